@@ -1,0 +1,33 @@
+"""Starting a wiki."""
+
+import json
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from ..errors import ConflictError
+from ..settings.project import CONFIG_NAMES, today
+from ..settings.validation import parse_settings
+
+
+def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
+    """Write a small wiki and its mkdocs.yml. If any of its files exists, nothing is written."""
+    parse_settings({"preset": preset}, folder)
+    name = folder.resolve().name or "Wiki"
+    values = {"@TODAY@": str(today()), "@NAME@": json.dumps(name, ensure_ascii=False), "@PRESET@": preset}
+    planned: dict[Path, str] = {}
+    with as_file(files(__package__) / "starters") as starters:
+        for source in (starters / "common", starters / preset):
+            for file in sorted(filter(Path.is_file, source.rglob("*"))):
+                target = folder / file.relative_to(source)
+                # A preset's mkdocs.yml continues the common one.
+                planned[target] = planned.get(target, "") + file.read_text(encoding="utf-8")
+    for path in (*(folder / name for name in CONFIG_NAMES), *planned):
+        if path.exists() or path.is_symlink():
+            raise ConflictError(f"{path} exists, and init overwrites nothing; name a new folder")
+    for path, text in planned.items():
+        for mark, value in values.items():
+            text = text.replace(mark, value)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    return list(planned)

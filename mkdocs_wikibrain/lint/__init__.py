@@ -1,0 +1,1 @@
+"""A wiki to findings. Rules yield data and never print."""

@@ -1,0 +1,57 @@
+"""Findings as lines of text, for a terminal, a build log or GitHub."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..pages.text import one_line
+from .finding import Finding, Summary
+
+INFOS_SHOWN = 5
+
+
+def location(docs_dir: Path, path: str) -> str:
+    """A path that a terminal can open from the working directory."""
+    file = docs_dir / path
+    return os.path.relpath(file) if file.is_relative_to(Path.cwd()) or Path.cwd().is_relative_to(docs_dir) else str(file)
+
+
+def as_line(finding: Finding, docs_dir: Path) -> str:
+    place = one_line(location(docs_dir, finding.path))
+    return f"{place}:{finding.line}: {finding.severity} {finding.rule}: {one_line(finding.message)}"
+
+
+def shortened(findings: Iterable[Finding]) -> tuple[list[Finding], list[str]]:
+    """All errors and warnings and the first few of each info rule, and a line for each rule's remainder."""
+    seen: Counter[str] = Counter()
+    shown = []
+    for finding in findings:
+        seen[finding.rule] += finding.severity == "info"
+        if finding.severity != "info" or seen[finding.rule] <= INFOS_SHOWN:
+            shown.append(finding)
+    rest = [f"... and {count - INFOS_SHOWN:,} more of info {rule}" for rule, count in seen.items() if count > INFOS_SHOWN]
+    return shown, rest
+
+
+def as_annotations(findings: Iterable[Finding], docs_dir: Path) -> Iterator[str]:
+    """GitHub Actions' workflow commands."""
+    for finding in findings:
+        level = "notice" if finding.severity == "info" else finding.severity
+        file = Path(os.path.relpath(docs_dir / finding.path, os.environ.get("GITHUB_WORKSPACE"))).as_posix()
+        file = _escaped(file).replace(":", "%3A").replace(",", "%2C")
+        yield f"::{level} file={file},line={finding.line},title={finding.rule}::{_escaped(finding.message)}"
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_summary(summary: Summary) -> str:
+    counts = f"{counted(summary.errors, 'error')}, {counted(summary.warnings, 'warning')}, {summary.infos:,} info"
+    baselined = f" ({summary.baselined:,} more in the baseline)" if summary.baselined else ""
+    return f"{counted(summary.pages, 'page')}: {counts}{baselined}"

@@ -1,0 +1,92 @@
+"""Rules about a page's size, and about copies."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations
+
+from ...pages.model import Page
+from ...pages.sketch import hashes_in, likeness
+from ...wiki.layout import is_index
+from ...wiki.sizes import token_counts
+from ...wiki.wiki import Wiki
+from ..finding import Problem
+
+NEARLY_THE_SAME = 0.75
+_COMPARED_WITH = 6
+
+
+def oversized(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A page over `max_page_tokens` (10,000).
+
+    It never fits a bundle whole, so agents see it only in pieces. Transcripts and retired pages are exempt.
+    The examples take `max_page_tokens: 20`.
+
+    Bad:
+        ==> development/everything.md
+        DEPLOY: build, test, tag, push, migrate, restart, watch, announce
+        ROLLBACK: stop, restore, migrate down, restart, watch, announce
+
+    Good:
+        ==> development/deploys.md
+        DEPLOY: build, test, tag, push
+    """
+    limit = wiki.settings.max_page_tokens
+    # A token is at least one byte, so a smaller page need not be counted.
+    large = [page.path for page in pages if page.size > limit and page.path in wiki.pages]
+    large = [path for path in large if not (wiki.is_retired(path) or wiki.place(path).transcript)]
+    for path, tokens in token_counts(wiki, large).items():
+        if tokens > limit:
+            yield Problem(path, 1, f"{tokens:,} tokens, over the limit of {limit:,}; split it by subject", "size")
+
+
+def duplicate_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """Two pages in one scope with the same title, or with nearly the same text.
+
+    One gets corrected and the other does not. Two clients may each have a page of the same title, and index
+    pages may share theirs.
+
+    Bad:
+        ==> development/deploys.md
+        # Deploying
+        ==> development/releases.md
+        # Deploying
+
+    Good:
+        ==> development/deploys.md
+        # Deploying
+        ==> development/releases.md
+        # Release notes
+    """
+    for copy, (original, is_same_text) in duplicates(wiki).items():
+        what = "nearly the same text" if is_same_text else "the same title"
+        message = f"{what} as {original}; merge them, or supersede one"
+        yield Problem(copy, wiki.files[copy].line_of("title"), message, original)
+
+
+def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
+    """For each copy: the page that it repeats, and whether it repeats its text and not only its title."""
+    by_title: dict[Hashable, list[str]] = defaultdict(list)
+    by_text: dict[Hashable, list[str]] = defaultdict(list)
+    for path, page in wiki.live.items():
+        if page.meta.title and not is_index(path):
+            by_title[page.meta.title.casefold()].append(path)
+        # Near copies almost surely agree on two of their smallest hashes, and other pages almost never do.
+        for pair in combinations(hashes_in(page.body.sketch[:40]), 2):
+            by_text[pair].append(path)
+    found = {copy: (original, False) for copy, original in _pairs_in_scope(wiki, by_title)}
+    for copy, original in sorted(set(_pairs_in_scope(wiki, by_text)), reverse=True):
+        if likeness(wiki.files[copy].body.sketch, wiki.files[original].body.sketch) >= NEARLY_THE_SAME:
+            found[copy] = original, True
+    return found
+
+
+def _pairs_in_scope(wiki: Wiki, groups: dict[Hashable, list[str]]) -> Iterator[tuple[str, str]]:
+    """(later, earlier) pairs that one reader can see together, with a client's page as the later one."""
+    for group in [group for group in groups.values() if len(group) > 1]:
+        earlier: dict[str | None, list[str]] = defaultdict(list)
+        for path in sorted(group, key=lambda path: wiki.place(path).client is not None):
+            client = wiki.place(path).client
+            known = earlier[None] + earlier[client] if client else earlier[None]
+            # The first is compared last, so that it is the one named.
+            yield from ((path, other) for other in [*known[:0:-1][:_COMPARED_WITH], *known[:1]])
+            earlier[client] = [*earlier[client][:1], *earlier[client][1:][-_COMPARED_WITH:], path]

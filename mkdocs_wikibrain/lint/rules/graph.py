@@ -1,0 +1,130 @@
+"""Rules about the links of the wiki as a whole."""
+
+from collections.abc import Iterator, Sequence
+
+from ...pages.model import Page
+from ...wiki.graph import shortest_loop, tangles
+from ...wiki.layout import is_index
+from ...wiki.scope import may_link
+from ...wiki.structure import dependencies, orphans
+from ...wiki.wiki import Wiki
+from ..finding import Problem
+
+
+def _line_of_link(wiki: Wiki, source: str, target: str, typed: bool = False) -> int:
+    lines = (link.line for link, each in wiki.links(source) if each.path == target and (link.rel or not typed))
+    return next(lines, 1)
+
+
+def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A page that no other page links to, or that no chain of links reaches from an index page.
+
+    Nobody comes across it, so nobody keeps it true. Index pages and pages written out in `nav:` are entry
+    points. Retired pages are exempt.
+
+    Bad:
+        ==> development/deploys.md
+        # Deploys
+
+    Good:
+        ==> development/deploys.md
+        # Deploys
+        ==> development/index.md
+        - [[deploys]]
+    """
+    for path in orphans(wiki):
+        cause = "only other orphans link here" if path in wiki.inbound else "no page links here"
+        yield Problem(path, 1, f"{cause}; link to it from an index page", "unreachable")
+
+
+def circular_dependency(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A cycle of `depends-on`, `extends` or `supersedes` links.
+
+    No page in it can be read first, and of pages that supersede each other none is left.
+
+    Bad:
+        ==> development/queue.md
+        DEPENDS_ON: [[workers]]
+        ==> development/workers.md
+        DEPENDS_ON: [[queue]]
+
+    Good:
+        ==> development/queue.md
+        SEE: [[workers]]
+        ==> development/workers.md
+        DEPENDS_ON: [[queue]]
+    """
+    edges = dependencies(wiki)
+    for tangle in tangles(edges):
+        loop = shortest_loop(edges, tangle[0])
+        message = f"these pages depend on each other: {' -> '.join(loop)}; make one of the links a plain one"
+        yield Problem(loop[0], _line_of_link(wiki, loop[0], loop[1], typed=True), message)
+
+
+def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A loop of one-way plain links. Each tangle of such loops is one finding.
+
+    An agent that follows links goes round it without reaching the page that holds the answer. Two pages that
+    link to each other are wanted, and index pages are no part of a loop.
+
+    Bad:
+        ==> development/a.md
+        SEE: [[b]]
+        ==> development/b.md
+        SEE: [[c]]
+        ==> development/c.md
+        SEE: [[a]]
+
+    Good:
+        ==> development/a.md
+        SEE: [[b]]
+        ==> development/b.md
+        SEE: [[a]], [[c]]
+        ==> development/c.md
+        SEE: [[b]]
+    """
+    outbound = wiki.outbound
+    members = {path for path in wiki.live if not is_index(path)}
+    edges = {}
+    for path in members:
+        targets = outbound[path] & members
+        if wiki.files[path].relations:
+            targets &= {target.path for link, target in wiki.links(path) if not link.rel}
+        edges[path] = [target for target in targets if path not in outbound[target]]
+    for tangle in tangles(edges):
+        loop = shortest_loop(edges, tangle[0])
+        others = f" (one loop among {len(tangle)} pages)" if len(tangle) >= len(loop) else ""
+        message = f"a loop of one-way links: {' -> '.join(loop)}{others}"
+        yield Problem(loop[0], _line_of_link(wiki, loop[0], loop[1]), message, "loop")
+
+
+def one_way_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A link from one domain into another with no link back.
+
+    Whoever changes the second page cannot see that the first relies on it. A client's page is never asked
+    for a link back from a shared one.
+
+    Bad:
+        ==> domains/frontend/cart.md
+        SEE: [[orders]]
+        ==> domains/backend/orders.md
+        # Orders
+
+    Good:
+        ==> domains/frontend/cart.md
+        SEE: [[orders]]
+        ==> domains/backend/orders.md
+        USED_BY: [[cart]]
+    """
+    outbound, place = wiki.outbound, wiki.place
+    domains = {path: domain for path in wiki.live if (domain := wiki.domain(path))}
+    for page in pages:
+        if not (own := domains.get(path := page.path)):
+            continue
+        across = {to for to in outbound[path] if domains.get(to, own) != own and path not in outbound[to]}
+        has_client = across and place(path).client
+        for link, target in wiki.links(path) if across else ():
+            if (to := target.path) in across and link.kind != "definition":
+                across.remove(to)
+                if not has_client or may_link(place(to), place(path)):
+                    yield Problem(path, link.line, f"{to}, in the {domains[to]} domain, has no link back")

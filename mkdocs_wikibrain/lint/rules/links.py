@@ -1,0 +1,194 @@
+"""Rules about where single links lead."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+
+from ...pages.model import Link, Page
+from ...pages.secrets import redact_secrets
+from ...pages.text import one_line
+from ...wiki.names import without_suffix
+from ...wiki.paths import relative_path
+from ...wiki.resolver import BY_NAME, Target
+from ...wiki.suggest import Suggester
+from ...wiki.wiki import Wiki
+from ..finding import Problem
+
+
+def shown(link: Link) -> str:
+    target = one_line(redact_secrets(link.target)[0], 200)
+    return f"[[{target}]]" if link.kind in ("wiki", "embed") else f'"{target}"'
+
+
+def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tuple[Link, Target]]]]:
+    """The links of pages and redirects. A record's links tell of the past, and may lead nowhere."""
+    return ((page.path, wiki.links(page.path)) for page in pages if page.meta.redirect or page.path in wiki.pages)
+
+
+def with_problem(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
+    # A reference link is reported once, at its definition.
+    for path, links in links_of(wiki, pages):
+        for link, target in links:
+            if target.problem == problem and link.kind != "reference":
+                yield path, link, target
+
+
+def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A link, image or wikilink to a file that does not exist, with the nearest candidate.
+
+    An agent that follows it gets nothing, and carries on without what it was meant to know. Letter case counts
+    on every file system, as it does on the web server.
+
+    Bad:
+        ==> development/pooling.md
+        SEE: [the layer's index](Index-Page.md)
+
+    Good:
+        ==> development/pooling.md
+        SEE: [the layer's index](index.md)
+    """
+    suggester = Suggester(wiki)
+    for path, link, target in with_problem(wiki, pages, "missing"):
+        wanted = target.candidates[0]
+        if setting := wiki.left_out.get(wanted) or wiki.left_out.get(f"{wanted}.md"):
+            message = f"is left out of the built site by {setting}"
+        elif wanted in wiki.files:
+            message = "is a redirect that leads nowhere"
+        elif nearest := suggester.nearest(path, wanted):
+            by_name = link.kind in ("wiki", "embed")
+            right = f"[[{without_suffix(nearest)}]]" if by_name else f'"{relative_path(path, nearest)}"'
+            message = f"does not exist; did you mean {right}?"
+        else:
+            message = "is outside the docs folder" if wanted.startswith("../") else "does not exist"
+        yield Problem(path, link.line, f"{shown(link)} {message}", shown(link))
+
+
+def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A link to a heading or an id that the page does not have.
+
+    The reader lands at the top of the page and must guess which part was meant. Anchors are those of the
+    built site, made by its own `toc` slugifier.
+
+    Bad:
+        ==> development/deploys.md
+        SEE: [rolling back](#Rollback)
+
+        ## ROLLBACK
+
+    Good:
+        ==> development/deploys.md
+        SEE: [rolling back](#rollback)
+
+        ## ROLLBACK
+    """
+    for path, link, page, anchor in missing_anchors(wiki, pages):
+        ids = [*wiki.anchors.heading_ids(page.body.headings), *page.body.html_ids]
+        nearest = wiki.anchors.heading_named(page, anchor) or next(iter(difflib.get_close_matches(anchor, ids, 1, 0.7)), "")
+        where = "this page" if page.path == path else page.path
+        advice = f'; did you mean "#{one_line(nearest)}"?' if nearest else ""
+        yield Problem(path, link.line, f"{shown(link)}: {where} has no such anchor{advice}", shown(link))
+
+
+def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, Page, str]]:
+    for path, links in links_of(wiki, pages):
+        for link, target in links:
+            if target.anchor and not target.problem and link.kind != "reference":
+                page = wiki.files.get(target.path or "")
+                if page and page.readable and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
+                    yield path, link, page, target.anchor
+
+
+def ambiguous_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A wikilink that fits several pages, none of them in the linking page's folder.
+
+    A guess could hand an agent the wrong page, so the link leads nowhere until it names one.
+
+    Bad:
+        ==> domains/backend/setup.md
+        # Backend setup
+        ==> domains/frontend/setup.md
+        # Frontend setup
+        ==> development/handoff.md
+        SEE: [[setup]]
+
+    Good:
+        ==> domains/backend/setup.md
+        # Backend setup
+        ==> domains/frontend/setup.md
+        # Frontend setup
+        ==> development/handoff.md
+        SEE: [[backend/setup]]
+    """
+    for path, link, target in with_problem(wiki, pages, "ambiguous"):
+        more = f" and {len(target.candidates) - 8} more" if len(target.candidates) > 8 else ""
+        message = f"{shown(link)} could be {', '.join(target.candidates[:8])}{more}; add its folder"
+        yield Problem(path, link.line, message, shown(link))
+
+
+def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A link into a client's folder from a shared page or another client's. Symbolic links and includes count.
+
+    It shows one client's knowledge to another's readers. Only `clients/index.md` may list the clients: it is
+    in no agent's scope. Where such a link gets past the gate, readers see "(withheld)" in its place.
+
+    Bad:
+        ==> clients/acme/index.md
+        # Acme
+        ==> development/deploys.md
+        EXAMPLE: [Acme](../clients/acme/index.md)
+
+    Good:
+        ==> clients/acme/index.md
+        SEE: [deploys](../../development/deploys.md)
+        ==> development/deploys.md
+        # Deploys
+    """
+    for path in wiki.leaks:
+        yield Problem(path, 1, "this symbolic link leads into a client's folder, so it is left out; remove it")
+    for page in [page for page in pages if page.body.includes]:
+        for line in wiki.leaking_includes(page.path):
+            yield Problem(page.path, line, "this includes a file of a client that the page's readers may not see")
+    for path, link, _ in with_problem(wiki, pages, "leak"):
+        # A scoped reader is not told what the page's author wrote about another client.
+        subject = "a link" if wiki.scope else shown(link)
+        message = f"{subject} leads into a client's folder that this page's readers may not see; remove it"
+        yield Problem(path, link.line, message, shown(link))
+
+
+def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A link from a page in use to one that is superseded, deprecated or archived.
+
+    It leads an agent to knowledge that no longer holds. To cite a retired page on purpose, follow the link
+    with `(retired)` or strike it through. A page may link freely to what it replaces.
+
+    Bad:
+        ==> development/cron.md
+        ---
+        status: deprecated
+        ---
+        ==> development/jobs.md
+        SEE: [[cron]]
+
+    Good:
+        ==> development/cron.md
+        ---
+        status: deprecated
+        ---
+        ==> development/jobs.md
+        HISTORY: [[cron]] (retired)
+    """
+    for path, link, retired in retired_links(wiki, pages):
+        if replacement := wiki.replacement(retired):
+            message = f"{shown(link)} is superseded; link to {replacement} instead"
+        else:
+            message = f'{shown(link)} is {wiki.status(retired)}; remove the link, or follow it with "(retired)"'
+        yield Problem(path, link.line, message, shown(link))
+
+
+def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
+    retired = {path for path in wiki.pages.keys() - wiki.live.keys() if wiki.is_retired(path)}
+    for path, links in links_of(wiki, pages) if retired else ():
+        for link, target in links:
+            if target.path in retired and not target.problem and link.kind != "definition":
+                on_purpose = link.historical or link.rel in ("supersedes", "source") or wiki.replacement(target.path) == path
+                if path in wiki.live and not on_purpose and not wiki.place(path).roster and not wiki.place(path).transcript:
+                    yield path, link, target.path

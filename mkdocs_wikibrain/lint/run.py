@@ -1,0 +1,85 @@
+"""Running the rules: severities, opt-outs, the baseline and the verdict."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from ..settings.model import FailOn, Level
+from ..state.baseline import Key, read_baseline, write_baseline
+from ..wiki.wiki import Wiki
+from ..wiki.workers import collector_paused
+from .finding import Finding, LintReport, Summary
+from .table import RULES, TIME_DEPENDENT
+
+
+def lint(wiki: Wiki, paths: Collection[str] | None = None) -> LintReport:
+    """The findings on `paths`, or on the whole wiki, less those in the baseline."""
+    accepted = read_baseline(baseline_file(wiki))
+    findings, baselined = [], 0
+    for finding, about in run_rules(wiki, paths):
+        if accepted and accepted[key := (finding.path, finding.rule, about)] > 0:
+            accepted[key] -= 1
+            baselined += 1
+        else:
+            findings.append(finding)
+    counts = Counter([finding.severity for finding in findings])
+    pages = len(wiki.pages) if paths is None else len(wiki.pages.keys() & paths)
+    summary = Summary(pages, counts["error"], counts["warning"], counts["info"], baselined)
+    return LintReport(findings, summary, bool(failing(findings, wiki.settings.fail_on)))
+
+
+def failing(findings: Iterable[Finding], fail_on: FailOn) -> list[Finding]:
+    if fail_on == "never":
+        return []
+    return [
+        each
+        for each in findings
+        if each.severity == "error"
+        or (fail_on == "warning" and each.severity == "warning" and each.rule not in TIME_DEPENDENT)
+    ]
+
+
+def baseline_file(wiki: Wiki) -> Path:
+    return wiki.project.root / wiki.settings.baseline
+
+
+def accept_findings(wiki: Wiki) -> int:
+    """Write today's errors and warnings to the baseline, and return how many they are."""
+    keys: Counter[Key] = Counter(
+        (finding.path, finding.rule, about) for finding, about in run_rules(wiki, levels=("error", "warning"))
+    )
+    write_baseline(baseline_file(wiki), keys)
+    return keys.total()
+
+
+def run_rules(
+    wiki: Wiki, paths: Collection[str] | None = None, levels: Collection[Level] = ("error", "warning", "info")
+) -> list[tuple[Finding, str]]:
+    """Each finding of these severities, with what it is about, in order of path and line."""
+    with collector_paused():
+        found = list(_findings(wiki, paths, levels))
+        found.sort(key=lambda pair: (pair[0].path, pair[0].line))
+        return found
+
+
+def level_of(wiki: Wiki, rule: str, path: str) -> Level:
+    levels = [each.rules[rule] for each in wiki.overrides(path) if rule in each.rules] if wiki.settings.paths else []
+    return levels[-1] if levels else wiki.settings.rules.get(rule) or wiki.project.preset.rules[rule]
+
+
+def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level]) -> Iterator[tuple[Finding, str]]:
+    files, settings = wiki.files, wiki.settings
+    wanted = None if paths is None else set(paths)
+    pages = [page for path, page in files.items() if (wanted is None or path in wanted) and not wiki.place(path).raw]
+    opting_out = {page.path: page for page in pages if page.body.opt_outs}
+    for name, rule in RULES.items():
+        usual = settings.rules.get(name) or wiki.project.preset.rules[name]
+        by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
+        if {usual, *by_path}.isdisjoint(levels):
+            continue
+        for problem in rule(wiki, pages):
+            path, line = problem.path, problem.line
+            level = level_of(wiki, name, path) if by_path else usual
+            is_wanted = level in levels and (wanted is None or path in wanted)
+            if is_wanted and level != "off" and not (path in opting_out and opting_out[path].opts_out(name, line)):
+                yield Finding(name, level, path, line, problem.message), problem.about or problem.message

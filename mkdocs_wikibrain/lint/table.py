@@ -1,0 +1,40 @@
+"""Every rule, in the order of the reference. The presets give their severities."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from ..pages.model import Page
+from ..wiki.wiki import Wiki
+from .finding import Problem
+from .rules import content, freshness, graph, links, metadata, text
+
+Rule = Callable[[Wiki, Sequence[Page]], Iterable[Problem]]
+
+RULES: dict[str, Rule] = {
+    "unreadable-page": text.unreadable_page,
+    "invalid-frontmatter": text.invalid_frontmatter,
+    "invalid-metadata": metadata.invalid_metadata,
+    "layout": metadata.layout,
+    "client-leak": links.client_leak,
+    "broken-link": links.broken_link,
+    "broken-anchor": links.broken_anchor,
+    "ambiguous-link": links.ambiguous_link,
+    "retired-link": links.retired_link,
+    "orphan": graph.orphan,
+    "url-collision": metadata.url_collision,
+    "circular-dependency": graph.circular_dependency,
+    "circular-link": graph.circular_link,
+    "one-way-link": graph.one_way_link,
+    "stale": freshness.stale,
+    "undated": freshness.undated,
+    "heading-format": text.heading_format,
+    "field-format": text.field_format,
+    "incomplete-pitfall": text.incomplete_pitfall,
+    "prose": text.prose,
+    "tag-format": metadata.tag_format,
+    "oversized": content.oversized,
+    "duplicate-page": content.duplicate_page,
+    "secret": text.secret,
+}
+
+# These can start to fire with no change to the wiki, so as warnings they fail nothing.
+TIME_DEPENDENT = frozenset({"stale"})

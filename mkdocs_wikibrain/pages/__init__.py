@@ -1,0 +1,1 @@
+"""Text to `Page`. Pure functions: no file system, no settings, no clock."""

@@ -1,0 +1,120 @@
+"""The agentic format: its fields and logic lines, and the ways in which a page departs from it."""
+
+import re
+from collections.abc import Iterator
+
+from .model import Fault, Heading
+from .structure import OPAQUE, Structure
+from .text import CJK, LineIndex, one_line
+
+FIELD = re.compile(r"([A-Z][A-Z0-9_]*):(?:[ \t]+(.*)|$)")
+BOLD_FIELD = re.compile(r"\*\*([^*:\n]{1,40})(?:\*\*:|:\*\*)[ \t]*")
+LOGIC = re.compile(r"(?:IF|WHEN|UNLESS|THEN|ELSE|OTHERWISE|AND|OR|USE_WHEN)\b|.*(?:[→⇒←↔⟶]|->|=>)")
+LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
+
+# Keys of the format itself. They may repeat, so two pages that give them different values do not disagree.
+FORMAT_KEYS = frozenset(
+    "RULE RECOMMENDATION PITFALL IMPACT FIX USE_WHEN DECISION PRINCIPLE PURPOSE WHAT WHY HOW WHO WHEN WHERE "  # noqa: SIM905
+    "OWNER UPDATED SCOPE AGENTS STATUS TAGS SUMMARY NOTE EXAMPLE GOOD BAD SEE SEE_ALSO RELATED SOURCE SOURCES "
+    "DEPENDS_ON EXTENDS SUPERSEDES INSPIRED_BY CONTRADICTS".split()
+)
+
+_NEAR_FIELD = re.compile(r"(\*\*)?([A-Za-z][\w-]+(?: [A-Za-z]+)?)(?:\*\*)?( ?[:：])(?:\*\*)?([ \t]*)(.?)")
+_PITFALL_FIELD = re.compile(r"^[ \t]*(?:[-*+][ \t]+)?(PITFALL|IMPACT|FIX):(?=\s|$)[ \t]*(.*)", re.M)
+_SEGMENT = r"(?:[^\s:{<]|\{[^{}]*\}|<[^<>]*>)+"
+_HEADING_FORM = re.compile(rf"{_SEGMENT}(?::(?:{_SEGMENT}|(?: {_SEGMENT})+))*")
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}|<[^<>]*>")
+_ANY_LINK = re.compile(r"!?\[\[[^\[\]]*\]\]|!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|https?://\S+|<[^<>]*>|rel:\S+")
+_WORD = re.compile(rf"[{CJK}]{{1,3}}|[^\W\d_{CJK}]+")
+
+
+def capitals(words: str) -> str:
+    """`Redis: connection pooling` as a heading or a key of the format: `REDIS:CONNECTION_POOLING`."""
+    segments = [re.sub(r"(?:[^\w+#]|_)+", "_", segment).strip("_").upper() for segment in words.split(":")]
+    return ":".join(filter(None, segments))
+
+
+def heading_faults(headings: tuple[Heading, ...]) -> Iterator[Fault]:
+    for index, heading in enumerate(headings):
+        if index == 0 and heading.level == 1:
+            continue
+        text = heading.text
+        bare = _PLACEHOLDER.sub("", text) if "{" in text or "<" in text else text
+        if bare != bare.upper() or not _HEADING_FORM.fullmatch(text):
+            right = capitals(text)
+            advice = f"; write {'#' * heading.level} {right}" if right else ""
+            message = f'heading "{one_line(text, 80)}" is not segments in capitals joined by colons{advice}'
+            yield Fault("heading-format", heading.line, message, text if bare == text and right else "", right)
+
+
+def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range) -> Iterator[Fault]:
+    """Near misses of a field, and one fault for each paragraph that holds prose."""
+    for block in structure.blocks:
+        if block.kind != "Paragraph":
+            continue
+        after_field = has_prose = False
+        paragraph = structure.prose[block.start : block.end].rstrip("\n").split("\n")
+        for number, line in enumerate(paragraph, lines.line_at(block.start)):
+            if FIELD.match(line) or number in header_lines:
+                after_field = True
+            elif near_miss := _near_miss(line, number):
+                after_field = True
+                yield near_miss
+            elif not has_prose and _is_prose(line, after_field):
+                has_prose = True
+                message = "a paragraph of prose; write it as KEY: value fields, a list or IF ... THEN lines"
+                yield Fault("prose", number, message)
+
+
+def _near_miss(line: str, number: int) -> Fault | None:
+    if not (found := _NEAR_FIELD.match(line)):
+        return None
+    bold, key, colon, gap, following = found.groups()
+    proper = capitals(key)
+    if proper not in FORMAT_KEYS:
+        spaced = bool(gap or not following)
+        if key.isupper():
+            # REDIS:POOLING names a section, and HTTP://host is an address.
+            is_miss = spaced or (following.isalnum() and not following.isupper())
+        else:
+            is_miss = spaced and " " not in key and colon == ":" and (key[0].isupper() or "_" in key or bool(bold))
+        if not is_miss or not key.isascii():
+            return None
+    wrong = line[: found.start(5)]
+    right = f"{proper}: " if following else f"{proper}:"
+    return Fault("field-format", number, f'"{wrong.strip()}" is not quite a field; write "{right}"', wrong, right)
+
+
+def _is_prose(line: str, after_field: bool) -> bool:
+    continues_field = after_field and not line[:1].isupper()
+    if continues_field or line.lstrip().startswith(("|", "///", "--8<--", "{", "[^")) or LOGIC.match(line.lstrip()):
+        return False
+    rest = _ANY_LINK.sub(OPAQUE, line)
+    words = len(_WORD.findall(rest[:400]))
+    if rest != line:
+        # A line of links may label them, or describe the link that it starts with.
+        return words > 4 and not re.match(rf"{OPAQUE}\s*[-–—:(]", rest)
+    return words > 2
+
+
+def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
+    prose = structure.prose
+    if "PITFALL:" not in prose:
+        return
+    marks = [(start, "", "") for _, start, _ in structure.headings]
+    marks += [(field.start(), field[1], _value(prose, field)) for field in _PITFALL_FIELD.finditer(prose)]
+    opened, missing = 0, []
+    for start, key, value in [*sorted(marks), (len(prose), "", "")]:
+        if key in ("PITFALL", ""):
+            if missing:
+                message = f"this PITFALL has no {' and no '.join(missing)}; add it below, before the next pitfall"
+                yield Fault("incomplete-pitfall", lines.line_at(opened), message)
+            opened, missing = start, ["IMPACT", "FIX"] if key else []
+        elif value and key in missing:
+            missing.remove(key)
+
+
+def _value(prose: str, field: re.Match[str]) -> str:
+    """A field's own text, or else the list or code that follows it."""
+    following = prose[field.end() : field.end() + 200].lstrip()
+    return field[2] or ("" if following.startswith("#") or FIELD.match(following.split("\n")[0]) else following)

@@ -1,0 +1,84 @@
+"""Headings as a reader sees them, and the ids that a page sets by hand."""
+
+import html
+import re
+
+import pyromark
+
+from .model import Heading
+from .structure import Structure
+from .text import LineIndex
+
+# Braces are an attribute list only if they hold an id, a class or a key=value; `{name}` is a placeholder.
+ATTRIBUTE_LIST = re.compile(r"\{:?[ ]*(?=[#.][^\s}]|[\w-]+=|[\w-]+ +[#.])([^}\n]{1,500})\}")
+_MARKUP = re.compile(r"[`*\[<&\\]|\b_")
+_HTML_ID = re.compile(r"""<(?:a\s(?:[^<>]*?\s)?name|[A-Za-z][^<>]*?\sid)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t]*$", re.M)
+_WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+_FOOTNOTE = re.compile(r"^\[\^([^\]\s]+)\]:", re.M)
+_PLACEHOLDER_TAG = re.compile(r"<(?!br>|hr>|wbr>)([A-Za-z][\w-]*)(?: [\w .-]*\w)?>")
+
+
+def read_headings(text: str, structure: Structure, lines: LineIndex) -> tuple[Heading, ...]:
+    headings = []
+    for level, start, end in structure.headings:
+        source = text[start:end].strip()
+        is_underlined = "\n" in source and not source.startswith("#")
+        source = source.rpartition("\n")[0] if is_underlined else source.lstrip("#")
+        source = _without_closing_hashes(source.strip())
+        explicit_id, full_text = "", ""
+        if source.endswith("}") and (attributes := ATTRIBUTE_LIST.fullmatch(source, source.rfind(" {") + 1)):
+            full_text = plain_text(source)
+            explicit_id, source = _id_in(attributes[1]), source[: attributes.start()].rstrip()
+        headings.append(Heading(level, plain_text(source), lines.line_at(start), start, end, explicit_id, full_text))
+    return tuple(headings)
+
+
+def _without_closing_hashes(source: str) -> str:
+    # Python-Markdown drops them even with no space before, so `C#` keeps its mark only for the reader.
+    bare = source.rstrip("#")
+    return bare.rstrip() if bare.endswith(" ") else source
+
+
+def plain_text(markdown: str) -> str:
+    """One line of Markdown as the words that it shows."""
+    if not _MARKUP.search(markdown):
+        return " ".join(markdown.split())
+    markdown = re.sub(r"\[\^[^\]\s]+\]", "", _WIKILINK.sub(r"\1", markdown[:2000]))
+    markdown = re.sub(r"(?<=\])\[[^\[\]]*\]", "()", markdown)
+    markdown = re.sub(r"(?<=[)`*])" + ATTRIBUTE_LIST.pattern, "", markdown)
+    # The leading word keeps a number or a dash from starting a list.
+    rendered = pyromark.html("x " + markdown)[5:]
+    rendered = _PLACEHOLDER_TAG.sub(lambda tag: tag[0] if f"</{tag[1]}" in rendered else html.escape(tag[0]), rendered)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", rendered)).split())
+
+
+def placeholder_tags(prose: str) -> list[int]:
+    """Where `<event-id>` and the like start: tags with no attributes that nothing closes."""
+    closed = {name.lower() for name in re.findall(r"</([A-Za-z][\w-]*)", prose)}
+    return [tag.start() for tag in _PLACEHOLDER_TAG.finditer(prose) if tag[1].lower() not in closed]
+
+
+def read_html_ids(prose: str) -> tuple[str, ...]:
+    ids = []
+    if "<" in prose:
+        ids += [html.unescape("".join(groups)) for groups in _HTML_ID.findall(prose)]
+    if "{" in prose:
+        ids += filter(None, map(_id_in, ATTRIBUTE_LIST.findall(prose)))
+    if "[^" in prose:
+        ids += [f"{prefix}:{name}" for name in _FOOTNOTE.findall(prose) for prefix in ("fn", "fnref")]
+    return tuple(ids)
+
+
+def read_block_ids(prose: str) -> list[re.Match[str]]:
+    """Obsidian's `^name` marks at the ends of lines."""
+    return list(_BLOCK_ID.finditer(prose)) if "^" in prose else []
+
+
+def _id_in(attribute_list: str) -> str:
+    if "#" not in attribute_list and "id=" not in attribute_list:
+        return ""
+    from markdown.extensions import attr_list
+
+    attributes, _ = attr_list.get_attrs_and_remainder(attribute_list)
+    return dict(attributes).get("id") or ""

@@ -1,0 +1,137 @@
+"""What is known about a page from its own text. Offsets count characters of the normalised text."""
+
+import datetime
+from functools import cached_property
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+Status = Literal["current", "draft", "deprecated", "superseded"]
+Priority = Literal["high", "medium", "low"]
+# "meta" is a plain path or name in frontmatter; "definition" is the `[label]: target` of a reference link.
+LinkKind = Literal["markdown", "image", "reference", "definition", "html", "wiki", "embed", "meta"]
+
+RELATIONS = ("depends-on", "supersedes", "extends", "inspired-by", "contradicts")
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    target: str
+    kind: LinkKind
+    line: int
+    start: int
+    end: int
+    target_start: int
+    target_end: int
+    label: str = ""
+    # One of RELATIONS, "superseded-by", "source", "redirect", or nothing.
+    rel: str = ""
+    in_frontmatter: bool = False
+    # The author shows that the target is retired: struck through, or followed by "(retired)".
+    historical: bool = False
+
+
+class Heading(Struct, frozen=True, array_like=True, gc=False):
+    level: int
+    text: str
+    line: int
+    start: int
+    end: int
+    explicit_id: str = ""
+    # The text with its attribute list, which is what a site without `attr_list` makes the anchor of.
+    full_text: str = ""
+
+
+class Fault(Struct, frozen=True, array_like=True, gc=False):
+    """Something wrong in the text itself. Whether it is a finding depends on the settings."""
+
+    rule: str
+    line: int
+    message: str
+    # What to write in place of `wrong` on that line, where there is one right answer.
+    wrong: str = ""
+    right: str = ""
+
+
+class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
+    title: str = ""
+    summary: str = ""
+    owner: str = ""
+    layer: str = ""
+    domain: str = ""
+    category: str = ""
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    agents: tuple[str, ...] = ()
+    scope: tuple[str, ...] = ()
+    human: bool = False
+    status: Status = "current"
+    priority: Priority = "medium"
+    updated: datetime.date | None = None
+    confirmed: datetime.date | None = None
+    stale_after: datetime.date | None = None
+    stale_after_days: int | None = None
+    sources: int = 0
+    confidence: float | None = None
+    corroborations: int = 0
+    explored: bool | None = None
+    retired_because: str = ""
+    redirect: bool = False
+
+
+class Brand(Struct, frozen=True, forbid_unknown_fields=True):
+    voice_rules: tuple[str, ...] = ()
+    banned_phrases: tuple[str, ...] = ()
+    banned_words: tuple[str, ...] = ()
+    positioning: str = ""
+    icp_summary: str = ""
+    banned_competitors_to_mention: tuple[str, ...] = ()
+    house_style_examples: tuple[str, ...] = ()
+    updated_at: str = ""
+    updated_by: str = ""
+
+
+class OptOut(Struct, frozen=True, array_like=True, gc=False):
+    rule: str  # or "all"
+    line: int  # 0 for the whole page
+
+
+class Body(Struct, frozen=True, array_like=True):
+    links: tuple[Link, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    html_ids: tuple[str, ...] = ()
+    block_ids: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    opt_outs: tuple[OptOut, ...] = ()
+    # The line on which each of Meta's fields is written.
+    meta_lines: dict[str, int] = {}
+    sketch: bytes = b""
+    brand: Brand | None = None
+    # (line, path) of each file that another extension or plugin is told to paste in.
+    includes: tuple[tuple[int, str], ...] = ()
+
+
+_decode_body = msgspec.msgpack.Decoder(Body).decode
+
+
+class Page(Struct, frozen=True, array_like=True, dict=True):
+    """A parsed page. Most requests need only `meta`, so the rest is unpacked on first use."""
+
+    path: str
+    sha256: str
+    size: int
+    meta: Meta
+    # The links that carry a type: they decide what is superseded and what a page depends on.
+    relations: tuple[Link, ...]
+    readable: bool
+    packed_body: bytes
+
+    @cached_property
+    def body(self) -> Body:
+        return _decode_body(self.packed_body)
+
+    def line_of(self, meta_field: str) -> int:
+        return self.body.meta_lines.get(meta_field, 1)
+
+    def opts_out(self, rule: str, line: int) -> bool:
+        return any(each.rule in (rule, "all") and each.line in (0, line) for each in self.body.opt_outs)

@@ -1,0 +1,110 @@
+"""Bytes to `Page`: the one place where a page is parsed."""
+
+import hashlib
+import re
+from functools import cached_property
+
+import msgspec
+from msgspec.structs import replace
+
+from . import fields
+from .brand import read_brand
+from .frontmatter import Frontmatter, read_frontmatter
+from .header import Header, read_header
+from .headings import read_block_ids, read_headings, read_html_ids
+from .links import read_includes, read_links
+from .meta_links import read_meta_links
+from .metadata import read_metadata
+from .model import Body, Fault, Heading, Link, Meta, Page
+from .opt_outs import read_opt_outs
+from .secrets import find_secrets
+from .sketch import sketch_of
+from .structure import read_structure
+from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, decode
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class Document:
+    """A page's text with the position of everything in it, for whoever cuts it up or rewrites it."""
+
+    def __init__(self, text: str, has_frontmatter: bool = True) -> None:
+        self.text = text
+        self.lines = LineIndex(text)
+        self.frontmatter = read_frontmatter(text) if has_frontmatter else Frontmatter()
+        self.structure = read_structure(text, self.frontmatter.body_start)
+
+    @property
+    def body(self) -> str:
+        return self.text[self.frontmatter.body_start :]
+
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        return read_headings(self.text, self.structure, self.lines)
+
+    @cached_property
+    def header(self) -> Header:
+        return read_header(self.text, self.structure, self.lines, self.frontmatter.body_start)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        links = read_links(self.text, self.structure.prose, self.lines)
+        status = self.header.values.get("status")
+        if status and re.search("superseded|replaced by", str(status.data), re.I):
+            links = [
+                replace(link, rel="superseded-by") if status.start <= link.start < status.end else link
+                for link in links
+            ]
+        return read_meta_links(self.text, self.frontmatter, self.lines) + links
+
+
+def parse_page(path: str, data: bytes) -> Page:
+    sha256 = hashlib.sha256(data).hexdigest()
+    try:
+        if len(data) > MAX_PAGE_BYTES:
+            raise UnreadableError("the page is past the limit of 2 MB; split it")
+        meta, body = _read(Document(decode(data)))
+    except UnreadableError as error:
+        return unreadable_page(path, str(error), error.line, sha256)
+    relations = tuple(link for link in body.links if link.rel and link.rel != "source")
+    return Page(path, sha256, len(data), meta, relations, True, _encode(body))
+
+
+def unreadable_page(path: str, cause: str, line: int = 1, sha256: str = "", rule: str = "unreadable-page") -> Page:
+    return Page(path, sha256, 0, Meta(), (), False, _encode(Body(faults=(Fault(rule, line, cause),))))
+
+
+def _read(document: Document) -> tuple[Meta, Body]:
+    text, lines, frontmatter, structure = document.text, document.lines, document.frontmatter, document.structure
+    links, headings = document.links, document.headings
+    meta, meta_lines, faults = read_metadata(frontmatter.values, document.header.values, lines)
+    if not meta.get("title") and headings and headings[0].level == 1:
+        meta["title"], meta_lines["title"] = headings[0].text, headings[0].line
+    if any(link.rel == "superseded-by" for link in links):
+        meta["status"] = "superseded"
+    meta["redirect"] = any(link.rel == "redirect" for link in links)
+
+    faults += filter(None, [frontmatter.fault])
+    faults += fields.heading_faults(headings)
+    faults += fields.paragraph_faults(structure, lines, document.header.lines)
+    faults += fields.pitfall_faults(structure, lines)
+    if secrets := find_secrets(text):
+        # Other messages quote the page, and none may repeat a secret.
+        leaking = {lines.line_at(secret.start) for secret in secrets}
+        withheld = "this line is also out of form; remove the secret to see how"
+        faults = [Fault(each.rule, each.line, withheld) if each.line in leaking else each for each in faults]
+        advice = "remove it, and revoke it if it was ever real"
+        faults += [Fault("secret", lines.line_at(each.start), f"this looks like a secret ({each.kind}); {advice}") for each in secrets]
+
+    return Meta(**meta), Body(
+        links=tuple(links),
+        headings=headings,
+        html_ids=read_html_ids(structure.prose),
+        block_ids=tuple(mark[1] for mark in read_block_ids(structure.prose)),
+        faults=tuple(faults),
+        opt_outs=tuple(read_opt_outs(text, frontmatter, structure, lines)),
+        meta_lines=meta_lines,
+        brand=read_brand(frontmatter.values),
+        includes=read_includes(text, lines),
+        sketch=sketch_of(text[headings[0].end if headings and headings[0].level == 1 else frontmatter.body_start :]),
+    )

@@ -1,0 +1,106 @@
+"""Finding credentials in text, with the span of each so that it can be redacted.
+
+A short table of bounded patterns, each behind a plain substring test, scans tens of megabytes a second.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from .text import splice
+
+
+class Secret(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+# (kind, text that must be present, pattern). The secret is group 1, or else the whole match.
+_TOKENS = (
+    ("private key", "PRIVATE KEY", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]+: .{1,80}\n)"
+        r"{0,40}[A-Za-z0-9+/]{20}(?:[A-Za-z0-9+/=]|\s{1,20}(?=[\w+/=]{16}|[\w+/=]*\s*-----END)|\\n){0,20000}"
+        r"(?:-----END [A-Z ]{0,30}-----)?"),
+    ("AWS access key", "IA", r"A(?<![A-Za-z0-9]A)[KS]IA[A-Z0-9]{16}\b"),
+    ("GitHub token", "gh", r"gh(?<![A-Za-z0-9]gh)[pousr]_[A-Za-z0-9]{30,255}"),
+    ("GitHub token", "github_pat_", r"github_pat_\w{30,255}"),
+    ("GitLab token", "glpat-", r"glpat-[\w-]{20,100}"),
+    ("API key", "sk-", r"sk-(?<![\w-]sk-)(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,300}"),
+    ("Stripe key", "k_", r"k_(?<=\b[sr]k_)(?:live|test)_[A-Za-z0-9]{16,200}"),
+    ("webhook secret", "whsec_", r"whsec_[A-Za-z0-9+/]{24,200}"),
+    ("Slack token", "xox", r"xox[abeprs]-[A-Za-z0-9-]{20,200}"),
+    ("Slack webhook", "hooks.slack", r"hooks\.slack\.com/services/(T\w{6,14}/B\w{6,14}/\w{20,40})"),
+    ("Google API key", "AIza", r"AIza[\w-]{35}"),
+    ("npm token", "npm_", r"npm_[A-Za-z0-9]{36}"),
+    ("PyPI token", "pypi-", r"pypi-AgE[\w-]{50,300}"),
+    ("Hugging Face token", "hf_", r"hf_(?<!\whf_)[A-Za-z0-9]{34,40}\b"),
+    ("SendGrid key", "SG.", r"SG\.[\w-]{22}\.[\w-]{43}"),
+    ("wikibrain token", "wkb_", r"wkb_[\w-]{40,60}"),
+    ("JSON web token", "eyJ", r"eyJ(?<![\w-]eyJ)[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,2000}"),
+    ("bearer token", "Bearer ", r"Bearer ([\w.~+/-]{24,2000}=*)"),
+)  # fmt: skip
+_URL_PASSWORD = re.compile(r"://[^\s:/@]{0,100}:([^\s/@]{1,200})@[\w.\[-]")
+_ASSIGNED = r"""[\\_a-z-]{0,16}["'*`]{0,3}[ \t]{0,8}(?:=|:|:=|=>)[ \t]{0,8}["'`]?([\w+/=.!@#%^&~-]{12,200}+)(?![(\[])"""
+_NAMES = ("password", "passwd", "secret", "api_key", "api-key", "apikey", "access_token", "auth_token", "api_token")
+_PLACEHOLDER = re.compile(
+    r"example|sample|placeholder|redacted|change.?(?:me|this)|dummy|fake|your|insert|replace|here$|^my|^test|"
+    r"x{4}|\*{3}|\.{3}|…|0{8}|[<{]|^[$%\[]|1234567890$",
+    re.I,
+)
+_STOCK_PASSWORD = re.compile(
+    r"(?i:(?:[a-z]+[_-]|db|user)?(?:pass(?:word|wd)?|pwd?|secret|token|key)|postgres|guest|root|admin|foo|bar)|[A-Z_]+"
+)
+_compiled = cache(re.compile)
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """In text order, with no two overlapping."""
+    found = []
+    for kind, needle, pattern in _TOKENS:
+        if needle in text:
+            for match in _compiled(pattern).finditer(text):
+                start, end = match.span(match.lastindex or 0)
+                # This pattern starts at its rarest letter, one into the key.
+                start -= kind == "Stripe key"
+                if _is_real_token(kind, text[start:end]):
+                    found.append(Secret(kind, start, end))
+    if "@" in text:
+        for match in _URL_PASSWORD.finditer(text):
+            if not _PLACEHOLDER.search(match[1]) and not _STOCK_PASSWORD.fullmatch(match[1]):
+                found.append(Secret("password in a URL", *match.span(1)))
+    # Unlike str.lower(), this keeps every offset.
+    lowered = text.encode("ascii", "replace").lower().decode()
+    for name in _NAMES:
+        if name in lowered:
+            for match in _compiled(name + _ASSIGNED).finditer(lowered):
+                is_key_name = re.match(r"[\\_-]*(?:id|name|arn|ref|url|path|file|hash)", lowered[match.start() + len(name) :][:8])
+                if not is_key_name and _looks_random(text[slice(*match.span(1))]):
+                    found.append(Secret("password or key", *match.span(1)))
+    distinct: list[Secret] = []
+    for secret in sorted(found, key=lambda each: each.start):
+        if not distinct or secret.start >= distinct[-1].end:
+            distinct.append(secret)
+    return distinct
+
+
+def _is_real_token(kind: str, token: str) -> bool:
+    if kind == "private key":
+        return "EXAMPLE" not in token and len(set(token.split("-----")[2])) > 12
+    if kind == "bearer token":
+        return _looks_random(token)
+    return not re.search(r"example|placeholder|redacted|your[_-]|x{6}|0{10}", token, re.I) and len(set(token)) > 8
+
+
+def _looks_random(value: str) -> bool:
+    if _PLACEHOLDER.search(value) or len(set(value)) < 8 or value.startswith(("/", "./", "~")):
+        return False
+    # Names such as `db-password-2` and `config.s3.secret` change between letters and digits only once or twice.
+    changes = len(re.findall(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])", value))
+    return changes >= 3
+
+
+def redact_secrets(text: str) -> tuple[str, list[str]]:
+    """The text with each secret replaced by a mark, and the kind of each."""
+    secrets = find_secrets(text)
+    edits = [(secret.start, secret.end, "REDACTED") for secret in secrets]
+    return splice(text, edits), [secret.kind for secret in secrets]

@@ -1,0 +1,110 @@
+"""Where a page's blocks, headings and code are.
+
+pyromark reads CommonMark, which is some twenty times faster than Python-Markdown but differs from it.
+It is therefore given a masked copy of the same length; text is always taken from the original.
+"""
+
+import re
+from typing import Any
+
+import pyromark
+from msgspec import Struct
+
+from .text import blank
+
+# Stands for code, comments and maths in `Structure.prose`.
+OPAQUE = "\x01"
+
+_parser = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
+
+# CommonMark takes the indented body of an admonition, tab, definition or footnote for code. As a list
+# item, it is read as Python-Markdown reads it.
+_CONTAINER = re.compile(
+    r"""\n([ \t]*)(?: (?:!!!|\?\?\?\+?)[ ]?[\w"-].*                # admonition
+                    | ===[+!]{0,2}[ ]".*                           # tab
+                    | (:[ ]{1,3}|\[\^[^\]\s]+\]:[ ]*)(?=\S) )      # definition, footnote""",
+    re.X,
+)
+_MARKDOWN_IN_HTML = re.compile(r"<(\w+)\b[^<>\n]*\smarkdown\b[^<>\n]*>")
+_TIGHT_HEADING = re.compile(r"\n#{1,6}(?=[^#\s!])")
+_INVISIBLE = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.S)
+_MATHS = re.compile(r"\$\$(?:[^$\n]|\n(?!\n))+\$\$|\$(?<![\\\w]\$)(?=[^\s$\d(])[^$\n]{1,300}(?<=[^\s\\])\$(?!\w)")
+
+
+class Block(Struct, frozen=True, gc=False):
+    kind: str  # pyromark's name: Paragraph, Heading, CodeBlock, List, Table, BlockQuote or HtmlBlock
+    start: int
+    end: int
+
+
+class Structure(Struct, frozen=True):
+    # Top-level blocks, in order.
+    blocks: list[Block]
+    # (level, start, end) of every heading, however deeply nested.
+    headings: list[tuple[int, int, int]]
+    code_blocks: list[tuple[int, int]]
+    comments: list[tuple[int, int]]
+    # Everything that `prose` hides.
+    opaque: list[tuple[int, int]]
+    # The text, with the frontmatter blank and with code, comments and maths made OPAQUE.
+    prose: str
+
+
+def read_structure(text: str, body_start: int = 0) -> Structure:
+    body = blank(text[:body_start]) + text[body_start:]
+    blocks, headings, code_blocks, code = [], [], [], []
+    reached = 0
+    events: Any = _parser.events_with_range(_masked(body), merge_text=True)
+    for event, span in events:
+        if "Start" in event:
+            kind, start = event["Start"], span["start"]
+            if type(kind) is dict:
+                ((kind, detail),) = kind.items()
+                if kind == "Heading":
+                    headings.append((int(detail["level"][1]), start, span["end"]))
+                elif kind == "CodeBlock":
+                    code_blocks.append((start, span["end"]))
+                    code.append((start, span["end"]))
+            if start >= reached:
+                reached = span["end"]
+                blocks.append(Block(kind, start, reached))
+        elif "Code" in event:
+            code.append((span["start"], span["end"]))
+    prose = _hide(body, code)
+    comments = [each.span() for each in _INVISIBLE.finditer(prose)] if "<!--" in prose or "%%" in prose else []
+    prose = _hide(prose, comments)
+    maths = [each.span() for each in _MATHS.finditer(prose) if "](" not in each[0]] if "$" in prose else []
+    prose = _hide(prose, maths)
+    headings = [heading for heading in headings if prose[heading[1]] != OPAQUE or heading[1] in dict(code)]
+    return Structure(blocks, headings, code_blocks, comments, sorted(code + comments + maths), prose)
+
+
+def _hide(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += (text[position:start], blank(text[start:end], OPAQUE))
+        position = end
+    return "".join([*pieces, text[position:]]) if pieces else text
+
+
+def _masked(body: str) -> str:
+    # pyromark counts bytes; in an ASCII copy, bytes and characters are the same.
+    if not body.isascii():
+        body = body.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")
+    masked = _CONTAINER.sub(_as_list_item, "\n" + body)
+    masked = _TIGHT_HEADING.sub(r"\g<0>\0", masked) if _TIGHT_HEADING.search(masked) else masked
+    masked = re.sub("\0.", " ", masked) if "\0" in masked else masked
+    if "markdown" in masked:
+        for tag in set(_MARKDOWN_IN_HTML.findall(masked)):
+            masked = re.sub(rf"</{tag}>", lambda found: blank(found[0]), masked)
+        masked = _MARKDOWN_IN_HTML.sub(lambda found: blank(found[0]), masked)
+    return masked[1:]
+
+
+def _as_list_item(opener: re.Match[str]) -> str:
+    indent, marker = opener[1], opener[2]
+    if marker:
+        return f"\n{indent}" + "-   x".ljust(len(marker), "x")[: len(marker)]
+    rest = opener[0][1 + len(indent) :]
+    # The title stays, for the code spans in it.
+    return f"\n{indent}" + ("-   x" + rest[5:])[: len(rest)]

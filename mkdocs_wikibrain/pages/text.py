@@ -1,0 +1,68 @@
+"""A page's bytes as text, and positions in that text."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
+
+MAX_PAGE_BYTES = 2 * 1024 * 1024
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+
+
+class UnreadableError(Exception):
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def decode(data: bytes) -> str:
+    """Text with no byte order mark and with `\\n` line ends."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UnreadableError("the file is not UTF-8; save it as UTF-8", line) from None
+    if "\0" in text:
+        raise UnreadableError("the file holds NUL bytes, as UTF-16 does; save it as UTF-8")
+    return normalise_line_ends(text)
+
+
+def normalise_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+class LineIndex:
+    def __init__(self, text: str) -> None:
+        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset)
+
+
+def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """Replace each (start, end) with its text. Of two edits that overlap, the outer one is made."""
+    pieces, position = [], 0
+    for start, end, replacement in sorted(edits, key=lambda edit: (edit[0], edit[0] != edit[1], -edit[1])):
+        if start >= position:
+            pieces += [text[position:start], replacement]
+            position = end
+    return "".join([*pieces, text[position:]])
+
+
+def blank(text: str, filler: str = " ") -> str:
+    """The same length and lines, with nothing in them."""
+    if "\n" not in text:
+        return filler * len(text)
+    return "\n".join([filler * len(line) for line in text.split("\n")])
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """Users' text made safe for a log line, a label or a message."""
+    line = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def escape_markdown(text: str) -> str:
+    """Users' text as one line of Markdown that renders as that text."""
+    escaped = re.sub(r"([\\`*\[\]|{}]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", one_line(text))
+    return re.sub(r"&(?=#?\w+;)", "&amp;", escaped).replace("<", "&lt;").replace("\\|", "&#124;")

@@ -1,0 +1,1 @@
+"""The MkDocs door. No other package imports MkDocs."""

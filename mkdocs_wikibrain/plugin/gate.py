@@ -1,0 +1,62 @@
+"""Reporting findings in the build's log, each of them once, and failing the build."""
+
+import logging
+import re
+from urllib.parse import unquote
+
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import get_plugin_logger
+
+from ..lint.finding import LintReport
+from ..lint.formats import as_line, as_summary, counted, shortened
+from ..lint.run import failing
+from ..lint.table import TIME_DEPENDENT
+from ..wiki.wiki import Wiki
+
+log = get_plugin_logger("wikibrain")
+
+_ABOUT_A_LINK = re.compile(r"Doc file '(.+?)' contains (?:an? [\w ]*?link(?: to)?) '(.*?)'(?:, | which)", re.S)
+
+
+def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bool) -> None:
+    """Raises if the gate fails. Only a PluginError stops a build under every flag: `--strict -q` does not."""
+    fatal = set() if serving else set(failing(report.findings, "warning" if strict else wiki.settings.fail_on))
+    shown, remainders = shortened(report.findings)
+    for finding in shown:
+        # MkDocs' strict mode counts what is logged as a warning, and time passing must not fail a build.
+        is_calm = finding.severity == "info" or (finding.severity == "warning" and finding.rule in TIME_DEPENDENT)
+        is_error = finding in fatal or finding.severity == "error"
+        level = logging.ERROR if is_error else logging.INFO if is_calm else logging.WARNING
+        log.log(level, "%s", as_line(finding, wiki.project.docs_dir))
+    for line in (*remainders, as_summary(report.summary)):
+        log.info("%s", line)
+    if fatal:
+        raise PluginError(
+            f"wikibrain: the gate failed on {counted(len(fatal), 'finding')}, so no site was built. "
+            "`wikibrain explain RULE` tells how to mend each."
+        )
+
+
+class AlreadyChecked(logging.Filter):
+    """Drops MkDocs' own word on a link that the linter has judged, with its opt-outs and its baseline."""
+
+    wiki: Wiki | None = None
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not self.wiki or not (found := _ABOUT_A_LINK.match(record.getMessage())):
+            return True
+        path, address = found[1], _location(found[2])
+        if path not in self.wiki.files:
+            return path not in self.wiki.left_out
+        if path not in self.wiki.pages:
+            return False
+        return not any(
+            address in (_location(link.target), target.path) or (target.path and address.endswith(target.path.rpartition("/")[2]))
+            for link, target in self.wiki.links(path)
+        )
+
+
+def _location(address: str) -> str:
+    # Python-Markdown marks a backslash escape as STX, the character's number, ETX.
+    plain = re.sub("\x02(\\d+)\x03", lambda escape: chr(int(escape[1])), address)
+    return unquote(plain.partition("#")[0])

@@ -1,0 +1,193 @@
+"""The plugin: MkDocs' events, each handed on to the part that does the work."""
+
+from collections.abc import Callable
+from importlib.resources import files as package_files
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import unquote
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
+from mkdocs.structure import pages as mkdocs_pages
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.utils import clean_directory
+
+from ..errors import WikibrainError
+from ..lint.finding import LintReport
+from ..lint.formats import counted
+from ..lint.run import lint
+from ..pages.text import UnreadableError
+from ..publish.output import agent_files, write_files
+from ..publish.publication import Publication
+from ..render.extension import WikibrainExtension
+from ..render.page import SitePages, struck_through
+from ..settings.project import Project
+from ..settings.site import site_from_config
+from ..settings.validation import parse_settings
+from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, name_of
+from ..wiki.load import Loader
+from . import privacy, source
+from .gate import AlreadyChecked, log, report_findings
+from .mode import Mode, mode_of, relax_strict_mode
+
+STYLESHEET = "assets/wikibrain/wikibrain.css"
+
+
+class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+    _mode: Mode
+    _publication: Publication
+    _report: LintReport
+    _pages: SitePages
+
+    def __init__(self) -> None:
+        self._command, self._dirty = "build", False
+        self._options: dict[str, Any] = {}
+        self._loader: Loader | None = None
+        self._already_checked = AlreadyChecked()
+        self._meta: dict[str, dict[str, Any]] = {}
+
+    def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
+        """The settings are checked by the same code for every door, in `on_config`."""
+        self._options = options
+        return super().load_config({}, config_file_path)
+
+    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        self._command, self._dirty = command, dirty
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        self._mode = mode_of(config, self._command, self._dirty)
+        if self._mode.serving:
+            relax_strict_mode()
+        if "wikibrain" not in config.markdown_extensions:
+            config.markdown_extensions.append(WikibrainExtension())  # type: ignore[arg-type]
+        config.markdown_extensions.append(source.ParsableAddresses())  # type: ignore[arg-type]
+        config.extra_css.insert(0, STYLESHEET)
+        mkdocs_pages.log.addFilter(self._already_checked)
+
+    @event_priority(100)
+    def _withhold(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        """First, so that no other plugin sees a withheld client."""
+        try:
+            self._publication = Publication(self._loader_for(config).load(), all_clients=self._mode.private)
+        except WikibrainError as error:
+            raise PluginError(f"wikibrain: {error}") from None
+        privacy.withhold_files(files, self._publication)
+        privacy.withhold_from_config(config, self._publication)
+
+    @event_priority(-100)
+    def _gate(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        """Last, so that other plugins' pages count as link targets."""
+        privacy.withhold_files(files, self._publication)
+        self._add_own_files(files, config)
+        wiki = self._publication.whole
+        built = {file.src_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
+        wiki = wiki.with_attachments(frozenset(built - wiki.files.keys() - wiki.left_out.keys()))
+
+        def url_of(path: str) -> str:
+            file = files.get_file_from_path(path)
+            return unquote(file.url).removeprefix("./") if file else wiki.url(path)
+
+        self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
+        self._pages = SitePages(wiki, url_of)
+        self._already_checked.wiki = wiki
+        try:
+            self._report = lint(wiki)
+            report_findings(wiki, self._report, strict=config.strict, serving=self._mode.serving)
+        except (WikibrainError, PluginError) as error:
+            clean_directory(config.site_dir)
+            raise error if isinstance(error, PluginError) else PluginError(f"wikibrain: {error}") from None
+        for mistake in self._publication.unknown_clients():
+            log.warning("%s", mistake)
+        if withheld := self._publication.withheld:
+            log.info("withheld %s: %s (see publish_clients)", counted(len(withheld), "client"), ", ".join(withheld))
+        if self._mode.dirty:
+            privacy.clear_outdated(Path(config.site_dir), self._publication)
+
+    on_files = CombinedEvent(_withhold, _gate)  # type: ignore[assignment]
+
+    def _loader_for(self, config: MkDocsConfig) -> Loader:
+        config_file = Path(config.config_file_path).resolve() if config.config_file_path else None
+        root = config_file.parent if config_file else Path.cwd()
+        settings = parse_settings(self._options, root)
+        project = Project(root, Path(config.docs_dir).resolve(), settings, site_from_config(config), config_file)
+        if self._loader is None or self._loader.project != project:
+            self._loader = Loader(project)
+        return self._loader
+
+    def _add_own_files(self, files: Files, config: MkDocsConfig) -> None:
+        stylesheet = (package_files("mkdocs_wikibrain.render") / "assets/wikibrain.css").read_bytes()
+        # The manifest is written after the build. It is listed now so that links to it get the right URL.
+        for path, content in {STYLESHEET: stylesheet, MANIFEST_NAME: b"", LLMS_NAME: b""}.items():
+            if files.get_file_from_path(path) is None:
+                files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED))
+        wiki = self._publication.whole
+        for file in files.documentation_pages():
+            if (page := wiki.files.get(file.src_uri)) is None:
+                continue
+            if page.meta.redirect:
+                file.inclusion = InclusionLevel.NOT_IN_NAV
+            if name_of(file.src_uri) == wiki.project.preset.index_name != "index.md":
+                # MkDocs knows only index.md and README.md as a folder's home page.
+                file.name = "index"
+                for derived in ("dest_uri", "url", "abs_dest_path"):
+                    vars(file).pop(derived, None)
+
+    def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._mode.serving:
+            source.keep_serving(page)
+
+    def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
+        file = page.file
+        if file.generated_by or not file.abs_src_path:
+            return None
+        body, self._meta[file.src_uri] = source.read_source(self._publication, file.src_uri, Path(file.abs_src_path))
+        # Without the newline, MkDocs would take leading `KEY: value` lines for metadata and remove them.
+        return f"\n{body}"
+
+    @event_priority(100)
+    def _restore_meta(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        page.meta.update(self._meta.pop(page.file.src_uri, {}))
+
+    @event_priority(-50)
+    def _prepare(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        path = page.file.src_uri
+        if redirect := self._pages.redirect(path):
+            page.meta["search"] = {"exclude": True}
+            return redirect
+        try:
+            return self._pages.prepare(path, markdown)
+        except UnreadableError as error:
+            return f"This page cannot be shown: {error}"
+
+    on_page_markdown = CombinedEvent(_restore_meta, _prepare)  # type: ignore[assignment]
+
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        wiki, path = self._publication.whole, page.file.src_uri
+        return struck_through(html) if path in wiki.pages and wiki.status(path) == "superseded" else html
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        source.drop_what_the_theme_lacks(files, env, config)
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        mkdocs_pages.log.removeFilter(self._already_checked)
+        write_files(Path(config.site_dir), agent_files(self._publication, self._report.findings))
+
+    def on_build_error(self, *, error: Exception) -> None:
+        mkdocs_pages.log.removeFilter(self._already_checked)
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., None]) -> None:
+        def rebuild() -> None:
+            """After a failed rebuild MkDocs leaves every request hanging; agents get the manifest regardless."""
+            try:
+                builder()
+            except Exception as error:
+                log.error("the site could not be rebuilt: %s", error)
+                self.on_post_build(config=config)
+
+        server.builder = rebuild
+        if self._loader and isinstance(agents_file := self._options.get("agents"), str):
+            server.watch(str(self._loader.project.root / agents_file))

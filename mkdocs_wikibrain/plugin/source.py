@@ -1,0 +1,116 @@
+"""Giving MkDocs a page's text and metadata in a form that it neither loses nor trips over."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import yaml
+from jinja2 import Environment, TemplateNotFound
+from markdown import Markdown
+from markdown.extensions import Extension
+from markdown.treeprocessors import Treeprocessor
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+
+from ..pages.frontmatter import read_frontmatter
+from ..pages.model import Meta
+from ..pages.parse import parse_page
+from ..pages.text import decode
+from ..publish.publication import Publication
+from .gate import log
+
+_TYPES: dict[str, type | tuple[type, ...]] = {
+    "hide": list,
+    "search": dict,
+    "template": str,
+    "icon": str,
+    "status": str,
+    "subtitle": str,
+    "description": str,
+}
+
+
+def read_source(publication: Publication, path: str, file: Path) -> tuple[str, dict[str, Any]]:
+    """The page's body and its metadata."""
+    if page := publication.whole.files.get(path):
+        text = publication.text(path)
+    else:  # a draft, or a page saved since the wiki was read
+        page = parse_page(path, data := file.read_bytes() if file.is_file() else b"")
+        text = decode(data) if page.readable else ""
+    if not page.readable:
+        return f'<div class="wikibrain-banner">This page cannot be shown: {escape(page.body.faults[0].message)}</div>', {}
+    frontmatter = read_frontmatter(text)
+    source, body = text[frontmatter.yaml_start : frontmatter.yaml_end], text[frontmatter.body_start :]
+    try:
+        meta = yaml.load(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except (yaml.YAMLError, ValueError, TypeError):
+        meta = None
+    if not isinstance(meta, dict):
+        meta = {key: value.plain() for key, value in frontmatter.values.items()}
+    if frontmatter.fault and source:
+        body += f"\n\n<pre><code>{escape(source)}</code></pre>\n"
+    return body, _harmless(meta, page.meta)
+
+
+def _harmless(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:
+    """Themes read these keys, and crash on a value of another type."""
+    kept = {str(key): value for key, value in meta.items() if isinstance(value, _TYPES.get(key, object))}
+    if kept.pop("title", None) is not None and parsed.title:
+        # Themes write the title into HTML as it is.
+        kept["title"] = escape(parsed.title, quote=False)
+    if kept.pop("tags", None) is not None:
+        kept["tags"] = [escape(tag) for tag in parsed.tags]
+    for key in ("description", "subtitle", "author"):
+        if isinstance(kept.get(key), str):
+            kept[key] = escape(kept[key])
+    return kept
+
+
+def drop_what_the_theme_lacks(files: Files, environment: Environment, config: MkDocsConfig) -> None:
+    def has(template: str) -> bool:
+        try:
+            environment.get_template(template)
+        except (TemplateNotFound, OSError, ValueError):
+            return False
+        return True
+
+    statuses = {"new", "deprecated", *(config.extra.get("status") or ())}
+    for page in filter(None, (file.page for file in files.documentation_pages())):
+        for key, template in (("template", "{}"), ("icon", ".icons/{}.svg")):
+            if key in page.meta and not has(template.format(page.meta[key])):
+                log.debug("%s: the theme has no %s %r", page.file.src_uri, key, page.meta.pop(key))
+        # Material would mark the page in the nav with an icon that means nothing.
+        if isinstance(page.meta.get("status"), str) and page.meta["status"] not in statuses:
+            del page.meta["status"]
+
+
+def keep_serving(page: Page) -> None:
+    """Show why a page could not be rendered, in place of hanging the whole preview."""
+    render: Callable[[MkDocsConfig, Files], None] = page.render
+
+    def guarded(config: MkDocsConfig, files: Files) -> None:
+        try:
+            render(config, files)
+        except Exception as error:
+            log.error("%s could not be rendered: %r", page.file.src_uri, error)
+            page.content = f'<div class="wikibrain-banner">This page could not be rendered: {escape(repr(error))}</div>'
+
+    page.render = guarded  # type: ignore[method-assign]
+
+
+class ParsableAddresses(Extension, Treeprocessor):
+    """MkDocs crashes on an address that `urlsplit` refuses, such as `http://[host]/x`."""
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.treeprocessors.register(self, "wikibrain-addresses", 1)
+
+    def run(self, root: Any) -> None:
+        for element in root.iter():
+            key = {"a": "href", "img": "src"}.get(element.tag)
+            try:
+                urlsplit(element.get(key, ""))
+            except ValueError:
+                element.set(key, quote(element.get(key), safe=":/?#=&%"))

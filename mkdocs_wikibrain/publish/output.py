@@ -1,0 +1,87 @@
+"""Every file that agents fetch, and writing them to a folder."""
+
+import shutil
+from pathlib import Path
+
+import msgspec
+
+from ..errors import WikibrainError
+from ..lint.finding import Finding
+from ..state.files import write_atomically
+from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, inside
+from .llms import llms_txt
+from .manifest import SCHEMA_NAME, Manifest, Manifests
+from .markdown import served_markdown, served_paths
+from .publication import Publication
+
+
+def manifest_schema() -> bytes:
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Manifest)}
+    return msgspec.json.format(msgspec.json.encode(schema)) + b"\n"
+
+
+def agent_files(publication: Publication, findings: list[Finding]) -> dict[str, bytes]:
+    """By path from the site's root. Each manifest comes after the files that it names."""
+    wiki = publication.whole
+    markdown = {path: served_markdown(publication, path) for path in served_paths(publication)}
+    files = {path: text.encode() for path, text in markdown.items()}
+    files[SCHEMA_NAME] = manifest_schema()
+    manifests = Manifests(publication, markdown, findings)
+    for client in (*publication.clients, None):
+        folder, manifest = wiki.layout.client_folder(client), manifests.of(client)
+        # An llms.txt that the wiki's authors wrote is theirs.
+        if (llms := inside(folder, LLMS_NAME)) not in wiki.attachments:
+            files[llms] = llms_txt(wiki.project.site, manifest).encode()
+        files[inside(folder, MANIFEST_NAME)] = msgspec.json.encode(manifest) + b"\n"
+    return files
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for path, data in files.items():
+        if path.endswith(MANIFEST_NAME):
+            write_atomically(folder / path, data)
+        else:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+
+
+def export(publication: Publication, findings: list[Finding], folder: Path) -> list[str]:
+    """Write the agents' files, and the attachments that they link to, where no MkDocs build does."""
+    wiki, folder = publication.visible, folder.resolve()
+    docs_dir = wiki.project.docs_dir
+    if folder.is_relative_to(docs_dir) or docs_dir.is_relative_to(folder):
+        raise WikibrainError(f"{folder} and the wiki's pages are inside one another; name a folder of its own")
+    files = agent_files(publication, findings)
+    linked = {target.path for path in files if path in wiki.files for _, target in wiki.links(path) if not target.problem}
+    attachments = [path for path in sorted(wiki.attachments) if (path in linked or path == LLMS_NAME) and path[:3] != "../"]
+    _remove_outdated(publication, folder, files)
+    for path in attachments:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(docs_dir / path, folder / path)
+    write_files(folder, files)
+    return [*attachments, *files]
+
+
+class _Listed(msgspec.Struct):
+    path: str
+
+
+class _EarlierManifest(msgspec.Struct):
+    pages: list[_Listed] = []
+    retired: list[_Listed] = []
+
+
+def _remove_outdated(publication: Publication, folder: Path, files: dict[str, bytes]) -> None:
+    """What an earlier export wrote there and this one does not: deleted pages, and clients now withheld."""
+    of_clients = folder.glob(f"{publication.whole.settings.folders.clients}/*/{MANIFEST_NAME}")
+    for manifest in filter(Path.is_file, [*of_clients, folder / MANIFEST_NAME]):
+        if manifest.relative_to(folder).as_posix() not in files:
+            shutil.rmtree(manifest.parent)
+            continue
+        try:
+            earlier = msgspec.json.decode(manifest.read_bytes(), type=_EarlierManifest)
+        except msgspec.DecodeError:
+            continue
+        for page in (*earlier.pages, *earlier.retired):
+            if page.path not in files and (file := (folder / page.path).resolve()).is_relative_to(folder):
+                file.unlink(missing_ok=True)

@@ -1,0 +1,71 @@
+"""Which clients a site shows, and each page's text as that site may carry it."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from ..errors import did_you_mean
+from ..pages.text import escape_markdown
+from ..wiki.layout import is_index
+from ..wiki.paths import markdown_link
+from ..wiki.rewrite import concealed
+from ..wiki.scope import Scope
+from ..wiki.wiki import Wiki
+
+
+class Publication:
+    def __init__(self, wiki: Wiki, *, all_clients: bool = False, url_of: Callable[[str], str] | None = None) -> None:
+        # Everything, for linting and for telling a leak from a broken link. Never to be shown.
+        self.whole = wiki
+        self.clients = [client for client in wiki.clients if all_clients or wiki.settings.publishes(client)]
+        self.withheld = [client for client in wiki.clients if client not in self.clients]
+        self._all_clients = all_clients
+        self.url_of = url_of or wiki.url
+
+    def unknown_clients(self) -> list[str]:
+        """A warning for each name in `publish_clients` that is no client's."""
+        known = self.whole.clients
+        names = [name for name in self.whole.settings.publish_clients if name not in ("all", *known)]
+        return [f'publish_clients: there is no client "{name}"{did_you_mean(name, known)}' for name in names]
+
+    @cached_property
+    def visible(self) -> Wiki:
+        return self.whole.scoped(Scope(frozenset(self.clients)))
+
+    def shows(self, path: str) -> bool:
+        """Whether a file may be on the site at all. It need not be a file of the wiki."""
+        place = self.whole.place(path)
+        if any(f"{path}/".startswith(f"{leak}/") for leak in self.whole.leaks):
+            return False
+        if place.roster:
+            return is_index(path) or not self.withheld
+        return place.client is None or self._all_clients or self.whole.settings.publishes(place.client)
+
+    def text(self, path: str) -> str:
+        wiki = self.whole
+        if wiki.place(path).roster and self.withheld:
+            return self._roster(path)
+        return concealed(wiki, path, wiki.text(path))
+
+    def _roster(self, path: str) -> str:
+        """Any line of the written page might tell of a withheld client, so none of it is used."""
+        lines = []
+        for client in self.clients:
+            index = self.whole.index_of(self.whole.layout.client_folder(client))
+            lines.append(f"- {markdown_link(path, index, self.whole.title(index)) if index else escape_markdown(client)}")
+        return "# Clients\n\n" + ("\n".join(lines) or "No client is published on this site.") + "\n"
+
+    def names_withheld_client(self, text: str) -> bool:
+        return bool(self.withheld and self._withheld_names.search(text))
+
+    @cached_property
+    def _withheld_names(self) -> re.Pattern[str]:
+        return client_names_pattern(self.whole, self.withheld)
+
+
+def client_names_pattern(wiki: Wiki, clients: list[str]) -> re.Pattern[str]:
+    """Matches the clients' folder names, and the titles of their indexes, as whole words."""
+    indexes = (wiki.index_of(wiki.layout.client_folder(client)) for client in clients)
+    names = [*clients, *(wiki.title(index) for index in indexes if index)]
+    spellings = (r"[\s_-]*".join(map(re.escape, re.split(r"[\s_-]+", name))) for name in names)
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(spellings)})(?![^\W_])", re.I)

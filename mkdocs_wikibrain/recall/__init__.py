@@ -1,0 +1,1 @@
+"""A wiki and a task to hits, or to a bundle."""

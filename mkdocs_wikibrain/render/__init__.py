@@ -1,0 +1,1 @@
+"""How pages look on the site: the Markdown extension, links and banners."""

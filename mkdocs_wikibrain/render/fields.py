@@ -1,0 +1,75 @@
+"""Paragraphs of `KEY: value` lines to definition lists."""
+
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown.treeprocessors import Treeprocessor
+from markdown.util import HTML_PLACEHOLDER_RE, AtomicString
+
+from ..pages.fields import FIELD, LOGIC
+
+_PITFALL_PARTS = ("IMPACT", "FIX")
+_MARKED_KEYS = ("RULE", "RECOMMENDATION", "PITFALL", *_PITFALL_PARTS)
+
+
+class FieldLists(Treeprocessor):
+    def run(self, root: Element) -> None:
+        for parent in [each for each in root.iter() if each.tag in ("div", "blockquote", "details", "li")]:
+            if any(map(_holds_fields, parent)):
+                parent[:] = _Regrouping().of(list(parent))
+
+
+def _holds_fields(element: Element) -> bool:
+    if element.tag != "p" or len(element) or element.attrib or not element.text:
+        return False
+    lines = element.text.split("\n")
+    return any(map(FIELD.match, lines)) or (len(lines) > 1 and all(map(LOGIC.match, lines)))
+
+
+class _Regrouping:
+    def __init__(self) -> None:
+        self._blocks: list[Element] = []
+        # The list that the next field would join, and the element that the next plain line would continue.
+        self._list: Element | None = None
+        self._open: Element | None = None
+
+    def of(self, elements: list[Element]) -> list[Element]:
+        for element in elements:
+            value = self._list[-1] if self._list is not None else None
+            if _holds_fields(element):
+                self._open = None
+                for line in (element.text or "").split("\n"):
+                    self._line(line)
+            elif value is not None and not value.text and not len(value) and _can_be_value(element):
+                value.append(element)
+            else:
+                self._blocks.append(element)
+                self._list = None
+        return self._blocks
+
+    def _line(self, line: str) -> None:
+        if field := FIELD.match(line):
+            self._field(field[1], field[2] or "")
+        elif self._open is not None and (line[:1].isspace() or not LOGIC.match(line)):
+            self._open.text = f"{self._open.text}\n{line}" if self._open.text else line
+        else:
+            self._list = None
+            self._open = Element("p", {"class": "wikibrain-logic"} if LOGIC.match(line) else {})
+            self._open.text = line
+            self._blocks.append(self._open)
+
+    def _field(self, key: str, value: str) -> None:
+        in_pitfall = self._list is not None and "wikibrain-pitfall" in self._list.attrib["class"]
+        ends_pitfall = in_pitfall and self._open is None and key not in _PITFALL_PARTS
+        if self._list is None or key == "PITFALL" or ends_pitfall:
+            self._list = Element("dl", {"class": "wikibrain-fields" + " wikibrain-pitfall" * (key == "PITFALL")})
+            self._blocks.append(self._list)
+        term = SubElement(self._list, "dt", {"class": f"wikibrain-{key.lower()}"} if key in _MARKED_KEYS else {})
+        term.text = AtomicString(key)
+        self._open = SubElement(self._list, "dd")
+        self._open.text = value
+
+
+def _can_be_value(element: Element) -> bool:
+    """A list, a table or code, which by now is a placeholder."""
+    is_code = element.tag == "p" and bool(HTML_PLACEHOLDER_RE.fullmatch((element.text or "").strip()))
+    return is_code or element.tag in ("ul", "ol", "table", "pre")

@@ -1,0 +1,88 @@
+"""A page's Markdown made ready for the site: its links resolved, and a banner if it should not be trusted."""
+
+import posixpath
+from collections.abc import Callable
+from html import escape
+from urllib.parse import quote
+
+from ..pages.model import Link
+from ..pages.parse import Document
+from ..pages.text import splice
+from ..wiki.resolver import BY_NAME
+from ..wiki.rewrite import Edit, followable, label_of
+from ..wiki.wiki import Wiki
+
+BANNER_END = "<!-- /wikibrain-banner -->"
+
+
+class SitePages:
+    def __init__(self, wiki: Wiki, url_of: Callable[[str], str]) -> None:
+        self._wiki, self._url_of = wiki, url_of
+
+    def prepare(self, path: str, markdown: str) -> str:
+        document = Document(markdown, has_frontmatter=False)
+        edits = [edit for link in document.links if (edit := self._link(path, link))]
+        if banner := self._banner(path):
+            blocks, headings = document.structure.blocks, document.headings
+            has_title = headings and headings[0].level == 1 and headings[0].start == blocks[0].start
+            at = headings[0].end if has_title else 0
+            edits.append((at, at, f"\n\n{banner}{BANNER_END}\n\n"))
+        return splice(document.text, edits)
+
+    def redirect(self, path: str) -> str | None:
+        """The whole content of the page at a moved page's old address."""
+        page = self._wiki.files.get(path)
+        target = self._wiki.resolver.named(path, f"/{path}") if page and page.meta.redirect else None
+        if not target or not target.path or target.problem:
+            return None
+        refresh = f'<meta http-equiv="refresh" content="0; url={self.url(path, target.path)}">'
+        return f"# Moved\n\n<div>{refresh}This page is now {self.anchor(path, target.path)}.</div>\n"
+
+    def url(self, source: str, target: str) -> str:
+        """For HTML, which MkDocs does not rewrite as it does Markdown links."""
+        location = self._url_of(target)
+        relative = posixpath.relpath(f"/{location}", f"/{posixpath.dirname(self._url_of(source))}")
+        return quote(relative + ("/" if location[-1:] in ("", "/") else ""))
+
+    def anchor(self, source: str, target: str) -> str:
+        return f'<a href="{self.url(source, target)}">{escape(self._wiki.title(target))}</a>'
+
+    def _link(self, path: str, link: Link) -> Edit | None:
+        target = self._wiki.resolver.resolve(path, link)
+        is_off_site = target.path is not None and target.path.startswith("../")
+        if is_off_site or (target.path is None and link.kind in BY_NAME):
+            title = "This file is not on the site" if is_off_site else "This link leads to no single page"
+            dead = f'<span class="wikibrain-unlinked" title="{title}">{label_of(link)}</span>'
+            return link.start, link.end, "" if link.kind == "definition" else dead
+        if link.kind == "html" and target.path and link.target[0] != "#":
+            fragment = f"#{quote(target.anchor)}" if target.anchor else ""
+            return link.target_start, link.target_end, self.url(path, target.path) + fragment
+        return followable(self._wiki, path, link, target)
+
+    def _banner(self, path: str) -> str:
+        wiki = self._wiki
+        if path not in wiki.pages or not wiki.files[path].readable or wiki.place(path).roster:
+            return ""
+        status, reason = wiki.status(path), escape(wiki.files[path].meta.retired_because)
+        if status == "draft":
+            return _box("draft", "Draft", "Agents are not given this page.")
+        if status != "current":
+            replacement = wiki.replacement(path)
+            instead = f"Replaced by {self.anchor(path, replacement)}. " if replacement else ""
+            because = f"{reason.rstrip('.')}. " if reason else ""
+            return _box("retired", status.capitalize(), f"{instead}{because}Agents are not given this page.")
+        if wiki.is_stale(path):
+            updated = wiki.updated(path)
+            since = f"Last updated or confirmed on {updated}" if updated else f"Due for review since {wiki.fresh_until(path)}"
+            return _box("stale", "Stale", f"{since}. Check it before you act on it.")
+        return ""
+
+
+def _box(kind: str, label: str, html: str) -> str:
+    return f'<div class="wikibrain-banner wikibrain-{kind}" role="note"><strong>{label}.</strong> {html}</div>'
+
+
+def struck_through(html: str) -> str:
+    """A superseded page's content, from its banner on, marked as no longer true."""
+    top, found, rest = html.partition(BANNER_END)
+    return f'{top}<del class="wikibrain-superseded">{rest}</del>' if found else html

@@ -1,0 +1,59 @@
+"""Changes to a page's source that keep Python-Markdown from swallowing or running together its lines."""
+
+import re
+from collections.abc import Iterator
+
+from markdown.preprocessors import Preprocessor
+
+from ..pages.fields import FIELD, LIST_ITEM
+from ..pages.headings import placeholder_tags, read_block_ids
+from ..pages.links import read_links
+from ..pages.structure import Structure, read_structure
+from ..pages.text import LineIndex, UnreadableError, splice
+from ..wiki.paths import encoded
+from ..wiki.rewrite import Edit, label_of
+
+# `{name}`, which attr_list would take for an attribute and drop. After a link, `{download}` is one.
+_PLACEHOLDER = re.compile(r"(?<=[\s\x01*])\{(?=[^\W\d][\w -]*\}(?!\}))")
+_WORTH_READING = re.compile(r"[{<^]|\[\[|^[A-Z][A-Z0-9_]*:", re.M)
+
+
+class KeepEveryLine(Preprocessor):
+    def run(self, lines: list[str]) -> list[str]:
+        text = "\n".join(lines)
+        if not _WORTH_READING.search(text):
+            return lines
+        structure = read_structure(text)
+        prose = structure.prose
+        edits = [(start, start + 1, "&lt;") for start in placeholder_tags(prose)]
+        edits += [(brace.start(), brace.end(), "&#123;") for brace in _PLACEHOLDER.finditer(prose)]
+        edits += [(*mark.span(), f'<span id="^{mark[1]}"></span>') for mark in read_block_ids(prose)]
+        return splice(text, [*edits, *_breaks(prose), *_wikilinks(text, structure)]).split("\n")
+
+
+def _breaks(prose: str) -> Iterator[Edit]:
+    """A blank line between a field and the list or table below it, and between that and the next field."""
+    offset, in_fields, in_list = 0, False, False
+    for line in prose.split("\n"):
+        is_field = bool(FIELD.match(line))
+        starts_list = bool(LIST_ITEM.match(line)) or line.startswith("|")
+        if (in_fields and starts_list) or (in_list and is_field):
+            yield offset, offset, "\n"
+        in_fields = is_field or (in_fields and not starts_list and bool(line.strip()))
+        in_list = starts_list or (in_list and not is_field and bool(line.strip()))
+        offset += len(line) + 1
+
+
+def _wikilinks(text: str, structure: Structure) -> Iterator[Edit]:
+    from markdown.extensions.toc import slugify
+
+    try:
+        links = read_links(text, structure.prose, LineIndex(text)) if "[[" in structure.prose else []
+    except UnreadableError:
+        return
+    for link in links:
+        if link.kind in ("wiki", "embed"):
+            name, _, heading = link.target.partition("#")
+            is_file = bool(re.search(r"\.[A-Za-z]\w{1,3}$", name))
+            address = encoded(name if is_file or not name else f"{name}.md") + (f"#{slugify(heading, '-')}" if heading else "")
+            yield link.start, link.end, f"{'!' if link.kind == 'embed' and is_file else ''}[{label_of(link)}]({address})"

@@ -1,0 +1,60 @@
+"""Every setting, with its type and default. docs/settings.md describes each one."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+Severity = Literal["error", "warning", "info"]
+Level = Literal["error", "warning", "info", "off"]
+Layer = Literal["company", "development", "clients"]
+FailOn = Literal["error", "warning", "never"]
+Positive = Annotated[int, Meta(gt=0)]
+FolderName = Annotated[str, Meta(pattern=r"^[^/\\.][^/\\]*$")]
+
+
+class Agent(Struct, frozen=True, forbid_unknown_fields=True):
+    role: str = ""
+    team: str = ""
+    domains: tuple[str, ...] = ()
+    clients: tuple[str, ...] = ()
+    layers: tuple[Layer, ...] = ("company", "development")
+
+    def works_for(self, client: str) -> bool:
+        return client in self.clients or self.clients == ("all",)
+
+
+class Folders(Struct, frozen=True, forbid_unknown_fields=True):
+    company: FolderName = "company"
+    development: FolderName = "development"
+    domains: FolderName = "domains"
+    clients: FolderName = "clients"
+    archive: FolderName = "archive"
+    raw: FolderName = "raw"
+
+
+class PathSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    rules: dict[str, Level] = {}
+    stale_after_days: Positive | None = None
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    preset: str = "agentic"
+    folders: Folders = field(default_factory=Folders)
+
+    fail_on: FailOn = "error"
+    rules: dict[str, Level] = {}
+    paths: dict[str, PathSettings] = {}
+    baseline: str = ".wikibrain/baseline.json"
+    stale_after_days: Positive = 90
+    max_page_tokens: Positive = 10_000
+    vague_tags: tuple[str, ...] = ("important", "see-also", "misc", "other", "general", "stuff", "info", "todo")
+    generated: tuple[str, ...] = ()
+
+    publish_clients: tuple[str, ...] = ()
+    budget: Positive = 15_000
+    stale_pages: Literal["label", "skip"] = "label"
+    agents: dict[str, Agent] = {}
+    work_types: dict[str, str] = {}
+
+    def publishes(self, client: str) -> bool:
+        return client in self.publish_clients or self.publish_clients == ("all",)

@@ -1,0 +1,101 @@
+"""A project: where a wiki is, where its records and cache are, and its settings."""
+
+import datetime
+import hashlib
+import os
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from ..errors import WikibrainError
+from .model import Settings
+from .presets import PRESETS, Preset
+from .site import Site, named_entries, site_from_config
+from .validation import parse_settings
+from .yaml_file import read_mkdocs_config
+
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+
+
+class Project(Struct, frozen=True):
+    root: Path
+    docs_dir: Path
+    settings: Settings
+    site: Site = field(default_factory=Site)
+    config_file: Path | None = None
+    # For a copy of a wiki that has no git history: the dates that the original took from its own.
+    known_dates: dict[str, datetime.date] | None = None
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.settings.preset]
+
+    @property
+    def state_dir(self) -> Path:
+        return self.root / ".wikibrain"
+
+    @property
+    def cache_dir(self) -> Path:
+        return cache_dir_for(str(self.docs_dir))
+
+
+def cache_dir_for(wiki: str) -> Path:
+    if not (base := os.environ.get("WIKIBRAIN_CACHE")):
+        from platformdirs import user_cache_dir
+
+        base = user_cache_dir("wikibrain")
+    return Path(base) / hashlib.sha256(os.fsencode(wiki)).hexdigest()[:16]
+
+
+def today() -> datetime.date:
+    if not (given := os.environ.get("WIKIBRAIN_TODAY")):
+        return datetime.date.today()
+    try:
+        return datetime.date.fromisoformat(given)
+    except ValueError:
+        raise WikibrainError(f'WIKIBRAIN_TODAY is "{given}"; write a date such as 2026-03-24') from None
+
+
+def find_project(path: str | os.PathLike[str] | None = None, preset: str | None = None) -> Project:
+    """`path` is an mkdocs.yml, a folder that holds one, or a bare folder; None is the nearest one upward."""
+    if path is None:
+        here = Path.cwd()
+        config_file = next(filter(None, map(_config_in, (here, *here.parents))), None)
+        if config_file is None:
+            raise WikibrainError(
+                f"no mkdocs.yml in {here} or above it; name a wiki with --wiki PATH, "
+                "or start one with `wikibrain init DIR`"
+            )
+        return _from_config(config_file, preset)
+    given = Path(path).expanduser().resolve()
+    if given.is_file():
+        if given.suffix not in (".yml", ".yaml"):
+            raise WikibrainError(f"{path} is not a wiki; name an mkdocs.yml or a folder of Markdown")
+        return _from_config(given, preset)
+    if not given.is_dir():
+        raise WikibrainError(f"{path} does not exist; name an mkdocs.yml or a folder of Markdown")
+    if config_file := _config_in(given):
+        return _from_config(config_file, preset)
+    return Project(given, given, parse_settings({"preset": preset or "open"}, given))
+
+
+def _config_in(folder: Path) -> Path | None:
+    return next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
+
+
+def _from_config(config_file: Path, preset: str | None) -> Project:
+    root = config_file.parent
+    config = read_mkdocs_config(config_file)
+    options = named_entries(config.get("plugins")).get("wikibrain", {"preset": "open"}) or {}
+    if isinstance(options, dict):
+        # `enabled` is MkDocs' own switch for any plugin.
+        options = {key: value for key, value in options.items() if key != "enabled"}
+        options.update({"preset": preset} if preset else {})
+    try:
+        settings, site = parse_settings(options, root), site_from_config(config)
+    except WikibrainError as error:
+        raise WikibrainError(f"{config_file}: {error}") from None
+    docs_dir = (root / str(config.get("docs_dir") or "docs")).resolve()
+    if not docs_dir.is_dir():
+        raise WikibrainError(f"{config_file}: the docs folder {docs_dir} does not exist; create it or set docs_dir")
+    return Project(root, docs_dir, settings, site, config_file)

@@ -1,0 +1,67 @@
+"""The plugin's entry, as people type it, to checked `Settings`."""
+
+import re
+import typing
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from ..errors import WikibrainError, did_you_mean
+from .model import Settings
+from .presets import PRESETS, RULE_NAMES
+from .yaml_file import read_yaml
+
+
+def parse_settings(options: Any, root: Path) -> Settings:
+    """Check the options of the plugin's entry. `root` is where a file of agents is looked for."""
+    if isinstance(options, Mapping) and isinstance(options.get("agents"), str):
+        options = {**options, "agents": read_yaml(root / options["agents"])}
+    try:
+        settings = msgspec.convert(_tidy(options, Settings, ""), Settings, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$.")
+        raise WikibrainError(f"setting {place.rstrip('`')}: {cause}") from None
+    _require("preset", "preset", [settings.preset], PRESETS)
+    _require("rules", "rule", settings.rules, RULE_NAMES)
+    for pattern, override in settings.paths.items():
+        _require(f"paths.{pattern}.rules", "rule", override.rules, RULE_NAMES)
+    return settings
+
+
+def _require(place: str, noun: str, names: Iterable[str], known: Iterable[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise WikibrainError(f'setting {place}: unknown {noun} "{name}"{did_you_mean(name, known)}')
+
+
+def _tidy(value: Any, expected: Any, place: str) -> Any:
+    """Undo YAML's surprises, and name a wrong key or choice more helpfully than msgspec would."""
+    origin, arguments = typing.get_origin(expected), typing.get_args(expected)
+    if isinstance(expected, type) and issubclass(expected, msgspec.Struct):
+        types = typing.get_type_hints(expected)
+        given = _mapping(value, place)
+        _require(place or "of wikibrain", "key", given, types)
+        return {
+            key: _tidy(item, types[key], f"{place}.{key}".lstrip("."))
+            for key, item in given.items()
+            if item is not None
+        }
+    if origin is dict:
+        return {key: _tidy(item, arguments[1], f"{place}.{key}") for key, item in _mapping(value, place).items()}
+    if origin is tuple:
+        items = re.split(r"\s*,\s*", value) if isinstance(value, str) else value
+        return [_tidy(item, arguments[0], place) for item in items] if isinstance(items, list) else value
+    if origin is Literal:
+        # YAML reads a bare `off` as false.
+        choice = "off" if value is False else str(value).lower()
+        _require(place, "value", [choice], arguments)
+        return choice
+    return str(value) if expected is str and type(value) is int else value
+
+
+def _mapping(value: Any, place: str) -> dict[str, Any]:
+    if value is not None and not isinstance(value, Mapping):
+        raise WikibrainError(f"setting {place or 'of wikibrain'}: expected `key: value` lines, found {value!r}")
+    return {str(key): item for key, item in (value or {}).items()}

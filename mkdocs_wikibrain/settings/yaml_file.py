@@ -1,0 +1,61 @@
+"""Reading YAML the way mkdocs.yml is written, without importing MkDocs or running any `!!python` tag."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from ..errors import WikibrainError
+
+
+class PythonName(Struct, frozen=True):
+    """A `!!python/name:` or `!!python/object/apply:` value, kept as data until someone needs it."""
+
+    name: str
+    call_with: dict[str, Any] | None = None
+
+
+def read_yaml(path: Path) -> Any:
+    import yaml
+    from yaml_env_tag import construct_env_tag
+
+    class Loader(yaml.SafeLoader):
+        pass
+
+    def applied(loader: yaml.SafeLoader, name: str, node: yaml.Node) -> PythonName:
+        call = loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else {}
+        return PythonName(name, call.get("kwds", {}))
+
+    Loader.add_constructor("!ENV", construct_env_tag)
+    for prefix, constructor in {
+        "tag:yaml.org,2002:python/name:": lambda loader, name, node: PythonName(name),
+        "tag:yaml.org,2002:python/object/apply:": applied,
+        "": lambda loader, name, node: None,
+    }.items():
+        Loader.add_multi_constructor(prefix, constructor)  # type: ignore[no-untyped-call]
+    try:
+        return yaml.load(path.read_bytes(), Loader)
+    except OSError as error:
+        raise WikibrainError(f"{path}: cannot be read: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise WikibrainError(f"{path}{line}: not valid YAML: {error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        raise WikibrainError(f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise WikibrainError(f"{path}: not valid YAML: {error}") from None
+
+
+def read_mkdocs_config(path: Path, _children: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """The mapping in an mkdocs.yml, merged over the file that it inherits from."""
+    config = read_yaml(path) or {}
+    if not isinstance(config, dict):
+        raise WikibrainError(f"{path}: expected `key: value` lines, as in an mkdocs.yml")
+    if parent := config.pop("INHERIT", None):
+        from mergedeep import merge
+
+        if path in _children:
+            raise WikibrainError(f"{path}: INHERIT leads back to this file")
+        inherited = read_mkdocs_config((path.parent / str(parent)).resolve(), (*_children, path))
+        config = merge(inherited, config)
+    return dict(config)

@@ -1,0 +1,1 @@
+"""The records in `.wikibrain/`, and the cache files. Every stored format carries its version."""

@@ -1,0 +1,59 @@
+"""Dates from git, for pages that state none. A file's own time is never used: a checkout resets it."""
+
+import datetime
+from functools import cached_property
+
+from ..settings.project import Project
+from ..state.cache import read_cache, write_cache
+
+
+class History:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._head: str | None = None
+
+    def last_commit(self, path: str) -> datetime.date | None:
+        return self._dates.get(path)
+
+    def is_up_to_date(self) -> bool:
+        return self._head is None or self._head == self._read_head()
+
+    @cached_property
+    def _dates(self) -> dict[str, datetime.date]:
+        if self._project.known_dates is not None:
+            return self._project.known_dates
+        self._head = self._read_head()
+        if not self._head:
+            return {}
+        cache_file = self._project.cache_dir / "history"
+        head, dates = read_cache(cache_file, tuple[str, dict[str, datetime.date]]) or ("", {})
+        if head != self._head:
+            dates = self._read_log()
+            write_cache(cache_file, (self._head, dates))
+        return dates
+
+    def _read_head(self) -> str:
+        """The commit that is checked out. Empty in a shallow clone, where every file seems as new as the clone."""
+        docs_dir = self._project.docs_dir
+        if not any((folder / ".git").exists() for folder in (docs_dir, *docs_dir.parents)):
+            return ""
+        shallow, _, head = self._git("rev-parse", "--is-shallow-repository", "HEAD").partition("\n")
+        return head.strip() if shallow == "false" else ""
+
+    def _read_log(self) -> dict[str, datetime.date]:
+        dates: dict[str, datetime.date] = {}
+        options = ("--format=%x01%as", "--name-only", "--no-renames", "--no-show-signature", "--relative", "-z")
+        for commit in self._git("log", *options, "--", ".").split("\x01")[1:]:
+            day = datetime.date.fromisoformat(commit[:10])
+            for path in commit[10:].lstrip("\0\n").split("\0"):
+                dates.setdefault(path, day)
+        return dates
+
+    def _git(self, *arguments: str) -> str:
+        import subprocess
+
+        try:
+            done = subprocess.run(["git", *arguments], cwd=self._project.docs_dir, capture_output=True, check=True)
+        except (OSError, subprocess.CalledProcessError):
+            return ""
+        return done.stdout.decode(errors="replace")

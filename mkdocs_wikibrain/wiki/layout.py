@@ -1,0 +1,120 @@
+"""What a path says about a page: its layer, domain and client, and whether it is a page at all."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..settings.project import Project
+
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+INDEX_NAMES = ("index.md", "README.md", "INDEX.md", "Index.md", "readme.md")
+LOG_NAME = "log.md"
+REPORT_NAME = "lint-report.md"
+MANIFEST_NAME = "injection-manifest.json"
+LLMS_NAME = "llms.txt"
+
+_NOT_DOMAINS = frozenset({"pitfalls", "standards", "contracts", "evolution", "agents", "sessions", "decisions"})
+
+
+class Place(Struct, frozen=True, gc=False):
+    layer: str | None = None
+    domain: str | None = None
+    client: str | None = None
+    # Directly inside clients/, like its index: about the clients, and so in no reader's scope.
+    roster: bool = False
+    archived: bool = False
+    transcript: bool = False
+    pitfalls: bool = False
+    raw: bool = False
+    # A log, a report or a raw source: never held to the format, injected or put in the manifest.
+    record: bool = False
+    # The root of the wiki or of a client, where the log is kept.
+    top: bool = False
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem_of(path: str) -> str:
+    name = name_of(path)
+    return name.rpartition(".")[0] or name
+
+
+def inside(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
+
+
+def is_index(path: str) -> bool:
+    return name_of(path) in INDEX_NAMES
+
+
+class Layout:
+    def __init__(self, project: Project) -> None:
+        self.folders = project.settings.folders
+        self._preset = project.preset
+        self._by_folder: dict[str, Place] = {}
+
+    def place(self, path: str) -> Place:
+        folder, _, name = path.rpartition("/")
+        place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._of_folder(folder))
+        if name in self._preset.record_names or (place.top and name in (LOG_NAME, REPORT_NAME)):
+            return replace(place, record=True)
+        if place.pitfalls and not place.domain and name not in INDEX_NAMES:
+            return replace(place, domain=stem_of(name))
+        if name == "pitfalls.md":
+            return replace(place, pitfalls=True)
+        return place
+
+    def client_folder(self, client: str | None) -> str:
+        """The root of a client's knowledge, or of the wiki."""
+        return f"{self.folders.clients}/{client}" if client else ""
+
+    def _of_folder(self, folder: str) -> Place:
+        names = self.folders
+        parts = folder.split("/") if folder else []
+        # Letter case is ignored: Windows users cannot tell Clients/ from clients/, and it must stay private.
+        lowered = [part.lower() for part in parts]
+        client, roster, archived, raw = None, False, False, False
+        while parts:
+            head, taken = lowered[0], 1
+            if head == names.clients.lower() and client is None:
+                client, roster, taken = (parts[1], False, 2) if len(parts) > 1 else (None, True, 1)
+            elif head == names.archive.lower():
+                archived = True
+            elif head == names.raw.lower():
+                raw = True
+            elif head != "..":
+                break
+            parts, lowered = parts[taken:], lowered[taken:]
+        head = lowered[0] if parts else ""
+        if client or roster:
+            layer = "clients"
+        elif head == names.company.lower():
+            layer = "company"
+        else:
+            layer = "development" if head in (names.development.lower(), names.domains.lower()) else None
+        below = lowered[1:] if layer in ("company", "development") else lowered
+        return Place(
+            layer=layer,
+            domain=self._domain(parts, head),
+            client=client,
+            roster=roster,
+            archived=archived,
+            transcript=layer in ("company", "clients") and below[:1] == ["sessions"],
+            pitfalls="pitfalls" in lowered,
+            raw=raw,
+            record=raw,
+            top=not (parts or roster or archived or raw),
+        )
+
+    def _domain(self, parts: list[str], head: str) -> str | None:
+        if self.folders.domains in parts[:2]:
+            return next(iter(parts[parts.index(self.folders.domains) + 1 :]), None)
+        if head == self.folders.development.lower() and len(parts) > 1:
+            named = parts[2:] if parts[1] == "pitfalls" else parts[1:]
+            return named[0] if named and named[0] not in _NOT_DOMAINS else None
+        return parts[0] if parts and self._preset.branches_are_domains else None

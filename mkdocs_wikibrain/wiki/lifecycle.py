@@ -1,0 +1,55 @@
+"""Which pages are still in use, and what replaces those that are not."""
+
+from collections.abc import Mapping
+
+from ..pages.model import Page, Status
+from .layout import INDEX_NAMES, Layout, inside
+from .resolver import Resolver
+from .scope import may_link
+
+
+class Lifecycle:
+    def __init__(self, pages: Mapping[str, Page], layout: Layout, resolver: Resolver) -> None:
+        self._pages, self._layout = pages, layout
+        self._retired_clients: dict[str, bool] = {}
+        self._replacements: dict[str, str] = {}
+        for page in [page for page in pages.values() if page.relations]:
+            for link in page.relations:
+                if link.rel in ("supersedes", "superseded-by"):
+                    self._note(page, link.rel, resolver.resolve(page.path, link).path)
+
+    def _note(self, page: Page, rel: str, other: str | None) -> None:
+        if other is None or other not in self._pages or other == page.path:
+            return
+        old, new = (other, page.path) if rel == "supersedes" else (page.path, other)
+        # A client's page cannot retire a shared one for everybody else.
+        if not may_link(self._layout.place(old), self._layout.place(new)):
+            return
+        if rel == "superseded-by":
+            self._replacements[old] = new
+        elif page.meta.status != "draft" and self._layout.place(new).client == self._layout.place(old).client:
+            self._replacements.setdefault(old, new)
+
+    def status(self, path: str) -> Status:
+        if path in self._replacements:
+            return "superseded"
+        status = self._pages[path].meta.status
+        place = self._layout.place(path)
+        if status != "superseded" and (place.archived or (place.client and self.is_retired_client(place.client))):
+            return "deprecated"
+        return status
+
+    def is_retired_client(self, client: str) -> bool:
+        if client not in self._retired_clients:
+            indexes = (self._pages.get(inside(self._layout.client_folder(client), name)) for name in INDEX_NAMES)
+            self._retired_clients[client] = any(page and page.meta.status == "deprecated" for page in indexes)
+        return self._retired_clients[client]
+
+    def replacement(self, path: str) -> str | None:
+        """The page at the end of the chain of replacements, if that one is in use."""
+        seen = {path}
+        while (path := self._replacements.get(path, "")) and path not in seen:
+            if self.status(path) == "current":
+                return path
+            seen.add(path)
+        return None

@@ -1,0 +1,95 @@
+"""Keeping a `Wiki` in step with its folder. A page is parsed once for each change of its bytes."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ..pages.model import Page
+from ..pages.text import MAX_PAGE_BYTES
+from ..settings.project import Project, today
+from ..state.cache import read_cache, write_cache
+from .layout import Layout
+from .scan import Listing, Stamp, scan
+from .wiki import Wiki
+from .workers import collector_paused, in_batches
+
+_UNSETTLED: Stamp = (0, 0, -1)
+
+
+class _Entry(Struct, array_like=True, gc=False):
+    stamp: Stamp
+    page: Page
+
+
+class Loader:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._layout = Layout(project)
+        self._cache_file = project.cache_dir / "pages"
+        self._entries: dict[str, _Entry] | None = None
+        self._last: tuple[Listing, Wiki] | None = None
+
+    def load(self) -> Wiki:
+        """The wiki as it is now: the same object as last time if nothing has changed."""
+        with collector_paused():
+            started = time.time_ns()
+            listing = scan(self.project, self._layout)
+            is_first = self._entries is None
+            entries = (read_cache(self._cache_file, dict[str, _Entry]) or {}) if is_first else self._entries
+            assert entries is not None
+            changed = [path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp]
+            parsed = self._parse([(path, entries[path].page.sha256 if path in entries else "") for path in changed])
+            if changed or len(entries) != len(listing.pages):
+                for path in changed:
+                    stamp = _settled(listing.pages[path], started)
+                    entries[path] = _Entry(stamp, parsed.get(path) or entries[path].page)
+                entries = {path: entries[path] for path in sorted(listing.pages)}
+                # A process that stays alive keeps small changes to itself: the next one reads them quickly enough.
+                if is_first or len(changed) > 100:
+                    write_cache(self._cache_file, entries)
+            self._entries = entries
+            if self._last and not parsed and self._last[0] == listing and self._last[1].is_up_to_date():
+                return self._last[1]
+            self._last = listing, self._assemble(entries, listing)
+            return self._last[1]
+
+    def _parse(self, known: list[tuple[str, str]]) -> dict[str, Page]:
+        if not known:
+            return {}
+        from ..pages import parse  # noqa: F401  # imported here once, not in each worker
+
+        batches = in_batches("Reading pages", partial(_parse_batch, self.project.docs_dir), known)
+        return {page.path: page for batch in batches for page in msgspec.msgpack.decode(batch, type=list[Page])}
+
+    def _assemble(self, entries: dict[str, _Entry], listing: Listing) -> Wiki:
+        pages = {path: entry.page for path, entry in entries.items()}
+        return Wiki(self.project, today(), pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks))
+
+
+def _settled(stamp: Stamp, now: int) -> Stamp:
+    """A file saved within its file system's last clock tick could change again under the same stamp."""
+    tick = 2_000_000_000 if stamp[0] % 1_000_000_000 == 0 and stamp[1] % 1_000_000_000 == 0 else 20_000_000
+    return _UNSETTLED if abs(now - max(stamp[:2])) < tick else stamp
+
+
+def _parse_batch(docs_dir: Path, known: Sequence[tuple[str, str]]) -> bytes:
+    """The pages whose bytes differ from the known hash, packed."""
+    from ..pages.parse import parse_page, unreadable_page
+
+    pages = []
+    for path, sha256 in known:
+        try:
+            with open(f"{docs_dir}/{path}", "rb") as file:
+                data = file.read(65536)
+                data += file.read(MAX_PAGE_BYTES) if len(data) == 65536 else b""
+        except OSError as error:
+            pages.append(unreadable_page(path, f"the file cannot be read: {error.strerror}"))
+            continue
+        if not sha256 or hashlib.sha256(data).hexdigest() != sha256:
+            pages.append(parse_page(path, data))
+    return msgspec.msgpack.encode(pages)

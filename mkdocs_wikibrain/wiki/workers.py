@@ -1,0 +1,55 @@
+"""Spreading a long job over the cores, and telling whoever is waiting how far it is."""
+
+import gc
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_BATCH = 200
+
+# Called with what is being done, how much is done and how much there is. The command line sets it.
+on_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("on_progress", default=None)
+
+
+def in_batches(label: str, work: Callable[[Sequence[T]], R], items: Sequence[T]) -> Iterator[R]:
+    """`work` on each batch of the items, in order. It and its results must be picklable."""
+    batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
+    report = on_progress.get() if len(batches) > 2 else None
+    for done, result in enumerate(_map(work, batches), 1):
+        if report:
+            report(label, min(done * _BATCH, len(items)), len(items))
+        yield result
+
+
+def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]]) -> Iterator[R]:
+    # Only fork starts a worker without running the caller's script again, and it is safe only without threads.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    workers = min(len(os.sched_getaffinity(0)), len(batches) // 2, 8) if can_fork else 1
+    if workers > 1:
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        if not multiprocessing.current_process().daemon:
+            with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+                yield from pool.map(work, batches)
+            return
+    yield from map(work, batches)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """The cycle collector would scan the many records of a large wiki over and over, and find nothing."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
