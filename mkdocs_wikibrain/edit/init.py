@@ -28,6 +28,6 @@ def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
         for mark, value in values.items():
             text = text.replace(mark, value)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with path.open("x", encoding="utf-8", newline="\n") as new_file:
+            new_file.write(text)
     return list(planned)

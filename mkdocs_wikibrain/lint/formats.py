@@ -14,7 +14,9 @@ INFOS_SHOWN = 5
 def location(docs_dir: Path, path: str) -> str:
     """A path that a terminal can open from the working directory."""
     file = docs_dir / path
-    return os.path.relpath(file) if file.is_relative_to(Path.cwd()) or Path.cwd().is_relative_to(docs_dir) else str(file)
+    return (
+        os.path.relpath(file) if file.is_relative_to(Path.cwd()) or Path.cwd().is_relative_to(docs_dir) else str(file)
+    )
 
 
 def as_line(finding: Finding, docs_dir: Path) -> str:
@@ -30,7 +32,9 @@ def shortened(findings: Iterable[Finding]) -> tuple[list[Finding], list[str]]:
         seen[finding.rule] += finding.severity == "info"
         if finding.severity != "info" or seen[finding.rule] <= INFOS_SHOWN:
             shown.append(finding)
-    rest = [f"... and {count - INFOS_SHOWN:,} more of info {rule}" for rule, count in seen.items() if count > INFOS_SHOWN]
+    rest = [
+        f"... and {count - INFOS_SHOWN:,} more of info {rule}" for rule, count in seen.items() if count > INFOS_SHOWN
+    ]
     return shown, rest
 
 

@@ -103,7 +103,7 @@ def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
         return
     marks = [(start, "", "") for _, start, _ in structure.headings]
     marks += [(field.start(), field[1], _value(prose, field)) for field in _PITFALL_FIELD.finditer(prose)]
-    opened, missing = 0, []
+    opened, missing = 0, list[str]()
     for start, key, value in [*sorted(marks), (len(prose), "", "")]:
         if key in ("PITFALL", ""):
             if missing:

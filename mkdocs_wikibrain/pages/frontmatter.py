@@ -127,7 +127,9 @@ class _Reader:
 
     def _collection(self, is_mapping: bool, start: int, depth: int) -> Value:
         items: list[Value] = []
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+        for event in self._events:
+            if type(event) in (yaml.MappingEndEvent, yaml.SequenceEndEvent):
+                break
             items.append(self._value(event, depth + 1))
         is_flow = event.end_mark.index > event.start_mark.index
         end = self._offset + event.end_mark.index if is_flow or not items else max(start, items[-1].end)

@@ -15,7 +15,7 @@ _MARKUP = re.compile(r"[`*\[<&\\]|\b_")
 _HTML_ID = re.compile(r"""<(?:a\s(?:[^<>]*?\s)?name|[A-Za-z][^<>]*?\sid)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t]*$", re.M)
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
-_FOOTNOTE = re.compile(r"^\[\^([^\]\s]+)\]:", re.M)
+_FOOTNOTE = re.compile(r"^[ \t]*\[\^([^\]\s]+)\]:", re.M)
 _PLACEHOLDER_TAG = re.compile(r"<(?!br>|hr>|wbr>)([A-Za-z][\w-]*)(?: [\w .-]*\w)?>")
 
 
@@ -81,4 +81,4 @@ def _id_in(attribute_list: str) -> str:
     from markdown.extensions import attr_list
 
     attributes, _ = attr_list.get_attrs_and_remainder(attribute_list)
-    return dict(attributes).get("id") or ""
+    return next((value or "" for key, value in reversed(attributes) if key == "id"), "")

@@ -14,12 +14,13 @@ MAX_OPENERS = 5_000
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _DESTINATION = r"""\([ \n]*(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?:[^()\n"']|\([^()\n]*\)|(?<![ ])["'])*+))
                    [ \n]*(?:"[^\n]{0,500}?"|'[^\n]{0,500}?')?[ ]*\)"""
+_LATER_DESTINATION = _DESTINATION.replace("angled", "angled2").replace("bare", "bare2")
 _TOKEN = re.compile(
     rf"""\\[\\\[\]] | \n[ \t]*\n
        | \[\[(?P<wiki>[^\[\]\n]+)\]\](?!\()
        | \[(?P<label>[^\[\]\n\\]*)\]{_DESTINATION}
        | \[
-       | \](?:{_DESTINATION.replace("angled", "angled2").replace("bare", "bare2")}|[ ]?\[(?P<id>[^\[\]]*)\](?![(\]]))?""",
+       | \](?:{_LATER_DESTINATION}|[ ]?\[(?P<id>[^\[\]]*)\](?![(\]]))?""",
     re.X,
 )
 _DEFINITION = re.compile(
@@ -116,7 +117,9 @@ def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[st
                     if definition := definitions.get(key):
                         opener -= prose[opener - 1 : opener] == "!"
                         line = lines.line_at(opener)
-                        links.append(replace(definition, kind="reference", line=line, start=opener, end=end, label=label))
+                        links.append(
+                            replace(definition, kind="reference", line=line, start=opener, end=end, label=label)
+                        )
                         break
     return links + list(definitions.values())
 

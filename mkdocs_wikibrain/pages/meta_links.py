@@ -46,7 +46,9 @@ def _links_in(text: str, scalar: Value, rel: str, is_listed: bool) -> Iterator[L
     source = text[scalar.start : scalar.end]
     if "[[" in scalar.data or "](" in scalar.data:
         for link in read_links(source, source, LineIndex(source)):
-            spans = {name: getattr(link, name) + scalar.start for name in ("start", "end", "target_start", "target_end")}
+            spans = {
+                name: getattr(link, name) + scalar.start for name in ("start", "end", "target_start", "target_end")
+            }
             yield replace(link, **spans)
         return
     names = [scalar.data] if is_listed or rel == "redirect" else scalar.data.split(",")

@@ -173,5 +173,3 @@ def read_metadata(
     if "summary" in fields and "summary" in header and values["summary"] is header["summary"]:
         fields["summary"] = plain_text(fields["summary"])
     return fields, field_lines, faults
-
-

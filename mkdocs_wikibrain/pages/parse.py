@@ -94,7 +94,10 @@ def _read(document: Document) -> tuple[Meta, Body]:
         withheld = "this line is also out of form; remove the secret to see how"
         faults = [Fault(each.rule, each.line, withheld) if each.line in leaking else each for each in faults]
         advice = "remove it, and revoke it if it was ever real"
-        faults += [Fault("secret", lines.line_at(each.start), f"this looks like a secret ({each.kind}); {advice}") for each in secrets]
+        faults += [
+            Fault("secret", lines.line_at(each.start), f"this looks like a secret ({each.kind}); {advice}")
+            for each in secrets
+        ]
 
     return Meta(**meta), Body(
         links=tuple(links),

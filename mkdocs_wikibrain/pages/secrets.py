@@ -43,7 +43,7 @@ _URL_PASSWORD = re.compile(r"://[^\s:/@]{0,100}:([^\s/@]{1,200})@[\w.\[-]")
 _ASSIGNED = r"""[\\_a-z-]{0,16}["'*`]{0,3}[ \t]{0,8}(?:=|:|:=|=>)[ \t]{0,8}["'`]?([\w+/=.!@#%^&~-]{12,200}+)(?![(\[])"""
 _NAMES = ("password", "passwd", "secret", "api_key", "api-key", "apikey", "access_token", "auth_token", "api_token")
 _PLACEHOLDER = re.compile(
-    r"example|sample|placeholder|redacted|change.?(?:me|this)|dummy|fake|your|insert|replace|here$|^my|^test|"
+    r"example|sample|placeholder|redacted|change.?(?:me|this)|xmpl|abc123|dummy|fake|your|insert|replace|here$|^my|^test|"
     r"x{4}|\*{3}|\.{3}|…|0{8}|[<{]|^[$%\[]|1234567890$",
     re.I,
 )
@@ -73,7 +73,9 @@ def find_secrets(text: str) -> list[Secret]:
     for name in _NAMES:
         if name in lowered:
             for match in _compiled(name + _ASSIGNED).finditer(lowered):
-                is_key_name = re.match(r"[\\_-]*(?:id|name|arn|ref|url|path|file|hash)", lowered[match.start() + len(name) :][:8])
+                is_key_name = re.match(
+                    r"[\\_-]*(?:id|name|arn|ref|url|path|file|hash)", lowered[match.start() + len(name) :][:8]
+                )
                 if not is_key_name and _looks_random(text[slice(*match.span(1))]):
                     found.append(Secret("password or key", *match.span(1)))
     distinct: list[Secret] = []
@@ -86,6 +88,8 @@ def find_secrets(text: str) -> list[Secret]:
 def _is_real_token(kind: str, token: str) -> bool:
     if kind == "private key":
         return "EXAMPLE" not in token and len(set(token.split("-----")[2])) > 12
+    if "eyJzdWIiOiIxMjM0NTY3ODkw" in token:
+        return False  # the JSON web token that every tutorial shows, issued to subject 1234567890
     if kind == "bearer token":
         return _looks_random(token)
     return not re.search(r"example|placeholder|redacted|your[_-]|x{6}|0{10}", token, re.I) and len(set(token)) > 8

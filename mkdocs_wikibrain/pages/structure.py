@@ -26,8 +26,9 @@ _CONTAINER = re.compile(
     re.X,
 )
 _MARKDOWN_IN_HTML = re.compile(r"<(\w+)\b[^<>\n]*\smarkdown\b[^<>\n]*>")
-_TIGHT_HEADING = re.compile(r"\n#{1,6}(?=[^#\s!])")
+_TIGHT_HEADING = re.compile(r"(\n#{1,6})[^#\s!]")
 _INVISIBLE = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.S)
+_RAW_TEXT = re.compile(r"<(script|style|pre|code)\b[^<>]*>((?:(?!<\1\b).)*?)</\1>", re.S)
 _MATHS = re.compile(r"\$\$(?:[^$\n]|\n(?!\n))+\$\$|\$(?<![\\\w]\$)(?=[^\s$\d(])[^$\n]{1,300}(?<=[^\s\\])\$(?!\w)")
 
 
@@ -71,16 +72,21 @@ def read_structure(text: str, body_start: int = 0) -> Structure:
         elif "Code" in event:
             code.append((span["start"], span["end"]))
     prose = _hide(body, code)
+    raw_text = [each.span(2) for each in _RAW_TEXT.finditer(prose)] if "</" in prose else []
+    prose = _hide(prose, raw_text)
     comments = [each.span() for each in _INVISIBLE.finditer(prose)] if "<!--" in prose or "%%" in prose else []
     prose = _hide(prose, comments)
     maths = [each.span() for each in _MATHS.finditer(prose) if "](" not in each[0]] if "$" in prose else []
     prose = _hide(prose, maths)
-    headings = [heading for heading in headings if prose[heading[1]] != OPAQUE or heading[1] in dict(code)]
-    return Structure(blocks, headings, code_blocks, comments, sorted(code + comments + maths), prose)
+    if comments:
+        code_starts = dict(code)
+        headings = [heading for heading in headings if prose[heading[1]] != OPAQUE or heading[1] in code_starts]
+    return Structure(blocks, headings, code_blocks, comments, sorted(code + raw_text + comments + maths), prose)
 
 
 def _hide(text: str, spans: list[tuple[int, int]]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in spans:
         pieces += (text[position:start], blank(text[start:end], OPAQUE))
         position = end
@@ -92,8 +98,7 @@ def _masked(body: str) -> str:
     if not body.isascii():
         body = body.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")
     masked = _CONTAINER.sub(_as_list_item, "\n" + body)
-    masked = _TIGHT_HEADING.sub(r"\g<0>\0", masked) if _TIGHT_HEADING.search(masked) else masked
-    masked = re.sub("\0.", " ", masked) if "\0" in masked else masked
+    masked = _TIGHT_HEADING.sub(r"\1 ", masked)
     if "markdown" in masked:
         for tag in set(_MARKDOWN_IN_HTML.findall(masked)):
             masked = re.sub(rf"</{tag}>", lambda found: blank(found[0]), masked)

@@ -51,7 +51,8 @@ class AlreadyChecked(logging.Filter):
         if path not in self.wiki.pages:
             return False
         return not any(
-            address in (_location(link.target), target.path) or (target.path and address.endswith(target.path.rpartition("/")[2]))
+            address in (_location(link.target), target.path)
+            or (target.path and address.endswith(target.path.rpartition("/")[2]))
             for link, target in self.wiki.links(path)
         )
 

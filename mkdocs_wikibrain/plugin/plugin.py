@@ -107,7 +107,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if self._mode.dirty:
             privacy.clear_outdated(Path(config.site_dir), self._publication)
 
-    on_files = CombinedEvent(_withhold, _gate)  # type: ignore[assignment]
+    on_files = CombinedEvent(_withhold, _gate)
 
     def _loader_for(self, config: MkDocsConfig) -> Loader:
         config_file = Path(config.config_file_path).resolve() if config.config_file_path else None
@@ -163,7 +163,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         except UnreadableError as error:
             return f"This page cannot be shown: {error}"
 
-    on_page_markdown = CombinedEvent(_restore_meta, _prepare)  # type: ignore[assignment]
+    on_page_markdown = CombinedEvent(_restore_meta, _prepare)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         wiki, path = self._publication.whole, page.file.src_uri

@@ -75,13 +75,21 @@ class _Nav:
 
 def _addresses(entries: Any) -> list[str]:
     if isinstance(entries, dict | list):
-        return [each for entry in (entries.values() if isinstance(entries, dict) else entries) for each in _addresses(entry)]
+        return [
+            each for entry in (entries.values() if isinstance(entries, dict) else entries) for each in _addresses(entry)
+        ]
     return [entries] if isinstance(entries, str) else []
 
 
 def clear_outdated(site_dir: Path, publication: Publication) -> None:
     """`--dirty` keeps old output, and a page or client that is gone lives on in every other page's nav."""
-    served = (file.relative_to(site_dir).as_posix() for suffix in MARKDOWN_SUFFIXES for file in site_dir.rglob(f"*{suffix}"))
-    had_withheld = any((site_dir / publication.whole.layout.client_folder(each)).exists() for each in publication.withheld)
-    if had_withheld or any(path not in publication.visible.pages or publication.visible.status(path) == "draft" for path in served):
+    served = (
+        file.relative_to(site_dir).as_posix() for suffix in MARKDOWN_SUFFIXES for file in site_dir.rglob(f"*{suffix}")
+    )
+    had_withheld = any(
+        (site_dir / publication.whole.layout.client_folder(each)).exists() for each in publication.withheld
+    )
+    if had_withheld or any(
+        path not in publication.visible.pages or publication.visible.status(path) == "draft" for path in served
+    ):
         clean_directory(str(site_dir))

@@ -41,7 +41,10 @@ def read_source(publication: Publication, path: str, file: Path) -> tuple[str, d
         page = parse_page(path, data := file.read_bytes() if file.is_file() else b"")
         text = decode(data) if page.readable else ""
     if not page.readable:
-        return f'<div class="wikibrain-banner">This page cannot be shown: {escape(page.body.faults[0].message)}</div>', {}
+        return (
+            f'<div class="wikibrain-banner">This page cannot be shown: {escape(page.body.faults[0].message)}</div>',
+            {},
+        )
     frontmatter = read_frontmatter(text)
     source, body = text[frontmatter.yaml_start : frontmatter.yaml_end], text[frontmatter.body_start :]
     try:
@@ -65,7 +68,7 @@ def _harmless(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:
         kept["tags"] = [escape(tag) for tag in parsed.tags]
     for key in ("description", "subtitle", "author"):
         if isinstance(kept.get(key), str):
-            kept[key] = escape(kept[key])
+            kept[key] = escape(str(kept[key]))
     return kept
 
 

@@ -132,7 +132,9 @@ class Manifests:
             agents=self._agents(client),
             domains=domains,
             work_types=dict(sorted(wiki.settings.work_types.items())),
-            retired=[RetiredPage(path, wiki.title(path), wiki.replacement(path)) for path in own if wiki.is_retired(path)],
+            retired=[
+                RetiredPage(path, wiki.title(path), wiki.replacement(path)) for path in own if wiki.is_retired(path)
+            ],
             health=self._health(wiki, pages, client),
         )
 

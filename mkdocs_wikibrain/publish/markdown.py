@@ -25,10 +25,14 @@ def served_markdown(publication: Publication, path: str) -> str:
     if is_live and not any(followable(wiki, path, link, target) for link, target in wiki.links(path)):
         return text
     document = Document(text)
-    edits = [edit for link in document.links if (edit := followable(wiki, path, link, wiki.resolver.resolve(path, link)))]
+    edits = [
+        edit for link in document.links if (edit := followable(wiki, path, link, wiki.resolver.resolve(path, link)))
+    ]
     if not is_live and path in wiki.pages:
         replacement = publication.visible.replacement(path)
-        instead = f" It is replaced by {markdown_link(path, replacement, wiki.title(replacement))}." if replacement else ""
+        instead = (
+            f" It is replaced by {markdown_link(path, replacement, wiki.title(replacement))}." if replacement else ""
+        )
         start = document.frontmatter.body_start
         edits.append((start, start, f"> This page is not in force: its status is {wiki.status(path)}.{instead}\n\n"))
     return splice(text, edits)

@@ -52,8 +52,12 @@ def export(publication: Publication, findings: list[Finding], folder: Path) -> l
     if folder.is_relative_to(docs_dir) or docs_dir.is_relative_to(folder):
         raise WikibrainError(f"{folder} and the wiki's pages are inside one another; name a folder of its own")
     files = agent_files(publication, findings)
-    linked = {target.path for path in files if path in wiki.files for _, target in wiki.links(path) if not target.problem}
-    attachments = [path for path in sorted(wiki.attachments) if (path in linked or path == LLMS_NAME) and path[:3] != "../"]
+    linked = {
+        target.path for path in files if path in wiki.files for _, target in wiki.links(path) if not target.problem
+    }
+    attachments = [
+        path for path in sorted(wiki.attachments) if (path in linked or path == LLMS_NAME) and path[:3] != "../"
+    ]
     _remove_outdated(publication, folder, files)
     for path in attachments:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)

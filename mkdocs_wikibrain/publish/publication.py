@@ -52,7 +52,9 @@ class Publication:
         lines = []
         for client in self.clients:
             index = self.whole.index_of(self.whole.layout.client_folder(client))
-            lines.append(f"- {markdown_link(path, index, self.whole.title(index)) if index else escape_markdown(client)}")
+            lines.append(
+                f"- {markdown_link(path, index, self.whole.title(index)) if index else escape_markdown(client)}"
+            )
         return "# Clients\n\n" + ("\n".join(lines) or "No client is published on this site.") + "\n"
 
     def names_withheld_client(self, text: str) -> bool:

@@ -23,7 +23,9 @@ def agent_names(wiki: Wiki) -> list[str]:
     """Those in the settings, and those with a page of their own."""
     folder = f"{wiki.settings.folders.company}/agents/"
     paths = [path.removeprefix(folder) for path in wiki.files if path.startswith(folder)]
-    own = {path.partition("/")[0] if "/" in path else stem_of(path) for path in paths if ("/" in path) == is_index(path)}
+    own = {
+        path.partition("/")[0] if "/" in path else stem_of(path) for path in paths if ("/" in path) == is_index(path)
+    }
     return sorted(own | wiki.settings.agents.keys())
 
 
@@ -45,5 +47,7 @@ def scope_of(wiki: Wiki, agent: str | None, client: str | None) -> Scope:
             "a person can add it to the agent's `clients` setting"
         )
     if client and client not in wiki.clients:
-        raise NotFoundError(f'there is no client "{one_line(client, 60)}"; a client is a folder in {settings.folders.clients}/')
+        raise NotFoundError(
+            f'there is no client "{one_line(client, 60)}"; a client is a folder in {settings.folders.clients}/'
+        )
     return Scope(frozenset([client] if client else []), frozenset(profile.layers))

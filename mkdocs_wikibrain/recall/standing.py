@@ -44,7 +44,9 @@ def role(reader: Reader) -> list[Reading]:
     own = f"{wiki.settings.folders.company}/agents/{reader.name}"
     readings = [Reading(path, "role", "the agent's own page") for path in (f"{own}.md", wiki.index_of(own) or "")]
     for domain in reader.agent.domains:
-        readings += [Reading(path, "role", f"the index of the {domain} domain") for path in domain_indexes(wiki, domain)]
+        readings += [
+            Reading(path, "role", f"the index of the {domain} domain") for path in domain_indexes(wiki, domain)
+        ]
     for client in dict.fromkeys([reader.client, None]):
         readings.append(Reading(learnings_path(wiki, reader.name, client), "role", "what the agent has learned"))
     return [each for each in readings if each.path in wiki.live]
@@ -84,7 +86,9 @@ def agent_readings(reader: Reader) -> Iterator[Reading]:
 def domain_readings(wiki: Wiki, domain: str) -> Iterator[Reading]:
     yield from (Reading(path, "role", f"the index of the {domain} domain") for path in domain_indexes(wiki, domain))
     yield from pitfalls(wiki, domain)
-    yield from (Reading(path, "general", f"in the {domain} domain") for path in by_standing(wiki, wiki.by_domain[domain]))
+    yield from (
+        Reading(path, "general", f"in the {domain} domain") for path in by_standing(wiki, wiki.by_domain[domain])
+    )
 
 
 def within_budget(wiki: Wiki, readings: Iterable[Reading], tokens: Mapping[str, int]) -> list[Reading]:

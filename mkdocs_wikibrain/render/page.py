@@ -73,7 +73,11 @@ class SitePages:
             return _box("retired", status.capitalize(), f"{instead}{because}Agents are not given this page.")
         if wiki.is_stale(path):
             updated = wiki.updated(path)
-            since = f"Last updated or confirmed on {updated}" if updated else f"Due for review since {wiki.fresh_until(path)}"
+            since = (
+                f"Last updated or confirmed on {updated}"
+                if updated
+                else f"Due for review since {wiki.fresh_until(path)}"
+            )
             return _box("stale", "Stale", f"{since}. Check it before you act on it.")
         return ""
 

@@ -55,5 +55,11 @@ def _wikilinks(text: str, structure: Structure) -> Iterator[Edit]:
         if link.kind in ("wiki", "embed"):
             name, _, heading = link.target.partition("#")
             is_file = bool(re.search(r"\.[A-Za-z]\w{1,3}$", name))
-            address = encoded(name if is_file or not name else f"{name}.md") + (f"#{slugify(heading, '-')}" if heading else "")
-            yield link.start, link.end, f"{'!' if link.kind == 'embed' and is_file else ''}[{label_of(link)}]({address})"
+            address = encoded(name if is_file or not name else f"{name}.md") + (
+                f"#{slugify(heading, '-')}" if heading else ""
+            )
+            yield (
+                link.start,
+                link.end,
+                f"{'!' if link.kind == 'embed' and is_file else ''}[{label_of(link)}]({address})",
+            )

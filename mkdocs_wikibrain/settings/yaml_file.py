@@ -32,7 +32,7 @@ def read_yaml(path: Path) -> Any:
         "tag:yaml.org,2002:python/object/apply:": applied,
         "": lambda loader, name, node: None,
     }.items():
-        Loader.add_multi_constructor(prefix, constructor)  # type: ignore[no-untyped-call]
+        Loader.add_multi_constructor(prefix, constructor)
     try:
         return yaml.load(path.read_bytes(), Loader)
     except OSError as error:

@@ -4,6 +4,7 @@ import importlib
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from typing import Any
 
 from ..errors import WikibrainError
 from ..pages.model import Heading, Page
@@ -45,11 +46,11 @@ class Anchors:
         explicit = [heading.explicit_id if uses_attributes else "" for heading in headings]
         taken, counters = set(filter(None, explicit)), dict[str, int]()
         texts = [heading.text if uses_attributes else heading.full_text or heading.text for heading in headings]
-        return [own or unique(self._slugify(text), taken, counters) for own, text in zip(explicit, texts, strict=True)]  # type: ignore[call-arg]
+        return [own or unique(self._slugify(text), taken, counters) for own, text in zip(explicit, texts, strict=True)]
 
     @cached_property
     def _slugify(self) -> Callable[[str], str]:
-        function = self._site.slugify or PythonName("markdown.extensions.toc.slugify")
+        function: Any = self._site.slugify or PythonName("markdown.extensions.toc.slugify")
         if isinstance(named := function, PythonName):
             module, _, name = named.name.rpartition(".")
             try:

@@ -91,6 +91,7 @@ class Layout:
                 break
             parts, lowered = parts[taken:], lowered[taken:]
         head = lowered[0] if parts else ""
+        layer: str | None
         if client or roster:
             layer = "clients"
         elif head == names.company.lower():

@@ -42,7 +42,9 @@ class Loader:
             is_first = self._entries is None
             entries = (read_cache(self._cache_file, dict[str, _Entry]) or {}) if is_first else self._entries
             assert entries is not None
-            changed = [path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp]
+            changed = [
+                path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp
+            ]
             parsed = self._parse([(path, entries[path].page.sha256 if path in entries else "") for path in changed])
             if changed or len(entries) != len(listing.pages):
                 for path in changed:
@@ -68,7 +70,9 @@ class Loader:
 
     def _assemble(self, entries: dict[str, _Entry], listing: Listing) -> Wiki:
         pages = {path: entry.page for path, entry in entries.items()}
-        return Wiki(self.project, today(), pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks))
+        return Wiki(
+            self.project, today(), pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks)
+        )
 
 
 def _settled(stamp: Stamp, now: int) -> Stamp:

@@ -38,11 +38,15 @@ class Names:
             yield _ending_in(self._by_loose_name.get(key.rpartition("/")[2], ()), key, loose)
             yield self._by_title.get(key, [])
             yield self._by_alias.get(key, [])
-            yield _ending_in(self._indexes.get(key.rpartition("/")[2], ()), key, lambda path: loose(path.rpartition("/")[0]))
+            yield _ending_in(
+                self._indexes.get(key.rpartition("/")[2], ()), key, lambda path: loose(path.rpartition("/")[0])
+            )
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return _grouped((without_suffix(path.rpartition("/")[2]).lower(), path) for path in (*self._pages, *self._attachments))
+        return _grouped(
+            (without_suffix(path.rpartition("/")[2]).lower(), path) for path in (*self._pages, *self._attachments)
+        )
 
     @cached_property
     def _by_loose_name(self) -> dict[str, list[str]]:
@@ -59,7 +63,9 @@ class Names:
     @cached_property
     def _indexes(self) -> dict[str, list[str]]:
         parts = (path.rsplit("/", 2) for path in self._pages if path.endswith(INDEX_NAMES))
-        return _grouped((loose(each[-2]), "/".join(each)) for each in parts if len(each) > 1 and each[-1] in INDEX_NAMES)
+        return _grouped(
+            (loose(each[-2]), "/".join(each)) for each in parts if len(each) > 1 and each[-1] in INDEX_NAMES
+        )
 
 
 def _ending_in(paths: Iterable[str], ending: str, spelling: Callable[[str], str]) -> list[str]:

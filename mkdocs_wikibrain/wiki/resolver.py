@@ -42,7 +42,9 @@ def page_url(path: str, project: Project) -> str:
 
 
 class Resolver:
-    def __init__(self, project: Project, layout: Layout, pages: Mapping[str, Page], attachments: frozenset[str]) -> None:
+    def __init__(
+        self, project: Project, layout: Layout, pages: Mapping[str, Page], attachments: frozenset[str]
+    ) -> None:
         self._project, self._layout, self._pages, self._attachments = project, layout, pages, attachments
         self._names = Names(pages, attachments)
         self._generated = Patterns.from_lines(project.settings.generated)
@@ -52,9 +54,11 @@ class Resolver:
         key = (source.rpartition("/")[0], link.target, link.kind in BY_NAME)
         if target := self._known.get(key):
             return target
-        target = self._checked(source, self._by_name(source, link.target) if key[2] else self._by_path(source, link.target))
+        target = self._checked(
+            source, self._by_name(source, link.target) if key[2] else self._by_path(source, link.target)
+        )
         # These are the answers that do not depend on which page of the folder asks.
-        if link.target[0] != "#" and (key[2] or ".md" in link.target):
+        if link.target[0] != "#" and (key[2] or link.target.partition("#")[0].endswith(".md")):
             self._known[key] = target
         return target
 
@@ -74,7 +78,7 @@ class Resolver:
         guesses = [wanted]
         if location.startswith(site.base_path):
             guesses.append(_joined("", location.removeprefix(site.base_path)))
-        elif site.is_mkdocs and not location.endswith(".md"):
+        elif not location.endswith(".md"):
             # Written for the browser, which starts from the page's URL.
             guesses.append(_joined(folder_of(page_url(source, self._project)), location))
         for guess in guesses:

@@ -11,7 +11,9 @@ def orphans(wiki: Wiki) -> list[str]:
     """Pages in use that no chain of links reaches from an index page or from the nav."""
     in_nav = {wiki.resolver.named("", f"/{path}").path for path in wiki.project.site.nav}
     found = reachable(wiki.outbound, (path for path in wiki.pages if is_index(path) or path in in_nav))
-    return [path for path, page in wiki.pages.items() if path not in found and page.readable and not wiki.is_retired(path)]
+    return [
+        path for path, page in wiki.pages.items() if path not in found and page.readable and not wiki.is_retired(path)
+    ]
 
 
 def dependencies(wiki: Wiki) -> dict[str, set[str]]:

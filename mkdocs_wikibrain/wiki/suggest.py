@@ -1,6 +1,7 @@
 """The nearest candidate for a link or a page name that leads nowhere."""
 
 import difflib
+import re
 from bisect import bisect_left
 from functools import cached_property
 
@@ -26,7 +27,9 @@ class Suggester:
         if same := self.same_but_for_case(source, wanted):
             return same
         for name in self._names_near(_key(wanted.replace("\\", "/"))):
-            if paths := self._visible(source, name):
+            paths = self._visible(source, name)
+            # A page is no candidate for a missing image or download.
+            if paths := [path for path in paths if (path in self._wiki.files) != _is_attachment(wanted)]:
                 parts = set(folder_of(wanted).split("/"))
                 return min(paths, key=lambda path: (len(parts.symmetric_difference(folder_of(path).split("/"))), path))
         return None
@@ -43,7 +46,10 @@ class Suggester:
             # those two orders are compared, not every name in the wiki.
             forward, backward = self._sorted
             at, back_at = bisect_left(forward, name), bisect_left(backward, name[::-1])
-            nearby = {*forward[max(0, at - 4) : at + 4], *(each[::-1] for each in backward[max(0, back_at - 4) : back_at + 4])}
+            nearby = {
+                *forward[max(0, at - 4) : at + 4],
+                *(each[::-1] for each in backward[max(0, back_at - 4) : back_at + 4]),
+            }
             self._near[name] = difflib.get_close_matches(name[:200], sorted(nearby), n=3, cutoff=0.75)
         return self._near[name]
 
@@ -57,6 +63,10 @@ class Suggester:
     @cached_property
     def _sorted(self) -> tuple[list[str], list[str]]:
         return sorted(self._by_name), sorted(name[::-1] for name in self._by_name)
+
+
+def _is_attachment(path: str) -> bool:
+    return bool(re.search(r"\.(?!md$|html$)[A-Za-z][A-Za-z0-9]{1,3}$", path, re.I))
 
 
 def _key(path: str) -> str:

@@ -223,7 +223,8 @@ class Wiki:
         """For each page, the other pages that it links to."""
         pages = self.pages
         return {
-            path: {to for link, each in self.links(path) if (to := each.path) in pages and link.kind != "definition"} - {path}
+            path: {to for link, each in self.links(path) if (to := each.path) in pages and link.kind != "definition"}
+            - {path}
             for path in pages
         }
 

@@ -82,7 +82,9 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     for path, link, page, anchor in missing_anchors(wiki, pages):
         ids = [*wiki.anchors.heading_ids(page.body.headings), *page.body.html_ids]
-        nearest = wiki.anchors.heading_named(page, anchor) or next(iter(difflib.get_close_matches(anchor, ids, 1, 0.7)), "")
+        nearest = wiki.anchors.heading_named(page, anchor) or next(
+            iter(difflib.get_close_matches(anchor, ids, 1, 0.7)), ""
+        )
         where = "this page" if page.path == path else page.path
         advice = f'; did you mean "#{one_line(nearest)}"?' if nearest else ""
         yield Problem(path, link.line, f"{shown(link)}: {where} has no such anchor{advice}", shown(link))
@@ -189,6 +191,13 @@ def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link
     for path, links in links_of(wiki, pages) if retired else ():
         for link, target in links:
             if target.path in retired and not target.problem and link.kind != "definition":
-                on_purpose = link.historical or link.rel in ("supersedes", "source") or wiki.replacement(target.path) == path
-                if path in wiki.live and not on_purpose and not wiki.place(path).roster and not wiki.place(path).transcript:
+                on_purpose = (
+                    link.historical or link.rel in ("supersedes", "source") or wiki.replacement(target.path) == path
+                )
+                if (
+                    path in wiki.live
+                    and not on_purpose
+                    and not wiki.place(path).roster
+                    and not wiki.place(path).transcript
+                ):
                     yield path, link, target.path

@@ -65,7 +65,9 @@ def layout(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if place.roster and not is_index(path):
             yield Problem(path, 1, f"this page is in no client's folder; move it into {folders.clients}/<name>/")
         elif place.layer is None and not (is_index(path) and "/" not in path):
-            homes = f"{folders.company}/, {folders.development}/, {folders.domains}/<domain>/ or {folders.clients}/<name>/"
+            homes = (
+                f"{folders.company}/, {folders.development}/, {folders.domains}/<domain>/ or {folders.clients}/<name>/"
+            )
             yield Problem(path, 1, f"this page is outside the layers; move it into {homes}")
         elif place.layer and page.meta.layer not in ("", place.layer):
             message = f'it says "layer: {page.meta.layer}" but is in the {place.layer} layer; move it or drop the key'
@@ -124,5 +126,7 @@ def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         for tag in page.meta.tags:
             if tag in wrong and page.path in wiki.pages:
                 is_vague = tidied[tag] in (*wiki.settings.vague_tags, "")
-                advice = "is vague; name the subject" if is_vague else f'is not lowercase-hyphenated; write "{tidied[tag]}"'
+                advice = (
+                    "is vague; name the subject" if is_vague else f'is not lowercase-hyphenated; write "{tidied[tag]}"'
+                )
                 yield Problem(page.path, page.line_of("tags"), f'tag "{one_line(tag, 60)}" {advice}')

@@ -8,7 +8,9 @@ from ..finding import Problem
 
 
 def noted(rule: str, pages: Sequence[Page]) -> Iterator[Problem]:
-    return (Problem(page.path, each.line, each.message) for page in pages for each in page.body.faults if each.rule == rule)
+    return (
+        Problem(page.path, each.line, each.message) for page in pages for each in page.body.faults if each.rule == rule
+    )
 
 
 def held_to_format(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:

@@ -1,0 +1,75 @@
+"""Commands of the gate: lint, explain and manifest."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from ..brain import Brain
+from ..lint.explain import as_markdown
+from ..lint.explain import explain as explain_rule
+from ..lint.finding import LintReport
+from ..lint.formats import as_annotations, as_line, as_summary, counted, shortened
+from ..lint.table import RULES
+from ..pages.text import one_line
+from .common import emit, format_option, warn, wiki_options, with_brain
+
+_COLOURS = {"error": "red", "warning": "yellow", "info": None}
+
+
+@click.command()
+@click.argument("pages", nargs=-1)
+@click.option("--all", "show_all", is_flag=True, help="Show every info finding, not the first few of each rule.")
+@click.option("--write-baseline", is_flag=True, help="Accept today's findings, so that only new ones are reported.")
+@format_option("github")
+@with_brain
+def lint(brain: Brain, pages: tuple[str, ...], show_all: bool, write_baseline: bool, output: str) -> int:
+    """Check the wiki, or only some of its PAGES and folders."""
+    if write_baseline:
+        warn(f"the baseline now accepts {counted(brain.write_baseline(), 'finding')}; commit it")
+    report = brain.lint(pages or None)
+    emit(output, report, report_lines(report, brain.docs_dir, output, show_all))
+    return int(report.failed)
+
+
+def report_lines(report: LintReport, docs_dir: Path, output: str = "text", show_all: bool = False) -> Iterator[str]:
+    shown, remainders = (report.findings, []) if show_all else shortened(report.findings)
+    if output == "github":
+        yield from as_annotations(shown, docs_dir)
+    else:
+        yield from (click.style(as_line(each, docs_dir), fg=_COLOURS[each.severity]) for each in shown)
+    yield from remainders
+    yield as_summary(report.summary)
+
+
+@click.command()
+@click.argument("rule", required=False)
+@format_option()
+@wiki_options
+def explain(rule: str | None, output: str, wiki: str | None, preset: str | None) -> None:
+    """Explain a RULE, with a bad and a good example. With no rule, list them all."""
+    if rule:
+        explanation = explain_rule(rule)
+        emit(output, explanation, [as_markdown(explanation).rstrip()])
+    else:
+        rules = [explain_rule(name) for name in RULES]
+        emit(output, {"rules": rules}, (f"{each.rule:21}{each.summary}" for each in rules))
+
+
+@click.command()
+@click.option("--out", required=True, metavar="DIR", help="The folder to write to.")
+@format_option()
+@with_brain
+def manifest(brain: Brain, out: str, output: str) -> int:
+    """Write the manifests, the Markdown beside them and llms.txt, with no MkDocs build.
+
+    The gate applies: if it fails, nothing is written.
+    """
+    written = brain.write_manifest(out)
+    if not written:
+        report = brain.lint()
+        emit(output, report, report_lines(report, brain.docs_dir))
+        warn("the gate failed, so nothing was written")
+        return 1
+    emit(output, {"files": written}, [f"Wrote {counted(len(written), 'file')} to {one_line(out)}"])
+    return 0

@@ -1,0 +1,90 @@
+"""The `wikibrain` command. A command's module is imported only when it runs, to keep start-up short."""
+
+import gc
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from .. import __version__
+from ..errors import WikibrainError, did_you_mean
+
+# Heading -> command -> (module, one line of help), in the order of --help.
+COMMANDS = {
+    "Start here": {
+        "init": ("setup", "Start a wiki."),
+        "lint": ("check", "Check the wiki."),
+    },
+    "Check and publish": {
+        "explain": ("check", "Explain a rule."),
+        "manifest": ("check", "Write the manifest and the Markdown that agents fetch."),
+    },
+}
+_MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            if ctx.resilient_parsing:
+                return None
+            raise WikibrainError(f'there is no command "{cmd_name}"{did_you_mean(cmd_name, _MODULES)}')
+        module = importlib.import_module(f"{__package__}.{_MODULES[cmd_name]}")
+        return next(each for each in vars(module).values() if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(10), summary) for name, (_, summary) in commands.items()])
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="wikibrain")
+def wikibrain() -> None:
+    """Keep a Markdown wiki sound, and give each task the knowledge that it needs.
+
+    Exit status: 0 if all is well, 1 for findings at or above fail_on, 2 if the request cannot be carried out.
+    """
+
+
+def main() -> None:
+    # A short run makes next to no cyclic garbage, and looking for it is slow. Servers turn this back on.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    status = _run()
+    # Spares the interpreter a last collection over every page of the wiki.
+    gc.freeze()
+    sys.exit(status)
+
+
+def _run() -> int:
+    try:
+        status = wikibrain.main(prog_name="wikibrain", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.UsageError as error:
+        return _refuse(f"{error.format_message()} See `{error.ctx.command_path if error.ctx else 'wikibrain'} --help`.")
+    except (WikibrainError, click.ClickException) as error:
+        return _refuse(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except click.Abort:
+        return 130
+    return status if isinstance(status, int) else 0
+
+
+def _refuse(message: str) -> int:
+    click.echo(f"wikibrain: {message}", err=True)
+    return 2
