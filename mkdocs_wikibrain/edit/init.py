@@ -1,6 +1,8 @@
 """Starting a wiki."""
 
 import json
+import os
+import re
 from importlib.resources import as_file, files
 from pathlib import Path
 
@@ -22,12 +24,13 @@ def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
                 # A preset's mkdocs.yml continues the common one.
                 planned[target] = planned.get(target, "") + file.read_text(encoding="utf-8")
     for path in (*(folder / name for name in CONFIG_NAMES), *planned):
-        if path.exists() or path.is_symlink():
+        if os.path.lexists(path):
             raise ConflictError(f"{path} exists, and init overwrites nothing; name a new folder")
+    for parent in {parent for path in planned for parent in path.parents}:
+        if os.path.lexists(parent) and not parent.is_dir():
+            raise ConflictError(f"{parent} is not a folder, and init overwrites nothing; name a new folder")
     for path, text in planned.items():
-        for mark, value in values.items():
-            text = text.replace(mark, value)
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8", newline="\n") as new_file:
-            new_file.write(text)
+            new_file.write(re.sub("|".join(values), lambda mark: values[mark[0]], text))
     return list(planned)

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import get_plugin_logger
+from mkdocs.structure import files, pages
 
 from ..lint.finding import LintReport
 from ..lint.formats import as_line, as_summary, counted, shortened
@@ -16,6 +17,7 @@ from ..wiki.wiki import Wiki
 log = get_plugin_logger("wikibrain")
 
 _ABOUT_A_LINK = re.compile(r"Doc file '(.+?)' contains (?:an? [\w ]*?link(?: to)?) '(.*?)'(?:, | which)", re.S)
+_ABOUT_A_COLLISION = re.compile(r"Excluding '.+' from the site because it conflicts with")
 
 
 def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bool) -> None:
@@ -38,11 +40,21 @@ def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bo
 
 
 class AlreadyChecked(logging.Filter):
-    """Drops MkDocs' own word on a link that the linter has judged, with its opt-outs and its baseline."""
+    """Drops MkDocs' own word on what the linter judges, with its opt-outs and its baseline."""
 
     wiki: Wiki | None = None
 
+    def start(self) -> None:
+        for logger in (files.log, pages.log):
+            logger.addFilter(self)
+
+    def stop(self) -> None:
+        for logger in (files.log, pages.log):
+            logger.removeFilter(self)
+
     def filter(self, record: logging.LogRecord) -> bool:
+        if _ABOUT_A_COLLISION.match(record.getMessage()):
+            return False
         if not self.wiki or not (found := _ABOUT_A_LINK.match(record.getMessage())):
             return True
         path, address = found[1], _location(found[2])
@@ -51,7 +63,7 @@ class AlreadyChecked(logging.Filter):
         if path not in self.wiki.pages:
             return False
         return not any(
-            address in (_location(link.target), target.path)
+            address in (_location(link.target), target.path, *target.candidates)
             or (target.path and address.endswith(target.path.rpartition("/")[2]))
             for link, target in self.wiki.links(path)
         )

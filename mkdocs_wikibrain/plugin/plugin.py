@@ -11,7 +11,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
-from mkdocs.structure import pages as mkdocs_pages
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory
@@ -30,6 +29,7 @@ from ..settings.site import site_from_config
 from ..settings.validation import parse_settings
 from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, name_of
 from ..wiki.load import Loader
+from ..wiki.wiki import Wiki
 from . import privacy, source
 from .gate import AlreadyChecked, log, report_findings
 from .mode import Mode, mode_of, relax_strict_mode
@@ -45,6 +45,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def __init__(self) -> None:
         self._command, self._dirty = "build", False
+        self._is_rebuild = False
         self._options: dict[str, Any] = {}
         self._loader: Loader | None = None
         self._already_checked = AlreadyChecked()
@@ -59,14 +60,16 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._command, self._dirty = command, dirty
 
     def on_config(self, config: MkDocsConfig) -> None:
-        self._mode = mode_of(config, self._command, self._dirty)
+        # A server stays on its first address, whatever dev_addr is changed to while it runs.
+        if not self._is_rebuild:
+            self._mode = mode_of(config, self._command, self._dirty)
         if self._mode.serving:
             relax_strict_mode()
         if "wikibrain" not in config.markdown_extensions:
             config.markdown_extensions.append(WikibrainExtension())  # type: ignore[arg-type]
         config.markdown_extensions.append(source.ParsableAddresses())  # type: ignore[arg-type]
         config.extra_css.insert(0, STYLESHEET)
-        mkdocs_pages.log.addFilter(self._already_checked)
+        self._already_checked.start()
 
     @event_priority(100)
     def _withhold(self, files: Files, /, *, config: MkDocsConfig) -> None:
@@ -82,10 +85,11 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _gate(self, files: Files, /, *, config: MkDocsConfig) -> None:
         """Last, so that other plugins' pages count as link targets."""
         privacy.withhold_files(files, self._publication)
-        self._add_own_files(files, config)
         wiki = self._publication.whole
         built = {file.src_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
         wiki = wiki.with_attachments(frozenset(built - wiki.files.keys() - wiki.left_out.keys()))
+        _add_own_files(files, config)
+        _place_pages(files, wiki)
 
         def url_of(path: str) -> str:
             file = files.get_file_from_path(path)
@@ -117,24 +121,6 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if self._loader is None or self._loader.project != project:
             self._loader = Loader(project)
         return self._loader
-
-    def _add_own_files(self, files: Files, config: MkDocsConfig) -> None:
-        stylesheet = (package_files("mkdocs_wikibrain.render") / "assets/wikibrain.css").read_bytes()
-        # The manifest is written after the build. It is listed now so that links to it get the right URL.
-        for path, content in {STYLESHEET: stylesheet, MANIFEST_NAME: b"", LLMS_NAME: b""}.items():
-            if files.get_file_from_path(path) is None:
-                files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED))
-        wiki = self._publication.whole
-        for file in files.documentation_pages():
-            if (page := wiki.files.get(file.src_uri)) is None:
-                continue
-            if page.meta.redirect:
-                file.inclusion = InclusionLevel.NOT_IN_NAV
-            if name_of(file.src_uri) == wiki.project.preset.index_name != "index.md":
-                # MkDocs knows only index.md and README.md as a folder's home page.
-                file.name = "index"
-                for derived in ("dest_uri", "url", "abs_dest_path"):
-                    vars(file).pop(derived, None)
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._mode.serving:
@@ -171,13 +157,19 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         source.drop_what_the_theme_lacks(files, env, config)
+        self._publication = privacy.less_unbuilt_pages(self._publication, files)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        mkdocs_pages.log.removeFilter(self._already_checked)
-        write_files(Path(config.site_dir), agent_files(self._publication, self._report.findings))
+        self._already_checked.stop()
+        try:
+            write_files(Path(config.site_dir), agent_files(self._publication, self._report.findings))
+        except OSError as error:
+            log.error("%s cannot be written: %s", error.filename, error.strerror)
+            if not self._mode.serving:
+                raise PluginError("wikibrain: the manifest could not be written") from None
 
     def on_build_error(self, *, error: Exception) -> None:
-        mkdocs_pages.log.removeFilter(self._already_checked)
+        self._already_checked.stop()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., None]) -> None:
         def rebuild() -> None:
@@ -188,6 +180,27 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 log.error("the site could not be rebuilt: %s", error)
                 self.on_post_build(config=config)
 
-        server.builder = rebuild
+        server.builder, self._is_rebuild = rebuild, True
         if self._loader and isinstance(agents_file := self._options.get("agents"), str):
             server.watch(str(self._loader.project.root / agents_file))
+
+
+def _add_own_files(files: Files, config: MkDocsConfig) -> None:
+    stylesheet = (package_files("mkdocs_wikibrain.render") / "assets/wikibrain.css").read_bytes()
+    # The manifest is written after the build. It is listed now so that links to it get the right URL.
+    for path, content in {STYLESHEET: stylesheet, MANIFEST_NAME: b"", LLMS_NAME: b""}.items():
+        if files.get_file_from_path(path) is None:
+            files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED))
+
+
+def _place_pages(files: Files, wiki: Wiki) -> None:
+    for file in files.documentation_pages():
+        if (page := wiki.files.get(file.src_uri)) is None:
+            continue
+        if page.meta.redirect:
+            file.inclusion = InclusionLevel.NOT_IN_NAV
+        if name_of(file.src_uri) == wiki.project.preset.index_name != "index.md":
+            # MkDocs knows only index.md and README.md as a folder's home page.
+            file.name = "index"
+            for derived in ("dest_uri", "url", "abs_dest_path"):
+                vars(file).pop(derived, None)

@@ -10,6 +10,7 @@ from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.utils import clean_directory
 
 from ..pages.links import is_external
+from ..publish.markdown import served_paths
 from ..publish.publication import Publication
 from ..wiki.layout import MARKDOWN_SUFFIXES
 
@@ -81,15 +82,19 @@ def _addresses(entries: Any) -> list[str]:
     return [entries] if isinstance(entries, str) else []
 
 
+def less_unbuilt_pages(publication: Publication, files: Files) -> Publication:
+    """What another plugin keeps off the site, such as a blog's drafts, must not be there as Markdown either."""
+    built = {file.src_uri for file in files.documentation_pages()}
+    urls = set(map(publication.url_of, built))
+    # A README.md that gives way to an index.md is not meant to be hidden.
+    unbuilt = [path for path in publication.visible.files.keys() - built if publication.url_of(path) not in urls]
+    return publication.without(unbuilt) if unbuilt else publication
+
+
 def clear_outdated(site_dir: Path, publication: Publication) -> None:
-    """`--dirty` keeps old output, and a page or client that is gone lives on in every other page's nav."""
-    served = (
+    """`--dirty` keeps old output: any of it may now be a withheld client's, and a deleted page is in every nav."""
+    earlier = {
         file.relative_to(site_dir).as_posix() for suffix in MARKDOWN_SUFFIXES for file in site_dir.rglob(f"*{suffix}")
-    )
-    had_withheld = any(
-        (site_dir / publication.whole.layout.client_folder(each)).exists() for each in publication.withheld
-    )
-    if had_withheld or any(
-        path not in publication.visible.pages or publication.visible.status(path) == "draft" for path in served
-    ):
+    }
+    if publication.withheld or not earlier.issubset(served_paths(publication)):
         clean_directory(str(site_dir))

@@ -66,6 +66,8 @@ def _harmless(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:
         kept["title"] = escape(parsed.title, quote=False)
     if kept.pop("tags", None) is not None:
         kept["tags"] = [escape(tag) for tag in parsed.tags]
+    if isinstance(search := kept.get("search"), dict):
+        kept["search"] = {key: value for key, value in search.items() if isinstance(value, int | float)}
     for key in ("description", "subtitle", "author"):
         if isinstance(kept.get(key), str):
             kept[key] = escape(str(kept[key]))

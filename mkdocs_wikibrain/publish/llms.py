@@ -9,7 +9,7 @@ from .manifest import Manifest
 def llms_txt(site: Site, manifest: Manifest) -> str:
     sections: dict[str, list[str]] = {}
     for page in manifest.pages:
-        notes = " ".join(filter(None, [page.summary, "(stale)" if page.stale else ""]))
+        notes = " ".join(filter(None, [escape_markdown(page.summary), "(stale)" if page.stale else ""]))
         entry = f"- [{escape_markdown(page.title)}]({page.markdown})" + (f": {notes}" if notes else "")
         sections.setdefault((page.layer or "pages").capitalize(), []).append(entry)
     parts = [

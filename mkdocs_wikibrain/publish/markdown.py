@@ -1,32 +1,38 @@
 """The Markdown that is served beside the site, with links that a plain HTTP client can follow."""
 
+from msgspec.structs import replace
+
+from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import splice
 from ..wiki.graph import reachable
+from ..wiki.layout import MARKDOWN_SUFFIXES
 from ..wiki.paths import markdown_link
-from ..wiki.rewrite import followable
+from ..wiki.resolver import Target
+from ..wiki.rewrite import Edit, followable
 from .publication import Publication
 
 
 def served_paths(publication: Publication) -> list[str]:
-    """Live and retired pages, and any draft or record that they link to."""
-    wiki = publication.visible
+    """Live and retired pages, and any draft, record or list of clients that they link to."""
+    wiki = publication.whole
+    shown = {path for path, page in wiki.files.items() if page.readable and publication.shows(path)}
     edges = {
-        path: {target.path for _, target in wiki.links(path) if target.path in wiki.files and not target.problem}
-        for path in wiki.files
+        path: {target.path for _, target in wiki.links(path) if target.path in shown and not target.problem}
+        for path in shown
     }
-    starts = [path for path in wiki.pages if wiki.status(path) != "draft"]
-    return sorted(path for path in reachable(edges, starts) if wiki.files[path].readable)
+    starts = [path for path in publication.visible.pages if path in shown and wiki.status(path) != "draft"]
+    return sorted(reachable(edges, starts))
 
 
 def served_markdown(publication: Publication, path: str) -> str:
     wiki, text = publication.whole, publication.text(path)
     is_live = path in wiki.live
-    if is_live and not any(followable(wiki, path, link, target) for link, target in wiki.links(path)):
+    if is_live and not any(_edit(publication, path, link, target) for link, target in wiki.links(path)):
         return text
     document = Document(text)
     edits = [
-        edit for link in document.links if (edit := followable(wiki, path, link, wiki.resolver.resolve(path, link)))
+        edit for link in document.links if (edit := _edit(publication, path, link, wiki.resolver.resolve(path, link)))
     ]
     if not is_live and path in wiki.pages:
         replacement = publication.visible.replacement(path)
@@ -36,3 +42,11 @@ def served_markdown(publication: Publication, path: str) -> str:
         start = document.frontmatter.body_start
         edits.append((start, start, f"> This page is not in force: its status is {wiki.status(path)}.{instead}\n\n"))
     return splice(text, edits)
+
+
+def _edit(publication: Publication, path: str, link: Link, target: Target) -> Edit | None:
+    if target.path and target.path.endswith(MARKDOWN_SUFFIXES) and target.path not in publication.whole.files:
+        # A page that another plugin generates exists only as HTML.
+        url = publication.url_of(target.path)
+        target = replace(target, path=url if url.endswith(".html") else f"{url}index.html")
+    return followable(publication.whole, path, link, target)

@@ -22,6 +22,10 @@ class Publication:
         self._all_clients = all_clients
         self.url_of = url_of or wiki.url
 
+    def without(self, paths: list[str]) -> "Publication":
+        wiki = self.whole.with_changes(dict.fromkeys(paths))
+        return Publication(wiki, all_clients=self._all_clients, url_of=self.url_of)
+
     def unknown_clients(self) -> list[str]:
         """A warning for each name in `publish_clients` that is no client's."""
         known = self.whole.clients

@@ -1,6 +1,7 @@
 """A page's Markdown made ready for the site: its links resolved, and a banner if it should not be trusted."""
 
 import posixpath
+import re
 from collections.abc import Callable
 from html import escape
 from urllib.parse import quote
@@ -9,10 +10,10 @@ from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import splice
 from ..wiki.resolver import BY_NAME
-from ..wiki.rewrite import Edit, followable, label_of
+from ..wiki.rewrite import Edit, followable, label_of, withhold
 from ..wiki.wiki import Wiki
 
-BANNER_END = "<!-- /wikibrain-banner -->"
+_RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
 
 
 class SitePages:
@@ -26,7 +27,7 @@ class SitePages:
             blocks, headings = document.structure.blocks, document.headings
             has_title = headings and headings[0].level == 1 and headings[0].start == blocks[0].start
             at = headings[0].end if has_title else 0
-            edits.append((at, at, f"\n\n{banner}{BANNER_END}\n\n"))
+            edits.append((at, at, f"\n\n{banner}\n\n"))
         return splice(document.text, edits)
 
     def redirect(self, path: str) -> str | None:
@@ -49,6 +50,8 @@ class SitePages:
 
     def _link(self, path: str, link: Link) -> Edit | None:
         target = self._wiki.resolver.resolve(path, link)
+        if target.problem == "leak":
+            return withhold(link)
         is_off_site = target.path is not None and target.path.startswith("../")
         if is_off_site or (target.path is None and link.kind in BY_NAME):
             title = "This file is not on the site" if is_off_site else "This link leads to no single page"
@@ -88,5 +91,6 @@ def _box(kind: str, label: str, html: str) -> str:
 
 def struck_through(html: str) -> str:
     """A superseded page's content, from its banner on, marked as no longer true."""
-    top, found, rest = html.partition(BANNER_END)
-    return f'{top}<del class="wikibrain-superseded">{rest}</del>' if found else html
+    if not (banner := _RETIRED_BANNER.search(html)):
+        return html
+    return f'{html[: banner.end()]}<del class="wikibrain-superseded">{html[banner.end() :]}</del>'

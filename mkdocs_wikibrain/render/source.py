@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from markdown.preprocessors import Preprocessor
 
 from ..pages.fields import FIELD, LIST_ITEM
-from ..pages.headings import placeholder_tags, read_block_ids
+from ..pages.headings import ATTRIBUTE_LIST, placeholder_tags, read_block_ids
 from ..pages.links import read_links
 from ..pages.structure import Structure, read_structure
 from ..pages.text import LineIndex, UnreadableError, splice
 from ..wiki.paths import encoded
 from ..wiki.rewrite import Edit, label_of
 
-# `{name}`, which attr_list would take for an attribute and drop. After a link, `{download}` is one.
-_PLACEHOLDER = re.compile(r"(?<=[\s\x01*])\{(?=[^\W\d][\w -]*\}(?!\}))")
+# `{name}` or `{"a": 1}`, which attr_list would take for attributes and drop. After a link, `{download}` is one.
+_BRACES = re.compile(r"""(?<=[\s\x01*])\{(?:[\w$]| *["'])[^\n]{0,500}?\}""")
+# `<path/to/file>` or `<host:port>`, which Python-Markdown would pass on as a tag.
+_ODD_TAG = re.compile(r"(?i)<(?!https?://|ftps?://)([a-z][\w-]*+(?!/>)[^\w\s<>@-][^\s<>@]*+)(?: [^<>\n]*)?>")
+_BEFORE_DESTINATION = re.compile(r"\][(:]\s*\Z")
 _WORTH_READING = re.compile(r"[{<^]|\[\[|^[A-Z][A-Z0-9_]*:", re.M)
 
 
@@ -25,10 +28,20 @@ class KeepEveryLine(Preprocessor):
             return lines
         structure = read_structure(text)
         prose = structure.prose
-        edits = [(start, start + 1, "&lt;") for start in placeholder_tags(prose)]
-        edits += [(brace.start(), brace.end(), "&#123;") for brace in _PLACEHOLDER.finditer(prose)]
+        edits = list(_placeholders(prose))
         edits += [(*mark.span(), f'<span id="^{mark[1]}"></span>') for mark in read_block_ids(prose)]
         return splice(text, [*edits, *_breaks(prose), *_wikilinks(text, structure)]).split("\n")
+
+
+def _placeholders(prose: str) -> Iterator[Edit]:
+    closed = set(re.findall(r"</([^\s<>]+)>", prose))
+    odd_tags = [tag.start() for tag in _ODD_TAG.finditer(prose) if tag[1] not in closed]
+    for start in (*placeholder_tags(prose), *odd_tags):
+        if not _BEFORE_DESTINATION.search(prose, max(0, start - 10), start):
+            yield start, start + 1, "&lt;"
+    for braces in _BRACES.finditer(prose):
+        if not ATTRIBUTE_LIST.match(braces[0]):
+            yield braces.start(), braces.start() + 1, "&#123;"
 
 
 def _breaks(prose: str) -> Iterator[Edit]:
