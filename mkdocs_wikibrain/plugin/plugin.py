@@ -39,6 +39,7 @@ STYLESHEET = "assets/wikibrain/wikibrain.css"
 
 class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _mode: Mode
+    _wiki: Wiki
     _publication: Publication
     _report: LintReport
     _pages: SitePages
@@ -75,9 +76,10 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _withhold(self, files: Files, /, *, config: MkDocsConfig) -> None:
         """First, so that no other plugin sees a withheld client."""
         try:
-            self._publication = Publication(self._loader_for(config).load(), all_clients=self._mode.private)
+            self._wiki = self._loader_for(config).load()
         except WikibrainError as error:
             raise PluginError(f"wikibrain: {error}") from None
+        self._publication = Publication(self._wiki, all_clients=self._mode.private)
         privacy.withhold_files(files, self._publication)
         privacy.withhold_from_config(config, self._publication)
 
@@ -85,7 +87,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _gate(self, files: Files, /, *, config: MkDocsConfig) -> None:
         """Last, so that other plugins' pages count as link targets."""
         privacy.withhold_files(files, self._publication)
-        wiki = self._publication.whole
+        wiki = self._wiki
         built = {file.src_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
         wiki = wiki.with_attachments(frozenset(built - wiki.files.keys() - wiki.left_out.keys()))
         _add_own_files(files, config)
@@ -96,7 +98,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return unquote(file.url).removeprefix("./") if file else wiki.url(path)
 
         self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
-        self._pages = SitePages(wiki, url_of)
+        self._pages = SitePages(self._publication.whole, url_of)
         self._already_checked.wiki = wiki
         try:
             self._report = lint(wiki)

@@ -15,12 +15,26 @@ from ..wiki.wiki import Wiki
 
 class Publication:
     def __init__(self, wiki: Wiki, *, all_clients: bool = False, url_of: Callable[[str], str] | None = None) -> None:
-        # Everything, for linting and for telling a leak from a broken link. Never to be shown.
-        self.whole = wiki
+        self._written = wiki
         self.clients = [client for client in wiki.clients if all_clients or wiki.settings.publishes(client)]
         self.withheld = [client for client in wiki.clients if client not in self.clients]
         self._all_clients = all_clients
         self.url_of = url_of or wiki.url
+
+    @cached_property
+    def whole(self) -> Wiki:
+        """Every client, to tell a leak from a broken link: never to be shown.
+
+        A leak that the gate let through is taken out here, so that no title or summary repeats it.
+        """
+        wiki = self._written
+        leaking = [
+            path
+            for path in wiki.files
+            if wiki.leaking_includes(path) or any(target.problem == "leak" for _, target in wiki.links(path))
+        ]
+        changes = {path: concealed(wiki, path, wiki.text(path)).encode() for path in leaking}
+        return wiki.with_changes(changes) if changes else wiki
 
     def without(self, paths: list[str]) -> "Publication":
         wiki = self.whole.with_changes(dict.fromkeys(paths))
@@ -38,18 +52,15 @@ class Publication:
 
     def shows(self, path: str) -> bool:
         """Whether a file may be on the site at all. It need not be a file of the wiki."""
-        place = self.whole.place(path)
-        if any(f"{path}/".startswith(f"{leak}/") for leak in self.whole.leaks):
+        place = self._written.place(path)
+        if any(f"{path}/".startswith(f"{leak}/") for leak in self._written.leaks):
             return False
         if place.roster:
             return is_index(path) or not self.withheld
-        return place.client is None or self._all_clients or self.whole.settings.publishes(place.client)
+        return place.client is None or self._all_clients or self._written.settings.publishes(place.client)
 
     def text(self, path: str) -> str:
-        wiki = self.whole
-        if wiki.place(path).roster and self.withheld:
-            return self._roster(path)
-        return concealed(wiki, path, wiki.text(path))
+        return self._roster(path) if self.whole.place(path).roster and self.withheld else self.whole.text(path)
 
     def _roster(self, path: str) -> str:
         """Any line of the written page might tell of a withheld client, so none of it is used."""

@@ -72,7 +72,7 @@ LEAKS = """---
 related: [clients/zebra/zebra-plan.md]
 superseded_by: "[[clients/zebra/index]]"
 ---
-# Shared
+# Shared with [Zebra](clients/zebra/index.md)
 
 [Zebra plan](clients/zebra/zebra-plan.md), [[Zebra plan]], [[zebra-plan|the zebra]], ![[zebra.png]],
 ![zebra](/clients/zebra/zebra.png), <a href="clients/zebra/">Zebra</a>, [Zebra][z], [zebra](clients/zebra/gone.md)
@@ -81,10 +81,11 @@ superseded_by: "[[clients/zebra/index]]"
 
 --8<-- "docs/clients/zebra/zebra-plan.md"
 """
+ACME = "# Acme after [[zebra-plan]]\n\nSUMMARY: see [[zebra-plan]]\n\nLike [Zebra](../zebra/index.md).\n"
 
 
 def test_a_leaking_link_that_the_gate_lets_through_is_concealed(make_wiki):
-    pages = {**PAGES, "shared.md": LEAKS, "clients/acme/index.md": "# Acme\n\nLike [Zebra](../zebra/index.md).\n"}
+    pages = {**PAGES, "shared.md": LEAKS, "clients/acme/index.md": ACME}
     config = "markdown_extensions: [pymdownx.snippets]\n"
     root = make_wiki(pages, config=config, preset="open", fail_on="never", publish_clients=["acme"])
     (root / "docs/shortcut.md").symlink_to("clients/zebra/zebra-plan.md")
