@@ -1,6 +1,7 @@
 """Errors that users see. Each message is one line: where, what, and what to do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class WikibrainError(Exception):
@@ -27,3 +28,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(word.lower(), names, n=1, cutoff=0.55):
         return f'; did you mean "{nearest[0]}"?'
     return f"; choose from {', '.join(names)}" if 0 < len(names) <= 12 else ""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise WikibrainError(
+            f'{error.name} is not installed; install mkdocs-wikibrain with its "{extra}" extra'
+        ) from None

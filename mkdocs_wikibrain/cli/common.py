@@ -9,6 +9,8 @@ import click
 import msgspec
 
 from ..brain import Brain
+from ..errors import WikibrainError
+from ..pages.text import MAX_PAGE_BYTES, UnreadableError, decode, one_line
 from ..wiki.workers import on_progress
 
 Command = Callable[..., Any]
@@ -20,9 +22,16 @@ def format_option(*more: str) -> Callable[[Command], Command]:
 
 
 def wiki_options(command: Command) -> Command:
-    help_text = "An mkdocs.yml, a folder that holds one, or a bare folder. Default: the nearest mkdocs.yml upward."
+    help_text = "An mkdocs.yml, its folder, a bare folder, or a site's URL. Default: the nearest mkdocs.yml upward."
     command = click.option("--preset", metavar="NAME", help="Use this preset in place of the wiki's own.")(command)
     return click.option("--wiki", metavar="PATH", help=help_text)(command)
+
+
+def scope_options(command: Command) -> Command:
+    token_help = "The bearer token of a site. Default: $WIKIBRAIN_TOKEN."
+    command = click.option("--token", metavar="TOKEN", envvar="WIKIBRAIN_TOKEN", help=token_help)(command)
+    command = click.option("--client", metavar="NAME", help="See this client's pages too.")(command)
+    return click.option("--agent", metavar="NAME", help="Act as this agent.")(command)
 
 
 def with_brain(command: Command) -> Command:
@@ -30,12 +39,35 @@ def with_brain(command: Command) -> Command:
 
     @wiki_options
     @functools.wraps(command)
-    def opened(wiki: str | None, preset: str | None, **arguments: Any) -> Any:
+    def opened(wiki: str | None, preset: str | None, token: str | None = None, **arguments: Any) -> Any:
         if sys.stderr.isatty():
             on_progress.set(_show_progress)
-        return command(Brain.open(wiki, preset), **arguments)
+        brain = Brain.open(wiki, preset, token=token)
+        status = command(brain, **arguments)
+        for notice in brain.notices:
+            warn(notice)
+        return status
 
     return opened
+
+
+def shown_path(brain: Brain, path: str) -> str:
+    from ..lint.formats import location
+
+    return one_line(path if brain.url else location(brain.docs_dir, path))
+
+
+def read_input(name: str = "-", limit: int = MAX_PAGE_BYTES) -> str:
+    """A file, or standard input for `-`."""
+    label = "standard input" if name == "-" else name
+    with click.open_file(name, "rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise WikibrainError(f"{label} is past the limit of {limit / 1024**2:g} MB")
+    try:
+        return decode(data)
+    except UnreadableError as error:
+        raise WikibrainError(f"{label}:{error.line}: {error}") from None
 
 
 def _show_progress(label: str, done: int, total: int) -> None:

@@ -16,10 +16,25 @@ COMMANDS = {
     "Start here": {
         "init": ("setup", "Start a wiki."),
         "lint": ("check", "Check the wiki."),
+        "inject": ("read", "Print what an agent must know for a task, within a token budget."),
+        "search": ("read", "Find pages."),
+        "connect": ("setup", "Connect Claude Code, Cursor or Codex to the wiki."),
+    },
+    "Read": {
+        "list": ("read", "List pages."),
+        "read": ("read", "Print a page or one of its sections."),
+        "brand": ("read", "Show a brand foundation, or check a draft against it."),
+        "index": ("read", "Build the search index ahead of the first search."),
     },
     "Check and publish": {
         "explain": ("check", "Explain a rule."),
         "manifest": ("check", "Write the manifest and the Markdown that agents fetch."),
+    },
+    "Serve agents": {
+        "serve": ("doors", "Serve the wiki over HTTP and MCP."),
+        "token": ("doors", "Manage the server's bearer tokens."),
+        "mcp": ("doors", "Serve MCP on standard input and output."),
+        "hook": ("hook", "Answer one of Claude Code's hook events."),
     },
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}

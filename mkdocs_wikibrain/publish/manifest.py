@@ -16,8 +16,10 @@ from ..pages.tokens import TOKENIZER, count_each
 from ..recall.reader import agent_names, reader_of
 from ..recall.standing import TIERS, Reading, Tier, agent_readings, domain_readings, within_budget
 from ..settings.model import Agent
+from ..state.mirror import MIRROR_NAME
 from ..wiki.scope import Scope
 from ..wiki.structure import orphans
+from ..wiki.trust import confidence
 from ..wiki.wiki import Wiki
 from .publication import Publication
 
@@ -46,6 +48,7 @@ class ManifestPage(Struct):
     updated: datetime.date | None
     stale: bool
     stale_after: datetime.date | None
+    confidence: float | None
     tokens: int
     sha256: str
     url: str
@@ -101,6 +104,8 @@ class Manifest(Struct):
     domains: dict[str, ReadingList]
     work_types: dict[str, str]
     retired: list[RetiredPage]
+    mirror: str
+    mirror_sha256: str
     health: ManifestHealth
 
 
@@ -112,7 +117,7 @@ class Manifests:
         self.tokens = dict(zip(markdown, count_each(list(markdown.values())), strict=True))
         self._orphans = orphans(publication.whole)
 
-    def of(self, client: str | None) -> Manifest:
+    def of(self, client: str | None, mirror: bytes) -> Manifest:
         wiki = self._publication.whole.scoped(Scope.of(client))
         base = wiki.layout.client_folder(client)
         own = [path for path in wiki.pages if wiki.place(path).client == client]
@@ -135,6 +140,8 @@ class Manifests:
             retired=[
                 RetiredPage(path, wiki.title(path), wiki.replacement(path)) for path in own if wiki.is_retired(path)
             ],
+            mirror=MIRROR_NAME,
+            mirror_sha256=hashlib.sha256(mirror).hexdigest(),
             health=self._health(wiki, pages, client),
         )
 
@@ -158,6 +165,7 @@ class Manifests:
             updated=wiki.updated(path),
             stale=wiki.is_stale(path),
             stale_after=wiki.fresh_until(path),
+            confidence=confidence(wiki, path),
             tokens=self.tokens[path],
             sha256=hashlib.sha256(self._markdown[path].encode()).hexdigest(),
             url=relative_url(base, self._publication.url_of(path)),

@@ -8,10 +8,12 @@ import msgspec
 from ..errors import WikibrainError
 from ..lint.finding import Finding
 from ..state.files import write_atomically
+from ..state.mirror import MIRROR_NAME
 from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, inside
 from .llms import llms_txt
 from .manifest import SCHEMA_NAME, Manifest, Manifests
 from .markdown import served_markdown, served_paths
+from .mirror import mirror_of
 from .publication import Publication
 
 
@@ -28,7 +30,9 @@ def agent_files(publication: Publication, findings: list[Finding]) -> dict[str, 
     files[SCHEMA_NAME] = manifest_schema()
     manifests = Manifests(publication, markdown, findings)
     for client in (*publication.clients, None):
-        folder, manifest = wiki.layout.client_folder(client), manifests.of(client)
+        folder = wiki.layout.client_folder(client)
+        mirror = files[inside(folder, MIRROR_NAME)] = mirror_of(publication, client)
+        manifest = manifests.of(client, mirror)
         # An llms.txt that the wiki's authors wrote is theirs.
         if (llms := inside(folder, LLMS_NAME)) not in wiki.attachments:
             files[llms] = llms_txt(wiki.project.site, manifest).encode()

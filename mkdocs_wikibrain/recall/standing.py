@@ -71,14 +71,23 @@ def by_standing(wiki: Wiki, paths: Iterable[str]) -> list[str]:
     return sorted(paths, key=lambda path: (wiki.is_stale(path), _PRIORITY[wiki.files[path].meta.priority], path))
 
 
+def naming_agent(reader: Reader) -> list[Reading]:
+    paths = by_standing(reader.wiki, reader.wiki.by_agent.get(reader.name or "", ()))
+    return [Reading(path, "task", "it names the agent") for path in paths]
+
+
+def rest_of_domain(wiki: Wiki, domain: str) -> Iterator[Reading]:
+    for path in (*domain_indexes(wiki, domain), *by_standing(wiki, wiki.by_domain.get(domain, ()))):
+        yield Reading(path, "general", f"in the {domain} domain")
+
+
 def agent_readings(reader: Reader) -> Iterator[Reading]:
     wiki = reader.wiki
     yield from identity(reader)
     yield from role(reader)
     for domain in reader.agent.domains:
         yield from pitfalls(wiki, domain)
-    for path in by_standing(wiki, (path for path, page in wiki.live.items() if reader.name in page.meta.agents)):
-        yield Reading(path, "task", "it names the agent")
+    yield from naming_agent(reader)
     if reader.client and (index := wiki.index_of(wiki.layout.client_folder(reader.client))) in wiki.live:
         yield Reading(index, "task", "the client's index")
 
@@ -86,9 +95,7 @@ def agent_readings(reader: Reader) -> Iterator[Reading]:
 def domain_readings(wiki: Wiki, domain: str) -> Iterator[Reading]:
     yield from (Reading(path, "role", f"the index of the {domain} domain") for path in domain_indexes(wiki, domain))
     yield from pitfalls(wiki, domain)
-    yield from (
-        Reading(path, "general", f"in the {domain} domain") for path in by_standing(wiki, wiki.by_domain[domain])
-    )
+    yield from rest_of_domain(wiki, domain)
 
 
 def within_budget(wiki: Wiki, readings: Iterable[Reading], tokens: Mapping[str, int]) -> list[Reading]:

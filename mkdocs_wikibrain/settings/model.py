@@ -8,6 +8,10 @@ Severity = Literal["error", "warning", "info"]
 Level = Literal["error", "warning", "info", "off"]
 Layer = Literal["company", "development", "clients"]
 FailOn = Literal["error", "warning", "never"]
+Language = Literal[
+    "none", "arabic", "danish", "dutch", "english", "finnish", "french", "german", "greek", "hungarian", "italian",
+    "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish", "tamil", "turkish",
+]  # fmt: skip
 Positive = Annotated[int, Meta(gt=0)]
 FolderName = Annotated[str, Meta(pattern=r"^[^/\\.][^/\\]*$")]
 
@@ -53,6 +57,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     publish_clients: tuple[str, ...] = ()
     budget: Positive = 15_000
     stale_pages: Literal["label", "skip"] = "label"
+    language: Language = "english"
+    synonyms: dict[str, tuple[str, ...]] = {}
     agents: dict[str, Agent] = {}
     work_types: dict[str, str] = {}
 

@@ -52,6 +52,8 @@ def withhold(link: Link) -> Edit:
 
 def concealed(wiki: Wiki, path: str, text: str) -> str:
     """A page's text less its links and includes into a client's folder that its readers may not see."""
+    # Only the whole wiki can tell a name that belongs to another client from one that belongs to nobody.
+    wiki = wiki.whole
     leaking_lines = wiki.leaking_includes(path)
     if not leaking_lines and not any(target.problem == "leak" for _, target in wiki.links(path)):
         return text

@@ -1,6 +1,7 @@
 """A wiki at one moment, or the part of it that one reader may see."""
 
 import datetime
+import hashlib
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -40,7 +41,8 @@ class Wiki:
         self.anchors = Anchors(project.site)
         self.history = History(project)
         self.scope: Scope | None = None
-        self._whole = self
+        # What a scoped view was taken from. It decides statuses and leaks, and is never shown to the reader.
+        self.whole = self
         self._unsaved: Mapping[str, bytes | None] = {}
         self._scoped: dict[Scope, Wiki] = {}
         self._links: dict[str, list[tuple[Link, Target]]] = {}
@@ -54,7 +56,7 @@ class Wiki:
             )
             view.left_out = {path: why for path, why in self.left_out.items() if admits(place(path))}
             view.leaks = tuple(path for path in self.leaks if admits(place(path)))
-            view.scope, view._whole = scope, self._whole
+            view.scope, view.whole = scope, self.whole
             self._scoped[scope] = view
         return self._scoped[scope]
 
@@ -92,7 +94,7 @@ class Wiki:
     @cached_property
     def live(self) -> dict[str, Page]:
         """The pages that an agent may be given."""
-        status = self._whole.lifecycle.status
+        status = self.whole.lifecycle.status
         return {path: page for path, page in self.pages.items() if page.readable and status(path) == "current"}
 
     @cached_property
@@ -105,6 +107,24 @@ class Wiki:
         return domains
 
     @cached_property
+    def by_client(self) -> dict[str, list[str]]:
+        """The live pages of each client."""
+        clients: dict[str, list[str]] = {}
+        for path in self.live:
+            if client := self.place(path).client:
+                clients.setdefault(client, []).append(path)
+        return clients
+
+    @cached_property
+    def by_agent(self) -> dict[str, list[str]]:
+        """The live pages that name each agent."""
+        agents: dict[str, list[str]] = {}
+        for path, page in self.live.items():
+            for agent in page.meta.agents:
+                agents.setdefault(agent, []).append(path)
+        return agents
+
+    @cached_property
     def clients(self) -> list[str]:
         folders = {folder_of(path) for path in (*self.files, *self.attachments, *self.left_out)}
         return sorted({client for folder in folders if (client := self.place(f"{folder}/x").client)})
@@ -115,12 +135,17 @@ class Wiki:
         except OSError as error:
             raise NotFoundError(f"{path} cannot be read: {error.strerror}") from None
 
+    def text_and_hash(self, path: str) -> tuple[str, str]:
+        """As the file is now, which may be newer than the parsed page. Both are empty if it is gone or unreadable."""
+        try:
+            data = self.data(path)
+            return decode(data), hashlib.sha256(data).hexdigest()
+        except (UnreadableError, NotFoundError):
+            return "", ""
+
     def text(self, path: str) -> str:
         """Empty for a page that is unreadable, or was deleted a moment ago."""
-        try:
-            return decode(self.data(path)) if self.files[path].readable else ""
-        except (UnreadableError, NotFoundError):
-            return ""
+        return self.text_and_hash(path)[0] if self.files[path].readable else ""
 
     def title(self, path: str) -> str:
         if (page := self.files.get(path)) and page.meta.title:
@@ -157,13 +182,13 @@ class Wiki:
 
     def status(self, path: str) -> Status:
         # A page is retired even for a reader who cannot see what retired it.
-        return self._whole.lifecycle.status(path)
+        return self.whole.lifecycle.status(path)
 
     def is_retired(self, path: str) -> bool:
         return self.status(path) in ("deprecated", "superseded")
 
     def replacement(self, path: str) -> str | None:
-        found = self._whole.lifecycle.replacement(path)
+        found = self.whole.lifecycle.replacement(path)
         return found if found in self.files else None
 
     def updated(self, path: str) -> datetime.date | None:
@@ -212,11 +237,21 @@ class Wiki:
         targets = (self.resolver.resolve(path, link) for link in self.files[path].relations if link.rel in rels)
         return list(dict.fromkeys(each.path for each in targets if each.path in self.pages and not each.problem))
 
+    @cached_property
+    def contradicted(self) -> set[str]:
+        """Live pages at either end of a `contradicts` link. A client's page casts no doubt on a shared one."""
+        doubted = set()
+        for path in [path for path, page in self.live.items() if page.relations]:
+            for other in self.related(path, "contradicts"):
+                if other in self.live and other != path:
+                    doubted |= {path, other} if self.place(path).client == self.place(other).client else {path}
+        return doubted
+
     def leaking_includes(self, path: str) -> list[int]:
         """The lines at which a page pastes in a file of a client that its readers may not see."""
         marker, own = f"/{self.settings.folders.clients}/", self.place(path).client
         named = [(line, f"/{name}".partition(marker)[2].split("/")) for line, name in self.files[path].body.includes]
-        return [line for line, parts in named if len(parts) > 1 and parts[0] != own and parts[0] in self._whole.clients]
+        return [line for line, parts in named if len(parts) > 1 and parts[0] != own and parts[0] in self.whole.clients]
 
     @cached_property
     def outbound(self) -> dict[str, set[str]]:

@@ -1,0 +1,80 @@
+"""Answering Claude Code's hook events."""
+
+import os
+import sys
+
+import msgspec
+
+from ..brain import Brain
+from ..errors import WikibrainError
+from ..recall.index import SearchIndex
+from ..settings.project import Project, find_project
+
+MAX_CHARACTERS = 10_000
+# A wiki of more pages than this takes too long to index while a prompt waits.
+_INDEXED_AT_ONCE = 300
+
+
+class Event(msgspec.Struct):
+    hook_event_name: str
+    session_id: str = ""
+    transcript_path: str = ""
+    cwd: str = ""
+    prompt: str = ""
+    source: str = ""
+
+
+def answer(
+    data: bytes, wiki: str | None, preset: str | None, token: str | None, agent: str | None, client: str | None
+) -> bytes:
+    """What to print for an event: nothing, if there is nothing to add."""
+    try:
+        event = msgspec.json.decode(data.decode("utf-8-sig"), type=Event)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise WikibrainError(f"standard input is not a hook event: {error}") from None
+    if event.hook_event_name not in ("SessionStart", "UserPromptSubmit"):
+        return b""
+    if wiki is None and os.path.isdir(event.cwd):
+        os.chdir(event.cwd)
+    if not (wiki or "").lower().startswith(("http://", "https://")):
+        _index_in_background_if_large(find_project(wiki, preset))
+    brain = Brain.open(wiki, preset, token=token)
+    # With no id, no two events can be known to share a conversation.
+    conversation = event.session_id or os.urandom(8).hex()
+    if event.hook_event_name == "SessionStart" and event.source != "resume":
+        brain.forget(conversation, client=client)
+    prompt = event.prompt[:25_000] if event.hook_event_name == "UserPromptSubmit" else None
+    bundle = brain.converse(conversation, prompt, agent=agent, client=client, max_characters=MAX_CHARACTERS)
+    for notice in brain.notices:
+        print(f"wikibrain: {notice}", file=sys.stderr)
+    output = {"hookEventName": event.hook_event_name, "additionalContext": bundle.text}
+    return msgspec.json.encode({"hookSpecificOutput": output}) + b"\n" if bundle.text else b""
+
+
+def _index_in_background_if_large(project: Project) -> None:
+    index = SearchIndex(project)
+    if index.seal_file.is_file():
+        return
+    from itertools import islice
+
+    from filelock import FileLock, Timeout
+
+    if len(list(islice(project.docs_dir.rglob("*.md"), _INDEXED_AT_ONCE + 1))) <= _INDEXED_AT_ONCE:
+        return
+    import subprocess
+
+    project.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        # Held by the process that is building it, if there is one.
+        with FileLock(index.lock_file, timeout=0):
+            pass
+    except Timeout:
+        pass
+    else:
+        place = ["--wiki", str(project.config_file or project.root), "--preset", project.settings.preset]
+        quiet = subprocess.DEVNULL
+        command = [sys.executable, "-m", "mkdocs_wikibrain", "index", *place]
+        subprocess.Popen(
+            command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True, cwd=project.cache_dir
+        )
+    raise WikibrainError("the search index is being built in the background; a later prompt will get its context")

@@ -1,0 +1,43 @@
+"""One scope of the wiki as a mirror file, for `--wiki URL`."""
+
+import msgspec
+from msgspec.structs import replace
+
+from ..settings.model import PathSettings
+from ..settings.patterns import Patterns
+from ..state.mirror import SHARED_SETTINGS, Mirror, pack_mirror
+from ..wiki.scope import Scope
+from .publication import Publication
+
+
+def mirror_of(publication: Publication, client: str | None) -> bytes:
+    wiki = publication.whole.scoped(Scope.of(client))
+    paths = [
+        path
+        for path, page in wiki.files.items()
+        if page.meta.redirect or (path in wiki.pages and page.readable and wiki.status(path) != "draft")
+    ]
+    # An agent's clients and a path pattern can name a client outside this scope.
+    agents = {
+        name: replace(agent, clients=(client,) if client and agent.works_for(client) else ())
+        for name, agent in wiki.settings.agents.items()
+    }
+    windows = {
+        pattern: PathSettings(stale_after_days=each.stale_after_days)
+        for pattern, each in wiki.settings.paths.items()
+        if each.stale_after_days and any(map(Patterns.from_lines([pattern]).match, paths))
+    }
+    settings = msgspec.to_builtins(replace(wiki.settings, agents=agents, paths=windows))
+    undated = [
+        path
+        for path in paths
+        if wiki.updated(path) not in (wiki.files[path].meta.updated, wiki.files[path].meta.confirmed)
+    ]
+    return pack_mirror(
+        Mirror(
+            format=1,
+            settings={key: settings[key] for key in SHARED_SETTINGS},
+            pages={path: publication.text(path) for path in paths},
+            dates={path: day for path in undated if (day := wiki.updated(path))},
+        )
+    )

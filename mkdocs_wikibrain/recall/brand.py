@@ -1,0 +1,50 @@
+"""Holding a draft against a brand foundation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ..pages.model import Brand
+from ..pages.text import CJK, LineIndex, normalise_line_ends
+from ..wiki.wiki import Wiki
+from .standing import brand_path
+
+
+class BrandFinding(Struct, frozen=True):
+    line: int
+    # "word", "phrase" or "competitor"
+    kind: str
+    banned: str
+
+
+def brand_of(wiki: Wiki, client: str | None) -> Brand:
+    page = wiki.live.get(brand_path(wiki, client))
+    return (page and page.body.brand) or Brand()
+
+
+def bans(brand: Brand) -> Iterator[tuple[str, str]]:
+    """(kind, text)"""
+    yield from (("word", each) for each in brand.banned_words)
+    yield from (("phrase", each) for each in brand.banned_phrases)
+    yield from (("competitor", each) for each in brand.banned_competitors_to_mention)
+
+
+def check_draft(brand: Brand, draft: str) -> list[BrandFinding]:
+    """Whole words in any letter case, across line breaks, emphasis and either kind of apostrophe."""
+    text = _plain(normalise_line_ends(draft))
+    lines, found = LineIndex(text), []
+    for kind, banned in bans(brand):
+        words = re.split(r"[\s-]+", _plain(banned).strip(" -"))
+        pattern = r"[\s*_-]+".join(map(re.escape, words))
+        edge = rf"[^\W_{CJK}]"
+        before, after = (bool(re.match(edge, each)) for each in (words[0][:1], words[-1][-1:]))
+        pattern = f"(?<!{edge})" * before + pattern + f"(?!{edge})" * after
+        starts = [each.start() for each in re.finditer(pattern, text, re.I)] if words[0] else []
+        found += [BrandFinding(line, kind, banned) for line in dict.fromkeys(map(lines.line_at, starts))]
+    return sorted(found, key=lambda each: each.line)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("’", "'").replace("‐", "-")

@@ -1,0 +1,182 @@
+"""The search index: tantivy, kept in step with the wiki and shared between processes.
+
+After each commit the writer leaves a seal: what the index holds, and the size and time of each of its files.
+An index that matches its seal is opened without a lock. One that does not is damaged, and is built again.
+"""
+
+import contextlib
+import hashlib
+import os
+import threading
+from collections.abc import Iterator
+from functools import partial
+
+import msgspec
+import tantivy
+from msgspec import Struct
+
+from ..pages.model import Page
+from ..settings.project import Project
+from ..state.cache import read_cache, write_cache
+from ..wiki.wiki import Wiki
+from ..wiki.workers import in_batches
+from .searcher import Searcher, zone_of
+
+
+class OutdatedWikiError(Exception):
+    """A page changed between reading the wiki and indexing it."""
+
+
+class _Entry(Struct, array_like=True, gc=False):
+    sha256: str
+    zone: str
+    length: int
+
+
+class _Seal(Struct):
+    fingerprint: str = ""
+    files: dict[str, tuple[int, int]] = {}
+    # For each zone: how many pages, and how many terms in them.
+    totals: dict[str, tuple[int, int]] = {}
+    packed_entries: bytes = b"\x80"
+
+
+class SearchIndex:
+    def __init__(self, project: Project) -> None:
+        self._language = project.settings.language
+        layout = hashlib.sha256(repr((project.settings.folders, self._language)).encode()).hexdigest()[:8]
+        self._folder = project.cache_dir / f"search-{layout}"
+        self.seal_file, self.lock_file = self._folder.with_suffix(".seal"), self._folder.with_suffix(".lock")
+        self._lock = threading.Lock()
+        self._current: tuple[Wiki, Searcher] | None = None
+        self._in_memory: tuple[tantivy.Index, _Seal] | None = None
+
+    def searcher(self, wiki: Wiki, insist: bool = False) -> Searcher:
+        """A view of the index that holds exactly this wiki's pages, whatever other processes do to it later.
+
+        With `insist`, a page that has just changed again is indexed as it now is.
+        """
+        with self._lock:
+            if self._current is None or self._current[0] is not wiki:
+                pages = _searchable(wiki)
+                self._current = wiki, self._opened(_fingerprint(pages)) or self._synced(wiki, pages, insist)
+            return self._current[1]
+
+    def _opened(self, fingerprint: str) -> Searcher | None:
+        seal = read_cache(self.seal_file, _Seal)
+        if seal and seal.fingerprint == fingerprint and self._is_intact(seal):
+            with contextlib.suppress(ValueError, OSError):
+                searcher = self._searcher_of(tantivy.Index.open(str(self._folder)), seal)
+                # Checked again, in case a writer committed while it was being opened.
+                return searcher if self._is_intact(seal) else None
+        return None
+
+    def _synced(self, wiki: Wiki, pages: dict[str, Page], insist: bool) -> Searcher:
+        if self._in_memory is None:
+            with contextlib.suppress(OSError, ValueError):
+                return self._synced_on_disk(wiki, pages, insist)
+        # The cache folder is read-only or full.
+        index, seal = self._in_memory or (tantivy.Index(_schema()), _Seal())
+        self._in_memory = index, self._update(index, seal, wiki, pages, insist)
+        return self._searcher_of(*self._in_memory)
+
+    def _synced_on_disk(self, wiki: Wiki, pages: dict[str, Page], insist: bool) -> Searcher:
+        import shutil
+
+        from filelock import FileLock
+
+        self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # tantivy allows one writer.
+        with FileLock(self.lock_file):
+            if searcher := self._opened(_fingerprint(pages)):
+                return searcher
+            seal = read_cache(self.seal_file, _Seal)
+            if not seal or not self._is_intact(seal):
+                self.seal_file.unlink(missing_ok=True)
+                shutil.rmtree(self._folder, ignore_errors=True)
+                seal = _Seal()
+            self._folder.mkdir(exist_ok=True)
+            try:
+                index = tantivy.Index(_schema(), str(self._folder))
+                seal = self._update(index, seal, wiki, pages, insist)
+            except ValueError:
+                self.seal_file.unlink(missing_ok=True)
+                raise
+            seal.files = self._stamps()
+            write_cache(self.seal_file, seal)
+            return self._searcher_of(index, seal)
+
+    def _update(self, index: tantivy.Index, seal: _Seal, wiki: Wiki, pages: dict[str, Page], insist: bool) -> _Seal:
+        entries = msgspec.msgpack.decode(seal.packed_entries, type=dict[str, _Entry])
+        outdated = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
+        for path in outdated:
+            del entries[path]
+        documents = list(self._documents(wiki, [path for path in pages if path not in entries], entries, insist))
+        writer = index.writer(heap_size=64_000_000, num_threads=1)
+        for path in outdated:
+            writer.delete_documents_by_term("path", path)
+        while documents:
+            writer.add_document(documents.pop())
+        writer.commit()
+        writer.wait_merging_threads()
+        totals: dict[str, tuple[int, int]] = {}
+        for entry in entries.values():
+            count, length = totals.get(entry.zone, (0, 0))
+            totals[entry.zone] = count + 1, length + entry.length
+        fingerprint = _fingerprint({path: entries[path] for path in pages})
+        return _Seal(fingerprint, {}, totals, msgspec.msgpack.encode(entries))
+
+    def _documents(
+        self, wiki: Wiki, paths: list[str], entries: dict[str, _Entry], insist: bool
+    ) -> Iterator[tantivy.Document]:
+        if not paths:
+            return
+        from ..wiki.rewrite import concealed
+        from .passages import Source, index_pages
+
+        sources, hashes = [], {}
+        for path in paths:
+            text, hashes[path] = wiki.text_and_hash(path)
+            if hashes[path] != wiki.files[path].sha256 and not insist:
+                raise OutdatedWikiError
+            sources.append(Source(path, wiki.title(path), wiki.files[path].meta, concealed(wiki, path, text)))
+        for batch in in_batches("Indexing pages", partial(index_pages, self._language), sources):
+            for path, length, terms, packed in batch:
+                entries[path] = _Entry(hashes[path], zone_of(wiki.place(path)), length)
+                document = tantivy.Document(path=path, zone=entries[path].zone, terms=terms)
+                document.add_bytes("page", packed)
+                yield document
+
+    def _searcher_of(self, index: tantivy.Index, seal: _Seal) -> Searcher:
+        index.config_reader("manual")
+        return Searcher(index, seal.totals, self._language)
+
+    def _is_intact(self, seal: _Seal) -> bool:
+        stamps = self._stamps()
+        return all(stamps.get(name) == stamp for name, stamp in seal.files.items())
+
+    def _stamps(self) -> dict[str, tuple[int, int]]:
+        try:
+            files = {each.name: each.stat() for each in os.scandir(self._folder) if not each.name.endswith(".lock")}
+        except OSError:
+            return {}
+        return {name: (status.st_size, status.st_mtime_ns) for name, status in files.items()}
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("path", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("zone", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    builder.add_bytes_field("page", stored=True)
+    return builder.build()
+
+
+def _searchable(wiki: Wiki) -> dict[str, Page]:
+    """Live pages, and superseded ones, since a match on one brings its replacement."""
+    others = sorted(wiki.pages.keys() - wiki.live.keys())
+    return wiki.live | {path: wiki.files[path] for path in others if wiki.replacement(path)}
+
+
+def _fingerprint(pages: dict[str, Page] | dict[str, _Entry]) -> str:
+    return hashlib.sha256("\0".join([*pages, *[each.sha256 for each in pages.values()]]).encode()).hexdigest()

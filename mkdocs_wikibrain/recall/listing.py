@@ -1,0 +1,101 @@
+"""Listing pages, and reading one."""
+
+import datetime
+
+from msgspec import Struct
+
+from ..errors import NotFoundError, WikibrainError, did_you_mean
+from ..pages.model import Status
+from ..pages.text import one_line
+from ..wiki.trust import confidence
+from ..wiki.wiki import Wiki
+
+_LAYERS = ("company", "development", "clients")
+
+
+class Filters(Struct, frozen=True):
+    # A page must have all of them.
+    tags: tuple[str, ...] = ()
+    category: str | None = None
+    layer: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.layer and self.layer not in (*_LAYERS, "client"):
+            raise WikibrainError(f'there is no layer "{one_line(self.layer, 60)}"{did_you_mean(self.layer, _LAYERS)}')
+
+    def admit(self, wiki: Wiki, path: str) -> bool:
+        meta = wiki.files[path].meta
+        return (
+            tag_keys(self.tags) <= tag_keys(meta.tags)
+            and (not self.category or meta.category.lower() == self.category.lower())
+            and (not self.layer or (wiki.layer(path) or "").startswith(self.layer))
+        )
+
+
+def tag_keys(tags: tuple[str, ...]) -> set[str]:
+    return {tag.lstrip("#").casefold() for tag in tags}
+
+
+class PageInfo(Struct, frozen=True):
+    path: str
+    title: str
+    summary: str
+    layer: str | None
+    domain: str | None
+    category: str
+    tags: tuple[str, ...]
+    status: Status
+    superseded_by: str | None
+    updated: datetime.date | None
+    stale: bool
+    confidence: float | None
+
+    @property
+    def label(self) -> str:
+        """The title, with whatever a list should warn of."""
+        warning = self.status if self.status != "current" else "stale" if self.stale else ""
+        return f"{self.title} ({warning})" if warning else self.title
+
+
+class PageText(PageInfo, frozen=True):
+    text: str
+    # Of the whole file. A write that gives it as its expected hash fails if the page has changed since.
+    sha256: str
+
+    @property
+    def caution(self) -> str:
+        """Why the page should not be taken at its word, if there is a reason."""
+        if self.status != "current":
+            instead = f"; read {self.superseded_by} instead" if self.superseded_by else ""
+            return f"{self.path} is not in force: its status is {self.status}{instead}"
+        return f"{self.path} is stale: check it before you act on it" if self.stale else ""
+
+
+def _facts(wiki: Wiki, path: str) -> tuple:  # type: ignore[type-arg]
+    meta = wiki.files[path].meta
+    return (
+        *(path, wiki.title(path), meta.summary, wiki.layer(path), wiki.domain(path), meta.category, meta.tags),
+        *(wiki.status(path), wiki.replacement(path), wiki.updated(path), wiki.is_stale(path), confidence(wiki, path)),
+    )
+
+
+def list_pages(wiki: Wiki, filters: Filters, include_retired: bool) -> list[PageInfo]:
+    pages = wiki.pages if include_retired else wiki.live
+    return [PageInfo(*_facts(wiki, path)) for path in pages if filters.admit(wiki, path)]
+
+
+def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
+    from ..pages.parse import Document
+    from ..wiki.rewrite import concealed
+    from ..wiki.sections import find_section
+
+    if not (page := wiki.files[path]).readable:
+        raise WikibrainError(f"{path} cannot be read: {page.body.faults[0].message}")
+    text, sha256 = wiki.text_and_hash(path)
+    if not sha256:
+        raise NotFoundError(f'there is no page "{path}"')
+    text = concealed(wiki, path, text)
+    if section:
+        found = find_section(wiki, path, Document(text), section)
+        text = text[found.start : found.end].rstrip() + "\n"
+    return PageText(*_facts(wiki, path), text=text, sha256=sha256)  # type: ignore[misc]

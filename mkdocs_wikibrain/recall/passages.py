@@ -1,0 +1,207 @@
+"""Cutting a page into passages. A code block, a table row and a pitfall with its impact and fix stay whole."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from ..pages.brand import read_brand
+from ..pages.model import Brand, Meta
+from ..pages.parse import Document
+from ..pages.structure import Block
+from ..pages.text import UnreadableError, splice
+from ..pages.tokens import count_each
+from .indexed import IndexedPage, Lead, Passage, spaced
+from .terms import Analyzer, analyzer_for
+
+# In characters. A passage takes pieces until it has the first, unless that would take it past the second.
+_ENOUGH, _MOST = 600, 1200
+
+_EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[^"<>]*"></a>')
+_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？；])")
+_PITFALL_PART = re.compile(r"^[ \t>]*(?:[-*+][ \t]+)?(PITFALL|IMPACT|FIX):(.*)", re.M)
+
+
+class Source(NamedTuple):
+    path: str
+    title: str
+    meta: Meta
+    text: str
+
+
+class _Piece(NamedTuple):
+    start: int
+    end: int
+    leads: tuple[int, ...]
+
+
+def index_pages(language: str, sources: Sequence[Source]) -> list[tuple[str, int, str, bytes]]:
+    """For each page: its path, its length in terms, those terms, and the packed `IndexedPage`."""
+    pages = [indexed_page(source, analyzer_for(language)) for source in sources]
+    return [(page.path, page.length, _all_terms(page), msgspec.msgpack.encode(page)) for page in pages]
+
+
+def _all_terms(page: IndexedPage) -> str:
+    parts = [each.terms for each in page.leads] + [each.terms for each in page.passages]
+    return "".join([page.name_terms * 2, page.summary_terms, *parts])
+
+
+def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
+    text, first_line = _readable_body(source)
+    cutter = _Cutter(Document(text, has_frontmatter=False))
+    pieces = list(_merged(cutter.pieces()))
+    endings = [
+        "\n\n" if re.match(r"[ \t]*\n\s*?\n|\s*\Z", text[piece.end : piece.end + 200]) else "\n" for piece in pieces
+    ]
+    texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
+    citation = f"# {source.title}\nSource: {source.path}\n"
+    citation_tokens, tokens, *counts = count_each([citation, text, *texts, *cutter.leads])
+    terms = [analyzer.terms(each) for each in (*texts, *cutter.leads)]
+    names = analyzer.terms(" , ".join((source.title, *source.meta.aliases, *source.meta.tags)))
+    summary = analyzer.terms(source.meta.summary)
+    passages = tuple(
+        Passage(piece.start, piece.end, ending, count, piece.leads, spaced(own), len(own))
+        for piece, ending, count, own in zip(pieces, endings, counts, terms, strict=False)
+    )
+    leads = tuple(map(Lead, cutter.leads, counts[len(pieces) :], map(spaced, terms[len(pieces) :])))
+    length = len(names) + len(summary) + sum(map(len, terms))
+    return IndexedPage(
+        source.path,
+        citation,
+        citation_tokens,
+        text,
+        tokens,
+        first_line,
+        spaced(names),
+        spaced(summary),
+        length,
+        leads,
+        passages,
+    )
+
+
+def _readable_body(source: Source) -> tuple[str, int]:
+    """What an agent is shown of a page, and the line of the file at which that starts."""
+    try:
+        document = Document(source.text)
+    except UnreadableError:
+        return "", 1
+    text, structure = document.text, document.structure
+    hidden = [(0, document.frontmatter.body_start), *structure.comments]
+    hidden += [anchor.span() for anchor in _EMPTY_ANCHOR.finditer(structure.prose)]
+    if (headings := document.headings) and headings[0].level == 1 and headings[0].text == source.title:
+        hidden.append((headings[0].start, headings[0].end))
+    # Line breaks stay, so that a match can be given its line.
+    text = splice(text, ((start, end, "\n" * text.count("\n", start, end)) for start, end in hidden))
+    start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+    brand = read_brand(document.frontmatter.values)
+    top = _brand_fields(brand) if brand else ""
+    body = (top + text[start:]).rstrip() or source.meta.summary
+    return (f"{body}\n\n" if body else ""), text.count("\n", 0, start) + 1 - top.count("\n")
+
+
+def _brand_fields(brand: Brand) -> str:
+    lines = []
+    for key, value in msgspec.structs.asdict(brand).items():
+        if value and not key.startswith("updated_"):
+            items = "".join(f"\n- {item}" for item in value) if isinstance(value, tuple) else f" {value}"
+            lines.append(f"{key.upper()}:{items}\n\n")
+    return "".join(lines)
+
+
+class _Cutter:
+    """Finds the smallest pieces that may be shown alone."""
+
+    def __init__(self, document: Document) -> None:
+        self._text, self._structure = document.text, document.structure
+        self._levels = {start: level for level, start, _ in self._structure.headings}
+        self._whole = sorted([*self._structure.code_blocks, *self._pitfalls()])
+        self.leads: list[str] = []
+
+    def pieces(self) -> list[_Piece]:
+        trail: list[tuple[int, int]] = []
+        pieces: list[_Piece] = []
+        reached = 0
+        for block in self._structure.blocks:
+            leads = tuple(lead for _, lead in trail)
+            # CommonMark gives no block to a link definition, nor to the tags around `<div markdown>`.
+            pieces += self._lines(reached, self._line_start(block.start), leads)
+            reached = block.end
+            if level := self._levels.get(block.start) if block.kind == "Heading" else 0:
+                trail = [
+                    *(each for each in trail if each[0] < level),
+                    (level, self._lead(block.start, block.end, "\n\n")),
+                ]
+            else:
+                pieces += self._of_block(block, leads)
+        pieces += self._lines(reached, len(self._text), tuple(lead for _, lead in trail))
+        return self._kept_whole(pieces)
+
+    def _of_block(self, block: Block, leads: tuple[int, ...]) -> Iterator[_Piece]:
+        start = self._line_start(block.start)
+        if block.end - start <= _MOST or block.kind == "CodeBlock":
+            yield from self._trimmed(start, block.end, leads)
+        elif block.kind == "Table":
+            rows = self._text.index("\n", self._text.index("\n", start) + 1) + 1
+            yield from self._lines(rows, block.end, (*leads, self._lead(start, rows, "\n")))
+        else:
+            yield from self._lines(start, block.end, leads)
+
+    def _lines(self, start: int, end: int, leads: tuple[int, ...]) -> Iterator[_Piece]:
+        for line in re.compile(r".+").finditer(self._text, start, end):
+            first, last = line.span()
+            while last - first > _MOST and not line[0].lstrip().startswith("|"):
+                breaks = [each.end() for each in _SENTENCE_END.finditer(self._text, first + 1, first + _MOST)]
+                near = [at for at in breaks if at >= first + _ENOUGH][:1] or breaks[-1:]
+                cut = near[0] if near else self._text.rfind(" ", first + 1, first + _MOST) + 1 or first + _MOST
+                yield from self._trimmed(first, cut, leads)
+                first = cut
+            yield from self._trimmed(first, last, leads)
+
+    def _trimmed(self, start: int, end: int, leads: tuple[int, ...]) -> Iterator[_Piece]:
+        if kept := (text := self._text[start:end]).rstrip():
+            yield _Piece(start + text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1, start + len(kept), leads)
+
+    def _line_start(self, offset: int) -> int:
+        return self._text.rfind("\n", 0, offset) + 1
+
+    def _lead(self, start: int, end: int, ending: str) -> int:
+        self.leads.append(self._text[start:end].strip() + ending)
+        return len(self.leads) - 1
+
+    def _pitfalls(self) -> Iterator[tuple[int, int]]:
+        """From each PITFALL to the end of its last part, with the list or code that an empty part leads to."""
+        prose, start, end = self._structure.prose, -1, -1
+        for part in _PITFALL_PART.finditer(prose) if "PITFALL:" in prose else ():
+            if part[1] == "PITFALL" or "\n#" in prose[max(end, 0) : part.start()]:
+                yield from [(start, end)] if start >= 0 else []
+                start = part.start() if part[1] == "PITFALL" else -1
+            value = re.compile(r"(?:\n(?![A-Z_]+:|#|[-*+] PITFALL:).+)*" if part[2].strip() else r"\s*(?:.+\n?)*")
+            end = (value.match(prose, part.end(), part.end() + 4 * _MOST) or part).end()
+        yield from [(start, end)] if start >= 0 else []
+
+    def _kept_whole(self, pieces: list[_Piece]) -> list[_Piece]:
+        joined: list[_Piece] = []
+        spans, until = iter(self._whole), -1
+        span = next(spans, None)
+        for piece in pieces:
+            if piece.start < until and joined:
+                joined[-1] = joined[-1]._replace(end=piece.end)
+            else:
+                joined.append(piece)
+            while span and span[0] < piece.end:
+                until, span = max(until, span[1]), next(spans, None)
+        return joined
+
+
+def _merged(pieces: list[_Piece]) -> Iterator[_Piece]:
+    current = None
+    for piece in pieces:
+        fits = current and current.end - current.start < _ENOUGH and piece.end - current.start <= _MOST
+        if current and fits and piece.leads == current.leads:
+            current = current._replace(end=piece.end)
+        else:
+            yield from [current] if current else []
+            current = piece
+    yield from [current] if current else []

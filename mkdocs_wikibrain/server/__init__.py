@@ -1,0 +1,1 @@
+"""The HTTP and MCP doors. They need the `server` extra."""

@@ -1,0 +1,35 @@
+"""Who is calling, and the scope that follows from it."""
+
+from msgspec import Struct
+
+from ..errors import ForbiddenError, NotFoundError
+from ..pages.text import one_line
+from ..state.tokens import Token
+
+
+class Caller(Struct, frozen=True):
+    agent: str | None = None
+    client: str | None = None
+    # Only a token can show that the caller is a person. Anyone else is taken for an agent.
+    person: str | None = None
+    may_write: bool = True
+
+
+def caller_of(token: Token | None, agent: str | None, client: str | None) -> Caller:
+    """What a request asks to be, held against its token. With no token it comes from this machine, and is believed."""
+    if token is None:
+        return Caller(agent or None, client or None)
+    if client and client not in token.clients:
+        raise no_such_client(client)
+    if token.kind == "agent" and agent not in (None, "", token.name):
+        raise ForbiddenError(f'this token is for the agent "{token.name}"')
+    # A token for one client need not name it on every request.
+    client = token.clients[0] if client is None and len(token.clients) == 1 else client or None
+    if token.kind == "agent":
+        return Caller(token.name, client, None, token.access == "write")
+    return Caller(agent or None, client, token.name, token.access == "write")
+
+
+def no_such_client(client: str) -> NotFoundError:
+    """The same whether or not the client exists."""
+    return NotFoundError(f'there is no client "{one_line(client, 60)}" for this token')

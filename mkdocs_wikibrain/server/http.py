@@ -1,0 +1,146 @@
+"""The HTTP door: the tools as routes, the published files, and MCP."""
+
+import hashlib
+import mimetypes
+import typing
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import msgspec
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from ..brain import Brain
+from ..errors import ConflictError, ForbiddenError, NotFoundError, WikibrainError
+from .caller import Caller, caller_of
+from .guard import LIVENESS, Guard
+from .mcp import mcp_server
+from .openapi import openapi
+from .table import TOOLS, request_of
+from .tools import Tool
+
+MAX_BODY = 4 * 1024 * 1024
+
+_STATUS = {NotFoundError: 404, ForbiddenError: 403, ConflictError: 409}
+_SHORT_NAMES = {"q": "query", "tag": "tags"}
+# Users' files are served as data: a browser must neither sniff them nor run them.
+_HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Content-Security-Policy": "sandbox",
+    "Cache-Control": "private, no-cache",
+}
+
+
+def http_app(brain: Brain, *, is_public: bool = False, allowed_hosts: tuple[str, ...] = ()) -> ASGIApp:
+    mcp = mcp_server(brain, lambda context: _caller(context.request, dict(context.request.query_params)), refresh=False)  # type: ignore[arg-type, union-attr]
+    sessions = StreamableHTTPSessionManager(mcp, json_response=True, stateless=True, max_request_body_size=MAX_BODY)
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with sessions.run():
+            yield
+
+    async def liveness(request: Request) -> Response:
+        return _json({"status": "ok"})
+
+    async def description(request: Request) -> Response:
+        return _json(openapi())
+
+    routes = [
+        *(_route(brain, tool) for tool in TOOLS),
+        Route(LIVENESS, liveness),
+        Route("/openapi.json", description),
+        Route("/mcp", StreamableHTTPASGIApp(sessions)),
+        Route("/{path:path}", _published(brain)),
+    ]
+    handlers = dict.fromkeys((WikibrainError, HTTPException, OSError), _error)
+    return Guard(
+        Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers), brain.tokens, is_public, allowed_hosts
+    )
+
+
+def _route(brain: Brain, tool: type[Tool]) -> Route:
+    method, path = tool.route.split()
+    lists = {name for name, kind in typing.get_type_hints(tool).items() if typing.get_origin(kind) is tuple}
+
+    async def endpoint(request: Request) -> Response:
+        arguments: dict[str, Any] = {}
+        for key, value in request.query_params.multi_items():
+            name = _SHORT_NAMES.get(key, key)
+            arguments[name] = [*arguments.get(name, ()), value] if name in lists else value
+        arguments |= await _body(request) if method != "GET" else {}
+        arguments |= request.path_params
+        _name_client(brain, request, arguments, arguments.get("page"))
+        caller = _caller(request, arguments)
+        return _json(await run_in_threadpool(request_of(tool, arguments, caller).run, brain, caller))
+
+    return Route(path.replace("{page}", "{page:path}"), endpoint, methods=[method])
+
+
+def _published(brain: Brain) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        path, asked = request.path_params["path"], {"client": ""}
+        _name_client(brain, request, asked, path)
+        try:
+            caller = _caller(request, asked)
+            data = await run_in_threadpool(brain.published_file, path, agent=caller.agent, client=caller.client)
+        except (NotFoundError, ForbiddenError):
+            raise NotFoundError("there is no such file") from None
+        headers = _HEADERS | {"ETag": f'"{hashlib.sha256(data).hexdigest()}"'}
+        if headers["ETag"] in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        kind, encoding = ("text/markdown", None) if path.endswith(".md") else mimetypes.guess_type(path)
+        return Response(data, media_type=kind if kind and not encoding else "application/octet-stream", headers=headers)
+
+    return endpoint
+
+
+def _name_client(brain: Brain, request: Request, arguments: dict[str, Any], path: Any) -> None:
+    """A path in a client's folder names that client, if the caller may see it. If not, the path just leads nowhere."""
+    token = request.scope["wikibrain.token"]
+    client = brain.client_of(path) if isinstance(path, str) and not arguments.get("client") else None
+    if client and (token is None or client in token.clients):
+        arguments["client"] = client
+
+
+def _caller(request: Request, arguments: dict[str, Any]) -> Caller:
+    agent, client = arguments.pop("agent", None), arguments.pop("client", None)
+    if not all(isinstance(name, str | None) for name in (agent, client)):
+        raise WikibrainError("agent and client must be text")
+    return caller_of(request.scope["wikibrain.token"], agent, client)
+
+
+async def _body(request: Request) -> dict[str, Any]:
+    too_large = HTTPException(413, "the body is past the limit of 4 MB")
+    if int(request.headers.get("content-length") or 0) > MAX_BODY:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise too_large
+    try:
+        return msgspec.json.decode(body or b"{}", type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise WikibrainError(f"the body must be a JSON object in UTF-8: {error}") from None
+
+
+def _json(value: Any, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, _HEADERS, "application/json")
+
+
+async def _error(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _json({"error": error.detail}, error.status_code)
+    if isinstance(error, OSError):
+        return _json({"error": f"the wiki's files cannot be used: {error.strerror}"}, 503)
+    return _json(
+        {"error": str(error)}, next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
+    )

@@ -1,0 +1,72 @@
+"""The MCP door, on standard input and output or inside the HTTP server."""
+
+from collections.abc import Callable
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from .. import __version__
+from ..brain import Brain
+from ..errors import NotFoundError, WikibrainError, did_you_mean
+from .caller import Caller
+from .table import TOOLS, description_of, request_of, schema_of
+
+Request = ServerRequestContext[Any, Any]
+
+_INSTRUCTIONS = "The team's wiki. wiki_context gives what a task needs; cite the pages that you rely on."
+
+
+def mcp_server(brain: Brain, caller_of: Callable[[Request], Caller], *, refresh: bool) -> Server[Any]:
+    """With `refresh`, each call first takes in what has changed; without, something else watches the files."""
+    tools = {tool.name: tool for tool in TOOLS if tool.name}
+
+    async def list_tools(context: Request, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        may_write = caller_of(context).may_write
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=name,
+                    description=description_of(tool),
+                    input_schema=schema_of(tool),
+                    annotations=None if tool.writes else types.ToolAnnotations(read_only_hint=True),
+                )
+                for name, tool in tools.items()
+                if may_write or not tool.writes
+            ]
+        )
+
+    def answer(context: Request, name: str, arguments: dict[str, Any]) -> str:
+        if name not in tools:
+            raise NotFoundError(f"there is no such tool{did_you_mean(name, tools)}")
+        caller = caller_of(context)
+        request = request_of(tools[name], arguments, caller)
+        if refresh:
+            brain.refresh()
+        return "\n".join([request.tell(brain, caller), *brain.notices])
+
+    async def call_tool(context: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            text, failed = await anyio.to_thread.run_sync(answer, context, params.name, params.arguments or {}), False
+        except WikibrainError as error:
+            text, failed = str(error), True
+        except OSError as error:
+            text, failed = f"the wiki's files cannot be used: {error.strerror}", True
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+
+    return Server(
+        "wikibrain", version=__version__, instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def serve_stdio(brain: Brain, caller: Caller) -> None:
+    server = mcp_server(brain, lambda _: caller, refresh=True)
+
+    async def run() -> None:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    anyio.run(run)

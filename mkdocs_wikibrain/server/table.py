@@ -1,0 +1,50 @@
+"""Every tool, and its arguments as JSON Schema."""
+
+import inspect
+from typing import Any
+
+import msgspec
+
+from ..errors import ForbiddenError, WikibrainError
+from .caller import Caller
+from .tools import READING, Tool
+
+TOOLS: tuple[type[Tool], ...] = READING
+
+
+def description_of(tool: type[Tool]) -> str:
+    return " ".join((inspect.getdoc(tool) or "").split())
+
+
+def schema_of(tool: type[Tool]) -> dict[str, Any]:
+    (schema,), definitions = msgspec.json.schema_components([tool], ref_template="{name}")
+    return dict(_compact(schema, definitions))
+
+
+def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """With references written out, and without titles, nulls and empty defaults, which tell a model nothing."""
+    if "$ref" in schema:
+        schema = {
+            key: value for key, value in definitions[schema["$ref"]].items() if key not in ("title", "description")
+        }
+    if "anyOf" in schema:
+        given = next(each for each in schema["anyOf"] if each.get("type") != "null")
+        return _compact(given, definitions) | {key: schema[key] for key in ("description",) if key in schema}
+    compact = {key: value for key, value in schema.items() if value}
+    if "items" in compact:
+        compact["items"] = _compact(compact["items"], definitions)
+    if "properties" in schema:
+        compact["properties"] = {name: _compact(each, definitions) for name, each in schema["properties"].items()}
+    return compact
+
+
+def request_of(tool: type[Tool], arguments: dict[str, Any], caller: Caller) -> Tool:
+    if tool.writes and not caller.may_write:
+        raise ForbiddenError("this token may only read")
+    try:
+        # Models often send null for an argument that they mean to leave out.
+        return msgspec.convert(
+            {key: value for key, value in arguments.items() if value is not None}, tool, strict=False
+        )
+    except msgspec.ValidationError as error:
+        raise WikibrainError(f"{error}; the arguments are {', '.join(tool.__struct_fields__)}") from None

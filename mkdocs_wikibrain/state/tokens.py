@@ -1,0 +1,79 @@
+"""The server's bearer tokens. Only a hash of each is stored."""
+
+import datetime
+import hashlib
+import secrets
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+from msgspec import Struct
+
+from ..errors import NotFoundError
+from ..settings.project import Project, today
+from .files import read_record, write_record
+from .folder import state_folder
+
+
+class Token(Struct, frozen=True):
+    id: str
+    kind: Literal["agent", "person"]
+    name: str
+    clients: tuple[str, ...]
+    access: Literal["read", "write"]
+    created: datetime.date
+
+
+class _Tokens(Struct):
+    format: int
+    by_sha256: dict[str, Token]
+
+
+class TokenStore:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._file: Path = project.state_dir / "tokens.json"
+
+    @property
+    def is_in_use(self) -> bool:
+        """Still true once the last token is revoked: that must not throw the server open."""
+        return self._file.exists()
+
+    def all(self) -> list[Token]:
+        return list(self._read().values())
+
+    def find(self, secret: str) -> Token | None:
+        return self._read().get(_hashed(secret))
+
+    def add(
+        self, kind: Literal["agent", "person"], name: str, clients: tuple[str, ...], write: bool
+    ) -> tuple[Token, str]:
+        """The token and its secret, which cannot be shown again."""
+        secret = f"wkb_{secrets.token_urlsafe(32)}"
+        token = Token(secrets.token_hex(4), kind, name, clients, "write" if write else "read", today())
+        with self._lock():
+            self._write(self._read() | {_hashed(secret): token})
+        return token, secret
+
+    def revoke(self, id_or_name: str) -> list[Token]:
+        with self._lock():
+            tokens = self._read()
+            revoked = [token for token in tokens.values() if id_or_name in (token.id, token.name)]
+            if not revoked:
+                raise NotFoundError(f'there is no token "{id_or_name[:12]}"; see `wikibrain token list`')
+            self._write({key: token for key, token in tokens.items() if token not in revoked})
+        return revoked
+
+    def _lock(self) -> FileLock:
+        return FileLock(state_folder(self._project) / "tokens.lock")
+
+    def _read(self) -> dict[str, Token]:
+        return read_record(self._file, _Tokens).by_sha256 if self.is_in_use else {}
+
+    def _write(self, tokens: dict[str, Token]) -> None:
+        write_record(self._file, _Tokens(1, tokens), mode=0o600)
+
+
+def _hashed(secret: str) -> str:
+    # A secret is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
