@@ -11,6 +11,10 @@ class Problem(Struct, frozen=True, gc=False):
     message: str
     # What the problem is about, in words that outlast edits elsewhere; the message, if empty. Baselines use it.
     about: str = ""
+    # Another page whose words are in the message.
+    quotes: str = ""
+    # Pages that share the blame: whoever checks only one of them hears of the problem too.
+    involves: tuple[str, ...] = ()
 
 
 class Finding(Struct, frozen=True):

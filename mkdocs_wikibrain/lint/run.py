@@ -9,6 +9,7 @@ from ..state.baseline import Key, read_baseline, write_baseline
 from ..wiki.wiki import Wiki
 from ..wiki.workers import collector_paused
 from .finding import Finding, LintReport, Summary
+from .secrecy import Secrecy
 from .table import RULES, TIME_DEPENDENT
 
 
@@ -70,16 +71,19 @@ def level_of(wiki: Wiki, rule: str, path: str) -> Level:
 def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level]) -> Iterator[tuple[Finding, str]]:
     files, settings = wiki.files, wiki.settings
     wanted = None if paths is None else set(paths)
-    pages = [page for path, page in files.items() if (wanted is None or path in wanted) and not wiki.place(path).raw]
-    opting_out = {page.path: page for page in pages if page.body.opt_outs}
+    asked = [page for path, page in files.items() if wanted is None or path in wanted]
+    pages = [page for page in asked if not wiki.place(page.path).raw]
+    opting_out = {page.path: page for page in files.values() if page.body.opt_outs}
+    secrecy = Secrecy(wiki)
     for name, rule in RULES.items():
         usual = settings.rules.get(name) or wiki.project.preset.rules[name]
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
         if {usual, *by_path}.isdisjoint(levels):
             continue
-        for problem in rule(wiki, pages):
+        # Raw sources are kept as they came, but a secret in one is published like any other.
+        for problem in rule(wiki, asked) if name == "secret" else map(secrecy.safe, rule(wiki, pages)):
             path, line = problem.path, problem.line
             level = level_of(wiki, name, path) if by_path else usual
-            is_wanted = level in levels and (wanted is None or path in wanted)
+            is_wanted = level in levels and (wanted is None or not wanted.isdisjoint((path, *problem.involves)))
             if is_wanted and level != "off" and not (path in opting_out and opting_out[path].opts_out(name, line)):
                 yield Finding(name, level, path, line, problem.message), problem.about or problem.message

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .model import Fault, Heading
 from .structure import OPAQUE, Structure
-from .text import CJK, LineIndex, one_line
+from .text import CJK, LineIndex, mark_of, one_line
 
 FIELD = re.compile(r"([A-Z][A-Z0-9_]*):(?:[ \t]+(.*)|$)")
 BOLD_FIELD = re.compile(r"\*\*([^*:\n]{1,40})(?:\*\*:|:\*\*)[ \t]*")
@@ -18,6 +18,9 @@ FORMAT_KEYS = frozenset(
     "OWNER UPDATED SCOPE AGENTS STATUS TAGS SUMMARY NOTE EXAMPLE GOOD BAD SEE SEE_ALSO RELATED SOURCE SOURCES "
     "DEPENDS_ON EXTENDS SUPERSEDES INSPIRED_BY CONTRADICTS".split()
 )
+
+# An agent that misses one of these misses an instruction, so a slip in them is reported wherever it stands.
+_BINDING_KEYS = frozenset({"RULE", "RECOMMENDATION", "PITFALL", "IMPACT", "FIX", "USE_WHEN"})
 
 _NEAR_FIELD = re.compile(r"(\*\*)?([A-Za-z][\w-]+(?: [A-Za-z]+)?)(?:\*\*)?( ?[:：])(?:\*\*)?([ \t]*)(.?)")
 _PITFALL_FIELD = re.compile(r"^[ \t]*(?:[-*+][ \t]+)?(PITFALL|IMPACT|FIX):(?=\s|$)[ \t]*(.*)", re.M)
@@ -41,7 +44,7 @@ def heading_faults(headings: tuple[Heading, ...]) -> Iterator[Fault]:
         text = heading.text
         bare = _PLACEHOLDER.sub("", text) if "{" in text or "<" in text else text
         if bare != bare.upper() or not _HEADING_FORM.fullmatch(text):
-            right = capitals(text)
+            right = capitals(text) if len(text) <= 200 else ""
             advice = f"; write {'#' * heading.level} {right}" if right else ""
             message = f'heading "{one_line(text, 80)}" is not segments in capitals joined by colons{advice}'
             yield Fault("heading-format", heading.line, message, text if bare == text and right else "", right)
@@ -54,35 +57,45 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
             continue
         after_field = has_prose = False
         paragraph = structure.prose[block.start : block.end].rstrip("\n").split("\n")
+        has_fields = any(map(FIELD.match, paragraph))
         for number, line in enumerate(paragraph, lines.line_at(block.start)):
-            if FIELD.match(line) or number in header_lines:
+            if FIELD.match(line):
                 after_field = True
-            elif near_miss := _near_miss(line, number):
+                continue
+            is_bold_header = number in header_lines and line.startswith("**")
+            only_binding = is_bold_header or (has_prose and not after_field)
+            if near_miss := _near_miss(line, number, has_fields, only_binding):
                 after_field = True
                 yield near_miss
+            elif is_bold_header:
+                after_field = True
             elif not has_prose and _is_prose(line, after_field):
                 has_prose = True
                 message = "a paragraph of prose; write it as KEY: value fields, a list or IF ... THEN lines"
-                yield Fault("prose", number, message)
+                yield Fault("prose", number, message, mark=mark_of(line[:40]))
 
 
-def _near_miss(line: str, number: int) -> Fault | None:
+def _near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -> Fault | None:
     if not (found := _NEAR_FIELD.match(line)):
         return None
     bold, key, colon, gap, following = found.groups()
-    proper = capitals(key)
-    if proper not in FORMAT_KEYS:
-        spaced = bool(gap or not following)
-        if key.isupper():
-            # REDIS:POOLING names a section, and HTTP://host is an address.
-            is_miss = spaced or (following.isalnum() and not following.isupper())
-        else:
-            is_miss = spaced and " " not in key and colon == ":" and (key[0].isupper() or "_" in key or bool(bold))
-        if not is_miss or not key.isascii():
-            return None
-    wrong = line[: found.start(5)]
+    proper, wrong, value = capitals(key), line[: found.start(5)], line[found.start(5) :].rstrip()
+    spaced = bool(gap or not following)
+    if only_binding or proper in FORMAT_KEYS:
+        is_miss = not only_binding or proper in _BINDING_KEYS
+    elif key.isupper():
+        # REDIS:POOLING names a section, and HTTP://host is an address.
+        is_miss = spaced or (following.isalnum() and not following.isupper())
+    else:
+        # "Timeout: 30 s" gives a value; "Remember: the cache is shared by all." and "Then:" are prose.
+        gives_value = 0 < len(value.split(None, 4)) <= 4 and value[-1] not in ".!?:,"
+        is_key = spaced and " " not in key and colon == ":" and (key[0].isupper() or "_" in key or bool(bold))
+        is_miss = is_key and (among_fields or gives_value or "_" in key)
+    if not is_miss or not key.isascii():
+        return None
     right = f"{proper}: " if following else f"{proper}:"
-    return Fault("field-format", number, f'"{wrong.strip()}" is not quite a field; write "{right}"', wrong, right)
+    message = f'"{one_line(wrong, 80)}" is not quite a field; write "{one_line(proper, 80)}{right[len(proper) :]}"'
+    return Fault("field-format", number, message, wrong, right, mark_of(value[:40]))
 
 
 def _is_prose(line: str, after_field: bool) -> bool:
@@ -103,13 +116,13 @@ def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
         return
     marks = [(start, "", "") for _, start, _ in structure.headings]
     marks += [(field.start(), field[1], _value(prose, field)) for field in _PITFALL_FIELD.finditer(prose)]
-    opened, missing = 0, list[str]()
+    opened, pitfall, missing = 0, "", list[str]()
     for start, key, value in [*sorted(marks), (len(prose), "", "")]:
         if key in ("PITFALL", ""):
             if missing:
                 message = f"this PITFALL has no {' and no '.join(missing)}; add it below, before the next pitfall"
-                yield Fault("incomplete-pitfall", lines.line_at(opened), message)
-            opened, missing = start, ["IMPACT", "FIX"] if key else []
+                yield Fault("incomplete-pitfall", lines.line_at(opened), message, mark=mark_of(pitfall[:40]))
+            opened, pitfall, missing = start, value, ["IMPACT", "FIX"] if key else []
         elif value and key in missing:
             missing.remove(key)
 

@@ -12,11 +12,13 @@ from .text import UnreadableError
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 20
-MAX_VALUES = 20_000
+# In characters, with every alias written out.
+MAX_EXPANDED = 4 * MAX_BYTES
 
+_TOO_DEEP = f"the frontmatter is nested past the limit of {MAX_DEPTH} levels; flatten it"
 _OPENER = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
 _CLOSER = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
-_KEY_LINE = re.compile(r"""^(?:"[^"\n]+"|'[^'\n]+'|[^\s#:\-][^:\n]*?)[ \t]*:(?=\s|\Z)""", re.M)
+_KEY_LINE = re.compile(r"""^(?:"[^"\n]+"[ \t]*|'[^'\n]+'[ \t]*|[^\s#:\-][^:\n]*+):(?=\s|\Z)""", re.M)
 _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w\"'-]+[ \t]*:")
 _BARE_WIKILINKS = re.compile(r"^([ \t]*(?:[\w-]+:|-)[ \t]+)(\[?\[\[[^\[\]\n\"].*\]\]\]?)[ \t]*$", re.M)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
@@ -65,6 +67,8 @@ def read_frontmatter(text: str) -> Frontmatter:
     try:
         values, key_starts = _read_mapping(text, start, end)
     except (yaml.YAMLError, _NotAMappingError) as error:
+        if "nesting depth" in str(error):  # libyaml's own limit, which a line of brackets reaches first
+            raise UnreadableError(_TOO_DEEP) from None
         if isinstance(error, _NotAMappingError) and not has_key and not text[start:end].startswith("- "):
             return Frontmatter()  # text between two horizontal rules
         return Frontmatter(*_salvage(text, start, end), start, end, closer.end(), _explain(error, text, start, end))
@@ -89,8 +93,8 @@ class _Reader:
     def __init__(self, text: str, start: int, end: int) -> None:
         self._text, self._offset = text, start
         self._events: Iterator[Any] = yaml.parse(text[start:end], Loader=_LOADER)
-        self._anchors: dict[str, tuple[Value, int]] = {}
-        self._count = 0
+        self._anchors: dict[str, tuple[Value, int, int]] = {}  # each with its size and its height
+        self._size = self._deepest = 0
         self.key_starts: dict[str, int] = {}
 
     def document(self) -> Value:
@@ -101,29 +105,35 @@ class _Reader:
         return root
 
     def _value(self, event: Any, depth: int) -> Value:
-        kind, counted = type(event), self._count
+        kind, size_before, deepest_before = type(event), self._size, self._deepest
         start = self._offset + event.start_mark.index
-        if depth > MAX_DEPTH:
-            raise UnreadableError(f"the frontmatter is nested past the limit of {MAX_DEPTH} levels")
         if kind is yaml.AliasEvent:
             if event.anchor not in self._anchors:
                 raise yaml.MarkedYAMLError(
                     problem=f"*{event.anchor} is not defined; quote the value", problem_mark=event.start_mark
                 )
-            value, size = self._anchors[event.anchor]
-            self._count += size
-            if self._count > MAX_VALUES + MAX_BYTES:
-                raise UnreadableError(f"the frontmatter's aliases expand past the limit of {MAX_VALUES:,} values")
+            value, size, height = self._anchors[event.anchor]
+            self._grow(size, depth + height)
             return value
-        self._count += 1
+        self._deepest = 0
+        self._grow(1 + len(event.value) if kind is yaml.ScalarEvent else 1, depth)
         if kind is yaml.ScalarEvent:
             data = None if not event.style and event.value in _NULLS else event.value
             value = Value(data, start, self._offset + event.end_mark.index)
         else:
             value = self._collection(kind is yaml.MappingStartEvent, start, depth)
         if event.anchor:
-            self._anchors[event.anchor] = (value, self._count - counted)
+            self._anchors[event.anchor] = (value, self._size - size_before, self._deepest - depth)
+        self._deepest = max(self._deepest, deepest_before)
         return value
+
+    def _grow(self, size: int, depth: int) -> None:
+        self._size += size
+        self._deepest = max(self._deepest, depth)
+        if depth > MAX_DEPTH:
+            raise UnreadableError(_TOO_DEEP)
+        if self._size > MAX_EXPANDED:
+            raise UnreadableError("the frontmatter's aliases expand past the limit of 256 KB; use fewer of them")
 
     def _collection(self, is_mapping: bool, start: int, depth: int) -> Value:
         items: list[Value] = []

@@ -21,6 +21,8 @@ _BOLD_LINE = re.compile(r"[ >]*(?:[-*] )?" + BOLD_FIELD.pattern)
 class Header(Struct, frozen=True):
     values: dict[str, Value] = {}
     lines: range = range(0)
+    # Where the page's first section starts.
+    end: int = 0
 
 
 def read_header(text: str, structure: Structure, lines: LineIndex, body_start: int) -> Header:
@@ -46,7 +48,7 @@ def read_header(text: str, structure: Structure, lines: LineIndex, body_start: i
             after_gap = True
         elif first and (after_gap or line.startswith("#")):
             break
-    return Header({key: value for key, value in values.items() if key in _KEYS}, range(first, last + 1))
+    return Header({key: value for key, value in values.items() if key in _KEYS}, range(first, last + 1), end)
 
 
 def _fields_on(line: str, offset: int) -> list[tuple[str, int, int]]:

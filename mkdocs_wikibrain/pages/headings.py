@@ -6,17 +6,20 @@ import re
 import pyromark
 
 from .model import Heading
-from .structure import Structure
-from .text import LineIndex
+from .structure import OPAQUE, Structure
+from .text import LineIndex, unescaped
 
-# Braces are an attribute list only if they hold an id, a class or a key=value; `{name}` is a placeholder.
-ATTRIBUTE_LIST = re.compile(r"\{:?[ ]*(?=[#.][^\s}]|[\w-]+=|[\w-]+ +[#.])([^}\n]{1,500})\}")
+# `{name}` is a placeholder; `{ name }` and braces that hold an id, a class or a key=value are an attribute list.
+ATTRIBUTE_LIST = re.compile(r"\{:?[ ]*+(?=[#.][^\s}]|[\w-]+=|[\w-]+ +[#.]|(?<=[ :])\w)([^}\n]{1,500})\}")
 _MARKUP = re.compile(r"[`*\[<&\\]|\b_")
 _HTML_ID = re.compile(r"""<(?:a\s(?:[^<>]*?\s)?name|[A-Za-z][^<>]*?\sid)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t]*$", re.M)
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _FOOTNOTE = re.compile(r"^[ \t]*\[\^([^\]\s]+)\]:", re.M)
 _PLACEHOLDER_TAG = re.compile(r"<(?!br>|hr>|wbr>)([A-Za-z][\w-]*)(?: [\w .-]*\w)?>")
+_TAB = re.compile(r"""^[ \t]*+(?:===[+!]{0,2} +"(.*)"|/{3,} *tab *\|(.*))[ ]*$""", re.M)
+# An include in one of its spellings, or the `::: name` of mkdocstrings.
+_PASTED_IN = re.compile(r"-8<-|\{%-? *include|\{!|^ *::: ?\w[\w.:/-]* *$", re.M)
 
 
 def read_headings(text: str, structure: Structure, lines: LineIndex) -> tuple[Heading, ...]:
@@ -62,12 +65,31 @@ def placeholder_tags(prose: str) -> list[int]:
 def read_html_ids(prose: str) -> tuple[str, ...]:
     ids = []
     if "<" in prose:
-        ids += [html.unescape("".join(groups)) for groups in _HTML_ID.findall(prose)]
+        ids += [unescaped("".join(groups)) for groups in _HTML_ID.findall(prose)]
     if "{" in prose:
         ids += filter(None, map(_id_in, ATTRIBUTE_LIST.findall(prose)))
     if "[^" in prose:
         ids += [f"{prefix}:{name}" for name in _FOOTNOTE.findall(prose) for prefix in ("fn", "fnref")]
     return tuple(ids)
+
+
+def read_code_ids(text: str, structure: Structure) -> tuple[str, ...]:
+    """The ids that fenced code sets on its first line."""
+    openers = (text[start:end].partition("\n")[0] for start, end in structure.code_blocks)
+    fences = (line for line in openers if "{" in line and line.startswith(("```", "~~~")))
+    return tuple(filter(None, (_id_in(each) for line in fences for each in ATTRIBUTE_LIST.findall(line))))
+
+
+def read_tabs(text: str, prose: str, lines: LineIndex) -> tuple[tuple[int, str], ...]:
+    tabs = _TAB.finditer(prose) if "===" in prose or "///" in prose else ()
+    return tuple((lines.line_at(tab.start()), plain_text(text[slice(*tab.span(tab.lastindex or 1))])) for tab in tabs)
+
+
+def is_partly_generated(prose: str, headings: tuple[Heading, ...]) -> bool:
+    if any(mark in prose for mark in ("-8<-", "{%", "{!", ":::")) and _PASTED_IN.search(prose):
+        return True
+    # A heading that is a template's `{{ value }}`, or nothing but a comment, is filled in by a plugin or a hook.
+    return any("{{" in each.text or (not each.text and OPAQUE in prose[each.start : each.end]) for each in headings)
 
 
 def read_block_ids(prose: str) -> list[re.Match[str]]:

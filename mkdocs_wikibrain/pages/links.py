@@ -1,19 +1,22 @@
 """Finding the links in a page's prose, in the syntax that Python-Markdown accepts."""
 
-import html
 import re
+from collections import deque
 
 from msgspec.structs import replace
 
 from .model import RELATIONS, Link, LinkKind
 from .structure import OPAQUE
-from .text import LineIndex, UnreadableError
+from .text import LineIndex, UnreadableError, unescaped
 
 MAX_OPENERS = 5_000
+# Each level of brackets copies its label, and each reference its target; these bounds keep that linear.
+_MAX_NESTING = 16
+_MAX_REFERENCE_TARGET = 500
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_DESTINATION = r"""\([ \n]*(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?:[^()\n"']|\([^()\n]*\)|(?<![ ])["'])*+))
-                   [ \n]*(?:"[^\n]{0,500}?"|'[^\n]{0,500}?')?[ ]*\)"""
+_DESTINATION = r"""\([ \n]*+(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?:[^()\n"']|\([^()\n]*\)|(?<![ ])["'])*+))
+                   [ \n]*+(?:"[^\n]{0,500}?"|'[^\n]{0,500}?')?[ ]*+\)"""
 _LATER_DESTINATION = _DESTINATION.replace("angled", "angled2").replace("bare", "bare2")
 _TOKEN = re.compile(
     rf"""\\[\\\[\]] | \n[ \t]*\n
@@ -24,11 +27,18 @@ _TOKEN = re.compile(
     re.X,
 )
 _DEFINITION = re.compile(
-    r"""^[ \t>]*(\[(?!\^)([^\[\]\n]+)\]:[ ]*\n?[ ]*<?([^\s<>]+)>?(?:[ ]*\n?[ ]*(?:".*"|'.*'|\(.*\)))?)[ ]*$""", re.M
+    r"""^[ \t>]*+(\[(?!\^)([^\[\]\n]+)\]:[ ]*+\n?[ ]*+<?([^\s<>]++)>?
+                  (?:[ ]*+\n?[ ]*+(?:".*"|'.*'|\(.*\)))?)[ ]*+$""",
+    re.M | re.X,
 )
 _HTML_LINK = re.compile(
-    r"""<(a|img|source|video|audio)\s(?:[^<>]*?\s)?(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))[^<>]*>""", re.I
+    r"""<(a|img|source|video|audio)\s(?=[^<>]*+>)(?:[^<>]*?\s)?(?:href|src)\s*+=\s*+
+        (?:"([^"]*+)"|'([^']*+)'|([^\s>]++))[^<>]*+>""",
+    re.I | re.X,
 )
+_OPENER = re.compile(r"\[\[[^\[\]\n]+\]\]|\[")
+_LIST_OR_TABLE = re.compile(r"\n*+(?:#.*\n|[A-Z0-9_]+:.*\n)*+(?:[ ]*+(?:[-*+]|\d+\.) |\|.*\n\|[ :]*-)")
+_ITEM_OR_ROW = re.compile(r"\n(?=(?:[-*+]|\d+\.) |\|)")
 _TRAILER = re.compile(r"(~~| \(retired\))?(?:[ ,]*\(?rel:[ ]?([A-Za-z_-]+))?")
 _TYPED_FIELD = re.compile(r"[ \t>*+-]*([A-Za-z][A-Za-z_ -]{5,14}?)\**:")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+\.) ")
@@ -61,8 +71,10 @@ def read_links(text: str, prose: str, lines: LineIndex) -> list[Link]:
     """Links into the wiki, in page order. External ones are left out."""
     links = _html_links(prose, lines) if "<" in prose else []
     if "[" in prose:
-        definitions, prose = _definitions(prose, lines) if "]:" in prose else ({}, prose)
-        links += _bracket_links(text, prose, lines, definitions)
+        _check_openers(prose, lines)
+        definitions, prose = _definitions(prose, lines) if "]:" in prose else ([], prose)
+        # The last definition of a label counts, as in Python-Markdown.
+        links += _bracket_links(text, prose, lines, dict(definitions)) + [link for _, link in definitions]
     typed = _LineTypes(prose, lines)
     links = [_with_context(link, prose, typed) for link in links if link.kind in ("wiki", "embed") or _is_local(link)]
     return sorted(links, key=lambda link: link.start)
@@ -84,21 +96,28 @@ def wikilink(text: str, start: int, end: int, line: int) -> Link:
     return Link(target, kind, line, start - is_embed, end, target_start, target_start + len(target), label.strip())
 
 
+def _check_openers(prose: str, lines: LineIndex) -> None:
+    """Each item of a list and each row of a table is a paragraph of its own."""
+    if prose.count("[") <= MAX_OPENERS:
+        return
+    offset = 0
+    for block in re.split(r"(?=\n[ \t]*+\n)", prose):
+        for paragraph in _ITEM_OR_ROW.split(block) if _LIST_OR_TABLE.match(block) else [block]:
+            if paragraph.count("[") > MAX_OPENERS and len(_OPENER.findall(paragraph)) > MAX_OPENERS:
+                message = f"one paragraph opens more than the limit of {MAX_OPENERS:,} links; split it with blank lines"
+                raise UnreadableError(message, lines.line_at(offset + block.index(paragraph) + paragraph.index("[")))
+        offset += len(block)
+
+
 def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[str, Link]) -> list[Link]:
     links: list[Link] = []
-    openers: list[int] = []
-    opened = 0
+    openers: deque[int] = deque(maxlen=_MAX_NESTING)
     for token in _TOKEN.finditer(prose):
         start, end = token.span()
         first = prose[start]
         if first == "\n":
             openers.clear()
-            opened = 0
-            continue
-        if first == "[":
-            if (opened := opened + 1) > MAX_OPENERS:
-                message = f"one paragraph opens more than the limit of {MAX_OPENERS:,} links; split it with blank lines"
-                raise UnreadableError(message, lines.line_at(start))
+        elif first == "[":
             if token["wiki"]:
                 if OPAQUE not in token["wiki"].partition("|")[0] and token["wiki"].partition("|")[0].strip(" \\"):
                     links.append(wikilink(text, start, end, lines.line_at(start)))
@@ -114,14 +133,14 @@ def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[st
                 label = text[opener + 1 : start]
                 # `[one] [two]` is two links if "one" is defined and "two" is not.
                 for key in map(_reference_key, filter(None, (token["id"], label))):
-                    if definition := definitions.get(key):
+                    if (definition := definitions.get(key)) and len(definition.target) <= _MAX_REFERENCE_TARGET:
                         opener -= prose[opener - 1 : opener] == "!"
                         line = lines.line_at(opener)
                         links.append(
                             replace(definition, kind="reference", line=line, start=opener, end=end, label=label)
                         )
                         break
-    return links + list(definitions.values())
+    return links
 
 
 def _inline(text: str, token: re.Match[str], opener: int, closer: int, suffix: str, lines: LineIndex) -> Link:
@@ -141,13 +160,13 @@ def _reference_key(label: str) -> str:
     return " ".join(label.lower().split())
 
 
-def _definitions(prose: str, lines: LineIndex) -> tuple[dict[str, Link], str]:
-    """The last definition of each label, as in Python-Markdown, and the prose without them."""
-    definitions = {}
+def _definitions(prose: str, lines: LineIndex) -> tuple[list[tuple[str, Link]], str]:
+    """Each definition with its label, and the prose without them."""
+    definitions = []
 
     def take(found: re.Match[str]) -> str:
-        line = lines.line_at(found.start(1))
-        definitions[_reference_key(found[2])] = Link(found[3], "definition", line, *found.span(1), *found.span(3))
+        link = Link(found[3], "definition", lines.line_at(found.start(1)), *found.span(1), *found.span(3))
+        definitions.append((_reference_key(found[2]), link))
         return found[0].replace("[", " ").replace("]", " ")
 
     return definitions, _DEFINITION.sub(take, prose)
@@ -159,7 +178,7 @@ def _html_links(prose: str, lines: LineIndex) -> list[Link]:
         group = tag.lastindex or 2
         closer = prose.find("</a>", tag.end(), tag.end() + 2000) if tag[1] in "aA" else -1
         end, label = (closer + 4, prose[tag.end() : closer]) if closer >= 0 else (tag.end(), "")
-        target = html.unescape(tag[group]).strip()
+        target = unescaped(tag[group]).strip()
         links.append(Link(target, "html", lines.line_at(tag.start()), tag.start(), end, *tag.span(group), label))
     return links
 

@@ -51,10 +51,14 @@ def _links_in(text: str, scalar: Value, rel: str, is_listed: bool) -> Iterator[L
             }
             yield replace(link, **spans)
         return
+    if scalar.data.lower() in ("true", "false"):
+        return  # a theme's switch, as in `related: true`
     names = [scalar.data] if is_listed or rel == "redirect" else scalar.data.split(",")
+    searched = 0
     for name in map(str.strip, names):
         if name and not is_external(name) and (rel != "source" or _SOURCE_PATH.fullmatch(name)):
             # A name with YAML escapes in it is not in the source as such; its span is then the whole value.
-            at = source.find(name)
+            if (at := source.find(name, searched)) >= 0:
+                searched = at + len(name)
             start, end = (scalar.start + at, scalar.start + at + len(name)) if at >= 0 else (scalar.start, scalar.end)
             yield Link(name, "meta", 0, start, end, start, end)

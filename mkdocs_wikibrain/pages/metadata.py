@@ -16,7 +16,7 @@ _STATUSES = {
     **dict.fromkeys(("current", "active", "stable", "accepted", "approved", "published", "new"), "current"),
     **dict.fromkeys(("draft", "proposed", "wip"), "draft"),
     **dict.fromkeys(("deprecated", "archived", "retired", "obsolete"), "deprecated"),
-    "superseded": "superseded",
+    **dict.fromkeys(("superseded", "replaced"), "superseded"),
 }
 _LAYERS = {"company": "company", "development": "development", "clients": "clients", "client": "clients"}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

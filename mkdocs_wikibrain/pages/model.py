@@ -51,6 +51,8 @@ class Fault(Struct, frozen=True, array_like=True, gc=False):
     # What to write in place of `wrong` on that line, where there is one right answer.
     wrong: str = ""
     right: str = ""
+    # Tells this fault from others with the same message, wherever its line moves to.
+    mark: str = ""
 
 
 class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -109,6 +111,10 @@ class Body(Struct, frozen=True, array_like=True):
     brand: Brand | None = None
     # (line, path) of each file that another extension or plugin is told to paste in.
     includes: tuple[tuple[int, str], ...] = ()
+    # (line, label) of each content tab.
+    tabs: tuple[tuple[int, str], ...] = ()
+    # Whether the build adds content or headings, so that the page has anchors that its text does not show.
+    is_partly_generated: bool = False
 
 
 _decode_body = msgspec.msgpack.Decoder(Body).decode
@@ -134,4 +140,8 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
         return self.body.meta_lines.get(meta_field, 1)
 
     def opts_out(self, rule: str, line: int) -> bool:
-        return any(each.rule in (rule, "all") and each.line in (0, line) for each in self.body.opt_outs)
+        return any(OptOut(name, at) in self._opt_outs for name in (rule, "all") for at in (0, line))
+
+    @cached_property
+    def _opt_outs(self) -> frozenset[OptOut]:
+        return frozenset(self.body.opt_outs)

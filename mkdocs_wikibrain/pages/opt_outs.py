@@ -3,34 +3,38 @@
 import re
 from collections.abc import Iterator
 
+from ..settings.presets import RULE_NAMES
 from .frontmatter import Frontmatter
 from .model import OptOut
 from .structure import Structure
 from .text import LineIndex
 
-_DIRECTIVE = re.compile(r"(?:<!--|#)\s*wikibrain[:-] ?disable(-line|-next-line)?(?![\w-])([\w ,-]*?)\s*(?:-->|$)", re.M)
+_DIRECTIVE = re.compile(
+    r"(?:<!--|#)\s*+wikibrain[:-] ?disable(-line|-next-line)?(?![\w-])([\w ,-]{0,300}?)[ \t]*+(?:-->|$)", re.M
+)
+_VISIBLE = re.compile(r"\S")
 
 
 def read_opt_outs(text: str, frontmatter: Frontmatter, structure: Structure, lines: LineIndex) -> Iterator[OptOut]:
     if "wikibrain" not in text:
         return
     if (own := frontmatter.values.get("wikibrain")) and isinstance(own.data, dict) and "disable" in own.data:
-        yield from _each_rule(" ".join(re.findall(r"[\w-]+", str(own.data["disable"].plain()))) or "none", [0])
+        yield from (OptOut(rule, 0) for rule in re.findall(r"[\w-]+", str(own.data["disable"].plain())))
+    rules_at: dict[int, set[str]] = {}
     for start, end in [(0, frontmatter.body_start), *structure.comments]:
         for directive in _DIRECTIVE.finditer(text, start, end):
             line = lines.line_at(directive.start())
-            covered = {"-line": [line], "-next-line": _next_lines(text, structure, lines, line), None: [0]}
-            yield from _each_rule(directive[2], covered[directive[1]])
-
-
-def _each_rule(names: str, lines: list[int]) -> Iterator[OptOut]:
-    return (OptOut(rule, line) for rule in re.findall(r"[\w-]+", names) or ["all"] for line in lines)
-
-
-def _next_lines(text: str, structure: Structure, lines: LineIndex, line: int) -> list[int]:
-    """The next line with text on it, or all of the code block that starts there: code can hold no comment."""
-    following = re.compile(r"\S").search(text, min(lines.starts[line], len(text)))
-    if not following:
-        return []
-    end = dict(structure.code_blocks).get(following.start(), following.end())
-    return list(range(lines.line_at(following.start()), lines.line_at(end - 1) + 1))
+            rules = re.findall(r"[\w-]+", directive[2]) or ["all"]
+            if directive[1] == "-next-line":
+                rules_at.setdefault(line, set()).update(rules)
+            else:
+                yield from (OptOut(rule, line if directive[1] else 0) for rule in rules)
+    code_ends = dict(structure.code_blocks)
+    for line, names in rules_at.items():
+        # Code can hold no comment, so the "next line" of a directive before it is all of the block.
+        if following := _VISIBLE.search(text, lines.starts[line]):
+            end = code_ends.get(following.start(), following.end())
+            covered = range(lines.line_at(following.start()), lines.line_at(end - 1) + 1)
+            yield from (
+                OptOut(rule, each) for rule in sorted(names.intersection((*RULE_NAMES, "all"))) for each in covered
+            )

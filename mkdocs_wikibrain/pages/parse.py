@@ -11,7 +11,7 @@ from . import fields
 from .brand import read_brand
 from .frontmatter import Frontmatter, read_frontmatter
 from .header import Header, read_header
-from .headings import read_block_ids, read_headings, read_html_ids
+from .headings import is_partly_generated, read_block_ids, read_code_ids, read_headings, read_html_ids, read_tabs
 from .links import read_includes, read_links
 from .meta_links import read_meta_links
 from .metadata import read_metadata
@@ -20,9 +20,13 @@ from .opt_outs import read_opt_outs
 from .secrets import find_secrets
 from .sketch import sketch_of
 from .structure import read_structure
-from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, decode
+from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, decode, mark_of
 
 _encode = msgspec.msgpack.Encoder().encode
+# The first word decides: a page that is "current, partly superseded by [[x]]" is still in use.
+_NAMES_REPLACEMENT = re.compile(
+    r"[\W_]*+(?:superseded|replaced|(?:deprecated|archived|retired|obsolete).*(?:superseded|replaced) by)", re.I
+)
 
 
 class Document:
@@ -50,11 +54,14 @@ class Document:
     def links(self) -> list[Link]:
         links = read_links(self.text, self.structure.prose, self.lines)
         status = self.header.values.get("status")
-        if status and re.search("superseded|replaced by", str(status.data), re.I):
+        if status and _NAMES_REPLACEMENT.match(str(status.data)):
             links = [
                 replace(link, rel="superseded-by") if status.start <= link.start < status.end else link
                 for link in links
             ]
+        # In a section, "Replaced by:" speaks of that section's subject, and must not retire the whole page.
+        top = self.header.end
+        links = [replace(link, rel="") if link.rel == "superseded-by" and link.start > top else link for link in links]
         return read_meta_links(self.text, self.frontmatter, self.lines) + links
 
 
@@ -63,7 +70,7 @@ def parse_page(path: str, data: bytes) -> Page:
     try:
         if len(data) > MAX_PAGE_BYTES:
             raise UnreadableError("the page is past the limit of 2 MB; split it")
-        meta, body = _read(Document(decode(data)))
+        meta, body = _read(Document(decode(data).removesuffix("\n") + "\n"))
     except UnreadableError as error:
         return unreadable_page(path, str(error), error.line, sha256)
     relations = tuple(link for link in body.links if link.rel and link.rel != "source")
@@ -88,26 +95,22 @@ def _read(document: Document) -> tuple[Meta, Body]:
     faults += fields.heading_faults(headings)
     faults += fields.paragraph_faults(structure, lines, document.header.lines)
     faults += fields.pitfall_faults(structure, lines)
-    if secrets := find_secrets(text):
-        # Other messages quote the page, and none may repeat a secret.
-        leaking = {lines.line_at(secret.start) for secret in secrets}
-        withheld = "this line is also out of form; remove the secret to see how"
-        faults = [Fault(each.rule, each.line, withheld) if each.line in leaking else each for each in faults]
-        advice = "remove it, and revoke it if it was ever real"
-        faults += [
-            Fault("secret", lines.line_at(each.start), f"this looks like a secret ({each.kind}); {advice}")
-            for each in secrets
-        ]
+    for secret in find_secrets(text):
+        message = f"this looks like a secret ({secret.kind}); remove it, and revoke it if it was ever real"
+        mark = mark_of(text[secret.start : secret.end])
+        faults.append(Fault("secret", lines.line_at(secret.start), message, mark=mark))
 
     return Meta(**meta), Body(
         links=tuple(links),
         headings=headings,
-        html_ids=read_html_ids(structure.prose),
+        html_ids=read_html_ids(structure.prose) + read_code_ids(text, structure),
         block_ids=tuple(mark[1] for mark in read_block_ids(structure.prose)),
         faults=tuple(faults),
         opt_outs=tuple(read_opt_outs(text, frontmatter, structure, lines)),
         meta_lines=meta_lines,
         brand=read_brand(frontmatter.values),
         includes=read_includes(text, lines),
+        tabs=read_tabs(text, structure.prose, lines),
+        is_partly_generated=is_partly_generated(structure.prose, headings),
         sketch=sketch_of(text[headings[0].end if headings and headings[0].level == 1 else frontmatter.body_start :]),
     )

@@ -50,6 +50,7 @@ _PLACEHOLDER = re.compile(
 _STOCK_PASSWORD = re.compile(
     r"(?i:(?:[a-z]+[_-]|db|user)?(?:pass(?:word|wd)?|pwd?|secret|token|key)|postgres|guest|root|admin|foo|bar)|[A-Z_]+"
 )
+_ELLIPSIS = re.compile(r"\s{0,20}[\[(<]?(?:\.{3}|…)")
 _compiled = cache(re.compile)
 
 
@@ -62,7 +63,8 @@ def find_secrets(text: str) -> list[Secret]:
                 start, end = match.span(match.lastindex or 0)
                 # This pattern starts at its rarest letter, one into the key.
                 start -= kind == "Stripe key"
-                if _is_real_token(kind, text[start:end]):
+                is_cut_short = kind == "private key" and "-----END" not in match[0] and _ELLIPSIS.match(text, end)
+                if not is_cut_short and _is_real_token(kind, text[start:end]):
                     found.append(Secret(kind, start, end))
     if "@" in text:
         for match in _URL_PASSWORD.finditer(text):

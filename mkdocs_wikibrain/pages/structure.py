@@ -20,12 +20,13 @@ _parser = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 # CommonMark takes the indented body of an admonition, tab, definition or footnote for code. As a list
 # item, it is read as Python-Markdown reads it.
 _CONTAINER = re.compile(
-    r"""\n([ \t]*)(?: (?:!!!|\?\?\?\+?)[ ]?[\w"-].*                # admonition
+    r"""\n([ \t]*)(?: (?:!!!|\?\?\?)\+?[ ]?[\w"-].*                # admonition
                     | ===[+!]{0,2}[ ]".*                           # tab
                     | (:[ ]{1,3}|\[\^[^\]\s]+\]:[ ]*)(?=\S) )      # definition, footnote""",
     re.X,
 )
-_MARKDOWN_IN_HTML = re.compile(r"<(\w+)\b[^<>\n]*\smarkdown\b[^<>\n]*>")
+_MARKDOWN_IN_HTML = re.compile(r"<(\w++)(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>")
+_CLOSING_TAG = re.compile(r"</(\w+)>")
 _TIGHT_HEADING = re.compile(r"(\n#{1,6})[^#\s!]")
 _INVISIBLE = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.S)
 _RAW_TEXT = re.compile(r"<(script|style|pre|code)\b[^<>]*>((?:(?!<\1\b).)*?)</\1>", re.S)
@@ -99,9 +100,8 @@ def _masked(body: str) -> str:
         body = body.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")
     masked = _CONTAINER.sub(_as_list_item, "\n" + body)
     masked = _TIGHT_HEADING.sub(r"\1 ", masked)
-    if "markdown" in masked:
-        for tag in set(_MARKDOWN_IN_HTML.findall(masked)):
-            masked = re.sub(rf"</{tag}>", lambda found: blank(found[0]), masked)
+    if "markdown" in masked and (tags := set(_MARKDOWN_IN_HTML.findall(masked))):
+        masked = _CLOSING_TAG.sub(lambda found: blank(found[0]) if found[1] in tags else found[0], masked)
         masked = _MARKDOWN_IN_HTML.sub(lambda found: blank(found[0]), masked)
     return masked[1:]
 

@@ -1,12 +1,16 @@
 """A page's bytes as text, and positions in that text."""
 
+import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
+from zlib import crc32
 
 MAX_PAGE_BYTES = 2 * 1024 * 1024
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+# Accents, vowel signs and tone marks: parts of a word, though `\w` does not match them.
+MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u1000-\u103f\u1780-\u17d3"
 
 
 class UnreadableError(Exception):
@@ -20,7 +24,7 @@ def decode(data: bytes) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise UnreadableError("the file is not UTF-8; save it as UTF-8", line) from None
     if "\0" in text:
         raise UnreadableError("the file holds NUL bytes, as UTF-16 does; save it as UTF-8")
@@ -60,6 +64,16 @@ def one_line(text: str, limit: int | None = None) -> str:
     """Users' text made safe for a log line, a label or a message."""
     line = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def unescaped(attribute: str) -> str:
+    # `html.unescape` raises on a number of thousands of digits.
+    return re.sub(r"&#?\w{1,32};?", lambda entity: html.unescape(entity[0]), attribute)
+
+
+def mark_of(text: str) -> str:
+    """Enough to tell a few texts apart, and too little to work one out from."""
+    return f"{crc32(text.strip().encode()) & 0xFFFF:04x}"
 
 
 def escape_markdown(text: str) -> str:

@@ -7,7 +7,18 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct, field
 
+from ..errors import WikibrainError
 from .patterns import Patterns
+
+
+class Slugs(Struct, frozen=True):
+    """How an extension makes an id of a text."""
+
+    # A function, the PythonName of one, or None for the extension's default.
+    slugify: Any = None
+    separator: str = "-"
+    # For tabs: whether the id starts with that of the heading above.
+    under_heading: bool = False
 
 
 class Site(Struct, frozen=True):
@@ -20,9 +31,10 @@ class Site(Struct, frozen=True):
     nav: frozenset[str] = frozenset()
     excluded: Patterns = field(default_factory=Patterns)
     drafts: Patterns = field(default_factory=Patterns)
-    # None for the default; otherwise a function, or the PythonName of one.
-    slugify: Any = None
-    slug_separator: str = "-"
+    heading_slugs: Slugs = field(default_factory=Slugs)
+    tab_slugs: Slugs = field(default_factory=Slugs)
+    # Whether `:name:` is an icon, which leaves no trace in an id.
+    has_icons: bool = False
     heading_attributes: bool = True
 
 
@@ -31,18 +43,19 @@ def site_from_config(config: Mapping[str, Any]) -> Site:
     extensions = named_entries(config.get("markdown_extensions"))
     extensions.update(config.get("mdx_configs") or {})
     extensions = {str(name).removeprefix("markdown.extensions."): each for name, each in extensions.items()}
-    toc = extensions.get("toc") or {}
+    tabs = "pymdownx.tabbed" if "pymdownx.tabbed" in extensions else "pymdownx.blocks.tab"
     return Site(
         name=str(config.get("site_name") or "Wiki"),
         description=str(config.get("site_description") or ""),
         is_mkdocs=True,
         directory_urls=config.get("use_directory_urls") is not False,
-        base_path=urlsplit(str(config.get("site_url") or "")).path.rstrip("/") + "/",
+        base_path=_base_path(str(config.get("site_url") or "")),
         nav=frozenset(_nav_paths(config.get("nav"))),
         excluded=_patterns(config.get("exclude_docs")),
         drafts=_patterns(config.get("draft_docs")),
-        slugify=toc.get("slugify"),
-        slug_separator=toc.get("separator", "-"),
+        heading_slugs=_slugs("toc", extensions),
+        tab_slugs=_slugs(tabs, extensions),
+        has_icons="pymdownx.emoji" in extensions,
         heading_attributes=not extensions.keys().isdisjoint({"attr_list", "extra", "pymdownx.extra"}),
     )
 
@@ -55,6 +68,19 @@ def named_entries(entries: Any) -> dict[Any, Any]:
     for entry in entries if isinstance(entries, list) else ():
         found.update(entry if isinstance(entry, Mapping) else {str(entry): None})
     return found
+
+
+def _base_path(site_url: str) -> str:
+    try:
+        return urlsplit(site_url).path.rstrip("/") + "/"
+    except ValueError as error:
+        raise WikibrainError(f"site_url is not an address: {error}") from None
+
+
+def _slugs(extension: str, extensions: Mapping[str, Any]) -> Slugs:
+    if not isinstance(options := extensions.get(extension) or {}, Mapping):
+        raise WikibrainError(f"markdown_extensions: the options of {extension} must be `key: value` lines")
+    return Slugs(options.get("slugify"), str(options.get("separator", "-")), bool(options.get("combine_header_slug")))
 
 
 def _patterns(value: Any) -> Patterns:

@@ -1,6 +1,8 @@
 """Dates from git, for pages that state none. A file's own time is never used: a checkout resets it."""
 
 import datetime
+import os
+import re
 from functools import cached_property
 
 from ..settings.project import Project
@@ -42,18 +44,23 @@ class History:
 
     def _read_log(self) -> dict[str, datetime.date]:
         dates: dict[str, datetime.date] = {}
-        options = ("--format=%x01%as", "--name-only", "--no-renames", "--no-show-signature", "--relative", "-z")
-        for commit in self._git("log", *options, "--", ".").split("\x01")[1:]:
-            day = datetime.date.fromisoformat(commit[:10])
-            for path in commit[10:].lstrip("\0\n").split("\0"):
-                dates.setdefault(path, day)
+        options = ("--format=/%as", "--name-only", "--no-renames", "--no-show-signature", "--relative", "-z")
+        # No path starts with a slash, so one marks the date of the next commit.
+        parts = re.split(r"(?<![^\0])/(\d{4}-\d\d-\d\d)\0\n?", self._git("log", *options, "--", "."))
+        for day, paths in zip(parts[1::2], parts[2::2], strict=True):
+            for path in paths.split("\0"):
+                dates.setdefault(path, datetime.date.fromisoformat(day))
         return dates
 
     def _git(self, *arguments: str) -> str:
         import subprocess
 
+        # Git sets these for its hooks, and with them it would take the docs folder for the repository's root.
+        environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
         try:
-            done = subprocess.run(["git", *arguments], cwd=self._project.docs_dir, capture_output=True, check=True)
+            done = subprocess.run(
+                ["git", *arguments], cwd=self._project.docs_dir, env=environment, capture_output=True, check=True
+            )
         except (OSError, subprocess.CalledProcessError):
             return ""
         return done.stdout.decode(errors="replace")

@@ -1,5 +1,6 @@
 """From what a person or an agent calls a page to its path."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -39,20 +40,20 @@ def select_pages(wiki: Wiki, names: Iterable[str]) -> list[str]:
     """The pages among files and folders. A file that is no part of the wiki is passed over, as hooks hand in any."""
     selected = []
     for name in names:
-        path = name.strip("/") if name in wiki.files or not Path(name).exists() else _on_disk(wiki, name)
+        path = name.strip("/") if name in wiki.files or not os.path.exists(name) else _on_disk(wiki, name)
         prefix = "" if path == "." else f"{path}/"
         if path in wiki.files:
             selected.append(path)
-        elif below := [each for each in wiki.files if each.startswith(prefix)]:
+        elif path is not None and (below := [each for each in wiki.files if each.startswith(prefix)]):
             selected += below
-        elif wiki.scope or not Path(name).exists():
+        elif wiki.scope or not os.path.exists(name):
             selected.append(find_page(wiki, name))
     return selected
 
 
 def _on_disk(wiki: Wiki, name: str) -> str | None:
     try:
-        file = Path(name).parent.resolve() / Path(name).name
+        file = Path(os.path.normpath(Path(name).parent.resolve() / Path(name).name))
     except (OSError, RuntimeError):
         return None
     docs_dir = wiki.project.docs_dir

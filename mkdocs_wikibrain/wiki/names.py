@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from ..pages.model import Page
+from ..pages.text import MARKS
 from .layout import INDEX_NAMES, MARKDOWN_SUFFIXES
 
-_SEPARATORS = re.compile(r"(?:[^\w+#/]|_)+")
+_SEPARATORS = re.compile(rf"(?:[^\w{MARKS}+#/]|_)+")
 
 
 def loose(name: str) -> str:

@@ -58,7 +58,7 @@ class Resolver:
             source, self._by_name(source, link.target) if key[2] else self._by_path(source, link.target)
         )
         # These are the answers that do not depend on which page of the folder asks.
-        if link.target[0] != "#" and (key[2] or link.target.partition("#")[0].endswith(".md")):
+        if link.target[0] not in "#?" and (key[2] or link.target.partition("#")[0].endswith(".md")):
             self._known[key] = target
         return target
 
@@ -138,10 +138,17 @@ class Resolver:
         return next((guess for guess in guesses if guess in self._pages or guess in self._attachments), None)
 
     def _unlisted(self, path: str) -> str | None:
-        """A file that the build makes, or one that a bare folder's readers can reach outside it."""
-        is_built = path in (MANIFEST_NAME, LLMS_NAME) or self._generated.match(path)
-        is_beside = path.startswith("../") and not self._project.site.is_mkdocs
-        return path if is_built or (is_beside and _exists(f"{self._project.docs_dir}/{path}")) else None
+        """A file that the build makes, or one that a bare folder's readers can reach though it is not listed."""
+        if path in (MANIFEST_NAME, LLMS_NAME) or self._generated.match(path):
+            return path
+        if self._project.site.is_mkdocs or "/." not in f"/{path}":
+            return None
+        docs = self._project.docs_dir.as_posix()
+        location = posixpath.normpath(f"{docs}/{path}")
+        if path.startswith("../") and location.startswith(f"{docs}/"):
+            # Out of the folder and back in, which must not be a way round the clients' boundaries.
+            return self._file_at(location.removeprefix(f"{docs}/"))
+        return path if _exists(location) else None
 
     def _checked(self, source: str, target: Target) -> Target:
         target = self._redirected(target)

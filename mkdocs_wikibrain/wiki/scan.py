@@ -49,6 +49,8 @@ class _Walk:
             path = inside(relative, name)
             if name[0] == "." or (not name.isascii() and not _is_unicode(name)):
                 continue
+            if entry.is_symlink() and not os.path.exists(entry.path):
+                continue  # it leads nowhere, or to itself
             if entry.is_symlink() and self._leaks(entry.path, path):
                 listing.leaks.append(path)
             elif entry.is_dir():

@@ -19,7 +19,12 @@ def orphans(wiki: Wiki) -> list[str]:
 def dependencies(wiki: Wiki) -> dict[str, set[str]]:
     edges: dict[str, set[str]] = {}
     for path in [path for path, page in wiki.pages.items() if page.relations]:
-        edges.setdefault(path, set()).update(wiki.related(path, *DEPENDENCIES))
+        targets = edges.setdefault(path, set())
+        for link, target in wiki.links(path):
+            # One section of a page may depend on another.
+            is_own_section = target.path == path and target.anchor
+            if link.rel in DEPENDENCIES and target.path in wiki.pages and not (target.problem or is_own_section):
+                targets.add(target.path)
         for newer in wiki.related(path, "superseded-by"):
             edges.setdefault(newer, set()).add(path)
     return edges

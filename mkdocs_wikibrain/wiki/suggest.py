@@ -1,8 +1,8 @@
 """The nearest candidate for a link or a page name that leads nowhere."""
 
-import difflib
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 
 from .layout import folder_of, name_of
@@ -38,10 +38,11 @@ class Suggester:
         place = self._wiki.place
         return [path for path in self._by_name.get(name, ()) if may_link(place(source), place(path))]
 
-    def _names_near(self, name: str) -> list[str]:
-        if name in self._by_name:
-            return [name]
+    def _names_near(self, name: str) -> Iterator[str]:
+        yield name
         if name not in self._near:
+            import difflib
+
             # A slip leaves either the start or the end of a name alone, so only its neighbours in
             # those two orders are compared, not every name in the wiki.
             forward, backward = self._sorted
@@ -50,8 +51,8 @@ class Suggester:
                 *forward[max(0, at - 4) : at + 4],
                 *(each[::-1] for each in backward[max(0, back_at - 4) : back_at + 4]),
             }
-            self._near[name] = difflib.get_close_matches(name[:200], sorted(nearby), n=3, cutoff=0.75)
-        return self._near[name]
+            self._near[name] = difflib.get_close_matches(name[:200], sorted(nearby), n=4, cutoff=0.75)
+        yield from self._near[name]
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -58,7 +58,7 @@ def circular_dependency(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     for tangle in tangles(edges):
         loop = shortest_loop(edges, tangle[0])
         message = f"these pages depend on each other: {' -> '.join(loop)}; make one of the links a plain one"
-        yield Problem(loop[0], _line_of_link(wiki, loop[0], loop[1], typed=True), message)
+        yield Problem(loop[0], _line_of_link(wiki, loop[0], loop[1], typed=True), message, involves=tuple(tangle))
 
 
 def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -127,4 +127,4 @@ def one_way_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             if (to := target.path) in across and link.kind != "definition":
                 across.remove(to)
                 if not has_client or may_link(place(to), place(path)):
-                    yield Problem(path, link.line, f"{to}, in the {domains[to]} domain, has no link back")
+                    yield Problem(path, link.line, f"{to}, in the {domains[to]} domain, has no link back", quotes=to)

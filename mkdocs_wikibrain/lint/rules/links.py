@@ -1,10 +1,8 @@
 """Rules about where single links lead."""
 
-import difflib
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Link, Page
-from ...pages.secrets import redact_secrets
 from ...pages.text import one_line
 from ...wiki.names import without_suffix
 from ...wiki.paths import relative_path
@@ -13,9 +11,11 @@ from ...wiki.suggest import Suggester
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
+_MAX_IDS_COMPARED = 300
+
 
 def shown(link: Link) -> str:
-    target = one_line(redact_secrets(link.target)[0], 200)
+    target = one_line(link.target, 200)
     return f"[[{target}]]" if link.kind in ("wiki", "embed") else f'"{target}"'
 
 
@@ -25,11 +25,20 @@ def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tupl
 
 
 def with_problem(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
-    # A reference link is reported once, at its definition.
     for path, links in links_of(wiki, pages):
-        for link, target in links:
-            if target.problem == problem and link.kind != "reference":
-                yield path, link, target
+        if faulty := [pair for pair in links if pair[1].problem == problem]:
+            # The published Markdown holds even a definition that nothing uses.
+            yield from ((path, *pair) for pair in _reported(faulty, unused_too=problem == "leak"))
+
+
+def _reported(links: list[tuple[Link, Target]], unused_too: bool = False) -> list[tuple[Link, Target]]:
+    """A reference link is reported once, at its definition. A definition that nothing uses is no link."""
+    used = {link.target_start for link, _ in links if link.kind == "reference"}
+    return [
+        (link, target)
+        for link, target in links
+        if link.kind != "reference" and (link.kind != "definition" or unused_too or link.target_start in used)
+    ]
 
 
 def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -66,7 +75,8 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link to a heading or an id that the page does not have.
 
     The reader lands at the top of the page and must guess which part was meant. Anchors are those of the
-    built site, made by its own `toc` slugifier.
+    built site, made by its own `toc` slugifier. Links into a page that the build fills in, from includes or
+    with mkdocstrings, are not checked.
 
     Bad:
         ==> development/deploys.md
@@ -81,22 +91,27 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ## ROLLBACK
     """
     for path, link, page, anchor in missing_anchors(wiki, pages):
-        ids = [*wiki.anchors.heading_ids(page.body.headings), *page.body.html_ids]
-        nearest = wiki.anchors.heading_named(page, anchor) or next(
-            iter(difflib.get_close_matches(anchor, ids, 1, 0.7)), ""
-        )
+        nearest = wiki.anchors.heading_named(page, anchor) or _nearest_id(anchor, wiki.anchors.ids(page))
         where = "this page" if page.path == path else page.path
-        advice = f'; did you mean "#{one_line(nearest)}"?' if nearest else ""
-        yield Problem(path, link.line, f"{shown(link)}: {where} has no such anchor{advice}", shown(link))
+        advice = f'; did you mean "#{one_line(nearest, 200)}"?' if nearest else ""
+        yield Problem(path, link.line, f"{shown(link)}: {where} has no such anchor{advice}", shown(link), page.path)
+
+
+def _nearest_id(anchor: str, ids: frozenset[str]) -> str:
+    import difflib
+
+    # Comparing is slow, and a page may hold thousands of ids and of links to them.
+    nearest = difflib.get_close_matches(anchor[:100], ids, 1, 0.7) if len(ids) <= _MAX_IDS_COMPARED else []
+    return nearest[0] if nearest else ""
 
 
 def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, Page, str]]:
     for path, links in links_of(wiki, pages):
-        for link, target in links:
-            if target.anchor and not target.problem and link.kind != "reference":
-                page = wiki.files.get(target.path or "")
-                if page and page.readable and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
-                    yield path, link, page, target.anchor
+        anchored = [pair for pair in links if pair[1].anchor and not pair[1].problem]
+        for link, target in _reported(anchored) if anchored else ():
+            page = wiki.files.get(target.path or "")
+            if page and page.readable and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
+                yield path, link, page, target.anchor
 
 
 def ambiguous_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -194,10 +209,6 @@ def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link
                 on_purpose = (
                     link.historical or link.rel in ("supersedes", "source") or wiki.replacement(target.path) == path
                 )
-                if (
-                    path in wiki.live
-                    and not on_purpose
-                    and not wiki.place(path).roster
-                    and not wiki.place(path).transcript
-                ):
+                place = wiki.place(path)
+                if path in wiki.live and not (on_purpose or place.roster or place.transcript):
                     yield path, link, target.path

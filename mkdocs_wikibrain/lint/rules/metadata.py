@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
-from ...pages.text import one_line
+from ...pages.text import MARKS, one_line
 from ...wiki.layout import folder_of, inside, is_index
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from .text import noted
 
-_TAG = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
+_TAG = re.compile(rf"(?:[^\W_]|[{MARKS}])+(?:[-.](?:[^\W_]|[{MARKS}])+)*")
 
 
 def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -106,7 +106,8 @@ def tidy_tag(tag: str) -> str:
 def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A tag that is not lowercase-hyphenated, or is on the `vague_tags` list.
 
-    `Redis_Cache` and `redis-cache` split one subject in two, and `important` selects nothing.
+    `Redis_Cache` and `redis-cache` split one subject in two, and `important` selects nothing. Retired pages are
+    exempt.
 
     Bad:
         ==> development/redis.md
@@ -121,12 +122,13 @@ def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ---
     """
     tidied = {tag: tidy_tag(tag) for tag in {tag for page in pages for tag in page.meta.tags}}
-    wrong = {tag for tag, tidy in tidied.items() if tag != tidy or tidy in wiki.settings.vague_tags}
+    vague = {"", *map(tidy_tag, wiki.settings.vague_tags)}
+    wrong = {tag for tag, tidy in tidied.items() if tag != tidy or tidy in vague}
     for page in pages:
         for tag in page.meta.tags:
-            if tag in wrong and page.path in wiki.pages:
-                is_vague = tidied[tag] in (*wiki.settings.vague_tags, "")
+            if tag in wrong and page.path in wiki.pages and not wiki.is_retired(page.path):
+                tidy = one_line(tidied[tag], 60)
                 advice = (
-                    "is vague; name the subject" if is_vague else f'is not lowercase-hyphenated; write "{tidied[tag]}"'
+                    "is vague; name the subject" if tidy in vague else f'is not lowercase-hyphenated; write "{tidy}"'
                 )
                 yield Problem(page.path, page.line_of("tags"), f'tag "{one_line(tag, 60)}" {advice}')

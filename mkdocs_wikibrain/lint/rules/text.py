@@ -8,9 +8,10 @@ from ..finding import Problem
 
 
 def noted(rule: str, pages: Sequence[Page]) -> Iterator[Problem]:
-    return (
-        Problem(page.path, each.line, each.message) for page in pages for each in page.body.faults if each.rule == rule
-    )
+    for page in pages:
+        for fault in page.body.faults:
+            if fault.rule == rule:
+                yield Problem(page.path, fault.line, fault.message, fault.mark and f"{fault.message} [{fault.mark}]")
 
 
 def held_to_format(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
