@@ -22,7 +22,7 @@ _parser = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 _CONTAINER = re.compile(
     r"""\n([ \t]*)(?: (?:!!!|\?\?\?)\+?[ ]?[\w"-].*                # admonition
                     | ===[+!]{0,2}[ ]".*                           # tab
-                    | (:[ ]{1,3}|\[\^[^\]\s]+\]:[ ]*)(?=\S) )      # definition, footnote""",
+                    | (:[ ]{1,3}(?=\S)|\[\^[^\]\s]+\]:[ ]*) )      # definition, footnote""",
     re.X,
 )
 _MARKDOWN_IN_HTML = re.compile(r"<(\w++)(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>")
@@ -109,7 +109,9 @@ def _masked(body: str) -> str:
 def _as_list_item(opener: re.Match[str]) -> str:
     indent, marker = opener[1], opener[2]
     if marker:
-        return f"\n{indent}" + "-   x".ljust(len(marker), "x")[: len(marker)]
+        # A footnote's text is indented by four even where its label is indented by two.
+        item = "-   " if marker[0] == ":" else "- "
+        return f"\n{indent}" + item.ljust(len(marker), "x")[: len(marker)]
     rest = opener[0][1 + len(indent) :]
     # The title stays, for the code spans in it.
     return f"\n{indent}" + ("-   x" + rest[5:])[: len(rest)]

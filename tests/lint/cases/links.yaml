@@ -128,6 +128,10 @@
     - "a.md:19 broken-link: eight.png"
     - "a.md:21 broken-link: six.md"
 
+- title: links in a footnote's later paragraphs are checked
+  files: {a.md: "Text[^1]\n\n  [^1]:\n    One\n\n    [x](gone.md)\n"}
+  findings: ["a.md:6 broken-link"]
+
 - title: the last definition of a label counts, even straight after text
   files: {b.md: "", a.md: "See [x].\n[x]: gone.md\n[X]: b.md\n"}
   findings: []
