@@ -1,7 +1,8 @@
 """Errors that users see. Each message is one line: where, what, and what to do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 
 class WikibrainError(Exception):
@@ -18,6 +19,16 @@ class ForbiddenError(WikibrainError):
 
 class ConflictError(WikibrainError):
     """The wiki is not in the state that the request counts on."""
+
+
+class RefusedError(WikibrainError):
+    """The write would bring new lint errors. They are in `findings`."""
+
+    def __init__(self, findings: Sequence[Any]) -> None:
+        shown = "; ".join(f"{each.path}:{each.line}: {each.rule}: {each.message}" for each in findings[:10])
+        more = f"; and {len(findings) - 10} more" if len(findings) > 10 else ""
+        super().__init__(f"nothing was written, since it would bring new errors: {shown}{more}")
+        self.findings = findings
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

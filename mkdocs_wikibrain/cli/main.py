@@ -26,6 +26,22 @@ COMMANDS = {
         "brand": ("read", "Show a brand foundation, or check a draft against it."),
         "index": ("read", "Build the search index ahead of the first search."),
     },
+    "Write": {
+        "add": ("write", "Add a page."),
+        "update": ("write", "Change a page or one of its sections."),
+        "confirm": ("write", "Record that a page still holds."),
+        "move": ("write", "Move a page, with its links."),
+        "supersede": ("write", "Replace one page with another."),
+        "deprecate": ("write", "Retire a page to the archive."),
+        "delete": ("write", "Archive a page, or purge it."),
+        "undo": ("write", "Revert the last operation."),
+    },
+    "Review": {
+        "review": ("review", "List, show, accept or reject what agents propose."),
+        "approve": ("review", "Mark a generated page as reviewed."),
+        "log": ("review", "Show the latest operations."),
+        "history": ("review", "Show a page's prior versions."),
+    },
     "Check and publish": {
         "explain": ("check", "Explain a rule."),
         "manifest": ("check", "Write the manifest and the Markdown that agents fetch."),

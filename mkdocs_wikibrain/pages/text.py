@@ -76,6 +76,11 @@ def mark_of(text: str) -> str:
     return f"{crc32(text.strip().encode()) & 0xFFFF:04x}"
 
 
+def printable(text: str) -> str:
+    """For a terminal, where an escape code in a proposal could hide part of it from its reviewer."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: ascii(found[0])[1:-1], text)
+
+
 def escape_markdown(text: str) -> str:
     """Users' text as one line of Markdown that renders as that text."""
     escaped = re.sub(r"([\\`*\[\]|{}]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", one_line(text))

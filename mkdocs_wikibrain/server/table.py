@@ -8,8 +8,9 @@ import msgspec
 from ..errors import ForbiddenError, WikibrainError
 from .caller import Caller
 from .tools import READING, Tool
+from .writing import WRITING
 
-TOOLS: tuple[type[Tool], ...] = READING
+TOOLS: tuple[type[Tool], ...] = (*READING, *WRITING)
 
 
 def description_of(tool: type[Tool]) -> str:

@@ -22,6 +22,9 @@ class Agent(Struct, frozen=True, forbid_unknown_fields=True):
     domains: tuple[str, ...] = ()
     clients: tuple[str, ...] = ()
     layers: tuple[Layer, ...] = ("company", "development")
+    # Where it may write with no review, and where it may review others' proposals. Never in the company layer.
+    write: tuple[Layer, ...] = ()
+    review: tuple[Layer, ...] = ()
 
     def works_for(self, client: str) -> bool:
         return client in self.clients or self.clients == ("all",)
@@ -61,6 +64,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     synonyms: dict[str, tuple[str, ...]] = {}
     agents: dict[str, Agent] = {}
     work_types: dict[str, str] = {}
+
+    keep_contact_details: bool = False
 
     def publishes(self, client: str) -> bool:
         return client in self.publish_clients or self.publish_clients == ("all",)

@@ -31,6 +31,16 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False, mode: in
         partial.unlink(missing_ok=True)
 
 
+def write_synced(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Removed first, so that a link left in its place is not written through.
+    path.unlink(missing_ok=True)
+    with path.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 def write_record(path: Path, record: msgspec.Struct, *, mode: int = 0o666) -> None:
     write_atomically(path, record_bytes(record), durable=True, mode=mode)
 

@@ -1,5 +1,7 @@
 """What a path says about a page: its layer, domain and client, and whether it is a page at all."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,7 +14,12 @@ REPORT_NAME = "lint-report.md"
 MANIFEST_NAME = "injection-manifest.json"
 LLMS_NAME = "llms.txt"
 
-_NOT_DOMAINS = frozenset({"pitfalls", "standards", "contracts", "evolution", "agents", "sessions", "decisions"})
+_RECORD_AT_TOP = re.compile(r"log(?:\.\d+)?\.md|lint-report\.md")
+# Folders in the development layer that hold a kind of page, not a domain.
+_NOT_DOMAINS = frozenset(
+    {"pitfalls", "standards", "contracts", "evolution", "agents", "sessions"}
+    | {"architecture", "decisions", "patterns", "debugging", "environment", "reference"}
+)
 
 
 class Place(Struct, frozen=True, gc=False):
@@ -61,7 +68,7 @@ class Layout:
     def place(self, path: str) -> Place:
         folder, _, name = path.rpartition("/")
         place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._of_folder(folder))
-        if name in self._preset.record_names or (place.top and name in (LOG_NAME, REPORT_NAME)):
+        if name in self._preset.record_names or (place.top and _RECORD_AT_TOP.fullmatch(name)):
             return replace(place, record=True)
         if place.pitfalls and not place.domain and name not in INDEX_NAMES:
             return replace(place, domain=stem_of(name))

@@ -13,6 +13,7 @@ from ..pages.model import Page
 from ..pages.text import MAX_PAGE_BYTES
 from ..settings.project import Project, today
 from ..state.cache import read_cache, write_cache
+from ..state.journal import Journal
 from .layout import Layout
 from .scan import Listing, Stamp, scan
 from .wiki import Wiki
@@ -30,12 +31,22 @@ class Loader:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._layout = Layout(project)
+        self._journal = Journal(project)
         self._cache_file = project.cache_dir / "pages"
         self._entries: dict[str, _Entry] | None = None
         self._last: tuple[Listing, Wiki] | None = None
 
     def load(self) -> Wiki:
         """The wiki as it is now: the same object as last time if nothing has changed."""
+        # A scan that a write ran into may have seen only some of its files.
+        for _ in range(3):
+            changes = self._journal.settle()
+            wiki = self._load()
+            if self._journal.settle() == changes:
+                break
+        return wiki
+
+    def _load(self) -> Wiki:
         with collector_paused():
             started = time.time_ns()
             listing = scan(self.project, self._layout)

@@ -163,6 +163,12 @@ class Wiki:
     def domain(self, path: str) -> str | None:
         return self.files[path].meta.domain or self.place(path).domain
 
+    def is_generated(self, path: str) -> bool:
+        """Whether the preset takes the page for one that a model compiled from sources."""
+        preset = self.project.preset
+        own = path.split("/", 2)[-1] if self.place(path).client else path
+        return bool(preset.generated_sections) and own.partition("/")[0] in preset.homes.values() and not is_index(path)
+
     def index_of(self, folder: str) -> str | None:
         return next((path for name in INDEX_NAMES if (path := inside(folder, name)) in self.pages), None)
 
@@ -210,11 +216,12 @@ class Wiki:
         meta = self.files[path].meta
         if self.place(path).transcript or self.is_retired(path):
             return None
-        if meta.stale_after or not (updated := self.updated(path)):
+        if not (updated := self.updated(path)):
             return meta.stale_after
         windows = [each.stale_after_days for each in self.overrides(path) if each.stale_after_days]
         days = meta.stale_after_days or (windows[-1] if windows else self.settings.stale_after_days)
-        return updated + datetime.timedelta(min(days, (datetime.date.max - updated).days))
+        by_age = updated + datetime.timedelta(min(days, (datetime.date.max - updated).days))
+        return min(by_age, meta.stale_after or by_age)
 
     def is_stale(self, path: str) -> bool:
         last_day = self.fresh_until(path)

@@ -28,7 +28,7 @@ def stale(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     for page in pages:
         if page.path in wiki.pages and page.readable and wiki.is_stale(page.path):
-            if page.meta.stale_after:
+            if page.meta.stale_after and page.meta.stale_after < wiki.today:
                 line, cause = page.line_of("stale_after"), f"past its stale_after date, {page.meta.stale_after}"
             else:
                 line = page.line_of("updated")

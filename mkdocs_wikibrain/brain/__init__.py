@@ -1,0 +1,17 @@
+"""`Brain`: the public API, and the one engine behind every door.
+
+Its methods import what only they need: a hook that runs on every prompt cannot afford the rest.
+"""
+
+from .checking import Checking
+from .reading import Reading
+from .writing import Writing
+
+
+class Brain(Reading, Checking, Writing):
+    """A wiki, ready to answer. It sees its own writes at once, and other changes after `refresh()`.
+
+    With no `client`, a reading method sees the shared layers alone; with one, that client's pages too. An `agent`
+    must be assigned to the client. One instance may be shared between threads. A request that cannot be carried
+    out raises `WikibrainError`.
+    """

@@ -1,0 +1,114 @@
+"""Opening a wiki, and the state that all of `Brain`'s methods share."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..errors import WikibrainError
+from ..recall.opened import OpenWiki
+from ..recall.reader import Reader, reader_of
+from ..settings.project import Project, find_project
+
+if TYPE_CHECKING:
+    from ..settings.model import Settings
+    from ..state.tokens import TokenStore
+    from ..wiki.remote import RemoteSite
+    from ..wiki.wiki import Wiki
+
+
+class Base:
+    def __init__(self, source: Callable[[], Project] | RemoteSite) -> None:
+        """Use `Brain.open`."""
+        self._site = None if callable(source) else source
+        # A folder is opened once; a published site, once for each client that is asked for.
+        self._opened: dict[str | None, OpenWiki] = {None: OpenWiki(source)} if callable(source) else {}
+
+    @classmethod
+    def open(
+        cls, path: str | os.PathLike[str] | None = None, preset: str | None = None, *, token: str | None = None
+    ) -> Self:
+        """Open an mkdocs.yml, a folder that holds one, a bare folder, or the URL of a published site.
+
+        By default it is the nearest mkdocs.yml upward. A site can only be read; `token` is its bearer token.
+        """
+        if isinstance(path, str) and path.lower().startswith(("http://", "https://")):
+            from ..wiki.remote import RemoteSite
+
+            return cls(RemoteSite(path, token))
+        project = find_project(path, preset)
+        first = [project]
+        return cls(lambda: first.pop() if first else find_project(project.config_file or project.root, preset))
+
+    @property
+    def url(self) -> str | None:
+        """The address of a published site; None for a folder."""
+        return self._site.url if self._site else None
+
+    @property
+    def docs_dir(self) -> Path:
+        """The folder that every path in a result starts from."""
+        return self._wiki.project.docs_dir
+
+    @property
+    def config_file(self) -> Path | None:
+        """The wiki's mkdocs.yml; None for a bare folder."""
+        return self._wiki.project.config_file
+
+    @property
+    def settings(self) -> Settings:
+        """The settings in force, with their defaults."""
+        return (next(iter(self._opened.values()), None) or self._open(None)).wiki.settings
+
+    @property
+    def tokens(self) -> TokenStore:
+        """The bearer tokens of `wikibrain serve`."""
+        from ..state.tokens import TokenStore
+
+        return TokenStore(self._wiki.project)
+
+    @property
+    def notices(self) -> list[str]:
+        """What a user should be told of the answers so far: that a site is down, and its mirror is answering."""
+        return sorted(set(self._site.notices.values())) if self._site else []
+
+    def refresh(self) -> None:
+        """Take in what has changed in the pages and the settings."""
+        for opened in list(self._opened.values()):
+            opened.refresh()
+
+    def client_of(self, path: str) -> str | None:
+        """The client in whose folder a path lies, whether or not either exists."""
+        return self._wiki.place(path).client if len(path) < 1000 else None
+
+    def _open(self, client: str | None) -> OpenWiki:
+        if self._site and client not in self._opened:
+            self._opened[client] = OpenWiki(partial(self._site.project, client))
+        return self._opened[client if self._site else None]
+
+    @property
+    def _wiki(self) -> Wiki:
+        return self._local.wiki
+
+    @property
+    def _local(self) -> OpenWiki:
+        """The whole wiki, which only a folder has."""
+        if self._site:
+            raise WikibrainError("a published site can only be searched and read; give --wiki the wiki's folder")
+        return self._opened[None]
+
+    def _reader(self, agent: str | None, client: str | None) -> Reader:
+        return reader_of(self._open(client).wiki, agent, client)
+
+
+def as_names(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def positive(name: str, number: int) -> int:
+    if number < 1:
+        raise WikibrainError(f"{name} must be 1 or more, not {number}")
+    return min(number, 100_000_000)

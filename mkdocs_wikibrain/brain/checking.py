@@ -1,0 +1,54 @@
+"""`Brain`'s methods that lint and publish."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..recall.reader import reader_of
+from .base import Base, as_names
+
+if TYPE_CHECKING:
+    from ..lint.finding import LintReport
+
+
+class Checking(Base):
+    def lint(
+        self,
+        pages: Iterable[str] | None = None,
+        *,
+        agent: str | None = None,
+        client: str | None = None,
+        scoped: bool = False,
+    ) -> LintReport:
+        """The findings on the whole wiki, or on some pages and folders.
+
+        With an agent, a client or `scoped`, only what that reader may see is checked.
+        """
+        from ..lint.run import lint
+        from ..wiki.lookup import select_pages
+
+        wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
+        return lint(wiki, None if pages is None else select_pages(wiki, as_names(pages)))
+
+    def write_baseline(self) -> int:
+        """Accept today's errors and warnings, so that only new ones are reported. Returns how many they are."""
+        from ..lint.run import accept_findings
+
+        return accept_findings(self._wiki)
+
+    def write_manifest(self, folder: str | os.PathLike[str]) -> list[str]:
+        """Write the manifests and the files that they name. Returns the paths written: none if the gate fails."""
+        from ..publish.output import export
+        from ..publish.publication import Publication
+
+        report = self.lint()
+        return [] if report.failed else export(Publication(self._wiki), report.findings, Path(folder))
+
+    def published_file(self, path: str, *, agent: str | None = None, client: str | None = None) -> bytes:
+        """A manifest, a mirror or a page's Markdown, as a site that publishes this reader's scope would serve it."""
+        from ..publish.served import served_file
+
+        return served_file(reader_of(self._wiki, agent, client).wiki, path)

@@ -1,0 +1,134 @@
+"""`Brain`'s methods that search, inject and read."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ..recall import listing
+from ..recall.brand import BrandFinding, brand_of, check_draft
+from ..recall.conversation import Conversation
+from ..recall.inject import inject, inject_turn
+from ..recall.listing import Filters
+from ..recall.query import check_length
+from ..recall.reader import Reader
+from ..recall.search import search
+from ..state.usage import Event, record_use
+from .base import Base, as_names, positive
+
+if TYPE_CHECKING:
+    from ..pages.model import Brand
+    from ..recall.bundle import Bundle
+    from ..recall.search import Hit
+
+
+class Reading(Base):
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        client: str | None = None,
+        *,
+        agent: str | None = None,
+        tags: Iterable[str] = (),
+        category: str | None = None,
+        layer: str | None = None,
+    ) -> list[Hit]:
+        """The pages in force that best match the words of `query`, which is never read as a query language."""
+        check_length(query)
+        reader, searcher = self._open(client).searching(agent, client)
+        return search(reader.wiki, searcher, query, Filters(as_names(tags), category, layer), positive("limit", limit))
+
+    def inject(
+        self,
+        task: str,
+        agent: str | None = None,
+        client: str | None = None,
+        budget: int | None = None,
+        *,
+        work_type: str | None = None,
+        tags: Iterable[str] = (),
+        record: bool = True,
+    ) -> Bundle:
+        """What the agent must know for the task, in at most `budget` tokens. `record=False` is for a preview."""
+        check_length(task)
+        opened = self._open(client)
+        reader, searcher = opened.searching(agent, client)
+        budget = reader.wiki.settings.budget if budget is None else positive("budget", budget)
+        bundle = inject(reader, searcher, opened.line_counts, task, work_type, as_names(tags), budget)
+        if record:
+            self._record(reader, "injected", [each.path for each in bundle.included])
+        return replace(bundle, warnings=[*self.notices, *bundle.warnings])
+
+    def converse(
+        self,
+        conversation: str,
+        prompt: str | None,
+        *,
+        agent: str | None = None,
+        client: str | None = None,
+        max_characters: int = 10_000,
+    ) -> Bundle:
+        """What to add to a conversation that it does not have yet.
+
+        With no prompt, that is identity and role; with one, its pitfalls and task pages.
+        """
+        opened = self._open(client)
+        reader, searcher = opened.searching(agent, client)
+        memory = Conversation(reader.wiki.project, conversation)
+        bundle = inject_turn(
+            reader, searcher, opened.line_counts, memory, prompt, positive("max_characters", max_characters)
+        )
+        self._record(reader, "injected", [each.path for each in bundle.included])
+        return bundle
+
+    def forget(self, conversation: str, *, client: str | None = None) -> None:
+        """Note that a conversation no longer has what it was given, as after it is compacted."""
+        Conversation(self._open(client).wiki.project, conversation).forget()
+
+    def pages(
+        self,
+        *,
+        agent: str | None = None,
+        client: str | None = None,
+        tags: Iterable[str] = (),
+        category: str | None = None,
+        layer: str | None = None,
+        include_retired: bool = False,
+    ) -> list[listing.PageInfo]:
+        """The pages in force, by path; with `include_retired`, drafts and retired pages too."""
+        return listing.list_pages(
+            self._reader(agent, client).wiki, Filters(as_names(tags), category, layer), include_retired
+        )
+
+    def read(
+        self, page: str, section: str | None = None, *, agent: str | None = None, client: str | None = None
+    ) -> listing.PageText:
+        """A page, named by its path, title or alias; or one section of it."""
+        from ..wiki.lookup import find_page
+
+        reader = self._reader(agent, client)
+        found = listing.read_page(reader.wiki, find_page(reader.wiki, page), section)
+        self._record(reader, "read", [found.path])
+        return found
+
+    def brand(self, client: str | None = None, *, agent: str | None = None) -> Brand:
+        """A client's brand foundation, or the company's. A missing one is empty."""
+        return brand_of(self._reader(agent, client).wiki, client)
+
+    def check_brand(self, draft: str, client: str | None = None, *, agent: str | None = None) -> list[BrandFinding]:
+        """The banned words, phrases and competitors in a draft."""
+        return check_draft(self.brand(client, agent=agent), draft)
+
+    def build_index(self) -> int:
+        """Bring the search index up to date now, not on the first search. Returns how many pages it holds."""
+        return sum(count for count, _ in self._open(None).indexed()[1].totals.values())
+
+    def _record(self, reader: Reader, event: Event, pages: list[str]) -> None:
+        # A read-only wiki still answers.
+        with contextlib.suppress(OSError):
+            if pages and not self._site:
+                record_use(reader.wiki.project, event, tuple(pages), reader.name, reader.client)

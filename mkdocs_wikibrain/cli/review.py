@@ -1,0 +1,107 @@
+"""Commands for reviewers: review, approve, log and history."""
+
+import sys
+from typing import Any
+
+import click
+
+from ..brain import Brain
+from ..edit.telling import log_line, proposal_line, review_lines
+from ..errors import NotFoundError, WikibrainError
+from ..pages.text import printable
+from .common import emit, format_option, read_input, scope_options, warn, with_brain
+from .write import expected_hash_option, writing
+
+
+@click.group()
+def review() -> None:
+    """List, show, accept or reject what agents propose."""
+
+
+@review.command("list")
+@scope_options
+@format_option()
+@with_brain
+def list_proposals(brain: Brain, output: str, **who: Any) -> None:
+    """List the pending proposals, oldest first."""
+    proposals = brain.proposals(**who)
+    emit(output, {"proposals": proposals}, [printable(proposal_line(each)) for each in proposals])
+    if not proposals and output == "text":
+        warn("nothing waits for review")
+
+
+@review.command()
+@click.argument("id")
+@scope_options
+@format_option()
+@with_brain
+def show(brain: Brain, output: str, **arguments: Any) -> None:
+    """Show a proposal's diff, its lint findings and the related pages."""
+    found = brain.proposal(**arguments)
+    emit(output, found, map(printable, review_lines(found)))
+
+
+@review.command()
+@click.argument("id")
+@click.option("--edit", is_flag=True, help="Open the page as it would be in your editor first.")
+@click.option(
+    "--from", "file", metavar="FILE", help="Take the page's whole text from this file (- for standard input)."
+)
+@writing
+def accept(brain: Brain, id: str, edit: bool, file: str | None, **how: Any) -> Any:
+    """Apply a proposal. Edits made to its page since are merged with it."""
+    text = read_input(file) if file else None
+    if edit:
+        proposed = brain.proposal(id, agent=how["agent"], client=how["client"]).text
+        if (text := click.edit(text or proposed, extension=".md")) is None:
+            raise WikibrainError("the editor was closed without saving, so nothing was accepted")
+    return brain.accept(id, text, **how)
+
+
+@review.command()
+@click.argument("id")
+@click.option("--reason", default="")
+@writing
+def reject(brain: Brain, **arguments: Any) -> Any:
+    """Turn a proposal down."""
+    return brain.reject(**arguments)
+
+
+@click.command()
+@click.argument("page")
+@expected_hash_option
+@writing
+def approve(brain: Brain, **arguments: Any) -> Any:
+    """Set `explored: true` on PAGE, so that agents are no longer told that it is unreviewed."""
+    return brain.approve(**arguments)
+
+
+@click.command()
+@click.option("--limit", type=int, default=20, show_default=True, help="The most entries.")
+@scope_options
+@format_option()
+@with_brain
+def log(brain: Brain, output: str, **arguments: Any) -> None:
+    """Show the latest operations. A client's are shown only with --client."""
+    entries = brain.log(**arguments)
+    emit(output, {"entries": entries}, (printable(log_line(each)) for each in entries))
+
+
+@click.command()
+@click.argument("page")
+@click.option("--show", "number", type=int, metavar="NUMBER", help="Print the page as it was before this operation.")
+@scope_options
+@format_option()
+@with_brain
+def history(brain: Brain, number: int | None, output: str, **arguments: Any) -> None:
+    """List the operations on PAGE whose prior version the journal has, newest first."""
+    versions = [each for each in brain.history(**arguments) if number in (None, each.number)]
+    if number is not None and not versions:
+        raise NotFoundError(f"the page has no prior version {number}; list them without --show")
+    if number is not None and output == "text":
+        sys.stdout.write(versions[0].text)
+    else:
+        lines = (
+            f"{each.number}  {each.time:%Y-%m-%d %H:%M}  before {each.operation} by {each.actor}" for each in versions
+        )
+        emit(output, {"versions": versions}, lines)

@@ -1,0 +1,138 @@
+"""Commands that write."""
+
+import functools
+import sys
+from typing import Any
+
+import click
+
+from ..brain import Brain
+from ..edit.telling import result_lines
+from ..pages.text import printable
+from ..settings.presets import CATEGORIES
+from .common import Command, emit, format_option, read_input, warn, with_brain
+
+expected_hash_option = click.option(
+    "--expected-hash", metavar="SHA256", help="Fail if the page no longer has this hash."
+)
+
+
+def writing(command: Command) -> Command:
+    """Adds the options of every write, and prints the result that the command returns."""
+
+    @click.option("--agent", metavar="NAME", help="Write as this agent: a proposal, unless its settings say otherwise.")
+    @click.option("--client", metavar="NAME", help="Work in this client's scope.")
+    @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
+    @format_option()
+    @with_brain
+    @functools.wraps(command)
+    def run(brain: Brain, output: str, **arguments: Any) -> None:
+        result = command(brain, **arguments)
+        emit(output, result, map(printable, result_lines(result)))
+
+    return run
+
+
+def proposing(command: Command) -> Command:
+    command = click.option("--confidence", type=click.FloatRange(0, 1), help="For a proposal: how sure the agent is.")(
+        command
+    )
+    return click.option("--context", default="", metavar="TEXT", help="For a proposal: why it is made.")(command)
+
+
+def _content() -> str:
+    if sys.stdin.isatty():
+        warn("type the content, then Ctrl-D")
+    return read_input()
+
+
+@click.command()
+@click.option("--title", required=True)
+@click.option(
+    "--path", metavar="PATH", help="From the docs folder. Default: the category's folder, named by the title."
+)
+@click.option("--category", metavar="NAME", help=f"One of {', '.join(CATEGORIES)}.")
+@click.option("--tag", "tags", metavar="TAG", multiple=True)
+@click.option("--source", "sources", metavar="SOURCE", multiple=True, help="Where the knowledge comes from.")
+@click.option("--summary", default="", help="One sentence for the index. Default: the first of the content.")
+@proposing
+@writing
+def add(brain: Brain, title: str, **options: Any) -> Any:
+    """Add a page, with the content on standard input. A duplicate is refused."""
+    return brain.add(title, _content(), **options)
+
+
+@click.command()
+@click.argument("page")
+@click.option("--section", metavar="HEADING", help="Only this section, by its heading or its anchor.")
+@click.option("--append", is_flag=True, help="Add to the end, in place of replacing.")
+@expected_hash_option
+@proposing
+@writing
+def update(brain: Brain, page: str, **options: Any) -> Any:
+    """Change PAGE in place, with the content on standard input, and date it today."""
+    return brain.update(page, _content(), **options)
+
+
+@click.command()
+@click.argument("page")
+@click.option("--source", metavar="SOURCE", help="What shows that it holds.")
+@expected_hash_option
+@proposing
+@writing
+def confirm(brain: Brain, **arguments: Any) -> Any:
+    """Record that PAGE still holds."""
+    return brain.confirm(**arguments)
+
+
+@click.command()
+@click.argument("page", metavar="OLD")
+@click.argument("to", metavar="NEW")
+@expected_hash_option
+@proposing
+@writing
+def move(brain: Brain, **arguments: Any) -> Any:
+    """Move a page, rewrite the links to it and in it, and leave a redirect."""
+    return brain.move(**arguments)
+
+
+@click.command()
+@click.argument("page", metavar="OLD")
+@click.argument("by", metavar="NEW")
+@click.option("--reason", required=True)
+@expected_hash_option
+@proposing
+@writing
+def supersede(brain: Brain, **arguments: Any) -> Any:
+    """Mark OLD as replaced by NEW, link the two, and point the links to OLD at NEW."""
+    return brain.supersede(**arguments)
+
+
+@click.command()
+@click.argument("page")
+@click.option("--reason", required=True)
+@expected_hash_option
+@proposing
+@writing
+def deprecate(brain: Brain, **arguments: Any) -> Any:
+    """Set the status of PAGE, move it to the archive, and leave a redirect."""
+    return brain.deprecate(**arguments)
+
+
+@click.command()
+@click.argument("page")
+@click.option("--reason", default="")
+@click.option("--purge", is_flag=True, help="Remove it and its prior versions for good. For people only.")
+@expected_hash_option
+@proposing
+@writing
+def delete(brain: Brain, **arguments: Any) -> Any:
+    """Archive PAGE, as deprecate does."""
+    return brain.delete(**arguments)
+
+
+@click.command()
+@writing
+def undo(brain: Brain, **arguments: Any) -> Any:
+    """Revert the last operation, unless its files have changed since. Run it again to go further back."""
+    return brain.undo(**arguments)

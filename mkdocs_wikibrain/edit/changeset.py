@@ -1,0 +1,125 @@
+"""The files that an operation means to write, gathered before any of them is."""
+
+import difflib
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..errors import ConflictError, ForbiddenError, WikibrainError
+from ..pages.text import decode
+from ..wiki.lookup import find_page
+from ..wiki.wiki import Wiki
+from .actor import Actor
+
+_BOM = "\ufeff"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+# Given some text and a client, the paths of the pages in that scope that match it best.
+Search = Callable[[str, str | None], list[str]]
+
+
+class LogLine(NamedTuple):
+    client: str | None
+    operation: str
+    details: str
+    paths: tuple[str, ...] = ()
+
+
+class Changeset:
+    def __init__(self, wiki: Wiki, actor: Actor, search: Search) -> None:
+        self.before, self.actor, self.search = wiki, actor, search
+        # Markdown files by path; None removes one.
+        self.files: dict[str, bytes | None] = {}
+        # Files that are not the wiki's Markdown, by their path in the journal.
+        self.others: dict[str, bytes | None] = {}
+        # The pages that the operations are about. Other files change only to keep links and indexes right.
+        self.targets: list[str] = []
+        # Old path -> new path.
+        self.moves: dict[str, str] = {}
+        self.log: list[LogLine] = []
+        # Pages that their folder's index must list.
+        self.to_list: list[str] = []
+        self.purges: list[str] = []
+        self._wiki, self._unparsed = wiki, dict[str, bytes | None]()
+
+    @property
+    def wiki(self) -> Wiki:
+        """The whole wiki as it would be now."""
+        if self._unparsed:
+            self._wiki, self._unparsed = self._wiki.with_changes(self._unparsed), {}
+        return self._wiki
+
+    def find(self, name: str, expected_hash: str | None = None, for_editing: bool = True) -> str:
+        """The path of a page that the actor may see, and that is fit to be edited."""
+        wiki = self.wiki
+        path = find_page(self.actor.view(wiki), name)
+        page = wiki.files[path]
+        if path not in wiki.pages:
+            raise ForbiddenError(f"{path} is a record, not a page, and records are not edited")
+        if expected_hash and expected_hash.strip().lower() != page.sha256:
+            raise ConflictError(f"{path} has changed since it was read; read it again, and redo the edit")
+        if for_editing and (fault := self.obstacle(path)):
+            raise WikibrainError(f"{fault}. Mend that by hand first; nothing was written")
+        return path
+
+    def obstacle(self, path: str) -> str:
+        """Why a page cannot be edited safely, if there is a reason."""
+        faults = (
+            each
+            for each in self.wiki.files[path].body.faults
+            if each.rule in ("unreadable-page", "invalid-frontmatter")
+        )
+        return next((f"{path}:{each.line}: {each.message}" for each in faults), "")
+
+    def data(self, path: str) -> bytes | None:
+        if path in self.files:
+            return self.files[path]
+        return self.before.data(path) if path in self.before.files else None
+
+    def text(self, path: str) -> str:
+        return decode(self.data(path) or b"")
+
+    def put(self, path: str, text: str) -> None:
+        """Lines that stay the same keep their bytes, and new ones get the file's usual line end."""
+        old = self.data(path)
+        if old is None or decode(old) != text:
+            self.put_data(path, _in_style_of(old or b"", text))
+
+    def put_data(self, path: str, data: bytes | None) -> None:
+        self.files[path] = self._unparsed[path] = data
+
+    def note(self, operation: str, details: str, *paths: str) -> None:
+        """Name the operation's targets, and log it: in a client's log if any of them is a client's."""
+        self.targets += [path for path in paths if path not in self.targets]
+        client = next(filter(None, (self.before.place(path).client for path in paths)), None)
+        self.log.append(LogLine(client, operation, details, paths))
+
+    def diff(self, reader: Actor) -> str:
+        """Of the files that the reader may see."""
+        chunks: list[str] = []
+        for path in sorted(
+            filter(lambda path: reader.sees(self.before, path), self.files), key=lambda path: path not in self.targets
+        ):
+            old, new = self.before.text(path) if path in self.before.files else None, self.files[path]
+            names = ("/dev/null" if old is None else f"a/{path}", "/dev/null" if new is None else f"b/{path}")
+            lines = difflib.unified_diff(_LINE.findall(old or ""), _LINE.findall(self.text(path)), *names)
+            chunks += (line if line.endswith("\n") else f"{line}\n" for line in lines)
+        return "".join(chunks)
+
+
+def _in_style_of(old: bytes, text: str) -> bytes:
+    source = old.decode()
+    bom = _BOM if source.startswith(_BOM) else ""
+    if "\r" not in source:
+        return (bom + text).encode()
+    old_lines, new_lines = _LINE.findall(source.removeprefix(_BOM)), _LINE.findall(text)
+    endings = [line[len(line.rstrip("\r\n")) :] for line in old_lines]
+    usual = max(("\r\n", "\n", "\r"), key=endings.count)
+    styled = [line.replace("\n", usual) for line in new_lines]
+    if set(endings) - {usual, ""}:
+        plain = [line.rstrip("\r\n") + "\n" * bool(ending) for line, ending in zip(old_lines, endings, strict=True)]
+        for old_at, new_at, size in difflib.SequenceMatcher(
+            None, plain, new_lines, autojunk=False
+        ).get_matching_blocks():
+            styled[new_at : new_at + size] = old_lines[old_at : old_at + size]
+    return (bom + "".join(styled)).encode()

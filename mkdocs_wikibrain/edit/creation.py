@@ -1,0 +1,159 @@
+"""New pages: add, and ingest, which extends the page instead where there is one."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..errors import ConflictError, ForbiddenError, WikibrainError
+from ..lint.rules.metadata import tidy_tag
+from ..pages.fields import FIELD
+from ..pages.headings import plain_text
+from ..pages.parse import Document
+from ..pages.text import escape_markdown, one_line
+from ..recall.terms import analyzer_for
+from ..state.folder import now
+from ..wiki.layout import inside, is_index
+from ..wiki.names import loose
+from ..wiki.scope import Scope
+from ..wiki.wiki import Wiki
+from .changeset import Changeset
+from .compiled import as_generated
+from .content import appended, brought, cited, with_sources
+from .metadata import add_to_list, as_yaml, merge_frontmatter, set_key, stamp
+from .naming import free_path, home_of, new_path, slug_of
+from .operations import Add, Ingest
+
+_MAX_TITLE = 200
+_MIN_TERMS = 15
+_REPEATED = 0.8
+
+
+def add(changes: Changeset, operation: Add) -> Add:
+    wiki, title, content = changes.wiki, one_line(operation.title), brought(operation.content)
+    if not title or len(title) > _MAX_TITLE:
+        raise WikibrainError(f"a page needs a title, of at most {_MAX_TITLE} characters")
+    asked = _asked_path(changes, operation.path) if operation.path else None
+    client = wiki.place(asked).client if asked else changes.actor.client
+    if existing := _same_page(changes, title, content.body, client, asked if isinstance(operation, Ingest) else None):
+        # What is learned for a client never lands in a shared page.
+        if not isinstance(operation, Ingest) or wiki.place(existing).client != client:
+            raise ConflictError(f"{existing} already covers this; update that page instead")
+        _extend(changes, changes.find(existing), content, operation)
+        return replace(operation, path=existing)
+    folder = home_of(wiki, operation.category or wiki.project.preset.usual_category, client)
+    if asked and not asked.endswith("/"):
+        path = new_path(wiki, changes.actor, asked)
+    else:
+        path = new_path(wiki, changes.actor, free_path(wiki, asked.rstrip("/") if asked else folder, slug_of(title)))
+    changes.put(path, _new_page(changes, path, title, content, operation))
+    changes.to_list.append(path)
+    changes.note(operation.name, f"{path}: {title}", path)
+    return replace(operation, path=path)
+
+
+def _asked_path(changes: Changeset, path: str) -> str:
+    """With a client named, a path that is in no layer starts at the client's folder."""
+    wiki, client = changes.wiki, changes.actor.client
+    place = wiki.place(path)
+    if not client or place.layer == "clients" or path.startswith(("/", ".")):
+        return path
+    if place.layer:
+        raise ForbiddenError(f"{one_line(path, 100)} is shared, and a page for a client belongs in the client's folder")
+    return inside(wiki.layout.client_folder(client), path)
+
+
+def _same_page(changes: Changeset, title: str, body: str, client: str | None, asked: str | None) -> str | None:
+    """A page in the new one's scope with its title in any word order, or with most of its text."""
+    wiki = changes.actor.view(changes.wiki)
+    if asked in wiki.pages:
+        return asked
+    terms = analyzer_for(wiki.settings.language).terms
+    admits, key, words = Scope.of(client).admits, loose(title), sorted(terms(title))
+
+    def is_named_so(name: str) -> bool:
+        return name == title or (bool(key) and loose(name) == key) or (len(words) > 1 and sorted(terms(name)) == words)
+
+    named = [
+        path
+        for path, page in wiki.live.items()
+        if any(map(is_named_so, (page.meta.title, *page.meta.aliases)))
+        and admits(wiki.place(path))
+        and (not is_index(path) or wiki.project.preset.pages_are_folders)
+    ]
+    if named:
+        return min(named, key=lambda path: wiki.place(path).client != client)
+    if len(new := _runs(terms(body))) >= _MIN_TERMS:
+        for path in changes.search(f"{title} {body[:5000]}", client):
+            if path in wiki.live and len(new & _runs(terms(wiki.text(path)))) >= _REPEATED * len(new):
+                return path
+    return None
+
+
+def _runs(terms: list[str]) -> set[tuple[str, ...]]:
+    return set(zip(terms, terms[1:], terms[2:], strict=False))
+
+
+def _tags(operation: Add) -> list[str]:
+    return list(dict.fromkeys(filter(None, (tidy_tag(tag.lstrip("#")) for tag in operation.tags))))
+
+
+def _new_page(changes: Changeset, path: str, title: str, content: Document, operation: Add) -> str:
+    wiki = changes.wiki
+    body = content.body.lstrip("\n").rstrip()
+    if not (content.headings and content.headings[0].level == 1 and body.startswith("#")):
+        body = f"# {escape_markdown(title)}\n\n{body}"
+    fields: dict[str, Any] = {
+        "title": title,
+        "summary": operation.summary or _summary_of(content),
+        "category": operation.category,
+        "tags": _tags(operation),
+        "sources": [cited(wiki, path, source) for source in operation.sources],
+        "confidence": _confidence(operation.confidence),
+    }
+    dates: dict[str, Any] = {"created": now(), "updated": now()} if _is_omc(wiki) else {"last_updated": wiki.today}
+    fields = {key: value for key, value in fields.items() if value} | dates
+    text = "---\n" + "".join(f"{key}: {as_yaml(value)}\n" for key, value in fields.items()) + "---\n"
+    text = set_key(merge_frontmatter(text, content.text), "title", title)
+    text = add_to_list(add_to_list(text, "tags", _tags(operation)), "sources", fields.get("sources", ()))
+    text = f"{text}\n{body.rstrip()}\n"
+    text = as_generated(wiki, path, text, operation.sources) if wiki.is_generated(path) else text
+    return stamp(text, day=wiki.today)
+
+
+def _confidence(given: str | None) -> str | float | None:
+    return float(given) if given and re.fullmatch(r"[01]?\.[0-9]+|[01]", given) else given
+
+
+def _is_omc(wiki: Wiki) -> bool:
+    """oh-my-claudecode goes on reading its folder, and knows only its own spelling of dates."""
+    return wiki.project.docs_dir.parts[-2:] == (".omc", "wiki")
+
+
+def _summary_of(content: Document) -> str:
+    """The first sentence or field, for a page whose writer gave no summary."""
+    header = content.header
+    for block in content.structure.blocks:
+        for line in content.text[block.start : block.end].split("\n") if block.kind in ("Paragraph", "List") else ():
+            field = FIELD.match(line)
+            if field and field[1].lower() == "summary":
+                return ""
+            if not (field and field[1].lower() in header.values) and (
+                said := (field[2] or "") if field else line.lstrip("-*+ ")
+            ):
+                return one_line(re.split(r"(?<=[.!?]) (?=[A-Z])|(?<=。)", plain_text(said))[0], 160)
+    return ""
+
+
+def _extend(changes: Changeset, path: str, content: Document, operation: Add) -> None:
+    wiki, old = changes.wiki, changes.text(path)
+    has_title = content.headings and content.headings[0].level == 1 and content.body.lstrip().startswith("#")
+    body = (content.text[content.headings[0].end :] if has_title else content.body).lstrip("\n").rstrip()
+    # The same input twice changes nothing.
+    text = old if f" {' '.join(body.split())} " in f" {' '.join(old.split())} " or not body else appended(old, body)
+    text = add_to_list(merge_frontmatter(text, content.text), "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
+    text = with_sources(wiki, path, text, operation.sources)
+    if operation.confidence and wiki.files[path].meta.confidence is None:
+        text = set_key(text, "confidence", _confidence(operation.confidence))
+    changes.put(path, text if text == old else stamp(text, day=wiki.today))
+    changes.note("ingest", f"{path}, merged", path)

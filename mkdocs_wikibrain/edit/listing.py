@@ -1,0 +1,80 @@
+"""The list of a folder's pages, in a marked block of its index. The rest of the index is its authors'."""
+
+import re
+
+from ..pages.parse import Document
+from ..pages.text import escape_markdown, one_line
+from ..wiki.layout import folder_of, inside, is_index, name_of
+from ..wiki.paths import href, markdown_link
+from ..wiki.wiki import Wiki
+from .changeset import Changeset
+from .metadata import as_yaml
+
+_OPEN, _CLOSE = "<!-- wikibrain:pages -->", "<!-- /wikibrain:pages -->"
+_BLOCK = re.compile(rf"^{_OPEN}\n(.*?)^{_CLOSE}", re.S | re.M)
+
+
+def listing_in(text: str) -> re.Match[str] | None:
+    """The marked block, unless it is only shown in a code block."""
+    blocks = list(_BLOCK.finditer(text)) if _OPEN in text else []
+    code = Document(text, has_frontmatter=False).structure.code_blocks if blocks else []
+    return next((block for block in blocks if not any(start <= block.start() < end for start, end in code)), None)
+
+
+def parent_folder(wiki: Wiki, path: str) -> str | None:
+    """The folder whose index lists a page. None for the home page."""
+    if wiki.is_generated(path):
+        # A compiled wiki has one index, with a line for each page.
+        return wiki.layout.client_folder(wiki.place(path).client)
+    if not is_index(path):
+        return folder_of(path)
+    return folder_of(folder_of(path)) if "/" in path else None
+
+
+def list_page(changes: Changeset, path: str) -> None:
+    """Add a page to its folder's index, making that if there is none."""
+    wiki, folder = changes.wiki, parent_folder(changes.wiki, path)
+    if folder is None or wiki.place(path).archived:
+        return
+    index = wiki.index_of(folder)
+    # The list of clients is for people to keep, and an index needs no link to it to be found.
+    if wiki.place(inside(folder, "x")).roster or (is_index(path) and index and not changes.actor.sees(wiki, index)):
+        return
+    if index is None:
+        index = f"{folder}.md" if f"{folder}.md" in wiki.pages else _new_index(changes, folder)
+    wiki = changes.wiki
+    text = changes.text(index) if wiki.files[index].readable else None
+    if text is None or any(target.path == path and not link.in_frontmatter for link, target in wiki.links(index)):
+        return
+    entry = _entry(wiki, index, path)
+    if block := listing_in(text):
+        lines = [*block[1].strip("\n").splitlines(), entry]
+        changes.put(index, f"{text[: block.start(1)]}\n" + "\n".join(lines) + f"\n\n{text[block.end(1) :]}")
+    else:
+        gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+        changes.put(index, f"{text}{gap}{_OPEN}\n\n{entry}\n\n{_CLOSE}\n")
+
+
+def refresh_entry(changes: Changeset, path: str) -> None:
+    """Keep a listed page's line in step with its title and summary."""
+    wiki, folder = changes.wiki, parent_folder(changes.wiki, path)
+    index = None if folder is None else wiki.index_of(folder)
+    if index and wiki.files[index].readable and (block := listing_in(text := changes.text(index))):
+        line = re.compile(rf"^- \[.*\]\({re.escape(href(index, path))}\).*$", re.M)
+        entries = line.sub(lambda _: _entry(wiki, index, path), block[1])
+        changes.put(index, text[: block.start(1)] + entries + text[block.end(1) :])
+
+
+def _entry(wiki: Wiki, index: str, path: str) -> str:
+    summary = escape_markdown(one_line(wiki.files[path].meta.summary, 200))
+    return f"- {markdown_link(index, path, wiki.title(path))}" + (f": {summary}" if summary else "")
+
+
+def _new_index(changes: Changeset, folder: str) -> str:
+    wiki = changes.wiki
+    index = inside(folder, wiki.project.preset.index_name)
+    title = name_of(folder).replace("-", " ").replace("_", " ").capitalize() or "Home"
+    frontmatter = f"---\ntitle: {as_yaml(title)}\nlast_updated: {wiki.today}\n---\n"
+    changes.put(index, f"{frontmatter}\n# {escape_markdown(title)}\n")
+    list_page(changes, index)
+    return index

@@ -1,0 +1,83 @@
+"""log.md: one line for each operation, as `time | operation | actor | details`. Each client has its own."""
+
+import datetime
+import html
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from ..pages.text import escape_markdown, one_line
+from ..state.journal import Journal
+from ..wiki.layout import LOG_NAME, folder_of, inside, is_index
+from ..wiki.wiki import Wiki
+from .changeset import LogLine
+
+# A full log becomes log.1.md, log.2.md and so on, so that no write has to copy and parse a large file.
+_FULL_BYTES = 128 * 1024
+_LINE = re.compile(r"^(?:- )?(\d{4}-\d\d-\d\d[T ][\d:.]+Z?) \| ([^|\n]*) \| ([^|\n]*) \| ?(.*?)\r?$", re.M)
+
+
+class LogEntry(Struct, frozen=True):
+    time: str
+    operation: str
+    actor: str
+    details: str
+    client: str | None
+
+
+def logs_with(
+    wiki: Wiki, journal: Journal, lines: Iterable[LogLine], time: datetime.datetime, actor: str
+) -> dict[str, bytes]:
+    """The new bytes of each log that these lines go to."""
+    logs: dict[str, bytes] = {}
+    for client, operation, details, pages in lines:
+        cells = (
+            f"{time:%Y-%m-%dT%H:%M:%SZ}",
+            operation,
+            escape_markdown(actor),
+            escape_markdown(one_line(details, 600)),
+        )
+        path = inside(wiki.layout.client_folder(client), LOG_NAME)
+        old = logs.get(path) or journal.current(path) or b""
+        if len(old) > _FULL_BYTES:
+            logs[next(each for each in _older_logs(path) if journal.current(each) is None)], old = old, b""
+        logs[path] = with_line(old, "Log", cells)
+        # In a tree of folders, each node also has its own record of who changed it and why.
+        nodes = [folder_of(page) for page in pages if is_index(page) and wiki.place(page).client == client]
+        for record in (inside(node, "SOURCES.md") for node in nodes if wiki.project.preset.pages_are_folders):
+            logs[record] = with_line(logs.get(record) or journal.current(record) or b"", "Sources", cells)
+    return logs
+
+
+def with_line(old: bytes, title: str, cells: Iterable[str]) -> bytes:
+    """An append-only record with one more entry."""
+    ending = b"\r\n" if old.endswith(b"\r\n") else b"\n"
+    top = old or f"# {title}\n".encode()
+    top += b"" if top.endswith(b"\n") else ending
+    # A list must not start straight after another tool's paragraph.
+    top += b"" if top.endswith(ending * 2) or top[:-1].rpartition(b"\n")[2].startswith(b"- ") else ending
+    return top + f"- {' | '.join(cells)}".encode() + ending
+
+
+def _older_logs(path: str) -> Iterator[str]:
+    return (f"{path.removesuffix('.md')}.{number}.md" for number in itertools.count(1))
+
+
+def read_log(wiki: Wiki, client: str | None, limit: int) -> list[LogEntry]:
+    """The latest entries of the shared log and one client's, oldest first. Other tools' lines are passed over."""
+    entries = []
+    for owner in dict.fromkeys([None, client]):
+        path = inside(wiki.layout.client_folder(owner), LOG_NAME)
+        for each in (*itertools.takewhile(wiki.files.__contains__, _older_logs(path)), path):
+            lines = _LINE.findall(wiki.text(each)) if each in wiki.files else []
+            entries += [
+                LogEntry(time, operation, _plain(actor), _plain(details), owner)
+                for time, operation, actor, details in lines
+            ]
+    return sorted(entries, key=lambda entry: entry.time)[-limit:]
+
+
+def _plain(markdown: str) -> str:
+    return html.unescape(re.sub(r"\\(.)", r"\1", markdown))

@@ -1,0 +1,64 @@
+"""Proposals: one file each in `.wikibrain/pending/`, meant to be committed. A rejected one moves to `rejected/`."""
+
+import contextlib
+import datetime
+import hashlib
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import NotFoundError
+from ..pages.text import one_line
+from ..settings.project import Project
+from ..state.files import read_record, write_record
+from ..state.folder import state_folder
+from ..state.journal import STATE
+from .operations import Operation
+
+
+class Proposal(Struct, frozen=True, omit_defaults=True):
+    format: int
+    id: str
+    time: datetime.datetime
+    author: str
+    # The client for which its author was working, or whose pages it changes. Only that scope may see it.
+    client: str | None
+    targets: tuple[str, ...]
+    context: str
+    confidence: float | None
+    change: tuple[Operation, ...]
+    # What the proposal rests on, such as the ids of learnings. With nothing new here, a rejected one stays rejected.
+    evidence: tuple[str, ...] = ()
+    rejected_by: str = ""
+    rejected_because: str = ""
+
+
+def proposal_id(author: str, change: tuple[Operation, ...]) -> str:
+    """The same change from the same author is the same proposal."""
+    return hashlib.sha256(msgspec.json.encode([author, change])).hexdigest()[:10]
+
+
+def journal_path(proposal: Proposal, folder: str = "pending") -> str:
+    return f"{STATE}{folder}/{proposal.id}.json"
+
+
+def save_proposal(project: Project, proposal: Proposal) -> None:
+    write_record(state_folder(project, "pending") / f"{proposal.id}.json", proposal)
+
+
+def read_proposals(project: Project, folder: str = "pending") -> list[Proposal]:
+    """Oldest first."""
+    proposals = []
+    for file in (project.state_dir / folder).glob("[!.]*.json"):
+        with contextlib.suppress(FileNotFoundError):  # just reviewed by someone else
+            # The file's name is the id, so that a hand-edited one cannot name another file.
+            proposals.append(msgspec.structs.replace(read_record(file, Proposal), id=file.stem))
+    return sorted(proposals, key=lambda each: (each.time, each.id))
+
+
+def find_proposal(proposals: list[Proposal], name: str) -> Proposal:
+    """By its id, or by the start of it."""
+    found = [each for each in proposals if name and each.id.startswith(name)]
+    if len(found) != 1:
+        raise NotFoundError(f'there is no one pending proposal "{one_line(name, 40)}"; see `wikibrain review list`')
+    return found[0]

@@ -1,0 +1,143 @@
+"""Keeping links right when pages come, move or go."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from ..pages.fields import LIST_ITEM
+from ..pages.model import Link
+from ..pages.parse import Document
+from ..pages.text import escape_markdown, splice
+from ..wiki.layout import MARKDOWN_SUFFIXES, is_index, name_of
+from ..wiki.names import without_suffix
+from ..wiki.paths import encoded, href, relative_path
+from ..wiki.resolver import BY_NAME, Target
+from ..wiki.rewrite import Edit, label_of
+from ..wiki.wiki import Wiki
+from .changeset import Changeset
+
+# Given a page, its document, one of its links and where that leads: the edits to make.
+Rewriter = Callable[[str, Document, Link, Target], Iterator[Edit]]
+
+
+def repointed(wiki: Wiki, source: str, link: Link, to: str, keep_anchor: bool = True) -> Edit:
+    """The edit that makes a link lead to `to`, in the style that it was written in."""
+    written, mark, anchor = link.target.partition("#")
+    if link.kind not in BY_NAME:
+        address = f"/{encoded(to)}" if written.startswith("/") else href(source, to)
+    else:
+        is_file_name = written.endswith(MARKDOWN_SUFFIXES)
+        full = to if is_file_name else without_suffix(to)
+        relative = relative_path(source, to) if is_file_name else without_suffix(relative_path(source, to))
+        short = (
+            [relative]
+            if written.startswith(".") or is_file_name
+            else []
+            if "/" in written or is_index(to)
+            else [name_of(full)]
+        )
+        leads_there = (name for name in (*short, full) if wiki.resolver.named(source, name) == Target(to))
+        address = next(leads_there, f"/{full}")
+    return link.target_start, link.target_end, address + (mark + anchor if keep_anchor else "")
+
+
+def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
+    """Make every link lead where it did before: to a moved page, from one, or past a new page of the same name."""
+    after = changes.wiki
+    if not moves and all(
+        path in before.files and path in after.files and _names(before, path) == _names(after, path)
+        for path in changes.files
+    ):
+        return
+    origins = {new: old for old, new in moves.items()}
+
+    def wanted(path: str, link: Link, now: Target) -> str | None:
+        was = before.resolver.resolve(origins.get(path, path), link)
+        if was.path is None:
+            # A broken link stays as it was meant, so that mending it later is no harder.
+            return (
+                was.candidates[0] if path in origins and was.problem == "missing" and link.kind not in BY_NAME else None
+            )
+        meant = moves.get(was.path, was.path)
+        is_astray = now.path != meant or now.via in moves
+        return meant if is_astray and not was.problem and changes.files.get(meant, b"") is not None else None
+
+    edited = {}
+    for path, page in after.files.items():
+        is_old = path in origins or (path in before.files and path not in moves)
+        if (
+            is_old
+            and (page.meta.redirect or path in after.pages)
+            and any(wanted(path, *pair) for pair in after.links(path))
+        ):
+            document = Document(changes.text(path))
+            links = [(link, after.resolver.resolve(path, link)) for link in document.links if link.kind != "reference"]
+            edits = [repointed(after, path, link, to) for link, now in links if (to := wanted(path, link, now))]
+            edited[path] = splice(document.text, edits)
+    for path, text in edited.items():
+        changes.put(path, text)
+
+
+def _names(wiki: Wiki, path: str) -> tuple[object, ...]:
+    meta = wiki.files[path].meta
+    return meta.title, meta.aliases, meta.status
+
+
+def rewrite_links_to(changes: Changeset, pages: set[str], rewriter: Rewriter, everywhere: bool = False) -> None:
+    """In the pages that are in force, or else in all."""
+    wiki, edited = changes.wiki, {}
+    for path in wiki.pages if everywhere else wiki.live:
+        if path not in pages and any(target.path in pages for _, target in wiki.links(path)):
+            document = Document(changes.text(path))
+            links = [(link, wiki.resolver.resolve(path, link)) for link in document.links]
+            edits = [
+                edit
+                for link, target in links
+                if target.path in pages
+                for edit in rewriter(path, document, link, target)
+            ]
+            edited[path] = splice(document.text, dict.fromkeys(edits))
+    for path, text in edited.items():
+        changes.put(path, text)
+
+
+def index_entry(source: str, document: Document, link: Link) -> Edit | None:
+    """The removal of an index's line, if that line is there only to list this link."""
+    start, end = document.lines.starts[link.line - 1], min(document.lines.starts[link.line], len(document.text))
+    marker = LIST_ITEM.match(document.text, start)
+    is_alone = sum(each.line == link.line for each in document.links) == 1
+    leads = marker and not document.text[marker.end() : link.start].strip("*_ ") and not link.in_frontmatter
+    has_more_below = re.match(r"[ \t]+\S", document.text[end : end + 20]) and marker and not marker[0][0].isspace()
+    return (start, end, "") if is_index(source) and leads and is_alone and not has_more_below else None
+
+
+def marked_retired(document: Document, link: Link) -> Edit:
+    if link.in_frontmatter or link.kind in ("html", "embed"):
+        at = document.lines.starts[link.line] - 1
+        comment = (
+            "  # wikibrain: disable-line retired-link"
+            if link.in_frontmatter
+            else " <!-- wikibrain: disable-line retired-link -->"
+        )
+        return at, at, comment
+    return link.end, link.end, " (retired)"
+
+
+def unlinked(document: Document, link: Link) -> Edit:
+    """The link's words without the link. In frontmatter, where a value must be a link, the value goes."""
+    if not link.in_frontmatter:
+        return link.start, link.end, "" if link.kind == "definition" else label_of(link)
+    text = document.text
+    quoted = text[link.start - 1] in "\"'" and text[link.end] == text[link.start - 1]
+    start, end = link.start - quoted, link.end + quoted
+    comma = re.compile(r"[ \t]*,[ \t]*").match(text, end)
+    return start, comma.end() if comma else end, ""
+
+
+def relabelled(wiki: Wiki, link: Link, old: str, new: str) -> Iterator[Edit]:
+    """A label that is the old page's title would misname the new one."""
+    if (
+        link.label
+        and link.label in (wiki.title(old), escape_markdown(wiki.title(old)))
+        and link.kind in ("markdown", "reference")
+    ):
+        yield link.start + 1, link.start + 1 + len(link.label), escape_markdown(wiki.title(new))

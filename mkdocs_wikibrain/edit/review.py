@@ -1,0 +1,183 @@
+"""Reviewing proposals. Each is planned again on the wiki as it is now, so what is shown is what would be written."""
+
+import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import ConflictError, ForbiddenError, WikibrainError
+from ..lint.finding import Finding
+from ..pages.text import one_line
+from ..publish.publication import client_names_pattern
+from ..state.files import record_bytes
+from ..wiki.scope import Scope
+from ..wiki.wiki import Wiki
+from . import plan, policy
+from .actor import Actor
+from .changeset import Changeset, LogLine
+from .operations import Update
+from .proposals import Proposal, find_proposal, journal_path, read_proposals
+from .writer import Writer, WriteResult, checked
+
+
+class ProposalInfo(Struct, frozen=True):
+    id: str
+    time: datetime.datetime
+    author: str
+    client: str | None
+    operations: list[str]
+    targets: tuple[str, ...]
+    context: str
+    confidence: float | None
+
+
+class Review(ProposalInfo, frozen=True):
+    diff: str
+    # The first target as it would be, for a reviewer who wants to edit it.
+    text: str
+    findings: list[Finding]
+    related: list[str]
+    warnings: list[str]
+    # Why it cannot be applied as it stands, if it cannot.
+    conflict: str | None
+
+
+def visible_proposals(wiki: Wiki, actor: Actor) -> list[Proposal]:
+    def is_visible(proposal: Proposal) -> bool:
+        return proposal.client in (None, actor.client) and all(actor.sees(wiki, path) for path in proposal.targets)
+
+    return [each for each in read_proposals(wiki.project) if actor.scope is None or is_visible(each)]
+
+
+def info_of(proposal: Proposal) -> ProposalInfo:
+    names = [operation.name for operation in proposal.change]
+    return ProposalInfo(
+        proposal.id,
+        proposal.time,
+        proposal.author,
+        proposal.client,
+        names,
+        proposal.targets,
+        proposal.context,
+        proposal.confidence,
+    )
+
+
+def show(writer: Writer, name: str) -> Review:
+    with writer.session() as empty:
+        return review_of(empty, find_proposal(visible_proposals(empty.before, empty.actor), name))
+
+
+def review_of(empty: Changeset, proposal: Proposal) -> Review:
+    wiki, reviewer, conflict = empty.before, empty.actor, None
+    try:
+        changes = _planned(empty, proposal)
+    except WikibrainError as error:
+        conflict, changes = str(error), _as_proposed(empty, proposal)
+    target = proposal.targets[0]
+    diff = changes.diff(reviewer)
+    added = "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++"))
+    similar = empty.search(f"{changes.wiki.title(target)} {added[:5000]}", proposal.client)
+    related = [
+        path
+        for path in dict.fromkeys([*similar, *wiki.inbound.get(target, ())[:5]])
+        if path not in proposal.targets and reviewer.sees(wiki, path)
+    ]
+    facts = (getattr(info_of(proposal), field) for field in ProposalInfo.__struct_fields__)
+    findings = plan.new_findings(changes, reviewer) if changes.files else []
+    return Review(
+        *facts,
+        diff=diff,
+        text=changes.text(target),
+        findings=findings,
+        related=related,
+        warnings=_warnings(changes, proposal, reviewer),
+        conflict=conflict,
+    )  # type: ignore[misc]
+
+
+def _author(wiki: Wiki, proposal: Proposal) -> Actor:
+    """A proposal is planned in its author's scope, whoever reviews it."""
+    is_agent = proposal.author.startswith("agent:")
+    return Actor(proposal.author.removeprefix("agent:"), is_agent, proposal.client, Scope.of(proposal.client))
+
+
+def _planned(empty: Changeset, proposal: Proposal, edited: str | None = None) -> Changeset:
+    changes = Changeset(empty.before, _author(empty.before, proposal), empty.search)
+    # The file may have come through git from anywhere, so it is held to the same rules as a new request.
+    policy.check_operations(replace(changes.actor, is_agent=True), proposal.change)
+    change = [plan.cleaned(each, False, []) for each in proposal.change]
+    if edited is not None and isinstance(change[0], Update):
+        # The reviewer's text settles any conflict.
+        change[0] = Update(change[0].page, edited)
+    plan.stage(changes, change)
+    if changes.actor.is_agent and edited is None:
+        policy.check_effects(changes)
+    if edited is not None:
+        changes.put(changes.targets[0], edited)
+    plan.complete(changes)
+    return changes
+
+
+def _as_proposed(empty: Changeset, proposal: Proposal) -> Changeset:
+    """For a proposal in conflict: what it would do to its page, if later edits were overwritten."""
+    forced = tuple(replace(each, base=None) if isinstance(each, Update) else each for each in proposal.change)
+    try:
+        return _planned(empty, replace(proposal, change=forced))
+    except WikibrainError:
+        return empty
+
+
+def _warnings(changes: Changeset, proposal: Proposal, reviewer: Actor) -> list[str]:
+    wiki, warnings = changes.before, []
+    # A scoped reviewer learns of no client but its own.
+    clients = reviewer.view(wiki).clients
+    for path in (path for path in changes.targets if not wiki.place(path).client):
+        if proposal.client:
+            warnings.append(f"{path} is shared, and this was proposed during work for {proposal.client}")
+        old = set(wiki.text(path).split("\n")) if path in wiki.files else set()
+        new = "\n".join([path, *(line for line in changes.text(path).split("\n") if line not in old)])
+        named = [client for client in clients if client_names_pattern(wiki, [client]).search(new)]
+        warnings += [f"{path} is shared, and the new text names the client {client}" for client in named]
+    return warnings
+
+
+def _check_reviewer(changes: Changeset, proposal: Proposal, reviewer: Actor) -> None:
+    if reviewer.is_agent and reviewer.label == proposal.author:
+        raise ForbiddenError("an agent cannot review its own proposal")
+    if reviewer.is_agent and not (changes.files and policy.may_apply(changes, reviewer, "review")):
+        raise ForbiddenError("this proposal needs a person, or an agent whose `review` setting covers its layer")
+
+
+def accept(writer: Writer, name: str, edited: str | None) -> WriteResult:
+    with writer.session() as empty:
+        reviewer = empty.actor
+        proposal = find_proposal(visible_proposals(empty.before, reviewer), name)
+        if edited is not None and reviewer.is_agent:
+            raise ForbiddenError("an agent's edit would itself be unreviewed; reject this, and propose another")
+        if edited is not None and not edited.strip():
+            raise ConflictError("the edited page is empty; to drop the proposal, reject it")
+        changes = _planned(empty, proposal, edited and writer.cleaned(empty, edited, from_outside=False))
+        _check_reviewer(changes, proposal, reviewer)
+        changes.others[journal_path(proposal)] = None
+        if proposal.evidence:
+            changes.others[journal_path(proposal, "accepted")] = record_bytes(replace(proposal, change=()))
+        note = f" (proposal {proposal.id} by {proposal.author}, accepted)"
+        changes.log = [line._replace(details=one_line(line.details, 450) + note) for line in changes.log]
+        return writer.commit(changes, reviewer, checked(changes, reviewer))
+
+
+def reject(writer: Writer, name: str, reason: str) -> WriteResult:
+    with writer.session() as changes:
+        reviewer = changes.actor
+        proposal = find_proposal(visible_proposals(changes.before, reviewer), name)
+        if reviewer.is_agent:
+            _check_reviewer(_as_proposed(changes, proposal), proposal, reviewer)
+        reason = one_line(writer.cleaned(changes, reason, reviewer.is_agent), 500)
+        changes.others[journal_path(proposal)] = None
+        rejected = replace(proposal, rejected_by=reviewer.label, rejected_because=reason)
+        changes.others[journal_path(proposal, "rejected")] = record_bytes(rejected)
+        changes.targets += proposal.targets
+        details = f"proposal {proposal.id} by {proposal.author} for {', '.join(proposal.targets)}"
+        changes.log.append(LogLine(proposal.client, "reject", details + (f": {reason}" if reason else "")))
+        return writer.commit(changes, reviewer, [])

@@ -1,0 +1,209 @@
+"""The one write path: lock, read the wiki afresh, plan, check, and then commit or propose."""
+
+import contextlib
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import ForbiddenError, RefusedError, WikibrainError
+from ..lint.finding import Finding
+from ..pages.secrets import redact_secrets
+from ..pages.text import one_line
+from ..recall.opened import OpenWiki
+from ..recall.query import read_query
+from ..recall.ranking import rank
+from ..state.folder import now
+from ..state.journal import STATE, Entry, FileChange, Journal, sha256_of
+from ..wiki.wiki import Wiki
+from . import plan, policy, versions
+from .actor import Actor, actor_of
+from .changeset import Changeset
+from .log import logs_with
+from .naming import check_no_symlink
+from .operations import Operation, Update
+from .proposals import Proposal, journal_path, proposal_id, read_proposals, save_proposal
+
+
+class WriteResult(Struct, frozen=True):
+    status: Literal["written", "proposed", "unchanged", "dry-run"]
+    # The page that the operation is about, and its hash now, to give as the next write's expected hash.
+    path: str | None
+    sha256: str | None
+    # Every file that changes, of those that the writer may see.
+    changed: list[str]
+    # The id of the proposal, for a change that waits for review.
+    proposal: str | None
+    # The kind of each thing that was taken out of the text.
+    redacted: list[str]
+    # The warnings that the change brings.
+    findings: list[Finding]
+    # Only for a dry run.
+    diff: str
+
+
+class Request(Struct, frozen=True):
+    """Who asks for a write, and how."""
+
+    agent: str | None = None
+    client: str | None = None
+    person: str | None = None
+    dry_run: bool = False
+    # For a proposal: why it is made, and how sure its author is.
+    context: str = ""
+    confidence: float | None = None
+
+
+class Writer:
+    def __init__(self, opened: OpenWiki, request: Request) -> None:
+        self.opened, self.request = opened, request
+        self.journal = Journal(opened.wiki.project)
+        self.redacted: list[str] = []
+
+    @contextlib.contextmanager
+    def session(self) -> Iterator[Changeset]:
+        """An empty changeset on the wiki as it is now, which no other writer can change until the block ends."""
+        try:
+            with contextlib.nullcontext() if self.request.dry_run else self.journal.locked():
+                wiki = self.opened.refresh()
+                request = self.request
+                yield Changeset(wiki, actor_of(wiki, request.agent, request.client, request.person), self.related)
+        except OSError as error:
+            raise WikibrainError(f"the write failed, and the wiki is whole: {error.strerror or error}") from None
+
+    def related(self, text: str, client: str | None) -> list[str]:
+        reader, searcher = self.opened.searching(None, client if client in self.opened.wiki.clients else None)
+        query = read_query(text, searcher, reader.wiki.settings.synonyms)
+        return [match.page.path for match in rank(reader.wiki, searcher, query)[:5]]
+
+    def write(
+        self, operations: Sequence[Operation], *, propose: bool = False, evidence: tuple[str, ...] = ()
+    ) -> WriteResult:
+        """All the operations or none. With `propose`, not even a person's are applied without review."""
+        with self.session() as changes:
+            actor = changes.actor
+            policy.check_operations(actor, operations)
+            from_outside = actor.is_agent or propose
+            resolved = plan.stage(changes, [self.cleaned(changes, each, from_outside) for each in operations])
+            plan.complete(changes)
+            if actor.is_agent:
+                policy.check_effects(changes)
+            findings = checked(changes, actor)
+            if (
+                self.request.dry_run
+                or not (changes.files or changes.others)
+                or (not propose and policy.may_apply(changes, actor, "write"))
+            ):
+                return self.commit(changes, actor, findings)
+            proposal = self._proposal(changes, resolved, evidence)
+            save_proposal(changes.before.project, proposal)
+            return replace(self._result("proposed", changes, actor, findings), proposal=proposal.id, sha256=None)
+
+    def edit(self, stage: Callable[[Changeset], None]) -> WriteResult:
+        """For the product's own edits, such as fixes and reports, which a person's command sets off."""
+        with self.session() as changes:
+            if changes.actor.is_agent:
+                raise ForbiddenError("only a person can do this")
+            stage(changes)
+            plan.complete(changes)
+            return self.commit(changes, changes.actor, checked(changes, changes.actor))
+
+    def undo(self) -> WriteResult:
+        with self.session() as changes:
+            number = versions.undo(changes, self.journal)
+            return self.commit(changes, changes.actor, [], undoes=number)
+
+    def cleaned(self, changes: Changeset, value: plan.T, from_outside: bool) -> plan.T:
+        return plan.cleaned(value, from_outside and not changes.before.settings.keep_contact_details, self.redacted)
+
+    def _proposal(self, changes: Changeset, resolved: list[Operation], evidence: tuple[str, ...]) -> Proposal:
+        request, actor = self.request, changes.actor
+        if request.confidence is not None and not 0 <= request.confidence <= 1:
+            raise WikibrainError(f"confidence must be from 0 to 1, not {request.confidence}")
+        change = tuple(
+            replace(each, base=redact_secrets(each.base)[0]) if isinstance(each, Update) and each.base else each
+            for each in resolved
+        )
+        client = actor.client or next((line.client for line in changes.log if line.client), None)
+        context = one_line(self.cleaned(changes, request.context, from_outside=True), 2000)
+        name = proposal_id(f"{actor.label} {client}", change)
+        return Proposal(
+            1, name, now(), actor.label, client, tuple(changes.targets), context, request.confidence, change, evidence
+        )
+
+    def commit(
+        self, changes: Changeset, actor: Actor, findings: list[Finding], undoes: int | None = None
+    ) -> WriteResult:
+        wiki = changes.before
+        if self.request.dry_run:
+            return replace(self._result("dry-run", changes, actor, findings), diff=changes.diff(actor), sha256=None)
+        if not changes.files and not changes.others:
+            return self._result("unchanged", changes, actor, findings)
+        time = now()
+        logs = logs_with(wiki, self.journal, changes.log, time, actor.label)
+        contents = {**changes.files, **changes.others, **logs}
+        files = []
+        for path, data in contents.items():
+            if not path.startswith(STATE):
+                check_no_symlink(wiki, path)
+            # For a page, the bytes that the plan was made from: a hand edit since then must not be overwritten.
+            before = (
+                sha256_of(self.journal.current(path))
+                if path not in changes.files or path in changes.purges
+                else _hash_in(wiki, path)
+            )
+            files.append(FileChange(path, before, sha256_of(data), is_log=path in logs))
+        first = changes.log[0]
+        moves = {new: old for old, new in changes.moves.items()}
+        entry = Entry(
+            1,
+            time,
+            first.operation,
+            actor.label,
+            first.client,
+            one_line(first.details, 600),
+            tuple(files),
+            moves,
+            tuple(changes.purges),
+            undoes,
+        )
+        self.journal.commit(entry, contents)
+        if changes.purges:
+            # They still hold the page's text.
+            shutil.rmtree(wiki.project.cache_dir, ignore_errors=True)
+            self._drop_proposals(changes.purges)
+        self.opened.refresh()
+        return self._result("written", changes, actor, findings)
+
+    def _drop_proposals(self, purged: list[str]) -> None:
+        project = self.opened.wiki.project
+        for folder in ("pending", "rejected"):
+            for proposal in read_proposals(project, folder):
+                if proposal.targets[0] in purged and proposal.targets[0] not in self.opened.refresh().files:
+                    self.journal.file(journal_path(proposal, folder)).unlink(missing_ok=True)
+
+    def _result(
+        self,
+        status: Literal["written", "proposed", "unchanged", "dry-run"],
+        changes: Changeset,
+        actor: Actor,
+        findings: list[Finding],
+    ) -> WriteResult:
+        path = next(iter(changes.targets), None)
+        page = changes.wiki.files.get(path or "")
+        changed = sorted(each for each in changes.files if actor.sees(changes.before, each))
+        return WriteResult(status, path, page.sha256 if page else None, changed, None, self.redacted, findings, "")
+
+
+def _hash_in(wiki: Wiki, path: str) -> str | None:
+    return wiki.files[path].sha256 if path in wiki.files else None
+
+
+def checked(changes: Changeset, reader: Actor) -> list[Finding]:
+    """The new warnings. Raises if there are new errors."""
+    findings = plan.new_findings(changes, reader) if changes.files else []
+    if errors := [each for each in findings if each.severity == "error"]:
+        raise RefusedError(errors)
+    return findings
