@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 from ..brain import Brain
+from ..errors import WikibrainError
 from ..lint.explain import as_markdown
 from ..lint.explain import explain as explain_rule
 from ..lint.finding import LintReport
 from ..lint.formats import as_annotations, as_line, as_summary, counted, shortened
 from ..lint.table import RULES
 from ..pages.text import one_line
-from .common import emit, format_option, warn, wiki_options, with_brain
+from .common import emit, format_option, shown_path, warn, wiki_options, with_brain
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": None}
 
@@ -21,15 +22,42 @@ _COLOURS = {"error": "red", "warning": "yellow", "info": None}
 @click.argument("pages", nargs=-1)
 @click.option("--all", "show_all", is_flag=True, help="Show every info finding, not the first few of each rule.")
 @click.option("--write-baseline", is_flag=True, help="Accept today's findings, so that only new ones are reported.")
+@click.option("--fix", is_flag=True, help="Mend what has one right answer.")
+@click.option("--unsafe-fixes", is_flag=True, help="Also infer tags, unlink dead links and merge duplicates.")
+@click.option("--dry-run", is_flag=True, help="With --fix: show the diff, and write nothing.")
 @format_option("github")
 @with_brain
-def lint(brain: Brain, pages: tuple[str, ...], show_all: bool, write_baseline: bool, output: str) -> int:
+def lint(
+    brain: Brain,
+    pages: tuple[str, ...],
+    show_all: bool,
+    write_baseline: bool,
+    fix: bool,
+    unsafe_fixes: bool,
+    dry_run: bool,
+    output: str,
+) -> int:
     """Check the wiki, or only some of its PAGES and folders."""
-    if write_baseline:
+    if (unsafe_fixes or dry_run) and not fix:
+        raise WikibrainError("--unsafe-fixes and --dry-run go with --fix; add that")
+    fixes = brain.fix(pages or None, unsafe=unsafe_fixes, dry_run=dry_run) if fix else None
+    if write_baseline and not dry_run:
         warn(f"the baseline now accepts {counted(brain.write_baseline(), 'finding')}; commit it")
-    report = brain.lint(pages or None)
-    emit(output, report, report_lines(report, brain.docs_dir, output, show_all))
-    return int(report.failed)
+    if fixes is None:
+        report = brain.lint(pages or None)
+        emit(output, report, report_lines(report, brain.docs_dir, output, show_all))
+        return int(report.failed)
+    lines = [
+        *fixes.diff.splitlines(),
+        *(
+            f"{shown_path(brain, each.path)}:{each.line}: fixed {each.rule}: {one_line(each.message)}"
+            for each in fixes.fixed
+        ),
+        *report_lines(LintReport(fixes.findings, fixes.summary, fixes.failed), brain.docs_dir, output, show_all),
+        f"Fixed: {len(fixes.fixed)} | Flagged: {len(fixes.findings)} | Wiki health: {fixes.health:g}/10",
+    ]
+    emit(output, fixes, lines)
+    return int(fixes.failed and not write_baseline)
 
 
 def report_lines(report: LintReport, docs_dir: Path, output: str = "text", show_all: bool = False) -> Iterator[str]:

@@ -43,6 +43,8 @@ COMMANDS = {
         "history": ("review", "Show a page's prior versions."),
     },
     "Check and publish": {
+        "health": ("upkeep", "Show the wiki's health."),
+        "feedback": ("upkeep", "Record whether a page's guidance was followed."),
         "explain": ("check", "Explain a rule."),
         "manifest": ("check", "Write the manifest and the Markdown that agents fetch."),
     },

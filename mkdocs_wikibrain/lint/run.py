@@ -71,8 +71,7 @@ def level_of(wiki: Wiki, rule: str, path: str) -> Level:
 def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level]) -> Iterator[tuple[Finding, str]]:
     files, settings = wiki.files, wiki.settings
     wanted = None if paths is None else set(paths)
-    asked = [page for path, page in files.items() if wanted is None or path in wanted]
-    pages = [page for page in asked if not wiki.place(page.path).raw]
+    pages = [page for path, page in files.items() if (wanted is None or path in wanted) and not wiki.place(path).raw]
     opting_out = {page.path: page for page in files.values() if page.body.opt_outs}
     secrecy = Secrecy(wiki)
     for name, rule in RULES.items():
@@ -80,8 +79,7 @@ def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Leve
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
         if {usual, *by_path}.isdisjoint(levels):
             continue
-        # Raw sources are kept as they came, but a secret in one is published like any other.
-        for problem in rule(wiki, asked) if name == "secret" else map(secrecy.safe, rule(wiki, pages)):
+        for problem in rule(wiki, pages) if name == "secret" else map(secrecy.safe, rule(wiki, pages)):
             path, line = problem.path, problem.line
             level = level_of(wiki, name, path) if by_path else usual
             is_wanted = level in levels and (wanted is None or not wanted.isdisjoint((path, *problem.involves)))

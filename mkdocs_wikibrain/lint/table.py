@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ..pages.model import Page
 from ..wiki.wiki import Wiki
 from .finding import Problem
-from .rules import content, freshness, graph, links, metadata, text
+from .rules import content, freshness, graph, links, metadata, presets, text, trust, wording
 
 Rule = Callable[[Wiki, Sequence[Page]], Iterable[Problem]]
 
@@ -34,7 +34,18 @@ RULES: dict[str, Rule] = {
     "oversized": content.oversized,
     "duplicate-page": content.duplicate_page,
     "secret": text.secret,
+    "contradiction": trust.contradiction,
+    "outdated-version": wording.outdated_version,
+    "low-confidence": trust.low_confidence,
+    "low-retention": trust.low_retention,
+    "low-quality": trust.low_quality,
+    "unlinked-mention": wording.unlinked_mention,
+    "missing-page": links.missing_page,
+    "banned-phrase": wording.banned_phrase,
+    "missing-section": presets.missing_section,
+    "thin-frame": presets.thin_frame,
+    "missing-crosslink": presets.missing_crosslink,
 }
 
 # These can start to fire with no change to the wiki, so as warnings they fail nothing.
-TIME_DEPENDENT = frozenset({"stale"})
+TIME_DEPENDENT = frozenset({"stale", "low-confidence", "low-retention"})

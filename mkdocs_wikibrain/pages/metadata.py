@@ -1,5 +1,6 @@
 """Frontmatter and header values, in the spellings that wikis use, to `Meta`."""
 
+import contextlib
 import datetime
 import re
 from collections.abc import Callable
@@ -170,6 +171,9 @@ def read_metadata(
         is_later = field == "confirmed" and parsed and parsed > fields.get(field, parsed)
         if parsed is not None and (field not in fields or is_later):
             fields[field], field_lines[field] = parsed, line
+    if "created" in values:
+        with contextlib.suppress(ValueError):  # reported above, as a spelling of `updated`
+            fields["created"] = _date(values["created"])
     if "summary" in fields and "summary" in header and values["summary"] is header["summary"]:
         fields["summary"] = plain_text(fields["summary"])
     return fields, field_lines, faults

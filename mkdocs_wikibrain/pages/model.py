@@ -71,6 +71,7 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     priority: Priority = "medium"
     updated: datetime.date | None = None
     confirmed: datetime.date | None = None
+    created: datetime.date | None = None
     stale_after: datetime.date | None = None
     stale_after_days: int | None = None
     sources: int = 0
@@ -91,6 +92,13 @@ class Brand(Struct, frozen=True, forbid_unknown_fields=True):
     house_style_examples: tuple[str, ...] = ()
     updated_at: str = ""
     updated_by: str = ""
+
+
+class Claim(Struct, frozen=True, array_like=True, gc=False):
+    # A heading and a key, on a line each.
+    topic: str
+    value: str
+    line: int
 
 
 class OptOut(Struct, frozen=True, array_like=True, gc=False):
@@ -115,6 +123,11 @@ class Body(Struct, frozen=True, array_like=True):
     tabs: tuple[tuple[int, str], ...] = ()
     # Whether the build adds content or headings, so that the page has anchors that its text does not show.
     is_partly_generated: bool = False
+    claims: tuple[Claim, ...] = ()
+    is_checkable: bool = False
+    prose_size: int = 0
+    # The starts and ends, in turn, of frontmatter, code and links, packed as unsigned ints.
+    not_prose: bytes = b""
 
 
 _decode_body = msgspec.msgpack.Decoder(Body).decode

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from array import array
 from functools import cached_property
 
 import msgspec
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from . import fields
 from .brand import read_brand
+from .claims import is_checkable, prose_size, read_claims
 from .frontmatter import Frontmatter, read_frontmatter
 from .header import Header, read_header
 from .headings import is_partly_generated, read_block_ids, read_code_ids, read_headings, read_html_ids, read_tabs
@@ -100,6 +102,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
         mark = mark_of(text[secret.start : secret.end])
         faults.append(Fault("secret", lines.line_at(secret.start), message, mark=mark))
 
+    below_title = text[headings[0].end if headings and headings[0].level == 1 else frontmatter.body_start :]
     return Meta(**meta), Body(
         links=tuple(links),
         headings=headings,
@@ -112,5 +115,21 @@ def _read(document: Document) -> tuple[Meta, Body]:
         includes=read_includes(text, lines),
         tabs=read_tabs(text, structure.prose, lines),
         is_partly_generated=is_partly_generated(structure.prose, headings),
-        sketch=sketch_of(text[headings[0].end if headings and headings[0].level == 1 else frontmatter.body_start :]),
+        sketch=sketch_of(below_title),
+        claims=read_claims(text, structure, headings, lines),
+        is_checkable=is_checkable(below_title),
+        prose_size=prose_size(structure, links),
+        not_prose=_merged(
+            [(0, frontmatter.body_start), *structure.opaque, *((link.start, link.end) for link in links)]
+        ),
     )
+
+
+def _merged(spans: list[tuple[int, int]]) -> bytes:
+    edges = array("I")
+    for start, end in sorted(spans):
+        if edges and start <= edges[-1]:
+            edges[-1] = max(edges[-1], end)
+        else:
+            edges.extend((start, end))
+    return edges.tobytes()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ..errors import did_you_mean
+from ..pages.secrets import redact_secrets
 from ..pages.text import escape_markdown
 from ..wiki.layout import is_index
 from ..wiki.paths import markdown_link
@@ -60,7 +61,11 @@ class Publication:
         return place.client is None or self._all_clients or self._written.settings.publishes(place.client)
 
     def text(self, path: str) -> str:
-        return self._roster(path) if self.whole.place(path).roster and self.withheld else self.whole.text(path)
+        wiki = self.whole
+        if wiki.place(path).roster and self.withheld:
+            return self._roster(path)
+        # A raw source is never linted or edited, so this is the only guard on a secret in one.
+        return redact_secrets(wiki.text(path))[0] if wiki.place(path).raw else wiki.text(path)
 
     def _roster(self, path: str) -> str:
         """Any line of the written page might tell of a withheld client, so none of it is used."""

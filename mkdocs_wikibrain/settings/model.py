@@ -13,6 +13,7 @@ Language = Literal[
     "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish", "tamil", "turkish",
 ]  # fmt: skip
 Positive = Annotated[int, Meta(gt=0)]
+Rate = Annotated[float, Meta(ge=0, le=1)]
 FolderName = Annotated[str, Meta(pattern=r"^[^/\\.][^/\\]*$")]
 
 
@@ -42,6 +43,7 @@ class Folders(Struct, frozen=True, forbid_unknown_fields=True):
 class PathSettings(Struct, frozen=True, forbid_unknown_fields=True):
     rules: dict[str, Level] = {}
     stale_after_days: Positive | None = None
+    versions_from: tuple[str, ...] = ()
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,6 +58,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     max_page_tokens: Positive = 10_000
     vague_tags: tuple[str, ...] = ("important", "see-also", "misc", "other", "general", "stuff", "info", "todo")
     generated: tuple[str, ...] = ()
+    banned_phrases: tuple[str, ...] = ()
+    versions_from: tuple[str, ...] = ()
+    retention_rate: Rate = 0.02
+    retention_rates: dict[str, Rate] = {}
 
     publish_clients: tuple[str, ...] = ()
     budget: Positive = 15_000

@@ -53,6 +53,17 @@ _OPEN: dict[str, Level] = {
     "oversized": "off",
     "duplicate-page": "off",
     "secret": "error",
+    "contradiction": "info",
+    "outdated-version": "info",
+    "low-confidence": "off",
+    "low-retention": "off",
+    "low-quality": "off",
+    "unlinked-mention": "off",
+    "missing-page": "info",
+    "banned-phrase": "warning",
+    "missing-section": "off",
+    "thin-frame": "off",
+    "missing-crosslink": "off",
 }
 
 _CURATED: dict[str, Level] = {
@@ -61,6 +72,10 @@ _CURATED: dict[str, Level] = {
     "tag-format": "warning",
     "oversized": "warning",
     "duplicate-page": "warning",
+    "low-confidence": "info",
+    "low-retention": "info",
+    "low-quality": "info",
+    "unlinked-mention": "info",
 }
 
 PRESETS = {
@@ -90,7 +105,7 @@ PRESETS = {
         agentic_format=True,
     ),
     "compiled": Preset(
-        rules=_CURATED,
+        rules={**_CURATED, "missing-section": "warning"},
         homes={
             **dict.fromkeys((*CATEGORIES, "concept"), "concepts"),
             **dict.fromkeys(("environment", "entity"), "entities"),
@@ -101,7 +116,7 @@ PRESETS = {
         generated_sections=("Counter-arguments", "Data gaps", "Sources"),
     ),
     "fractal": Preset(
-        rules=_CURATED,
+        rules={**_CURATED, "thin-frame": "info", "missing-crosslink": "info"},
         homes={
             **{category: category for category in CATEGORIES},
             **{category: f"{category}s" for category in ("decision", "pattern", "convention")},

@@ -17,6 +17,9 @@ class History:
     def last_commit(self, path: str) -> datetime.date | None:
         return self._dates.get(path)
 
+    def first_commits(self) -> dict[str, datetime.date]:
+        return self._read_log("--reverse") if self._read_head() else {}
+
     def is_up_to_date(self) -> bool:
         return self._head is None or self._head == self._read_head()
 
@@ -42,11 +45,11 @@ class History:
         shallow, _, head = self._git("rev-parse", "--is-shallow-repository", "HEAD").partition("\n")
         return head.strip() if shallow == "false" else ""
 
-    def _read_log(self) -> dict[str, datetime.date]:
+    def _read_log(self, *order: str) -> dict[str, datetime.date]:
         dates: dict[str, datetime.date] = {}
         options = ("--format=/%as", "--name-only", "--no-renames", "--no-show-signature", "--relative", "-z")
         # No path starts with a slash, so one marks the date of the next commit.
-        parts = re.split(r"(?<![^\0])/(\d{4}-\d\d-\d\d)\0\n?", self._git("log", *options, "--", "."))
+        parts = re.split(r"(?<![^\0])/(\d{4}-\d\d-\d\d)\0\n?", self._git("log", *options, *order, "--", "."))
         for day, paths in zip(parts[1::2], parts[2::2], strict=True):
             for path in paths.split("\0"):
                 dates.setdefault(path, datetime.date.fromisoformat(day))

@@ -80,6 +80,9 @@ class Layout:
         """The root of a client's knowledge, or of the wiki."""
         return f"{self.folders.clients}/{client}" if client else ""
 
+    def brand_path(self, client: str | None) -> str:
+        return f"{self.client_folder(client)}/brand.md" if client else f"{self.folders.company}/brand/index.md"
+
     def _of_folder(self, folder: str) -> Place:
         names = self.folders
         parts = folder.split("/") if folder else []

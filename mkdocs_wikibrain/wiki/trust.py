@@ -28,4 +28,19 @@ def confidence(wiki: Wiki, path: str) -> float | None:
 
 
 def weeks_since_confirmed(wiki: Wiki, path: str) -> float:
-    return (wiki.age(path) or 0) / 7
+    """For a page that was never confirmed, since it was last updated."""
+    confirmed = wiki.files[path].meta.confirmed
+    days = (wiki.today - confirmed).days if confirmed and not wiki.is_in_future(confirmed) else wiki.age(path)
+    return max(0, days or 0) / 7
+
+
+def retention(wiki: Wiki, path: str) -> float | None:
+    """How much is left since an update or a confirmation last reinforced the page. None if it has no date."""
+    if (age := wiki.age(path)) is None:
+        return None
+    rate = wiki.settings.retention_rates.get(wiki.files[path].meta.category.lower(), wiki.settings.retention_rate)
+    return float(max(0.05, (1 - rate) ** (age / 7)))
+
+
+def retention_verdict(kept: float) -> str:
+    return "active" if kept > 0.7 else "review soon" if kept > 0.4 else "flagged" if kept > 0.2 else "deprioritised"

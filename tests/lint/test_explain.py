@@ -6,6 +6,8 @@ from mkdocs_wikibrain.lint.table import RULES
 from mkdocs_wikibrain.settings.presets import PRESETS, RULE_NAMES
 from tests.support import LAYERS, findings, write_wiki
 
+OPTIONS = {"oversized": {"max_page_tokens": 20}, "outdated-version": {"versions_from": ["docs/package.json"]}}
+
 
 @pytest.mark.parametrize("rule", RULES)
 def test_a_rule_explains_itself_with_examples_that_hold(rule, tmp_path, monkeypatch):
@@ -14,7 +16,8 @@ def test_a_rule_explains_itself_with_examples_that_hold(rule, tmp_path, monkeypa
     assert explanation.summary and explanation.why
 
     def found_in(name, files):
-        options = {"max_page_tokens": 20} if rule == "oversized" else {}
+        preset = next(name for name, each in PRESETS.items() if each.rules[rule] != "off")
+        options = {"preset": preset, **OPTIONS.get(rule, {})}
         root = write_wiki(tmp_path / name, LAYERS | files, **options)
         return [path for _, path, _ in findings(root, rule) if path in files]
 

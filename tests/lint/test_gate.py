@@ -54,7 +54,7 @@ def test_a_damaged_baseline_is_refused(make_wiki):
 
 
 def test_some_pages_are_named_by_path_file_folder_or_title(make_wiki, monkeypatch):
-    root = make_wiki({"a.md": "# First\n[[gone]]\n", "x/b.md": "[[gone]]\n"}, preset="open")
+    root = make_wiki({"a.md": "# First\n[[gone]]\n", "x/b.md": "[[lost]]\n"}, preset="open")
     monkeypatch.chdir(root)
     brain = Brain.open()
 
@@ -98,4 +98,4 @@ def test_the_command_in_each_format(make_wiki, monkeypatch):
 
 
 def test_explain_needs_no_wiki(tmp_path):
-    assert "Severity: warning in `agentic`, off in `open`" in wikibrain(tmp_path, "explain", "prose").stdout
+    assert "Severity: warning in `agentic`, off in `compiled`" in wikibrain(tmp_path, "explain", "prose").stdout

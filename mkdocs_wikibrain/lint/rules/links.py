@@ -1,10 +1,12 @@
 """Rules about where single links lead."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Link, Page
 from ...pages.text import one_line
-from ...wiki.names import without_suffix
+from ...wiki.layout import name_of
+from ...wiki.names import loose, without_suffix
 from ...wiki.paths import relative_path
 from ...wiki.resolver import BY_NAME, Target
 from ...wiki.suggest import Suggester
@@ -212,3 +214,33 @@ def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link
                 place = wiki.place(path)
                 if path in wiki.live and not (on_purpose or place.roster or place.transcript):
                     yield path, link, target.path
+
+
+def missing_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A concept that several pages link to and none defines.
+
+    Each link is broken by itself; together they show which page is most worth writing.
+
+    Bad:
+        ==> development/orders.md
+        SEE: [[idempotency]]
+        ==> development/refunds.md
+        SEE: [[idempotency]]
+
+    Good:
+        ==> development/orders.md
+        SEE: [[idempotency]]
+        ==> development/idempotency.md
+        # Idempotency
+    """
+    wanted: dict[tuple[str, str | None], dict[str, Link]] = defaultdict(dict)
+    for path, link, target in with_problem(wiki, list(wiki.live.values()), "missing"):
+        if link.kind in ("wiki", "meta") or (link.kind == "markdown" and target.candidates[0].endswith(".md")):
+            concept = loose(without_suffix(name_of(target.candidates[0])))
+            wanted[concept, wiki.place(path).client].setdefault(path, link)
+    for (concept, client), own in wanted.items():
+        shared = wanted.get((concept, None), {}) if client else {}
+        if len(own) + len(shared) > 1 >= len(shared) and concept not in ("index", "readme"):
+            path, link = next(iter(own.items()))
+            message = f"{len(own) + len(shared)} pages link to {shown(link)}, and none defines it; write that page"
+            yield Problem(path, link.line, message, concept, involves=tuple(own))

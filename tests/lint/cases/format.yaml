@@ -167,6 +167,6 @@
   files: {a.md: &broken "[[gone]]\n", new/a.md: *broken, new/old-a.md: *broken}
   findings: ["new/a.md:1 broken-link"]
 
-- title: a raw source is checked for secrets only
+- title: a raw source is not linted
   files: {raw/a.md: "---\na: b: c\n---\n[[gone]] postgres://app:t7Qm2xV9@db.example.com/app\n"}
-  findings: ["raw/a.md:4 secret"]
+  findings: []

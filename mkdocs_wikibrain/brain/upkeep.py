@@ -1,0 +1,90 @@
+"""`Brain`'s methods that measure and mend."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ..errors import WikibrainError, did_you_mean
+from ..pages.text import one_line
+from ..recall.reader import reader_of
+from .base import Base, as_names
+
+if TYPE_CHECKING:
+    from ..edit.changeset import Changeset
+    from ..edit.fixing import FixReport
+    from ..publish.health import Health
+
+VERDICTS = ("followed", "overridden", "wrong")
+
+
+class Upkeep(Base):
+    def fix(self, pages: Iterable[str] | None = None, *, unsafe: bool = False, dry_run: bool = False) -> FixReport:
+        """Mend the findings that have one right answer, in one operation.
+
+        `unsafe` also infers tags, unlinks dead links and merges duplicates.
+        """
+        from ..edit.fixing import Fixer, FixReport
+        from ..edit.writer import Request, Writer
+        from ..lint.run import lint
+        from ..publish.health import score_of
+        from ..wiki.lookup import select_pages
+
+        paths = None if pages is None else select_pages(self._wiki, as_names(pages))
+        staged: list[tuple[Fixer, Changeset]] = []
+
+        def stage(changes: Changeset) -> None:
+            staged.append((Fixer(changes, paths, unsafe), changes))
+            staged[0][0].run()
+
+        result = Writer(self._local, Request(dry_run=dry_run)).edit(stage)
+        fixer, changes = staged[0]
+        whole = lint(changes.wiki)
+        left = whole if paths is None else lint(changes.wiki, paths)
+        fixed = sorted(fixer.fixed, key=lambda fix: (fix.path, fix.line))
+        return FixReport(
+            fixed, left.findings, left.summary, left.failed, score_of(changes.wiki, whole.findings), result.diff
+        )
+
+    def health(self, *, agent: str | None = None, client: str | None = None, scoped: bool = False) -> Health:
+        """The figures of the whole wiki; with an agent, a client or `scoped`, of what that reader may see."""
+        from ..edit.log import read_log
+        from ..edit.proposals import read_proposals
+        from ..lint.run import lint
+        from ..publish.health import health_of
+
+        whole = self._wiki
+        wiki = reader_of(whole, agent, client).wiki if agent or client or scoped else whole
+        findings = [each for each in lint(whole).findings if wiki is whole or each.path in wiki.files]
+        entries = (entry for owner in (None, *wiki.clients) for entry in read_log(wiki, owner, 10_000))
+        added = [
+            (entry.details.partition(": ")[0], datetime.date.fromisoformat(entry.time[:10]))
+            for entry in entries
+            if entry.operation in ("add", "ingest")
+        ]
+        proposals = [each for each in read_proposals(whole.project) if wiki is whole or each.client in (None, client)]
+        return health_of(wiki, findings, added, [each.time.date() for each in proposals])
+
+    def feedback(
+        self,
+        page: str,
+        verdict: str,
+        note: str = "",
+        *,
+        agent: str | None = None,
+        client: str | None = None,
+        scoped: bool = False,
+    ) -> str:
+        """Record that a page's guidance was followed, overridden or wrong. Returns the page's path."""
+        from ..pages.redaction import redact
+        from ..state.usage import record_use
+        from ..wiki.lookup import find_page
+
+        if verdict not in VERDICTS:
+            raise WikibrainError(f'there is no verdict "{one_line(verdict, 40)}"{did_you_mean(verdict, VERDICTS)}')
+        wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
+        path = find_page(wiki, page)
+        note = one_line(redact(note[:10_000], not wiki.settings.keep_contact_details)[0], 1000)
+        record_use(wiki.project, verdict, (path,), agent, client or wiki.place(path).client, note)  # type: ignore[arg-type]
+        return path

@@ -1,0 +1,175 @@
+"""Rules about decay that a date does not show."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ...pages.model import Claim, Page
+from ...pages.text import one_line
+from ...wiki.layout import is_index
+from ...wiki.quality import lacks
+from ...wiki.scope import may_link
+from ...wiki.trust import confidence, retention
+from ...wiki.wiki import Wiki
+from ..finding import Problem
+
+LOW = 0.3
+# With more values than this, a field is a blank in a template that each page fills in for its own subject.
+_MOST_VALUES = 3
+_UNIT = re.compile(
+    r"(?<=\d)(?:(ms)|millisecond|(s)(?:ec(?:ond)?)?|(m)(?:in(?:ute)?)?|(h)(?:ou)?r?|(d)(?:ay)?|(w)(?:eek)?)s?\b"
+)
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def judged(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
+    """Live pages, less transcripts, which only record what was said."""
+    return [page for page in pages if page.path in wiki.live and not wiki.place(page.path).transcript]
+
+
+def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A `contradicts` link between live pages, or two that give a single-valued field different values.
+
+    An agent given both picks one at random. The pages must be in one scope and the field under the same heading.
+    Keys that advise or describe, such as RULE or FIX, and keys that repeat in a section, may have many values.
+
+    Bad:
+        ==> development/auth.md
+        ## SESSIONS
+
+        SESSION_TTL: 24h
+        ==> development/redis.md
+        ## SESSIONS
+
+        SESSION_TTL: 1h
+
+    Good:
+        ==> development/auth.md
+        ## SESSIONS
+
+        SESSION_TTL: 24h
+        ==> development/redis.md
+        ## SESSIONS
+
+        SEE: [[auth]]
+    """
+    live = judged(wiki, list(wiki.live.values()))
+    for page in [page for page in live if page.relations]:
+        for link, target in wiki.links(page.path):
+            if (
+                link.rel == "contradicts"
+                and target.path in wiki.live
+                and target.path != page.path
+                and not target.problem
+            ):
+                message = f"this contradicts {target.path}; settle which holds, and correct or supersede the other"
+                yield Problem(page.path, link.line, message, involves=(target.path,))
+    by_topic: dict[str, list[tuple[str, Claim]]] = defaultdict(list)
+    # Each agent's page answers the same questions for another agent.
+    of_agents = f"{wiki.settings.folders.company}/agents/"
+    for page in [page for page in live if not page.path.startswith(of_agents)]:
+        for claim in page.body.claims:
+            by_topic[claim.topic].append((page.path, claim))
+    for claims in by_topic.values():
+        if len(claims) > 1:
+            yield from _disagreements(wiki, claims)
+
+
+def _disagreements(wiki: Wiki, claims: list[tuple[str, Claim]]) -> Iterator[Problem]:
+    # For the shared layers and for each client, the first page to give each value.
+    firsts: dict[str | None, dict[str, tuple[str, Claim]]] = defaultdict(dict)
+    for path, claim in claims:
+        values = firsts[wiki.place(path).client]
+        if len(values) <= _MOST_VALUES:
+            values.setdefault(_comparable(claim.value), (path, claim))
+    shared = firsts.get(None, {})
+    for client, own in firsts.items():
+        values = shared | {value: first for value, first in own.items() if value not in shared}
+        other, theirs = next(iter(values.values()))
+        for path, claim in list(values.values())[1:] if len(values) <= _MOST_VALUES else ():
+            if wiki.place(path).client == client and may_link(wiki.place(path), wiki.place(other)):
+                key = claim.topic.rpartition("\n")[2]
+                message = (
+                    f'{key} is "{one_line(claim.value)}" here, but "{one_line(theirs.value)}" in {other}; keep one'
+                )
+                yield Problem(path, claim.line, message, f"{key} {other}", quotes=other, involves=(other,))
+
+
+def _comparable(value: str) -> str:
+    """`24h`, `24 hours` and `1 day` agree."""
+    text = re.sub(r"[\s`*_\"',]+|\(.*\)|\.$", "", value.casefold())
+    text = _UNIT.sub(lambda unit: "".join(filter(None, unit.groups())) or "ms", text)
+    span = re.fullmatch(r"([0-9]{1,9})([smhdw])", text)
+    return f"{int(span[1]) * _SECONDS[span[2]]}s" if span else text
+
+
+def low_confidence(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A page whose confidence is under 0.3.
+
+    It rests on little, or has long gone unconfirmed. A page with no sources and no declared confidence has none,
+    and is not reported.
+
+    Bad:
+        ==> development/cache.md
+        ---
+        confidence: 0.2
+        ---
+
+    Good:
+        ==> development/cache.md
+        ---
+        sources: [https://example.com/benchmark, https://example.com/incident]
+        ---
+    """
+    for page in judged(wiki, pages):
+        if (value := confidence(wiki, page.path)) is not None and value < LOW:
+            line = page.line_of("sources" if page.meta.confidence is None else "confidence")
+            yield Problem(page.path, line, f"confidence is {value:.2f}; confirm the page, with a new source", "low")
+
+
+def low_retention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A page whose retention is under 0.3: at the usual rate, some 60 weeks with no update or confirmation.
+
+    Nobody has stood behind it for so long that it should be confirmed or retired.
+
+    Bad:
+        ==> development/cache.md
+        ---
+        last_updated: 2020-01-10
+        ---
+
+    Good:
+        ==> development/cache.md
+        ---
+        last_updated: 2020-01-10
+        last_confirmed: 2026-06-01
+        ---
+    """
+    for page in judged(wiki, pages):
+        if (value := retention(wiki, page.path)) is not None and value < LOW:
+            yield Problem(
+                page.path, page.line_of("updated"), f"retention is {value:.2f}; confirm the page or retire it", "low"
+            )
+
+
+def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A page whose quality is under 5 of 10, with what it lacks. Index pages are exempt.
+
+    Such a page is hard to find, to check or to place among the others, and is due for a rewrite.
+
+    Bad:
+        ==> development/cache.md
+        NOTE: caching is useful
+
+    Good:
+        ==> development/cache.md
+        ---
+        summary: Product pages are cached for five minutes at the edge.
+        tags: [cache]
+        sources: [https://example.com/benchmark]
+        ---
+        CACHE_TTL: 300s
+    """
+    for page in judged(wiki, pages):
+        if not is_index(page.path) and (score := 10 - sum((missing := lacks(wiki, page.path)).values())) < 5:
+            yield Problem(page.path, 1, f"quality is {score} of 10; it lacks {', '.join(missing)}", "low")

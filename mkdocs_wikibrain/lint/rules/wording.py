@@ -1,0 +1,196 @@
+"""Rules about the words in pages."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from ...pages.model import Page
+from ...pages.text import CJK, one_line
+from ...wiki.layout import folder_of, is_index
+from ...wiki.phrases import Occurrence, find_phrases, folded
+from ...wiki.scope import may_link
+from ...wiki.versions import Version, declared_versions, parse_version
+from ...wiki.wiki import Wiki
+from ..finding import Problem
+from .trust import judged
+
+# A name that more shared pages than this use is ordinary vocabulary.
+_ORDINARY = 5
+_VERSION = re.compile(
+    r"(?: v?|@\^?| version )(\d{1,4}(?:\.\d{1,4})*)(?!\.?\d|[\w%+]|\.x\+| (?:or|and) (?:later|newer|up|above))"
+)
+_COUNTED = re.compile(r" (?:sec|min|hour|day|week|month|year|time|item|page|row|step|line|file|user|request)\w*")
+_OF_THE_PAST = re.compile(r"\b(?:since|before|from|until|was|previously|dropped|unlike) $", re.I)
+
+
+def _occurrences(
+    wiki: Wiki, pages: Sequence[Page], purpose: str, phrases: set[str]
+) -> Iterator[tuple[str, Occurrence]]:
+    found = find_phrases(wiki.whole, purpose, phrases)
+    return ((page.path, each) for page in judged(wiki, pages if found else ()) for each in found.get(page.path, ()))
+
+
+def banned_phrase(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A word or phrase that the page's brand foundation bans, or one in the `banned_phrases` setting.
+
+    Agents copy the wiki's wording into what they write. A client's pages are held to its own foundation, and
+    shared pages to the company's. Code, and the foundation's own page, may quote what is banned.
+
+    Bad:
+        ==> company/brand/index.md
+        ---
+        banned_phrases: [best in class]
+        ---
+        ==> company/pitch.md
+        CLAIM: our support is best in class
+
+    Good:
+        ==> company/brand/index.md
+        ---
+        banned_phrases: [best in class]
+        ---
+        ==> company/pitch.md
+        CLAIM: we answer within one hour
+    """
+    everywhere = _spellings(wiki.settings.banned_phrases)
+    bans = {}
+    for client in (None, *wiki.whole.clients):
+        page = wiki.whole.live.get(wiki.layout.brand_path(client))
+        brand = page and page.body.brand
+        bans[client] = everywhere | (_spellings((*brand.banned_words, *brand.banned_phrases)) if brand else set())
+    for path, found in _occurrences(wiki, pages, "banned", set().union(*bans.values())):
+        client = wiki.place(path).client
+        if found.phrase in bans[client] and path != wiki.layout.brand_path(client):
+            yield Problem(
+                path, found.line, f'"{one_line(found.written)}" is banned here; say it another way', found.phrase
+            )
+
+
+def _spellings(phrases: tuple[str, ...]) -> set[str]:
+    plain = {folded(one_line(phrase)) for phrase in phrases} - {""}
+    return plain | {phrase.replace(*swap) for phrase in plain for swap in (("-", " "), (" ", "-"))}
+
+
+def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A version in a page that is older than the one in the package.json or pyproject.toml of `versions_from`.
+
+    An agent would write code for a release that the project has left behind. Major versions are compared, and
+    minor ones too for Python and for 0.x. The examples take `versions_from: [docs/package.json]`.
+
+    Bad:
+        ==> package.json
+        {"dependencies": {"next": "^15.1.0"}}
+        ==> development/stack.md
+        FRAMEWORK: Next.js 14
+
+    Good:
+        ==> package.json
+        {"dependencies": {"next": "^15.1.0"}}
+        ==> development/stack.md
+        FRAMEWORK: Next.js 15
+    """
+    settings = wiki.settings
+    named = {*settings.versions_from, *(file for each in settings.paths.values() for file in each.versions_from)}
+    declared = {file: declared_versions(wiki.project.root / file) for file in named}
+    for path, found in _occurrences(wiki, pages, "versions", set().union(*declared.values())):
+        by_path = [each.versions_from for each in wiki.overrides(path) if each.versions_from]
+        # A client's project has its own stack, which only a `paths` entry can name.
+        files = by_path[-1] if by_path else () if wiki.place(path).client else settings.versions_from
+        file = next((file for file in files if found.phrase in declared[file]), None)
+        if (
+            file
+            and (stated := _stated_version(found))
+            and _is_older(found.phrase, parse_version(stated), current := declared[file][found.phrase])
+        ):
+            message = (
+                f'"{found.written} {stated}" is older than the {".".join(map(str, current))} in {file}; check the page'
+            )
+            yield Problem(path, found.line, message, f"{found.phrase} {stated}")
+
+
+def _stated_version(found: Occurrence) -> str:
+    version = _VERSION.match(found.after)
+    if not version or _OF_THE_PAST.search(found.before):
+        return ""
+    # "The next 3 releases" and "Express 2 items" are English, not versions.
+    could_be_a_word = found.phrase.isalpha() and "." not in version[1] and found.after[0] != "@"
+    is_a_word = found.written.islower() or _COUNTED.match(found.after, version.end())
+    return "" if could_be_a_word and is_a_word else version[1]
+
+
+def _is_older(name: str, stated: Version, current: Version) -> bool:
+    places = min(2 if name == "python" or current[0] == 0 else 1, len(stated), len(current))
+    return stated[:places] < current[:places]
+
+
+def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """Another page's title, or another domain, that is named in a page with no link to it.
+
+    The reader is not told that more is known. A name that many pages use is ordinary vocabulary, and a title of
+    one word counts only in the middle of a sentence with its own capitals.
+
+    Bad:
+        ==> development/pooling.md
+        # Connection pooling
+        ==> development/redis.md
+        RULE: follow the advice on connection pooling
+
+    Good:
+        ==> development/pooling.md
+        # Connection pooling
+        ==> development/redis.md
+        RULE: follow the advice on [[connection pooling]]
+    """
+    titles, domains = _names(wiki.whole)
+    found = find_phrases(wiki.whole, "mentions", {*titles, *domains}, first_only=True)
+    unlinked = []
+    for page in judged(wiki, [wiki.files[path] for path in found if path in wiki.files]):
+        path, linked, own_title = page.path, wiki.outbound[page.path], folded(page.meta.title)
+        for each in found[path]:
+            targets = [
+                to
+                for to in titles.get(each.phrase) or domains[each.phrase]
+                if to in wiki.live and may_link(wiki.place(path), wiki.place(to))
+            ]
+            if (
+                len(targets) != 1
+                or (to := targets[0]) in linked
+                or each.phrase in own_title
+                or not _stands_out(wiki, each, to, each.phrase in titles)
+            ):
+                continue
+            is_covered = each.phrase not in titles and any(
+                wiki.domain(other) == wiki.domain(to) for other in (path, *linked)
+            )
+            if to != path and not is_covered:
+                unlinked.append((path, each, to))
+    # Counted over shared pages alone, so that no client's pages decide what another's readers are told.
+    uses = Counter(
+        each.phrase for path, occurrences in found.items() if not wiki.place(path).client for each in occurrences
+    )
+    for path, each, to in unlinked:
+        if uses[each.phrase] <= _ORDINARY:
+            yield Problem(path, each.line, f'"{one_line(each.written)}" is named but not linked; link to {to}', to)
+
+
+def _names(wiki: Wiki) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The pages that each title stands for, and the index pages of each domain."""
+    titles: dict[str, list[str]] = defaultdict(list)
+    domains: dict[str, list[str]] = defaultdict(list)
+    for path, page in wiki.live.items():
+        domain = wiki.domain(path) if is_index(path) else None
+        if domain and folder_of(path).endswith(domain):
+            # An agent is often named after its domain, and then the word more likely means the agent.
+            domains[folded(domain)] += [path] if domain not in wiki.settings.agents else []
+        elif 4 <= len(page.meta.title.encode()) <= 200 and (" " in page.meta.title or not is_index(path)):
+            titles[folded(page.meta.title)].append(path)
+    return {title: paths for title, paths in titles.items() if title not in domains}, domains
+
+
+def _stands_out(wiki: Wiki, found: Occurrence, to: str, is_title: bool) -> bool:
+    # Inside the label of an external link, a longer name, or an address.
+    if re.match(r"[^\[\]\n]*\]|[-/_]\w|\.\w", found.after) or re.search(r"\w[-/_.]$|\[[^\]]*$", found.before):
+        return False
+    if not is_title or " " in found.phrase or re.search(f"[{CJK}]", found.phrase):
+        return True
+    return found.written == wiki.title(to) and bool(re.search(r"[\w,] $", found.before))

@@ -1,0 +1,139 @@
+"""The figures of a wiki's health, for `wikibrain health`, the site and upkeep."""
+
+import datetime
+from collections import Counter
+from collections.abc import Collection, Iterable
+from statistics import fmean
+
+from msgspec import Struct
+
+from ..lint.finding import Finding
+from ..wiki.quality import quality, quality_verdict
+from ..wiki.structure import orphans
+from ..wiki.trust import confidence, retention, retention_verdict
+from ..wiki.usage import COLD, Usage, depth_of, usage_of
+from ..wiki.wiki import Wiki
+
+STALE_TARGET = 0.1
+_LISTED = 10
+_NEAR_THE_TOP = 2
+
+
+class PageUse(Struct, frozen=True):
+    path: str
+    injected: int
+    read: int
+    followed: int
+    overridden: int
+    wrong: int
+    heat: float
+    last_used: datetime.date | None
+
+
+class Growth(Struct, frozen=True):
+    last_7_days: int
+    last_30_days: int
+
+
+class Health(Struct, frozen=True):
+    score: float
+    pages: int
+    growth: Growth
+    stale: int
+    stale_ratio: float
+    orphans: int
+    errors: int
+    warnings: int
+    mean_confidence: float | None
+    mean_quality: float | None
+    # How many pages have each verdict.
+    quality: dict[str, int]
+    retention: dict[str, int]
+    most_injected: list[PageUse]
+    least_injected: list[PageUse]
+    often_overridden: list[PageUse]
+    # Hardly used, though near the top of the tree. They are never deleted for it.
+    cold: list[PageUse]
+    proposals: int
+    oldest_proposal: datetime.date | None
+
+
+def score_of(wiki: Wiki, findings: Collection[Finding]) -> float:
+    """Out of 10. Each kind of fault takes off its points in full once it reaches a share of the pages."""
+    pages = max(1, len(wiki.live))
+    with_errors = {each.path for each in findings if each.severity == "error"}
+    with_warnings = {
+        each.path for each in findings if each.severity == "warning" and each.rule not in ("stale", "orphan")
+    }
+    losses = (
+        (4, len(with_errors), 0.2),
+        (2, len(with_warnings), 0.5),
+        (2, sum(map(wiki.is_stale, wiki.live)), 0.5),
+        (2, len(orphans_in(wiki)), 0.2),
+    )
+    score = 10 - sum(points * min(1, count / pages / share) for points, count, share in losses)
+    # Ten means that nothing is wrong.
+    return min(round(score, 1), 9.9) if score < 10 else 10.0
+
+
+def orphans_in(wiki: Wiki) -> list[str]:
+    """As the gate sees them: a page that only the list of clients or another layer leads to is no orphan."""
+    return [path for path in orphans(wiki.whole) if path in wiki.files]
+
+
+def health_of(
+    wiki: Wiki,
+    findings: Collection[Finding],
+    added: Iterable[tuple[str, datetime.date]],
+    proposed: Collection[datetime.date],
+) -> Health:
+    """`added` is what the log knows of when pages were added; `proposed`, the day of each pending proposal."""
+    live, severities = wiki.live, Counter(each.severity for each in findings)
+    stale = sum(map(wiki.is_stale, live))
+    qualities = [quality(wiki, path) for path in live]
+    uses = [_page_use(path, usage) for path, usage in usage_of(wiki).items()]
+    by_injections = sorted(uses, key=lambda each: (-each.injected, -each.heat, each.path))
+    doubted = [each for each in uses if (against := each.overridden + each.wrong) >= 2 and against >= each.followed / 2]
+    is_recorded = any(each.heat for each in uses)
+    cold = [each for each in uses if is_recorded and each.heat < COLD and depth_of(wiki, each.path) <= _NEAR_THE_TOP]
+    return Health(
+        score=score_of(wiki, findings),
+        pages=len(live),
+        growth=_growth(wiki, added),
+        stale=stale,
+        stale_ratio=round(stale / max(1, len(live)), 4),
+        orphans=len(orphans_in(wiki)),
+        errors=severities["error"],
+        warnings=severities["warning"],
+        mean_confidence=_mean([confidence(wiki, path) for path in live]),
+        mean_quality=_mean(qualities),
+        quality=dict(Counter(map(quality_verdict, qualities))),
+        retention=dict(
+            Counter(retention_verdict(kept) for path in live if (kept := retention(wiki, path)) is not None)
+        ),
+        most_injected=[each for each in by_injections[:_LISTED] if each.injected],
+        least_injected=sorted(uses, key=lambda each: (each.injected, each.heat, each.path))[:_LISTED]
+        if is_recorded
+        else [],
+        often_overridden=sorted(doubted, key=lambda each: (-each.injected, each.path))[:_LISTED],
+        cold=sorted(cold, key=lambda each: (depth_of(wiki, each.path), each.heat, each.path))[:_LISTED],
+        proposals=len(proposed),
+        oldest_proposal=min(proposed, default=None),
+    )
+
+
+def _page_use(path: str, usage: Usage) -> PageUse:
+    counts = {event: usage.counts[event] for event in ("injected", "read", "followed", "overridden", "wrong")}
+    return PageUse(path, heat=round(usage.heat, 2), last_used=usage.last_used, **counts)
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(fmean(known), 2) if known else None
+
+
+def _growth(wiki: Wiki, added: Iterable[tuple[str, datetime.date]]) -> Growth:
+    since = wiki.history.first_commits() | dict(added)
+    since |= {path: page.meta.created for path, page in wiki.live.items() if page.meta.created}
+    ages = [(wiki.today - day).days for path, day in since.items() if path in wiki.live]
+    return Growth(sum(age < 7 for age in ages), sum(age < 30 for age in ages))

@@ -1,0 +1,38 @@
+"""The tools and routes of upkeep."""
+
+from typing import Any, Literal
+
+from ..brain import Brain
+from .caller import Caller
+from .tools import Tool
+
+
+class Feedback(Tool):
+    """Report what you did with a page's guidance."""
+
+    name = "wiki_feedback"
+    route = "POST /api/feedback"
+
+    page: str
+    verdict: Literal["followed", "overridden", "wrong"]
+    note: str = ""
+
+    def run(self, brain: Brain, caller: Caller) -> Any:
+        path = brain.feedback(self.page, self.verdict, self.note, agent=caller.agent, client=caller.client, scoped=True)
+        return {"path": path, "verdict": self.verdict}
+
+    def tell(self, brain: Brain, caller: Caller) -> str:
+        return f"recorded for {self.run(brain, caller)['path']}"
+
+
+class Health(Tool):
+    """The figures of the wiki's health, within the caller's scope."""
+
+    name = ""
+    route = "GET /api/health"
+
+    def run(self, brain: Brain, caller: Caller) -> Any:
+        return brain.health(agent=caller.agent, client=caller.client, scoped=True)
+
+
+UPKEEP: tuple[type[Tool], ...] = (Feedback, Health)
