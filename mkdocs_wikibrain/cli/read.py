@@ -141,12 +141,11 @@ def brand() -> None:
 def show(brain: Brain, agent: str | None, client: str | None, output: str) -> None:
     """Print a client's brand foundation, or the company's."""
     foundation = brain.brand(client, agent=agent)
-    fields = msgspec.structs.asdict(foundation).items()
-    emit(
-        output,
-        foundation,
-        (f"{key}: {value if isinstance(value, str) else '; '.join(value)}" for key, value in fields if value),
-    )
+    lines = []
+    for key, value in msgspec.structs.asdict(foundation).items():
+        if value:
+            lines += [f"{key}: {value}"] if isinstance(value, str) else [f"{key}:", *(f"- {each}" for each in value)]
+    emit(output, foundation, lines)
 
 
 @brand.command()

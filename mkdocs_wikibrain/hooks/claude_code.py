@@ -2,11 +2,13 @@
 
 import os
 import sys
+from itertools import islice
 
 import msgspec
 
 from ..brain import Brain
 from ..errors import WikibrainError
+from ..recall.conversation import Conversation
 from ..recall.index import SearchIndex
 from ..settings.project import Project, find_project
 
@@ -36,11 +38,14 @@ def answer(
         return b""
     if wiki is None and os.path.isdir(event.cwd):
         os.chdir(event.cwd)
-    if not (wiki or "").lower().startswith(("http://", "https://")):
-        _index_in_background_if_large(find_project(wiki, preset))
-    brain = Brain.open(wiki, preset, token=token)
     # With no id, no two events can be known to share a conversation.
     conversation = event.session_id or os.urandom(8).hex()
+    is_site = (wiki or "").lower().startswith(("http://", "https://"))
+    if not is_site and _is_indexed_in_background(project := find_project(wiki, preset)):
+        if event.hook_event_name == "SessionStart":
+            Conversation(project, conversation).postpone_start()
+        raise WikibrainError("the search index is being built in the background; a later prompt will get its context")
+    brain = Brain.open(wiki, preset, token=token)
     if event.hook_event_name == "SessionStart" and event.source != "resume":
         brain.forget(conversation, client=client)
     prompt = event.prompt[:25_000] if event.hook_event_name == "UserPromptSubmit" else None
@@ -51,30 +56,27 @@ def answer(
     return msgspec.json.encode({"hookSpecificOutput": output}) + b"\n" if bundle.text else b""
 
 
-def _index_in_background_if_large(project: Project) -> None:
+def _is_indexed_in_background(project: Project) -> bool:
+    """Starts the first build of a large wiki's index, unless a process is already at it."""
     index = SearchIndex(project)
-    if index.seal_file.is_file():
-        return
-    from itertools import islice
+    if index.is_built or len(list(islice(project.docs_dir.rglob("*.md"), _INDEXED_AT_ONCE + 1))) <= _INDEXED_AT_ONCE:
+        return False
+    import subprocess
 
     from filelock import FileLock, Timeout
 
-    if len(list(islice(project.docs_dir.rglob("*.md"), _INDEXED_AT_ONCE + 1))) <= _INDEXED_AT_ONCE:
-        return
-    import subprocess
-
-    project.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        # Held by the process that is building it, if there is one.
+        project.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(index.lock_file, timeout=0):
             pass
     except Timeout:
-        pass
-    else:
-        place = ["--wiki", str(project.config_file or project.root), "--preset", project.settings.preset]
-        quiet = subprocess.DEVNULL
-        command = [sys.executable, "-m", "mkdocs_wikibrain", "index", *place]
-        subprocess.Popen(
-            command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True, cwd=project.cache_dir
-        )
-    raise WikibrainError("the search index is being built in the background; a later prompt will get its context")
+        return True
+    except OSError:
+        # With a read-only cache, no other process could leave an index for this one.
+        return False
+    place = ["--wiki", str(project.config_file or project.root), "--preset", project.settings.preset]
+    quiet = subprocess.DEVNULL
+    # -P: a module in the agent's folder must not stand in for one of ours.
+    command = [sys.executable, "-P", "-m", "mkdocs_wikibrain", "index", *place]
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    return True

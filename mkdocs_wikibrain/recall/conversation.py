@@ -19,6 +19,15 @@ class Conversation:
         self._file = (
             project.cache_dir / "conversations" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
         )
+        self._owed = self._file.with_suffix(".owed")
+
+    @property
+    def is_owed_its_start(self) -> bool:
+        return self._owed.exists()
+
+    def postpone_start(self) -> None:
+        """The index is not ready, so identity and role come with the first prompt that finds it so."""
+        write_cache(self._owed, True)
 
     def given(self, wiki: Wiki) -> dict[str, set[int]]:
         """The passages of each page. A page that has changed since is new again."""
@@ -30,6 +39,8 @@ class Conversation:
         }
 
     def note(self, wiki: Wiki, parts: Iterable[Part]) -> None:
+        with contextlib.suppress(OSError):
+            self._owed.unlink()
         given = self.given(wiki)
         for part in parts:
             given.setdefault(part.page.path, set()).update(part.chosen)
@@ -38,6 +49,8 @@ class Conversation:
     def forget(self) -> None:
         """This conversation, and any that has long been silent."""
         with contextlib.suppress(OSError):
+            self._file.unlink()
+        with contextlib.suppress(OSError):
             for file in self._file.parent.iterdir():
-                if file == self._file or file.stat().st_mtime < time.time() - _KEPT_FOR_SECONDS:
+                if file.stat().st_mtime < time.time() - _KEPT_FOR_SECONDS:
                     file.unlink()

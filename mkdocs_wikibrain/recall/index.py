@@ -20,6 +20,7 @@ from ..settings.project import Project
 from ..state.cache import read_cache, write_cache
 from ..wiki.wiki import Wiki
 from ..wiki.workers import in_batches
+from .listing import shown_names
 from .searcher import Searcher, zone_of
 
 
@@ -31,6 +32,8 @@ class _Entry(Struct, array_like=True, gc=False):
     sha256: str
     zone: str
     length: int
+    # Where its withheld links start; None if all its links are sound. Other pages decide this, so it is checked again.
+    leaks: tuple[int, ...] | None
 
 
 class _Seal(Struct):
@@ -50,6 +53,11 @@ class SearchIndex:
         self._lock = threading.Lock()
         self._current: tuple[Wiki, Searcher] | None = None
         self._in_memory: tuple[tantivy.Index, _Seal] | None = None
+
+    @property
+    def is_built(self) -> bool:
+        seal = read_cache(self.seal_file, _Seal)
+        return bool(seal) and self._is_intact(seal)
 
     def searcher(self, wiki: Wiki, insist: bool = False) -> Searcher:
         """A view of the index that holds exactly this wiki's pages, whatever other processes do to it later.
@@ -108,7 +116,13 @@ class SearchIndex:
 
     def _update(self, index: tantivy.Index, seal: _Seal, wiki: Wiki, pages: dict[str, Page], insist: bool) -> _Seal:
         entries = msgspec.msgpack.decode(seal.packed_entries, type=dict[str, _Entry])
-        outdated = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
+        outdated = [
+            path
+            for path, entry in entries.items()
+            if path not in pages
+            or pages[path].sha256 != entry.sha256
+            or (entry.leaks is not None and wiki.clients and entry.leaks != _leaks(wiki, path))
+        ]
         for path in outdated:
             del entries[path]
         documents = list(self._documents(wiki, [path for path in pages if path not in entries], entries, insist))
@@ -139,11 +153,12 @@ class SearchIndex:
             text, hashes[path] = wiki.text_and_hash(path)
             if hashes[path] != wiki.files[path].sha256 and not insist:
                 raise OutdatedWikiError
-            sources.append(Source(path, wiki.title(path), wiki.files[path].meta, concealed(wiki, path, text)))
+            sources.append(Source(path, *shown_names(wiki, path), concealed(wiki, path, text)))
         for batch in in_batches("Indexing pages", partial(index_pages, self._language), sources):
             for path, length, terms, packed in batch:
-                entries[path] = _Entry(hashes[path], zone_of(wiki.place(path)), length)
+                entries[path] = _Entry(hashes[path], zone_of(wiki.place(path)), length, _leaks(wiki, path))
                 document = tantivy.Document(path=path, zone=entries[path].zone, terms=terms)
+                document.add_unsigned("lot", int.from_bytes(hashlib.sha256(path.encode()).digest()[:8]))
                 document.add_bytes("page", packed)
                 yield document
 
@@ -167,7 +182,8 @@ def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("path", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("zone", tokenizer_name="raw", index_option="basic")
-    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
+    builder.add_unsigned_field("lot", fast=True)
     builder.add_bytes_field("page", stored=True)
     return builder.build()
 
@@ -176,6 +192,13 @@ def _searchable(wiki: Wiki) -> dict[str, Page]:
     """Live pages, and superseded ones, since a match on one brings its replacement."""
     others = sorted(wiki.pages.keys() - wiki.live.keys())
     return wiki.live | {path: wiki.files[path] for path in others if wiki.replacement(path)}
+
+
+def _leaks(wiki: Wiki, path: str) -> tuple[int, ...] | None:
+    unsound = [(link.start, target.problem) for link, target in wiki.links(path) if target.problem]
+    if not unsound and not wiki.files[path].body.includes:
+        return None
+    return (*(start for start, problem in unsound if problem == "leak"), *wiki.leaking_includes(path))
 
 
 def _fingerprint(pages: dict[str, Page] | dict[str, _Entry]) -> str:

@@ -29,12 +29,16 @@ class IndexedPage(Struct, frozen=True, array_like=True, gc=False):
     """The counts add up exactly: each piece ends a line, and no token of cl100k_base spans a line's start."""
 
     path: str
+    title: str
+    summary: str
     # The lines that name the page in a bundle.
     citation: str
     citation_tokens: int
     text: str
     tokens: int
     first_line: int
+    # The terms of the title, and of each alias.
+    names: tuple[str, ...]
     # Of the title, the aliases and the tags.
     name_terms: str
     summary_terms: str

@@ -3,9 +3,10 @@
 import datetime
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from ..errors import NotFoundError, WikibrainError, did_you_mean
-from ..pages.model import Status
+from ..pages.model import Meta, Status
 from ..pages.text import one_line
 from ..wiki.trust import confidence
 from ..wiki.wiki import Wiki
@@ -71,17 +72,39 @@ class PageText(PageInfo, frozen=True):
         return f"{self.path} is stale: check it before you act on it" if self.stale else ""
 
 
-def _facts(wiki: Wiki, path: str) -> tuple:  # type: ignore[type-arg]
-    meta = wiki.files[path].meta
-    return (
-        *(path, wiki.title(path), meta.summary, wiki.layer(path), wiki.domain(path), meta.category, meta.tags),
-        *(wiki.status(path), wiki.replacement(path), wiki.updated(path), wiki.is_stale(path), confidence(wiki, path)),
+def shown_names(wiki: Wiki, path: str) -> tuple[str, Meta]:
+    """A page's title and metadata, less what they repeat of a link into a folder that its readers may not see."""
+    whole = wiki.whole
+    if whole.clients and any(target.problem == "leak" for _, target in whole.links(path)):
+        from ..pages.parse import parse_page
+        from ..wiki.rewrite import concealed
+
+        meta = parse_page(path, concealed(wiki, path, wiki.text(path)).encode()).meta
+        return meta.title or wiki.title(path), meta
+    return wiki.title(path), wiki.files[path].meta
+
+
+def _info(wiki: Wiki, path: str) -> PageInfo:
+    title, meta = shown_names(wiki, path)
+    return PageInfo(
+        path=path,
+        title=title,
+        summary=meta.summary,
+        layer=wiki.layer(path),
+        domain=wiki.domain(path),
+        category=meta.category,
+        tags=meta.tags,
+        status=wiki.status(path),
+        superseded_by=wiki.replacement(path),
+        updated=wiki.updated(path),
+        stale=wiki.is_stale(path),
+        confidence=confidence(wiki, path),
     )
 
 
 def list_pages(wiki: Wiki, filters: Filters, include_retired: bool) -> list[PageInfo]:
     pages = wiki.pages if include_retired else wiki.live
-    return [PageInfo(*_facts(wiki, path)) for path in pages if filters.admit(wiki, path)]
+    return [_info(wiki, path) for path in pages if filters.admit(wiki, path)]
 
 
 def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
@@ -98,4 +121,4 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
     if section:
         found = find_section(wiki, path, Document(text), section)
         text = text[found.start : found.end].rstrip() + "\n"
-    return PageText(*_facts(wiki, path), text=text, sha256=sha256)  # type: ignore[misc]
+    return PageText(**asdict(_info(wiki, path)), text=text, sha256=sha256)

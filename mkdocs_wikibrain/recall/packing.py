@@ -106,15 +106,10 @@ class Packer:
     def drop_scraps(self) -> None:
         """Of a page that the task does not match, an opening shorter than its own citation is not worth giving."""
         for part in self.parts.values():
-            if (
-                part.chosen
-                and not part.is_whole
-                and not any(part.candidate.passages[each] for each in part.chosen if part.candidate.passages)
-            ):
-                content = sum(part.page.passages[each].tokens for each in part.chosen)
-                if 2 * content < part.tokens and self.wanted(part.candidate):
-                    self.room += part.tokens
-                    part.chosen, part.tokens = set(), 0
+            content = sum(part.page.passages[each].tokens for each in part.chosen)
+            if not part.candidate.is_direct and 2 * content < part.tokens and self.wanted(part.candidate):
+                self.room += part.tokens
+                part.chosen, part.tokens = set(), 0
 
 
 def labels_of(wiki: Wiki, path: str) -> str:

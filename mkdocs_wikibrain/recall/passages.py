@@ -1,6 +1,7 @@
 """Cutting a page into passages. A code block, a table row and a pitfall with its impact and fix stay whole."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,13 +13,18 @@ from ..pages.parse import Document
 from ..pages.structure import Block
 from ..pages.text import UnreadableError, splice
 from ..pages.tokens import count_each
+from .impacts import impacts_of
 from .indexed import IndexedPage, Lead, Passage, spaced
 from .terms import Analyzer, analyzer_for
 
 # In characters. A passage takes pieces until it has the first, unless that would take it past the second.
 _ENOUGH, _MOST = 600, 1200
+# The same, for a budget that holds no ordinary passage.
+_FINE = 1, 160
 
 _EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[^"<>]*"></a>')
+_LINE = re.compile(r".+")
+_BLOCK_END = re.compile(r"[ \t]*\n\s*?\n|\s*\Z")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？；])")
 _PITFALL_PART = re.compile(r"^[ \t>]*(?:[-*+][ \t]+)?(PITFALL|IMPACT|FIX):(.*)", re.M)
 
@@ -37,48 +43,62 @@ class _Piece(NamedTuple):
 
 
 def index_pages(language: str, sources: Sequence[Source]) -> list[tuple[str, int, str, bytes]]:
-    """For each page: its path, its length in terms, those terms, and the packed `IndexedPage`."""
+    """For each page: its path, its length in terms, what is indexed, and the packed `IndexedPage`."""
     pages = [indexed_page(source, analyzer_for(language)) for source in sources]
     return [(page.path, page.length, _all_terms(page), msgspec.msgpack.encode(page)) for page in pages]
 
 
 def _all_terms(page: IndexedPage) -> str:
     parts = [each.terms for each in page.leads] + [each.terms for each in page.passages]
-    return "".join([page.name_terms * 2, page.summary_terms, *parts])
+    counts = Counter("".join([page.name_terms * 2, page.summary_terms, *parts]).split())
+    return f"{' '.join(counts)} {impacts_of(counts, page.name_terms.split(), map(str.split, page.names))}"
 
 
 def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
     text, first_line = _readable_body(source)
-    cutter = _Cutter(Document(text, has_frontmatter=False))
-    pieces = list(_merged(cutter.pieces()))
-    endings = [
-        "\n\n" if re.match(r"[ \t]*\n\s*?\n|\s*\Z", text[piece.end : piece.end + 200]) else "\n" for piece in pieces
-    ]
-    texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
     citation = f"# {source.title}\nSource: {source.path}\n"
-    citation_tokens, tokens, *counts = count_each([citation, text, *texts, *cutter.leads])
-    terms = [analyzer.terms(each) for each in (*texts, *cutter.leads)]
-    names = analyzer.terms(" , ".join((source.title, *source.meta.aliases, *source.meta.tags)))
+    citation_tokens, tokens = count_each([citation, text])
+    leads, passages = _cut(text, analyzer, _ENOUGH, _MOST)
+    names = [analyzer.terms(name) for name in (source.title, *source.meta.aliases)]
+    name_terms = [term for name in names for term in name] + analyzer.terms(" , ".join(source.meta.tags))
     summary = analyzer.terms(source.meta.summary)
+    in_headings = sum(len(lead.terms.split()) for lead in leads)
+    return IndexedPage(
+        path=source.path,
+        title=source.title,
+        summary=source.meta.summary,
+        citation=citation,
+        citation_tokens=citation_tokens,
+        text=text,
+        tokens=tokens,
+        first_line=first_line,
+        names=tuple(map(spaced, names)),
+        name_terms=spaced(name_terms),
+        summary_terms=spaced(summary),
+        length=len(name_terms) + len(summary) + in_headings + sum(passage.length for passage in passages),
+        leads=leads,
+        passages=passages,
+    )
+
+
+def cut_finely(page: IndexedPage, analyzer: Analyzer) -> IndexedPage:
+    """The same page, with passages of a line or a sentence."""
+    leads, passages = _cut(page.text, analyzer, *_FINE)
+    return msgspec.structs.replace(page, leads=leads, passages=passages)
+
+
+def _cut(text: str, analyzer: Analyzer, enough: int, most: int) -> tuple[tuple[Lead, ...], tuple[Passage, ...]]:
+    cutter = _Cutter(Document(text, has_frontmatter=False), enough, most)
+    pieces = list(_merged(cutter.pieces(), enough, most))
+    endings = ["\n\n" if _BLOCK_END.match(text, piece.end, piece.end + 200) else "\n" for piece in pieces]
+    texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
+    counts = count_each([*texts, *cutter.leads])
+    terms = [analyzer.terms(each) for each in (*texts, *cutter.leads)]
     passages = tuple(
         Passage(piece.start, piece.end, ending, count, piece.leads, spaced(own), len(own))
         for piece, ending, count, own in zip(pieces, endings, counts, terms, strict=False)
     )
-    leads = tuple(map(Lead, cutter.leads, counts[len(pieces) :], map(spaced, terms[len(pieces) :])))
-    length = len(names) + len(summary) + sum(map(len, terms))
-    return IndexedPage(
-        source.path,
-        citation,
-        citation_tokens,
-        text,
-        tokens,
-        first_line,
-        spaced(names),
-        spaced(summary),
-        length,
-        leads,
-        passages,
-    )
+    return tuple(map(Lead, cutter.leads, counts[len(pieces) :], map(spaced, terms[len(pieces) :]))), passages
 
 
 def _readable_body(source: Source) -> tuple[str, int]:
@@ -113,7 +133,8 @@ def _brand_fields(brand: Brand) -> str:
 class _Cutter:
     """Finds the smallest pieces that may be shown alone."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, enough: int, most: int) -> None:
+        self._enough, self._most = enough, most
         self._text, self._structure = document.text, document.structure
         self._levels = {start: level for level, start, _ in self._structure.headings}
         self._whole = sorted([*self._structure.code_blocks, *self._pitfalls()])
@@ -136,25 +157,31 @@ class _Cutter:
             else:
                 pieces += self._of_block(block, leads)
         pieces += self._lines(reached, len(self._text), tuple(lead for _, lead in trail))
-        return self._kept_whole(pieces)
+        # A page of nothing but headings is one piece.
+        return self._kept_whole(pieces) or list(self._trimmed(0, len(self._text), ()))
 
     def _of_block(self, block: Block, leads: tuple[int, ...]) -> Iterator[_Piece]:
         start = self._line_start(block.start)
-        if block.end - start <= _MOST or block.kind == "CodeBlock":
+        if block.end - start <= self._most or block.kind == "CodeBlock":
             yield from self._trimmed(start, block.end, leads)
         elif block.kind == "Table":
             rows = self._text.index("\n", self._text.index("\n", start) + 1) + 1
-            yield from self._lines(rows, block.end, (*leads, self._lead(start, rows, "\n")))
+            leads = (*leads, self._lead(start, rows, "\n"))
+            for row in _LINE.finditer(self._text, rows, block.end):
+                yield from self._trimmed(*row.span(), leads)
         else:
             yield from self._lines(start, block.end, leads)
 
     def _lines(self, start: int, end: int, leads: tuple[int, ...]) -> Iterator[_Piece]:
-        for line in re.compile(r".+").finditer(self._text, start, end):
+        most = self._most
+        for line in _LINE.finditer(self._text, start, end):
             first, last = line.span()
-            while last - first > _MOST and not line[0].lstrip().startswith("|"):
-                breaks = [each.end() for each in _SENTENCE_END.finditer(self._text, first + 1, first + _MOST)]
-                near = [at for at in breaks if at >= first + _ENOUGH][:1] or breaks[-1:]
-                cut = near[0] if near else self._text.rfind(" ", first + 1, first + _MOST) + 1 or first + _MOST
+            # A table can stand inside a list or a quotation.
+            is_row = " | " in line[0] or line[0].lstrip(" \t>").startswith("|")
+            while last - first > most and not is_row:
+                breaks = [each.end() for each in _SENTENCE_END.finditer(self._text, first + 1, first + most)]
+                near = [at for at in breaks if at >= first + self._enough][:1] or breaks[-1:]
+                cut = near[0] if near else self._text.rfind(" ", first + 1, first + most) + 1 or first + most
                 yield from self._trimmed(first, cut, leads)
                 first = cut
             yield from self._trimmed(first, last, leads)
@@ -195,10 +222,10 @@ class _Cutter:
         return joined
 
 
-def _merged(pieces: list[_Piece]) -> Iterator[_Piece]:
+def _merged(pieces: list[_Piece], enough: int, most: int) -> Iterator[_Piece]:
     current = None
     for piece in pieces:
-        fits = current and current.end - current.start < _ENOUGH and piece.end - current.start <= _MOST
+        fits = current and current.end - current.start < enough and piece.end - current.start <= most
         if current and fits and piece.leads == current.leads:
             current = current._replace(end=piece.end)
         else:

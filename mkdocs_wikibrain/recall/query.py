@@ -1,5 +1,6 @@
 """A task or a query as weighted terms."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
@@ -9,11 +10,11 @@ from msgspec import Struct
 from ..errors import WikibrainError
 from .indexed import spaced
 from .searcher import ScopedSearcher, rarity
+from .terms import Analyzer, is_character, lone_characters
 
 MAX_BYTES = 100 * 1024
 # Of a long task, the rarest words say what it is about.
-_MOST_TERMS = 40
-_MOST_DISTINCT = 400
+_MOST_TERMS = 64
 _SYNONYM = 0.8
 _ADJACENT = 0.25
 # One Chinese, Japanese or Korean character says less than the pairs that it is in.
@@ -26,9 +27,13 @@ class Query(Struct, frozen=True):
     # What to count in a passage's terms, and the weight of each: single terms, then pairs that stood side by side.
     needles: list[tuple[str, float]]
     pairs: list[tuple[str, str, str, float]]
+    # The terms that make a page a match. A character of a longer word only adds to a match's score.
+    telling: frozenset[str]
     # The weight of all that was asked, found or not.
     total: float
-    spelled: str
+    # The terms of a query that is short enough to be a title.
+    spelled: list[str]
+    text: str
 
 
 def check_length(text: str) -> None:
@@ -39,11 +44,12 @@ def check_length(text: str) -> None:
 def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple[str, ...]]) -> Query:
     terms = searcher.analyzer.query_terms(text)
     emphasis = {
-        term: min(count, 4) ** 0.5 * (_CHARACTER if is_character(term) else 1)
-        for term, count in Counter(terms).most_common(_MOST_DISTINCT)
+        term: min(count, 4) ** 0.5 * (_CHARACTER if is_character(term) else 1) for term, count in Counter(terms).items()
     }
     asked = {term: each * rarity(searcher.pages, searcher.pages_with(term)) for term, each in emphasis.items()}
     weights = {term: weight for term, weight in asked.items() if searcher.pages_with(term)}
+    # A word that no page has may be the task's subject, or only its small talk.
+    total = (sum(asked.values()) + sum(weights.values())) / 2
     for term in _synonyms_of(spaced(terms), searcher, synonyms):
         if term not in weights and (count := searcher.pages_with(term)):
             weights[term] = _SYNONYM * rarity(searcher.pages, count)
@@ -54,13 +60,16 @@ def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple
         if one in weights and other in weights and one < "\u3040"
     ]
     needles = [(f" {term} ", weight) for term, weight in weights.items()]
-    return Query(
-        weights, needles, pairs[:_MOST_TERMS], sum(asked.values()), spaced(searcher.analyzer.terms(text[:300]))
-    )
+    lone = lone_characters(" ".join([text, *synonyms, *(each for group in synonyms.values() for each in group)]))
+    telling = frozenset(term for term in weights if not is_character(term) or term in lone)
+    spelled = searcher.analyzer.terms(text) if len(text) <= 300 else []
+    return Query(weights, needles, pairs[:_MOST_TERMS], telling, total, spelled, text)
 
 
-def is_character(term: str) -> bool:
-    return len(term) == 1 and term >= "\u3040"
+def as_typed(query: Query, analyzer: Analyzer) -> dict[str, str]:
+    """The word behind each term, so that a reason says "charged" and not its stem."""
+    words = dict.fromkeys(re.findall(r"[^\W_]+(?:\+\+|#)?", query.text[:2000]))
+    return {term: word for word in reversed(words) for term in analyzer.terms(word) if term < "\u3040"}
 
 
 def _synonyms_of(asked: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple[str, ...]]) -> list[str]:

@@ -1,7 +1,6 @@
 """Ranking pages together with their passages."""
 
 from collections.abc import Collection
-from itertools import islice
 
 from msgspec import Struct
 
@@ -12,12 +11,12 @@ from .query import Query
 from .searcher import ScopedSearcher
 
 # BM25's saturation of repeats, and its allowance for length.
-_K1, _B = 1.5, 0.75
+_K1, _B = 1.2, 0.75
 # How many mentions in the body one in the title, an alias or a tag is worth; and one in a heading.
-_NAME, _HEADING = 3.0, 1.5
+_NAME, _HEADING = 2.0, 1.5
 _PASSAGE_LENGTH = 100
 # The share of a page's score that its best passage decides.
-_PASSAGE_SHARE = 0.5
+_PASSAGE_SHARE = 0.4
 _EXACT_TITLE = 1.5
 _PRIORITY = {"high": 1.2, "medium": 1.0, "low": 0.8}
 _STALE = 0.7
@@ -29,6 +28,7 @@ class Match(Struct, gc=False):
     score: float
     # For each passage: its own score together with the page's, or 0 if it holds no term of the query.
     passages: list[float]
+    # The telling terms that it holds.
     terms: list[str]
     is_named: bool
     # The superseded page whose match this one inherits.
@@ -46,14 +46,14 @@ def rank(
     wiki: Wiki, searcher: ScopedSearcher, query: Query, among: Collection[str] | None = None, limit: int = 0
 ) -> list[Match]:
     """Live pages of the scoped wiki, best first. tantivy picks the candidates, which are then scored in detail."""
-    if not query.weights:
+    if not query.telling:
         return []
-    count = limit + CANDIDATES
-    found = (page for page in searcher.best_pages(query.weights, among, count) if page.path in wiki.files)
     matches: dict[str, Match] = {}
-    for page in islice(found, count):
+    for page in searcher.best_pages(query.weights, query.spelled, among, min(limit, searcher.pages) + CANDIDATES):
         match = match_of(page, query, searcher)
-        if match.is_named and _has_exact_name(wiki, page.path, query, searcher):
+        if not match.terms:
+            continue
+        if spaced(query.spelled) in page.names:
             scale(match, _EXACT_TITLE)
         if page.path not in wiki.live:
             if not (replacement := wiki.replacement(page.path)) or replacement not in wiki.live:
@@ -74,13 +74,6 @@ def scale(match: Match, factor: float) -> None:
     if factor != 1:
         match.score *= factor
         match.passages = [score * factor for score in match.passages]
-
-
-def _has_exact_name(wiki: Wiki, path: str, query: Query, searcher: ScopedSearcher) -> bool:
-    names = (wiki.title(path), *wiki.files[path].meta.aliases)
-    return query.spelled in searcher.page(path).name_terms and any(
-        spaced(searcher.analyzer.terms(name)) == query.spelled for name in names
-    )
 
 
 def _inherited(old: Match, new: Match) -> Match:
@@ -107,7 +100,7 @@ def match_of(page: IndexedPage, query: Query, searcher: ScopedSearcher) -> Match
         if not (frequency := in_body + _NAME * in_name + _HEADING * in_headings):
             return False
         page_score += weight * frequency / (frequency + page_norm)
-        is_named = is_named or bool(in_name)
+        is_named = is_named or bool(in_name and needle.strip() in query.telling)
         above = {index for index, text in enumerate(lead_texts) if needle in text} if in_headings else None
         for index, text in enumerate(texts):
             count = text.count(needle) + (_HEADING if above and not above.isdisjoint(page.passages[index].leads) else 0)
@@ -126,4 +119,6 @@ def match_of(page: IndexedPage, query: Query, searcher: ScopedSearcher) -> Match
     shared = (1 - _PASSAGE_SHARE) * page_score
     passages = [shared + _PASSAGE_SHARE * score if held else 0.0 for score, held in zip(own, holds, strict=True)]
     best = shared + _PASSAGE_SHARE * max(own, default=0.0)
-    return Match(page, best, passages, [needle.strip() for needle in present], is_named)
+    return Match(
+        page, best, passages, [term for needle in present if (term := needle.strip()) in query.telling], is_named
+    )

@@ -38,10 +38,10 @@ def search(wiki: Wiki, searcher: ScopedSearcher, text: str, filters: Filters, li
     hits = []
     for match in rank(wiki, searcher, query, among, limit)[:limit]:
         path, lines = match.page.path, _matching_lines(match, query, searcher)
-        snippet = "\n".join(each.text for each in lines) or wiki.files[path].meta.summary
+        snippet = "\n".join(each.text for each in lines) or match.page.summary
         snippet = snippet or one_line(match.page.text[: 2 * _LINE_LENGTH], _LINE_LENGTH)
         score = float(f"{match.score:.4g}")
-        hits.append(Hit(path, wiki.title(path), score, snippet, lines, wiki.is_stale(path), match.replaces or None))
+        hits.append(Hit(path, match.page.title, score, snippet, lines, wiki.is_stale(path), match.replaces or None))
     return hits
 
 

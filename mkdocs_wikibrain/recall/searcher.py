@@ -5,7 +5,7 @@ documents of one scope, so a score tells nothing of another client and does not 
 """
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 import msgspec
 import tantivy
@@ -13,6 +13,7 @@ from tantivy import Occur, Query
 
 from ..wiki.layout import Place
 from ..wiki.scope import Scope
+from .impacts import scores_for
 from .indexed import IndexedPage
 from .terms import analyzer_for
 
@@ -64,38 +65,39 @@ class ScopedSearcher:
         self._searcher, self.analyzer, self.page = searcher, searcher.analyzer, searcher.page
         zones = ["top", *scope.layers, *(f"client/{client}" for client in scope.clients)]
         totals = [searcher.totals[zone] for zone in zones if zone in searcher.totals]
-        self.pages = sum(count for count, _ in totals)
+        self.pages: int = sum(count for count, _ in totals)
         self.mean_length = max(1.0, sum(length for _, length in totals) / max(1, self.pages))
         self._only = self._one_of("zone", zones)
         self._frequencies: dict[str, int] = {}
 
     def pages_with(self, term: str) -> int:
-        if (count := self._frequencies.get(term)) is None:
+        index = self._searcher.tantivy
+        if term not in self._frequencies and index.doc_freq("terms", term):
             query = Query.boolean_query([(Occur.Must, self._term(term)), (Occur.Must, self._only)])
-            count = self._searcher.tantivy.search(query, 1).count  # type: ignore[attr-defined]
-            if count:
-                self._frequencies[term] = count
-        return count
+            self._frequencies[term] = index.search(query, 1).count  # type: ignore[attr-defined]
+        return self._frequencies.get(term, 0)
 
     def best_pages(
-        self, weights: Mapping[str, float], among: Collection[str] | None, at_once: int
-    ) -> Iterator[IndexedPage]:
-        """The pages that hold any of the terms, by tantivy's BM25 with these weights in place of its own."""
+        self, weights: Mapping[str, float], spelled: list[str], among: Collection[str] | None, count: int
+    ) -> list[IndexedPage]:
+        """The pages with the highest impacts. Of several with the same, the choice depends on their paths alone."""
         index = self._searcher.tantivy
-        everything = max(index.num_docs, 1)
-        clauses = []
-        for term, weight in weights.items():
-            its_own = rarity(everything, min(everything, index.doc_freq("terms", term)))
-            clauses.append((Occur.Should, Query.boost_query(self._term(term), weight / max(its_own, 0.01))))
+        clauses = [
+            (Occur.Should, Query.const_score_query(self._term(impact), score))
+            for impact, score in scores_for(weights, spelled)
+        ]
         parts = [Query.boolean_query(clauses), self._only, *([] if among is None else [self._one_of("path", among)])]
         query = Query.boolean_query([(Occur.Must, part) for part in parts])
-        offset = 0
-        while hits := index.search(query, at_once, count=False, offset=offset).hits:
-            yield from (self._searcher.page_at(address) for _, address in hits)
-            offset, at_once = offset + at_once, at_once * 4
+        limit = 4 * count
+        # Until all that tie for the last place are in.
+        while len(hits := index.search(query, limit, count=False).hits) == limit and hits[-1][0] == hits[count - 1][0]:
+            limit *= 16
+        lots = index.fast_field_values("lot", [address for _, address in hits])
+        drawn = sorted(zip(hits, lots, strict=True), key=lambda each: (-each[0][0], each[1]))
+        return [self._searcher.page_at(address) for (_, address), _ in drawn[:count]]
 
     def _term(self, term: str) -> Query:
-        return Query.term_query(self._searcher.schema, "terms", term, index_option="freq")
+        return Query.term_query(self._searcher.schema, "terms", term, index_option="basic")
 
     def _one_of(self, field: str, values: Collection[str]) -> Query:
         return Query.const_score_query(Query.term_set_query(self._searcher.schema, field, list(values)), 0.0)

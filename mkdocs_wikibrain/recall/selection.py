@@ -1,7 +1,8 @@
 """Which pages a task calls for, in which tier, and why. Nothing here knows of the budget."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from msgspec import Struct
 
@@ -10,16 +11,18 @@ from ..pages.text import one_line
 from ..wiki.layout import folder_of, is_index
 from . import standing
 from .listing import tag_keys
-from .query import Query
+from .query import Query, as_typed
 from .ranking import Match, in_order, rank, scale
 from .reader import Reader
 from .searcher import ScopedSearcher
 from .standing import Reading, Tier
 
-# A match this far below the best one is chance.
+# A match this far below the best one is chance; half as far, if the task has a word of its title or tags.
 RELEVANT = 0.35
 _DEPENDENCY = 0.8
 _TAGGED = 0.7
+_DOMAIN_INDEX = 0.5
+_MOST_UNMATCHED = 500
 
 
 class Candidate(Struct, gc=False):
@@ -29,6 +32,8 @@ class Candidate(Struct, gc=False):
     # As a share of the best match's score; 0 for a page that is here whatever the task's words.
     score: float = 0.0
     passages: list[float] = []
+    # Whether the task points to it, and not only to a page that depends on it.
+    is_direct: bool = False
 
 
 class Selection:
@@ -38,7 +43,6 @@ class Selection:
         self._reader, self._wiki, self._tags = reader, reader.wiki, tag_keys(tags)
         self.candidates: dict[str, Candidate] = {}
         self.passed_over: dict[str, str] = {}
-        self._has_background = True
         declared = self._domain_of(work_type) if work_type else None
         self._matches = self._relevant(rank(self._wiki, searcher, query), query, declared)
         self.domains = [declared] if declared else self._inferred_domains(query, searcher)
@@ -46,23 +50,20 @@ class Selection:
 
         self._add_readings([*standing.identity(reader), *standing.role(reader)])
         self._add_readings(each for domain in (*self.domains, *own) for each in standing.pitfalls(self._wiki, domain))
-        self._add_matches()
+        self._add_matches(as_typed(query, searcher.analyzer) if self._matches else {})
         self._add_tagged()
+        for path in standing.domain_indexes(self._wiki, declared) if declared else ():
+            if candidate := self._add(path, "task", f"the index of the {declared} domain"):
+                candidate.score = _DOMAIN_INDEX
         self._add_dependencies()
 
     @property
-    def is_about_something(self) -> bool:
-        return any(each.score for each in self.candidates.values())
+    def best(self) -> Candidate | None:
+        """The page that the task points to most clearly."""
+        direct = (each for each in self.candidates.values() if each.is_direct)
+        return max(direct, key=lambda each: each.score, default=None)
 
-    def keep_to_the_task(self) -> None:
-        """For a prompt in mid-conversation: nothing that is here only for the agent or the client."""
-        self._has_background = False
-        for candidate in self.candidates.values():
-            # What did not fit at the start is offered again if the prompt is about it.
-            if candidate.score and candidate.tier in ("identity", "role"):
-                candidate.tier = "task"
-
-    def background(self) -> Iterable[Candidate]:
+    def background(self) -> list[Candidate]:
         """Pages for this agent or client that the task's words do not touch."""
         wiki, reader = self._wiki, self._reader
         readings = standing.naming_agent(reader)
@@ -71,15 +72,20 @@ class Selection:
                 standing.by_standing(wiki, wiki.by_client.get(reader.client, ())), key=lambda path: not is_index(path)
             )
             readings += [Reading(path, "task", "the client's page") for path in own]
-        return self._unused(readings if self._has_background else ())
+        readings.sort(key=lambda each: wiki.domain(each.path) not in self.domains)
+        return self._unused(readings)
 
-    def general(self) -> Iterable[Candidate]:
+    def general(self) -> list[Candidate]:
         return self._unused(each for domain in self.domains for each in standing.rest_of_domain(self._wiki, domain))
 
-    def _unused(self, readings: Iterable[Reading]) -> Iterable[Candidate]:
-        for path, tier, reason in readings:
-            if not self._wiki.place(path).transcript and (candidate := self._add(path, tier, reason)):
-                yield candidate
+    def _unused(self, readings: Iterable[Reading]) -> list[Candidate]:
+        wiki, found = self._wiki, dict[str, Candidate]()
+        # A brand foundation is in the identity tier, unless it is empty.
+        brand = standing.brand_path(wiki, self._reader.client)
+        for path, tier, reason in islice(readings, _MOST_UNMATCHED):
+            if path != brand and not wiki.place(path).transcript and self._is_new(path):
+                found.setdefault(path, Candidate(path, tier, reason))
+        return list(found.values())
 
     def _domain_of(self, work_type: str) -> str:
         types = self._wiki.settings.work_types
@@ -98,7 +104,7 @@ class Selection:
         for match in matches:
             scale(match, self._affinity(match.page.path, declared))
         matches = in_order(self._frames_first(matches))
-        return [match for match in matches if match.score >= RELEVANT * matches[0].score]
+        return [match for match in matches if match.score * (1 + match.is_named) >= RELEVANT * matches[0].score]
 
     def _affinity(self, path: str, declared: str | None) -> float:
         wiki, meta = self._wiki, self._wiki.files[path].meta
@@ -135,29 +141,29 @@ class Selection:
                 votes[domain] += match.score**2  # type: ignore[assignment]
         return list(dict.fromkeys([*named[:3], *(domain for domain, _ in votes.most_common(1))]))
 
-    def _add(self, path: str, tier: Tier, reason: str) -> Candidate | None:
-        """None for a page that is already in, or that may not be."""
-        if path in self.candidates:
-            return None
+    def _is_new(self, path: str) -> bool:
+        """False for a page that is already in, or that may not be."""
         if standing.is_skipped(self._wiki, path):
             self.passed_over[path] = "stale, and stale_pages is set to skip"
-            return None
-        candidate = self.candidates[path] = Candidate(path, tier, reason)
-        return candidate
+        return path not in self.candidates and path not in self.passed_over
+
+    def _add(self, path: str, tier: Tier, reason: str) -> Candidate | None:
+        return self.candidates.setdefault(path, Candidate(path, tier, reason)) if self._is_new(path) else None
 
     def _add_readings(self, readings: Iterable[Reading]) -> None:
         for reading in readings:
             self._add(*reading)
 
-    def _add_matches(self) -> None:
+    def _add_matches(self, words: Mapping[str, str]) -> None:
         for match in self._matches:
             path, best = match.page.path, self._matches[0].score
-            reason = f"matches the task: {', '.join(match.terms[:6])}"
+            reason = "matches the task: " + ", ".join(dict.fromkeys(words.get(term, term) for term in match.terms[:6]))
             if match.replaces:
                 reason = f"replaces {match.replaces}, which {reason}"
                 self.passed_over[match.replaces] = f"superseded by {path}"
             if candidate := self._add(path, "task", reason) or self.candidates.get(path):
                 candidate.score, candidate.passages = match.score / best, [score / best for score in match.passages]
+                candidate.is_direct = True
 
     def _add_tagged(self) -> None:
         wiki = self._wiki
@@ -167,7 +173,7 @@ class Selection:
         for path in standing.by_standing(wiki, tagged)[:200]:
             shared = ", ".join(sorted(self._tags & tag_keys(wiki.files[path].meta.tags)))
             if candidate := self._add(path, "task", f"tagged {shared}"):
-                candidate.score = _TAGGED
+                candidate.score, candidate.is_direct = _TAGGED, True
 
     def _add_dependencies(self) -> None:
         wiki = self._wiki

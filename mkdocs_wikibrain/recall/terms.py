@@ -17,6 +17,8 @@ _ENGLISH_ASKING = (
 )
 _NOT_WORDS = re.compile(
     r"\]\((?:[^()\s]|\([^()\s]*\)){0,2000}\)|</?[A-Za-z]+(?: [\w-]+=\"[^\"<>]*\")+ ?/?>|</[a-z]+>|<br ?/?>"
+    # Every pitfall has this key, and every other task this word.
+    r"|FIX:"
 )
 _SIGNED = re.compile(r"(?<=[A-Za-z])(?:\+\+|#)(?![\w#+])")
 _CAMEL_CASE = re.compile(r"\b[A-Za-z]{1,30}?[a-z][A-Z][a-z][A-Za-z]{0,60}\b")
@@ -51,6 +53,15 @@ class Analyzer:
     def query_terms(self, text: str) -> list[str]:
         terms = self.terms(text)
         return [term for term in terms if term not in self._asking] or terms
+
+
+def is_character(term: str) -> bool:
+    return len(term) == 1 and term >= "\u3040"
+
+
+def lone_characters(text: str) -> list[str]:
+    """The Chinese, Japanese and Korean characters that stand as words of their own."""
+    return [] if text.isascii() else [run for run in re.findall(_CJK_RUN, text) if len(run) == 1]
 
 
 def _bigrams(run: re.Match[str]) -> str:

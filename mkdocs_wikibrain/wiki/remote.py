@@ -3,13 +3,14 @@
 Nothing in a manifest or a mirror is trusted: no request leaves the site, and no file leaves the copy's folder.
 """
 
+import contextlib
 import datetime
 import hashlib
 import re
 import shutil
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, urljoin
 
 import httpx
 import msgspec
@@ -27,6 +28,7 @@ from .layout import MANIFEST_NAME, MARKDOWN_SUFFIXES
 
 _SECONDS = 10
 _UNSAFE = re.compile(r"(?:^|/)[./]|[\\\x00-\x1f]|^[A-Za-z]:")
+_DISGUISED = re.compile(r"%2e|%2f|%5c|\\|(?:^|/)\.\.", re.I)
 
 
 class _Unreachable(Exception):
@@ -103,7 +105,7 @@ class RemoteSite:
                 return copy
             manifest = self._manifest(url, body)
             if copy is None or copy.mirror_sha256 != manifest.mirror_sha256:
-                packed, _ = self._get(http, urljoin(url, manifest.mirror)) or (b"", "")
+                packed, _ = self._get(http, self._joined(url, manifest.mirror)) or (b"", "")
                 if hashlib.sha256(packed).hexdigest() != manifest.mirror_sha256:
                     raise _Unreachable("its mirror does not match its manifest, as during a deploy")
                 copy = self._unpacked(root, packed)
@@ -125,18 +127,24 @@ class RemoteSite:
             raise WikibrainError(f"{url} is in format {manifest.format}, from a newer wikibrain; upgrade wikibrain")
         return manifest
 
+    def _joined(self, base: str, address: str) -> str:
+        """An address that the site gave, if it stays inside the site."""
+        with contextlib.suppress(ValueError):
+            url = urljoin(base, address)
+            if url.startswith(self.url) and not _DISGUISED.search(url.removeprefix(self.url)):
+                return url
+        raise WikibrainError(
+            f"{self.url} points to {one_line(address, 200)}, outside itself; name the site by its final address"
+        )
+
     def _get(self, http: httpx.Client, url: str, etag: str = "") -> tuple[bytes, str] | None:
         """The body, empty if it still has that ETag, and its ETag. None if there is nothing there."""
         for _ in range(5):
-            if not url.startswith(self.url) or re.search(r"(?i)%2e|%2f|%5c|\\|/\.\.", urlsplit(url).path):
-                raise WikibrainError(
-                    f"{self.url} points to {one_line(url, 200)}, outside itself; name the site by its final address"
-                )
             try:
                 with http.stream("GET", url, headers={"If-None-Match": etag} if etag else {}) as response:
                     if not response.has_redirect_location:
                         return self._body(response)
-                    url = urljoin(url, response.headers["location"])
+                    url = self._joined(url, response.headers["location"])
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 raise _Unreachable(one_line(str(error)) or type(error).__name__) from None
         raise _Unreachable("too many redirects")
