@@ -1,0 +1,140 @@
+"""A marker is planted all over one client's pages. No door may show it to a reader with another scope."""
+
+import gzip
+
+import pytest
+
+from mkdocs_wikibrain import Brain
+from tests import doors, support
+from tests.built import MANIFEST
+
+MARKER = "zanzibar"
+TASK = "Plan the volcano booking"
+SECRET = f"clients/globex/{MARKER}-volcano.md"
+PLANTED = {
+    SECRET: f"""---
+title: Volcano {MARKER} booking
+summary: {MARKER}
+tags: [volcano, {MARKER}]
+aliases: [volcano plan]
+domain: backend
+relevance: {{agents: [backend]}}
+supersedes: ../../domains/backend/job-queue.md
+---
+{TASK} in {MARKER}, with [[{MARKER}-broken]] and [[constitution]] rel:contradicts.
+""",
+    f"clients/globex/{MARKER}.txt": MARKER,
+    "clients/globex/brand.md": f"---\nbanned_words: [{MARKER}]\n---\n# Brand\n",
+    "clients/globex/pitfalls/backend.md": f"# Volcano\n\nPITFALL: {MARKER}\n",
+    "clients/globex/agents/backend/LEARNINGS.md": f"# Learnings\n\n{MARKER}\n",
+    f"clients/globex/domains/{MARKER}/index.md": f"# {MARKER}\n",
+    "clients/globex/log.md": f"# Log\n\n{MARKER}\n",
+    "clients/index.md": f"# Clients\n\n- [{MARKER}](globex/index.md)\n",
+    # Faults that the gate would report: shared pages that point into the client's folder.
+    "domains/backend/volcano.md": f"""# Volcano booking, after [[{MARKER}-volcano]]
+
+SUMMARY: plan it like [{MARKER}](../../{SECRET})
+DEPENDS_ON: [[{MARKER}-volcano]]
+""",
+    "domains/backend/volcano-named.md": f"# Volcano by name\n\nSEE: [[{MARKER}-volcano]]\n",
+    "domains/backend/volcano-old.md": f"---\nsuperseded_by: ../../{SECRET}\n---\n# Old volcano booking plan\n",
+}
+NAMES = ["volcano plan", "zanziba-volcano", "clients/globex/log.md", "clients/index.md", "volcano", "volcano-old"]
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = support.copy_sample(tmp_path_factory.mktemp("scope") / "wiki")
+    support.write_files(root / "docs", PLANTED)
+    support.configure(root, fail_on="never")
+    with doors.environment(root / "cache"):
+        assert MARKER in Brain.open(root).inject(TASK, "backend", "globex").text
+        yield root
+
+
+def assert_no_trace(answers):
+    assert any("olcano" in each for each in answers)
+    assert [line for each in answers for line in each.splitlines() if MARKER in line.lower()] == []
+
+
+def engine_answers(brain, client):
+    def attempt(method, *arguments, **options):
+        try:
+            return repr(method(*arguments, agent="backend", client=client, **options))
+        except Exception as error:
+            assert type(error).__module__ == "mkdocs_wikibrain.errors"
+            return str(error)
+
+    return [
+        *(attempt(brain.inject, TASK, budget=budget, tags=["volcano"]) for budget in (100, 1000, 15_000)),
+        *(attempt(brain.inject, TASK, work_type=name) for name in ("api-bug", "zanziba")),
+        *(attempt(brain.search, query, 100) for query in (TASK, MARKER)),
+        *(attempt(brain.read, name) for name in NAMES),
+        attempt(brain.pages, include_retired=True),
+        attempt(brain.brand),
+    ]
+
+
+TOOL_CALLS = [
+    ("wiki_context", {"task": TASK}),
+    ("wiki_query", {"query": f"{TASK} {MARKER}", "limit": 100}),
+    ("wiki_list", {}),
+    ("wiki_lint", {"pages": ["clients"]}),
+    *(("wiki_read", {"page": name}) for name in NAMES),
+    ("wiki_read", {"page": "volcano", "section": "absent"}),
+]
+
+
+@pytest.mark.parametrize("client", [None, "acme"])
+def test_python_and_a_static_site(root, tmp_path, client):
+    Brain.open(root).write_manifest(tmp_path)
+    with doors.static_host(tmp_path) as host:
+        assert_no_trace(engine_answers(Brain.open(root), client) + engine_answers(Brain.open(host.url), client))
+
+
+def test_the_command_line_and_the_hook(root):
+    commands = [("inject", TASK, "--format", "json"), ("search", TASK), ("list", "--all"), ("read", "zanziba-volcano")]
+    done = [support.wikibrain(root, *command, "--client", "acme", status=None) for command in commands]
+    # One conversation that changes client.
+    doors.hook(root, "UserPromptSubmit", "--client", "globex", prompt=TASK + " for the queue")
+    events = [
+        doors.hook(root, event, "--client", "acme", prompt=TASK) for event in ("SessionStart", "UserPromptSubmit")
+    ]
+    assert_no_trace([*(each.stdout + each.stderr for each in done), *events])
+
+
+@pytest.mark.xfail(strict=True, reason="within a scope, a link that leaves it is reported as broken, and quoted")
+def test_lint(root):
+    """It is behind `wiki_lint` and `GET /api/lint`."""
+    found = Brain.open(root).lint(agent="backend", client="acme").findings
+    assert_no_trace(list(map(repr, found)))
+    assert {each.rule for each in found if each.path.endswith("volcano-named.md")} >= {"client-leak"}
+    assert [each for each in found if each.path == "index.md"] == []
+
+
+def test_mcp_on_stdio(root):
+    assert_no_trace(doors.mcp_session(doors.mcp_on_stdio(root, "--client", "acme"), *TOOL_CALLS)[1])
+
+
+def test_the_server(root):
+    token = support.wikibrain(root, "token", "add", "--agent", "backend", "--client", "acme").stdout.strip()
+    published = [MANIFEST, "injection-mirror.json.gz", "llms.txt", "index.md"]
+    paths = [
+        *(f"/{folder}{name}" for folder in ("", "clients/", "clients/acme/", "clients/globex/") for name in published),
+        *(f"/{path}" for path in PLANTED),
+        *(f"/api/pages/{name}{query}" for name in NAMES for query in ("", "?client=", "?client=globex")),
+        *("/api/pages", f"/api/search?q={TASK}", f"/api/search?q={TASK}&client=globex"),
+    ]
+    with doors.served(root) as http:
+        http.headers.update(doors.bearer(token))
+        responses = [http.get(path) for path in paths]
+        responses += [http.post("/api/inject", json={"task": TASK, "client": each}) for each in (None, "", "globex")]
+        assert all(each.status_code < 500 for each in responses)
+        bodies = [
+            gzip.decompress(each.content) if each.content[:2] == b"\x1f\x8b" else each.content for each in responses
+        ]
+        assert_no_trace(
+            [body.decode().replace("\\n", "\n").replace('","', "\n") for body in bodies]
+            + doors.mcp_session(doors.mcp_over_http(http, token), *TOOL_CALLS)[1]
+            + engine_answers(Brain.open(str(http.base_url), token=token), "acme")
+        )
