@@ -7,11 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..errors import WikibrainError
 from ..recall.reader import reader_of
 from .base import Base, as_names
 
 if TYPE_CHECKING:
     from ..lint.finding import LintReport
+    from ..publish.graph import Graph
 
 
 class Checking(Base):
@@ -32,6 +34,14 @@ class Checking(Base):
 
         wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
         return lint(wiki, None if pages is None else select_pages(wiki, as_names(pages)))
+
+    def graph(self, *, agent: str | None = None, client: str | None = None, all_clients: bool = False) -> Graph:
+        """The pages and the links between them. Its `as_graphml()` and `as_mermaid()` give other formats."""
+        from ..publish.graph import graph_of
+
+        if all_clients and (agent or client):
+            raise WikibrainError("all clients are no agent's or client's scope; ask for one or the other")
+        return graph_of(self._wiki if all_clients else reader_of(self._wiki, agent, client).wiki)
 
     def write_baseline(self) -> int:
         """Accept today's errors and warnings, so that only new ones are reported. Returns how many they are."""

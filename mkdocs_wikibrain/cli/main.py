@@ -45,6 +45,7 @@ COMMANDS = {
     "Check and publish": {
         "health": ("upkeep", "Show the wiki's health."),
         "feedback": ("upkeep", "Record whether a page's guidance was followed."),
+        "graph": ("graph", "Export the link graph."),
         "explain": ("check", "Explain a rule."),
         "manifest": ("check", "Write the manifest and the Markdown that agents fetch."),
     },

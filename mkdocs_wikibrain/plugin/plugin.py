@@ -1,7 +1,6 @@
 """The plugin: MkDocs' events, each handed on to the part that does the work."""
 
 from collections.abc import Callable
-from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import unquote
@@ -11,9 +10,11 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory
+from mkdocs.utils.templates import TemplateContext
 
 from ..errors import WikibrainError
 from ..lint.finding import LintReport
@@ -22,19 +23,20 @@ from ..lint.run import lint
 from ..pages.text import UnreadableError
 from ..publish.output import agent_files, write_files
 from ..publish.publication import Publication
+from ..publish.views.view import View
 from ..render.extension import WikibrainExtension
 from ..render.page import SitePages, struck_through
 from ..settings.project import Project
 from ..settings.site import site_from_config
 from ..settings.validation import parse_settings
-from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, name_of
+from ..wiki.layout import name_of, view_path
 from ..wiki.load import Loader
 from ..wiki.wiki import Wiki
 from . import privacy, source
 from .gate import AlreadyChecked, log, report_findings
 from .mode import Mode, mode_of, relax_strict_mode
-
-STYLESHEET = "assets/wikibrain/wikibrain.css"
+from .preview import Preview
+from .views import STYLESHEETS, Views, add_own_files
 
 
 class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -43,6 +45,8 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _publication: Publication
     _report: LintReport
     _pages: SitePages
+    _view_names: dict[str, str]
+    _views: Views
 
     def __init__(self) -> None:
         self._command, self._dirty = "build", False
@@ -51,6 +55,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._loader: Loader | None = None
         self._already_checked = AlreadyChecked()
         self._meta: dict[str, dict[str, Any]] = {}
+        self._preview = Preview(lambda: self._wiki.project)
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
         """The settings are checked by the same code for every door, in `on_config`."""
@@ -69,7 +74,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if "wikibrain" not in config.markdown_extensions:
             config.markdown_extensions.append(WikibrainExtension())  # type: ignore[arg-type]
         config.markdown_extensions.append(source.ParsableAddresses())  # type: ignore[arg-type]
-        config.extra_css.insert(0, STYLESHEET)
+        config.extra_css[:0] = STYLESHEETS
         self._already_checked.start()
 
     @event_priority(100)
@@ -90,7 +95,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         wiki = self._wiki
         built = {file.src_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
         wiki = wiki.with_attachments(frozenset(built - wiki.files.keys() - wiki.left_out.keys()))
-        _add_own_files(files, config)
+        self._view_names = add_own_files(files, config, wiki, self._mode.private)
         _place_pages(files, wiki)
 
         def url_of(path: str) -> str:
@@ -160,6 +165,18 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         source.drop_what_the_theme_lacks(files, env, config)
         self._publication = privacy.less_unbuilt_pages(self._publication, files)
+        mode = self._mode
+        view = View(
+            self._publication, self._report.findings, self._pages.url, serving=mode.serving, private=mode.private
+        )
+        self._views = Views(view, self._view_names, lambda: self._preview.proposals(now=not self._is_rebuild))
+
+    @event_priority(-100)
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        """Last, so that the site's search has read the page without its figures and backlinks."""
+        page.content = self._views.content_of(page)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._already_checked.stop()
@@ -183,16 +200,15 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 self.on_post_build(config=config)
 
         server.builder, self._is_rebuild = rebuild, True
+        if self._mode.private:
+            site: Any = server.get_app()
+            server.set_app(self._preview.wrapping(site, server.mount_path, self._proposals_url))  # type: ignore[arg-type]
         if self._loader and isinstance(agents_file := self._options.get("agents"), str):
             server.watch(str(self._loader.project.root / agents_file))
 
-
-def _add_own_files(files: Files, config: MkDocsConfig) -> None:
-    stylesheet = (package_files("mkdocs_wikibrain.render") / "assets/wikibrain.css").read_bytes()
-    # The manifest is written after the build. It is listed now so that links to it get the right URL.
-    for path, content in {STYLESHEET: stylesheet, MANIFEST_NAME: b"", LLMS_NAME: b""}.items():
-        if files.get_file_from_path(path) is None:
-            files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.INCLUDED))
+    def _proposals_url(self) -> str | None:
+        path = view_path("proposals")
+        return self._publication.url_of(path) if path in self._view_names else None
 
 
 def _place_pages(files: Files, wiki: Wiki) -> None:

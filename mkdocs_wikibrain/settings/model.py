@@ -46,6 +46,14 @@ class PathSettings(Struct, frozen=True, forbid_unknown_fields=True):
     versions_from: tuple[str, ...] = ()
 
 
+class Views(Struct, frozen=True, forbid_unknown_fields=True):
+    strip: bool = True
+    health: bool = True
+    graph: bool = True
+    context: bool = True
+    proposals: bool = True
+
+
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     preset: str = "agentic"
     folders: Folders = field(default_factory=Folders)
@@ -64,6 +72,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     retention_rates: dict[str, Rate] = {}
 
     publish_clients: tuple[str, ...] = ()
+    views: Views = field(default_factory=Views)
     budget: Positive = 15_000
     stale_pages: Literal["label", "skip"] = "label"
     language: Language = "english"

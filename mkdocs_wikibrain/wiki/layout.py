@@ -55,6 +55,11 @@ def inside(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
+def view_path(name: str) -> str:
+    """Where the site has the health, graph, context or proposals page."""
+    return f"wikibrain/{name}.md"
+
+
 def is_index(path: str) -> bool:
     return name_of(path) in INDEX_NAMES
 

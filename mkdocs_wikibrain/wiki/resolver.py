@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ..pages.model import Link, Page
 from ..settings.patterns import Patterns
 from ..settings.project import Project
-from .layout import INDEX_NAMES, LLMS_NAME, MANIFEST_NAME, Layout, Place, folder_of, inside, name_of
+from .layout import INDEX_NAMES, LLMS_NAME, MANIFEST_NAME, Layout, Place, folder_of, inside, name_of, view_path
 from .names import Names, without_suffix
 from .scope import may_link
 
@@ -48,6 +48,8 @@ class Resolver:
         self._project, self._layout, self._pages, self._attachments = project, layout, pages, attachments
         self._names = Names(pages, attachments)
         self._generated = Patterns.from_lines(project.settings.generated)
+        views = [view_path(name) for name in ("health", "graph", "context") if getattr(project.settings.views, name)]
+        self._built = {MANIFEST_NAME, LLMS_NAME, *views}
         self._known: dict[tuple[str, str, bool], Target] = {}
 
     def resolve(self, source: str, link: Link) -> Target:
@@ -139,7 +141,7 @@ class Resolver:
 
     def _unlisted(self, path: str) -> str | None:
         """A file that the build makes, or one that a bare folder's readers can reach though it is not listed."""
-        if path in (MANIFEST_NAME, LLMS_NAME) or self._generated.match(path):
+        if path in self._built or self._generated.match(path):
             return path
         if self._project.site.is_mkdocs or "/." not in f"/{path}":
             return None

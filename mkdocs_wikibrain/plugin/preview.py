@@ -1,0 +1,122 @@
+"""What a preview on this machine answers live: a task's bundle, and the pending proposals.
+
+Neither can be built ahead. Proposals are outside the docs folder, so a new one sets off no rebuild.
+"""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from ..brain import Brain
+from ..errors import WikibrainError
+from ..publish.views.view import render
+from ..settings.addresses import is_loopback
+from ..settings.project import Project
+
+INJECT_ROUTE = "wikibrain/inject"
+
+_MAX_BODY = 1024 * 1024
+_MOST_PROPOSALS = 30
+_OPEN, _CLOSE = "<!-- wikibrain:proposals -->", "<!-- /wikibrain:proposals -->"
+_PROPOSALS = re.compile(f"{_OPEN}.*{_CLOSE}".encode(), re.S)
+
+Headers = list[tuple[str, str]]
+StartResponse = Callable[[str, Headers], Any]
+Application = Callable[[dict[str, Any], StartResponse], Iterable[bytes]]
+
+
+class Preview:
+    def __init__(self, project: Callable[[], Project]) -> None:
+        self._project = project
+        self._brain: Brain | None = None
+        self._lock = threading.Lock()
+
+    def _current(self) -> Brain:
+        with self._lock:
+            if self._brain is None:
+                self._brain = Brain(self._project)
+            else:
+                self._brain.refresh()
+            return self._brain
+
+    def proposals(self, now: bool = True) -> str:
+        """The proposals between their marks; or only the marks, where each request fills them in."""
+        if not now:
+            return _OPEN + _CLOSE
+        reviews, pending, problem = [], [], ""
+        try:
+            pending = self._current().proposals() if (self._project().state_dir / "pending").is_dir() else []
+            reviews = [self._current().proposal(each.id) for each in pending[:_MOST_PROPOSALS]]
+        except (WikibrainError, OSError) as error:
+            problem = str(error)
+        return (
+            _OPEN + render("proposals", reviews=reviews, more=len(pending[_MOST_PROPOSALS:]), problem=problem) + _CLOSE
+        )
+
+    def wrapping(self, site: Application, mount_path: str, proposals_url: Callable[[], str | None]) -> Application:
+        def application(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
+            # The preview shows every client, so a web page that points its own name at this machine gets nothing.
+            if not _is_own(environ):
+                return _answer(start_response, "403 Forbidden", "This preview answers only to localhost.")
+            path = environ["PATH_INFO"].removeprefix(mount_path)
+            if path == INJECT_ROUTE and environ["REQUEST_METHOD"] == "POST":
+                return _answer(start_response, *self._bundle(environ))
+            if path.removesuffix("index.html") == proposals_url():
+                return self._with_proposals(site, environ, start_response)
+            return site(environ, start_response)
+
+        return application
+
+    def _bundle(self, environ: dict[str, Any]) -> tuple[str, str]:
+        """A task that cannot be answered still gets a 200, since what to show in its place is the answer."""
+        length = environ.get("CONTENT_LENGTH") or "0"
+        if not length.isdecimal() or int(length) > _MAX_BODY:
+            return "413 Content Too Large", _banner("The task is past the limit of 100 KB.")
+        form = dict(parse_qsl(environ["wsgi.input"].read(int(length)).decode(errors="replace")))
+        budget = form.get("budget")
+        if budget is not None and not re.fullmatch("[0-9]{1,9}", budget):
+            return "200 OK", _banner("The budget must be a whole number.")
+        try:
+            bundle = self._current().inject(
+                form.get("task", ""),
+                form.get("agent"),
+                form.get("client"),
+                int(budget) if budget else None,
+                work_type=form.get("work_type"),
+                record=False,
+            )
+        except (WikibrainError, OSError) as error:
+            return "200 OK", _banner(str(error))
+        by_tier: Counter[str] = Counter()
+        for each in bundle.included:
+            by_tier[each.tier] += each.tokens
+        return "200 OK", render("bundle", bundle=bundle, by_tier=by_tier, total=bundle.tokens)
+
+    def _with_proposals(
+        self, site: Application, environ: dict[str, Any], start_response: StartResponse
+    ) -> Iterable[bytes]:
+        statuses: list[str] = []
+        page = b"".join(site(environ, lambda status, _: statuses.append(status)))
+        return _answer(start_response, statuses[0], _PROPOSALS.sub(lambda _: self.proposals().encode(), page).decode())
+
+
+def _is_own(environ: dict[str, Any]) -> bool:
+    host, origin = environ.get("HTTP_HOST", "localhost"), environ.get("HTTP_ORIGIN")
+    try:
+        return is_loopback(urlsplit(f"//{host}").hostname or "") and (origin is None or urlsplit(origin).netloc == host)
+    except ValueError:
+        return False
+
+
+def _banner(message: str) -> str:
+    return f'<p class="wikibrain-banner">{escape(message)}</p>'
+
+
+def _answer(start_response: StartResponse, status: str, html: str) -> list[bytes]:
+    body = html.encode()
+    start_response(status, [("Content-Type", "text/html; charset=utf-8"), ("Content-Length", str(len(body)))])
+    return [body]

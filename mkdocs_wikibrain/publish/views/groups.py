@@ -1,0 +1,41 @@
+"""Pages in groups, and groups in bands: the domains of each layer, or else the wiki's own folders."""
+
+from ...wiki.layout import folder_of
+from ...wiki.wiki import Wiki
+
+_BANDS = {"company": "Company", "development": "Development", "clients": "Clients"}
+_TOP = "top level"
+_MOST_IN_A_BAND = 24
+# With this few top-level folders and no layers, each folder is a band of its own.
+_FEW_FOLDERS = 3
+
+
+def grouped(wiki: Wiki, paths: list[str]) -> dict[str, dict[str, list[str]]]:
+    """Band -> group -> paths."""
+    tops = {path.partition("/")[0] for path in paths if "/" in path and not wiki.place(path).layer}
+    bands: dict[str, dict[str, list[str]]] = {name: {} for name in _BANDS.values()}
+    for path in paths:
+        place, folders = wiki.place(path), folder_of(path).split("/")
+        if layer := wiki.layer(path):
+            band, below = _BANDS[layer], folders[1:] if place.layer else folders
+        elif folders[0] and len(tops) <= _FEW_FOLDERS:
+            band, below = folders[0], folders[1:]
+        else:
+            band, below = "Pages", folders
+        group = place.client or ("archive" if place.archived else wiki.domain(path)) or next(iter(below), "") or _TOP
+        bands.setdefault(band, {}).setdefault(group, []).append(path)
+    # A lone home page stands above the layers.
+    order = sorted(bands, key=lambda band: band != "Pages")
+    return {band: _capped(bands[band]) for band in order if bands[band]}
+
+
+def _capped(groups: dict[str, list[str]]) -> dict[str, list[str]]:
+    by_size = sorted(groups, key=lambda name: (-len(groups[name]), name))
+    kept = {
+        name: groups[name] for name in sorted(by_size[: _MOST_IN_A_BAND - 1], key=lambda name: (name != _TOP, name))
+    }
+    if rest := by_size[_MOST_IN_A_BAND - 1 :]:
+        kept[rest[0] if len(rest) == 1 else f"{len(rest):,} smaller groups"] = [
+            path for name in rest for path in groups[name]
+        ]
+    return kept

@@ -1,0 +1,100 @@
+"""The health page."""
+
+import math
+from collections import Counter
+from statistics import fmean
+
+from msgspec import Struct
+
+from ...lint.explain import explain
+from ...wiki.layout import is_index
+from ...wiki.quality import quality
+from ...wiki.trust import confidence
+from ...wiki.usage import depth_of, usage_of
+from ..health import STALE_TARGET, score_of
+from .groups import grouped
+from .view import Ref, View, render
+
+# The chart's bars: this many up to the line at which pages go stale, and twice as many past it.
+_BARS_TO_THE_LINE = 6
+_QUEUED = 20
+_SEVERITIES = ("error", "warning", "info")
+
+
+class Queued(Struct, frozen=True):
+    page: Ref
+    reasons: list[str]
+    age: int | None
+    owner: str
+    injected: int
+
+
+def health_page(view: View, here: str) -> str:
+    wiki = view.wiki
+    live, window = list(wiki.live), wiki.settings.stale_after_days
+    ages = [age for path in live if (age := wiki.age(path)) is not None]
+    bars = Counter(min(max(0, age - 1) * _BARS_TO_THE_LINE // window, 3 * _BARS_TO_THE_LINE) for age in ages)
+    stale = sum("stale" in view.marks[path] for path in live)
+    trust = [value for path in live if (value := confidence(wiki, path)) is not None]
+    by_rule = Counter((each.severity, each.rule) for each in view.findings)
+    queue = _review_queue(view, here)
+    return render(
+        "health",
+        score=score_of(wiki, view.findings),
+        pages=len(live),
+        stale=stale,
+        stale_ratio=stale / max(1, len(live)),
+        stale_target=STALE_TARGET,
+        orphans=sum("orphan" in marks for marks in view.marks.values()),
+        confidence=fmean(trust) if trust else None,
+        with_confidence=len(trust),
+        quality=fmean(quality(wiki, path) for path in live) if live else None,
+        window=window,
+        bars=[bars[index] for index in range(3 * _BARS_TO_THE_LINE + 1)],
+        bars_to_the_line=_BARS_TO_THE_LINE,
+        undated=len(live) - len(ages),
+        tokens={
+            band: sorted(
+                ((name, sum(map(view.tokens.__getitem__, paths))) for name, paths in groups.items()),
+                key=lambda each: -each[1],
+            )
+            for band, groups in grouped(wiki, live).items()
+        },
+        rules=[
+            (severity, rule, count, explain(rule).summary.replace("`", ""))
+            for (severity, rule), count in sorted(
+                by_rule.items(), key=lambda each: (_SEVERITIES.index(each[0][0]), -each[1], each[0])
+            )
+        ],
+        queue=queue[:_QUEUED],
+        more_queued=max(0, len(queue) - _QUEUED),
+        serving=view.serving,
+    )
+
+
+def _review_queue(view: View, here: str) -> list[Queued]:
+    """Stale pages first, by how much rides on them; then pages that are doubtful in other ways."""
+    wiki = view.wiki
+    # A built site must not depend on usage, which differs from one machine to the next.
+    usage = usage_of(wiki) if view.serving else {}
+    ranked = []
+    for path, page in wiki.live.items():
+        trust = confidence(wiki, path)
+        tests = {
+            "stale": "stale" in view.marks[path],
+            "contradicted": path in wiki.contradicted,
+            "low confidence": trust is not None and trust < 0.3,
+            "unreviewed": page.meta.explored is False,
+            "orphan": "orphan" in view.marks[path],
+            "low quality": not is_index(path) and not wiki.place(path).transcript and quality(wiki, path) < 5,
+        }
+        if reasons := [reason for reason, holds in tests.items() if holds]:
+            heat, injected = (usage[path].heat, usage[path].counts["injected"]) if usage else (0.0, 0)
+            rank = (
+                list(tests).index(reasons[0]),
+                depth_of(wiki, path) - math.log2(1 + heat),
+                -(wiki.age(path) or 0),
+                path,
+            )
+            ranked.append((rank, Queued(view.ref(here, path), reasons, wiki.age(path), page.meta.owner, injected)))
+    return [queued for _, queued in sorted(ranked, key=lambda each: each[0])]

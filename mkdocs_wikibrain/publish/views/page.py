@@ -1,0 +1,129 @@
+"""On each page: a strip of figures at the top, and its connections at the bottom."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cached_property
+
+from msgspec import Struct
+
+from ...lint.finding import Finding
+from ...pages.frontmatter import read_frontmatter
+from ...wiki.quality import lacks, quality_verdict
+from ...wiki.scope import Scope
+from ...wiki.trust import confidence
+from ...wiki.wiki import Wiki
+from .view import Ref, View, render
+
+_DRAWN_ON_A_SIDE = 7
+_LISTED = 40
+_ROW = 26
+# How each type of link reads from its source, and from its target.
+_RELATIONS = {
+    "depends-on": ("Depends on", "Needed by"),
+    "extends": ("Extends", "Extended by"),
+    "supersedes": ("Supersedes", "Superseded by"),
+    "superseded-by": ("Superseded by", "Supersedes"),
+    "inspired-by": ("Inspired by", "Inspired"),
+    "contradicts": ("Contradicts", "Contradicted by"),
+}
+
+
+class Neighbour(Struct, frozen=True, gc=False):
+    page: Ref
+    y: int
+    is_typed: bool
+
+
+class PagePanels:
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def of(self, path: str) -> tuple[str, str]:
+        """The HTML that goes below a page's title, and below its end."""
+        view = self._view
+        if path not in view.wiki.pages:
+            return "", ""
+        # Only a preview on this machine tells a shared page's reader which clients rely on it.
+        wiki = view.wiki if view.private else view.wiki.scoped(Scope.of(view.wiki.place(path).client))
+        return self._strip(wiki, path), self._connections(wiki, path)
+
+    def _strip(self, wiki: Wiki, path: str) -> str:
+        missing = lacks(wiki, path)
+        score, trust = 10 - sum(missing.values()), confidence(wiki, path)
+        history = _history(wiki, path) if trust is not None else []
+        levels = [*(base for _, base in history), trust or 0]
+        return render(
+            "strip",
+            layer=wiki.layer(path),
+            domain=wiki.place(path).client or wiki.domain(path),
+            status=wiki.status(path),
+            age=wiki.age(path),
+            updated=wiki.updated(path),
+            is_stale=wiki.is_stale(path),
+            is_unreviewed=wiki.files[path].meta.explored is False,
+            confidence=trust,
+            history=history,
+            sparkline=" ".join(
+                f"{2 + 36 * index / max(1, len(history)):.0f},{13 - 12 * level:.1f}"
+                for index, level in enumerate(levels)
+            ),
+            quality=score,
+            verdict=quality_verdict(score),
+            lacks=list(missing),
+            tokens=self._view.tokens[path],
+            findings=self._findings.get(path, []),
+        )
+
+    @cached_property
+    def _findings(self) -> dict[str, list[Finding]]:
+        by_path = defaultdict(list)
+        for finding in self._view.findings if self._view.serving else ():
+            by_path[finding.path].append(finding)
+        return by_path
+
+    def _connections(self, wiki: Wiki, path: str) -> str:
+        inbound, outbound = wiki.inbound.get(path, []), sorted(wiki.outbound[path])
+        if not inbound and not outbound:
+            return ""
+        relations: dict[str, dict[str, None]] = defaultdict(dict)
+        for rel in dict.fromkeys(link.rel for link in wiki.files[path].relations if link.rel in _RELATIONS):
+            relations[_RELATIONS[rel][0]] |= dict.fromkeys(wiki.related(path, rel))
+        for source in inbound:
+            for link in wiki.files[source].relations:
+                if link.rel in _RELATIONS and wiki.resolver.resolve(source, link).path == path:
+                    relations[_RELATIONS[link.rel][1]][source] = None
+        typed = {other for others in relations.values() for other in others}
+        height = _ROW * min(_DRAWN_ON_A_SIDE, max(len(inbound), len(outbound), 2)) + 30
+
+        def side(paths: list[str]) -> list[Neighbour]:
+            drawn = sorted(paths, key=lambda each: each not in typed)[:_DRAWN_ON_A_SIDE]
+            top = (height + 18 - _ROW * (len(drawn) - 1)) // 2
+            return [
+                Neighbour(self._view.ref(path, each), top + _ROW * row, each in typed) for row, each in enumerate(drawn)
+            ]
+
+        def listed(paths: Collection[str]) -> tuple[list[Ref], int]:
+            return [self._view.ref(path, each) for each in list(paths)[:_LISTED]], max(0, len(paths) - _LISTED)
+
+        return render(
+            "connections",
+            rows=[(name, *listed(paths)) for name, paths in {**relations, "Backlinks": inbound}.items() if paths],
+            sides=[
+                (-1, f"Linked from ({len(inbound):,})", side(inbound)),
+                (1, f"Links to ({len(outbound):,})", side(outbound)),
+            ],
+            height=height,
+        )
+
+
+def _history(wiki: Wiki, path: str) -> list[tuple[str, float]]:
+    """The date and the base of each change of confidence that the page records."""
+    if "confidence_history" not in (text := wiki.text(path)):
+        return []
+    value = read_frontmatter(text).values.get("confidence_history")
+    history = []
+    for entry in value.plain() if value and isinstance(value.data, list) else ():
+        with contextlib.suppress(KeyError, TypeError, ValueError):
+            history += [(str(entry["date"]), base)] if 0 <= (base := float(entry["base"])) <= 1 else []
+    return history[-12:]

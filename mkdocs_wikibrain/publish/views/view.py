@@ -1,0 +1,100 @@
+"""What every view starts from."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...lint.finding import Finding
+from ...pages.text import one_line
+from ...pages.tokens import count_each
+from ...wiki.graph import tangles
+from ...wiki.structure import dependencies
+from ..health import orphans_in
+from ..markdown import served_markdown
+from ..publication import Publication
+
+
+class Ref(Struct, frozen=True, gc=False):
+    """A page as a link from the one being drawn."""
+
+    path: str
+    title: str
+    url: str
+    # Any of: orphan, stale, cycle, retired, draft.
+    marks: tuple[str, ...]
+
+
+class View:
+    def __init__(
+        self,
+        publication: Publication,
+        findings: list[Finding],
+        url: Callable[[str, str], str],
+        *,
+        serving: bool,
+        private: bool,
+    ) -> None:
+        """`url(source, target)` is the address of one file from another."""
+        self.publication, self.url, self.serving, self.private = publication, url, serving, private
+        # Withheld clients are not in it, so no view can show or count them.
+        self.wiki = publication.visible
+        self.findings = [
+            self._discreet(each) for each in findings if each.path in self.wiki.files or each.path.endswith("/")
+        ]
+
+    def _discreet(self, finding: Finding) -> Finding:
+        tells = finding.rule == "client-leak" or self.publication.names_withheld_client(finding.message)
+        return replace(finding, message="see the build's log") if tells and not self.private else finding
+
+    @cached_property
+    def tokens(self) -> dict[str, int]:
+        """As in the manifest."""
+        paths = list(self.wiki.pages)
+        return dict(zip(paths, count_each([served_markdown(self.publication, path) for path in paths]), strict=True))
+
+    @cached_property
+    def marks(self) -> dict[str, tuple[str, ...]]:
+        wiki = self.wiki
+        orphans, in_cycles = set(orphans_in(wiki)), {path for tangle in self.cycles for path in tangle}
+
+        def marks_of(path: str) -> tuple[str, ...]:
+            tests = {"cycle": path in in_cycles, "orphan": path in orphans, "stale": wiki.is_stale(path)}
+            tests |= {"retired": wiki.is_retired(path), "draft": wiki.status(path) == "draft"}
+            return tuple(mark for mark, holds in tests.items() if holds)
+
+        return {path: marks_of(path) for path in wiki.pages}
+
+    @cached_property
+    def cycles(self) -> list[list[str]]:
+        return tangles(dependencies(self.wiki))
+
+    def ref(self, source: str, path: str) -> Ref:
+        return Ref(path, self.wiki.title(path), self.url(source, path), self.marks[path])
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(f"{template}.html").render(values)
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"thousands": "{:,}".format, "percent": "{:.0%}".format, "shortened": _shortened}
+    return environment
+
+
+def _shortened(text: str, width: int) -> str:
+    """SVG neither wraps nor clips text. A Chinese, Japanese or Korean character is two wide."""
+    wide = sum(character >= "\u2e80" for character in text[:width])
+    return one_line(text, width - wide // 2)
