@@ -113,7 +113,7 @@ class Writing(Base):
         return self._write(how, "rebrand", client=how.get("client"), brand=dict(brand))
 
     def undo(self, **how: Unpack[How]) -> WriteResult:
-        """Revert the last operation, unless its files have changed since. An agent may undo only its own."""
+        """Revert the last operation, unless its files have changed since. A scoped writer undoes only its own."""
         return self._writer(how).undo()
 
     def log(self, limit: int = 20, *, agent: str | None = None, client: str | None = None) -> list[LogEntry]:
@@ -133,7 +133,11 @@ class Writing(Base):
         wiki = self._wiki
         actor = actor_of(wiki, **who)
         versions = prior_versions(Journal(wiki.project), find_page(actor.view(wiki), page))
-        return [each for each in versions if actor.sees(wiki, each.path)]
+        return [
+            msgspec.structs.replace(each, text=actor.shown(wiki, each.path, each.text))
+            for each in versions
+            if actor.sees(wiki, each.path)
+        ]
 
     def proposals(self, **who: Unpack[Who]) -> list[ProposalInfo]:
         """The pending proposals, oldest first."""
@@ -148,11 +152,13 @@ class Writing(Base):
 
         return show(self._writer(How(dry_run=True, context="", confidence=None, **who)), id)
 
-    def accept(self, id: str, text: str | None = None, **how: Unpack[How]) -> WriteResult:
+    def accept(
+        self, id: str, text: str | None = None, *, expected_hash: str | None = None, **how: Unpack[How]
+    ) -> WriteResult:
         """Apply a proposal, merged with later edits. `text` is the reviewer's own version of its page."""
         from ..edit.review import accept
 
-        return accept(self._writer(how), id, text)
+        return accept(self._writer(how), id, text, expected_hash)
 
     def reject(self, id: str, reason: str = "", **how: Unpack[How]) -> WriteResult:
         """Turn a proposal down. It is kept in `.wikibrain/rejected/`."""

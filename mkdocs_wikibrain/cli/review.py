@@ -47,15 +47,17 @@ def show(brain: Brain, output: str, **arguments: Any) -> None:
 @click.option(
     "--from", "file", metavar="FILE", help="Take the page's whole text from this file (- for standard input)."
 )
+@expected_hash_option
 @writing
-def accept(brain: Brain, id: str, edit: bool, file: str | None, **how: Any) -> Any:
+def accept(brain: Brain, id: str, edit: bool, file: str | None, expected_hash: str | None, **how: Any) -> Any:
     """Apply a proposal. Edits made to its page since are merged with it."""
     text = read_input(file) if file else None
     if edit:
-        proposed = brain.proposal(id, agent=how["agent"], client=how["client"]).text
-        if (text := click.edit(text or proposed, extension=".md")) is None:
+        shown = brain.proposal(id, agent=how["agent"], client=how["client"])
+        if (text := click.edit(text or shown.text, extension=".md")) is None:
             raise WikibrainError("the editor was closed without saving, so nothing was accepted")
-    return brain.accept(id, text, **how)
+        expected_hash = expected_hash or shown.sha256
+    return brain.accept(id, text, expected_hash=expected_hash, **how)
 
 
 @review.command()
@@ -99,7 +101,7 @@ def history(brain: Brain, number: int | None, output: str, **arguments: Any) -> 
     if number is not None and not versions:
         raise NotFoundError(f"the page has no prior version {number}; list them without --show")
     if number is not None and output == "text":
-        sys.stdout.write(versions[0].text)
+        sys.stdout.write(printable(versions[0].text) if sys.stdout.isatty() else versions[0].text)
     else:
         lines = (
             f"{each.number}  {each.time:%Y-%m-%d %H:%M}  before {each.operation} by {each.actor}" for each in versions

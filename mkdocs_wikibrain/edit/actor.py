@@ -5,9 +5,11 @@ import os
 
 from msgspec import Struct
 
+from ..pages.parse import Document
 from ..pages.secrets import redact_secrets
 from ..pages.text import one_line
 from ..recall.reader import scope_of
+from ..wiki.rewrite import concealed
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
 
@@ -31,6 +33,15 @@ class Actor(Struct, frozen=True):
 
     def sees(self, wiki: Wiki, path: str) -> bool:
         return self.scope is None or self.scope.admits(wiki.place(path))
+
+    def shown(self, wiki: Wiki, path: str, text: str) -> str:
+        """Any version of a page as this actor may read it: with no secret, and no link to another client."""
+        if self.scope is None:
+            return text
+        leaks = (wiki.resolver.resolve(path, link).problem == "leak" for link in Document(text).links)
+        if f"{wiki.settings.folders.clients}/" in text or any(leaks):
+            text = concealed(wiki.with_changes({path: text.encode()}), path, text)
+        return redact_secrets(text)[0]
 
 
 def actor_of(wiki: Wiki, agent: str | None = None, client: str | None = None, person: str | None = None) -> Actor:

@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ..errors import ConflictError, ForbiddenError, WikibrainError
@@ -49,6 +50,11 @@ class Changeset:
             self._wiki, self._unparsed = self._wiki.with_changes(self._unparsed), {}
         return self._wiki
 
+    @property
+    def origins(self) -> dict[str, str]:
+        """New path -> old path."""
+        return {new: old for old, new in self.moves.items()}
+
     def find(self, name: str, expected_hash: str | None = None, for_editing: bool = True) -> str:
         """The path of a page that the actor may see, and that is fit to be edited."""
         wiki = self.wiki
@@ -60,6 +66,14 @@ class Changeset:
             raise ConflictError(f"{path} has changed since it was read; read it again, and redo the edit")
         if for_editing and (fault := self.obstacle(path)):
             raise WikibrainError(f"{fault}. Mend that by hand first; nothing was written")
+        return path
+
+    def find_in_use(self, name: str, expected_hash: str | None = None) -> str:
+        """What an agent put into a retired page would never be read."""
+        path, view = self.find(name, expected_hash), self.actor.view(self.wiki)
+        if self.actor.is_agent and view.is_retired(path):
+            advice = f"write to {instead}" if (instead := view.replacement(path)) else "add a new page"
+            raise ConflictError(f"{path} is {view.status(path)}; {advice} instead")
         return path
 
     def obstacle(self, path: str) -> str:
@@ -97,13 +111,15 @@ class Changeset:
     def diff(self, reader: Actor) -> str:
         """Of the files that the reader may see."""
         chunks: list[str] = []
-        for path in sorted(
-            filter(lambda path: reader.sees(self.before, path), self.files), key=lambda path: path not in self.targets
-        ):
-            old, new = self.before.text(path) if path in self.before.files else None, self.files[path]
-            names = ("/dev/null" if old is None else f"a/{path}", "/dev/null" if new is None else f"b/{path}")
-            lines = difflib.unified_diff(_LINE.findall(old or ""), _LINE.findall(self.text(path)), *names)
-            chunks += (line if line.endswith("\n") else f"{line}\n" for line in lines)
+        for path in sorted(self.files, key=lambda path: path not in self.targets):
+            if reader.sees(self.before, path):
+                sides = {"a": self.before, "b": self.wiki}
+                old, new = (
+                    _LINE.findall(reader.shown(wiki, path, wiki.text(path))) if path in wiki.files else []
+                    for wiki in sides.values()
+                )
+                a, b = (f"{side}/{path}" if path in wiki.files else "/dev/null" for side, wiki in sides.items())
+                chunks += (line.removesuffix("\n") + "\n" for line in difflib.unified_diff(old, new, a, b))
         return "".join(chunks)
 
 
@@ -117,9 +133,24 @@ def _in_style_of(old: bytes, text: str) -> bytes:
     usual = max(("\r\n", "\n", "\r"), key=endings.count)
     styled = [line.replace("\n", usual) for line in new_lines]
     if set(endings) - {usual, ""}:
-        plain = [line.rstrip("\r\n") + "\n" * bool(ending) for line, ending in zip(old_lines, endings, strict=True)]
-        for old_at, new_at, size in difflib.SequenceMatcher(
-            None, plain, new_lines, autojunk=False
-        ).get_matching_blocks():
-            styled[new_at : new_at + size] = old_lines[old_at : old_at + size]
+        for old_at, new_at in _pairs(_LINE.findall(decode(old)), new_lines):
+            if endings[old_at] and new_lines[new_at].endswith("\n"):
+                styled[new_at] = new_lines[new_at][:-1] + endings[old_at]
+        # A lone CR and the LF of an empty line after it would read as one line end.
+        styled[1:] = ["\r\n" if (above[-1], line) == ("\r", "\n") else line for above, line in pairwise(styled)]
     return (bom + "".join(styled)).encode()
+
+
+def _alike(old: list[str], new: list[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, old, new)))
+
+
+def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+    """The numbers of each line that is kept, or changed in place, before and after."""
+    # The ends first: among many equal lines, the matcher could pair the wrong ones.
+    top = _alike(old, new)
+    bottom = _alike(old[top:][::-1], new[top:][::-1])
+    yield from ((at, at) for at in (*range(top), *range(-bottom, 0)))
+    matcher = difflib.SequenceMatcher(None, old[top : len(old) - bottom], new[top : len(new) - bottom])
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        yield from zip(range(top + old_start, top + old_end), range(top + new_start, top + new_end), strict=False)

@@ -17,11 +17,12 @@ from ..wiki.layout import inside, is_index
 from ..wiki.names import loose
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
+from .body import extended, has_title, trimmed, without_title
 from .changeset import Changeset
 from .compiled import as_generated
-from .content import appended, brought, cited, with_sources
+from .content import brought, cited, with_sources
 from .metadata import add_to_list, as_yaml, merge_frontmatter, set_key, stamp
-from .naming import free_path, home_of, new_path, slug_of
+from .naming import check_in_scope, free_path, home_of, new_path, slug_of
 from .operations import Add, Ingest
 
 _MAX_TITLE = 200
@@ -34,12 +35,14 @@ def add(changes: Changeset, operation: Add) -> Add:
     if not title or len(title) > _MAX_TITLE:
         raise WikibrainError(f"a page needs a title, of at most {_MAX_TITLE} characters")
     asked = _asked_path(changes, operation.path) if operation.path else None
+    if asked:
+        check_in_scope(wiki, changes.actor, asked)
     client = wiki.place(asked).client if asked else changes.actor.client
     if existing := _same_page(changes, title, content.body, client, asked if isinstance(operation, Ingest) else None):
         # What is learned for a client never lands in a shared page.
         if not isinstance(operation, Ingest) or wiki.place(existing).client != client:
             raise ConflictError(f"{existing} already covers this; update that page instead")
-        _extend(changes, changes.find(existing), content, operation)
+        _extend(changes, changes.find_in_use(existing), content, operation)
         return replace(operation, path=existing)
     folder = home_of(wiki, operation.category or wiki.project.preset.usual_category, client)
     if asked and not asked.endswith("/"):
@@ -48,7 +51,7 @@ def add(changes: Changeset, operation: Add) -> Add:
         path = new_path(wiki, changes.actor, free_path(wiki, asked.rstrip("/") if asked else folder, slug_of(title)))
     changes.put(path, _new_page(changes, path, title, content, operation))
     changes.to_list.append(path)
-    changes.note(operation.name, f"{path}: {title}", path)
+    changes.note(operation.name, path, path)
     return replace(operation, path=path)
 
 
@@ -99,9 +102,8 @@ def _tags(operation: Add) -> list[str]:
 
 
 def _new_page(changes: Changeset, path: str, title: str, content: Document, operation: Add) -> str:
-    wiki = changes.wiki
-    body = content.body.lstrip("\n").rstrip()
-    if not (content.headings and content.headings[0].level == 1 and body.startswith("#")):
+    wiki, body = changes.actor.view(changes.wiki), trimmed(content.body)
+    if not has_title(content):
         body = f"# {escape_markdown(title)}\n\n{body}"
     fields: dict[str, Any] = {
         "title": title,
@@ -146,12 +148,13 @@ def _summary_of(content: Document) -> str:
 
 
 def _extend(changes: Changeset, path: str, content: Document, operation: Add) -> None:
-    wiki, old = changes.wiki, changes.text(path)
-    has_title = content.headings and content.headings[0].level == 1 and content.body.lstrip().startswith("#")
-    body = (content.text[content.headings[0].end :] if has_title else content.body).lstrip("\n").rstrip()
-    # The same input twice changes nothing.
-    text = old if f" {' '.join(body.split())} " in f" {' '.join(old.split())} " or not body else appended(old, body)
-    text = add_to_list(merge_frontmatter(text, content.text), "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
+    wiki, old, body = changes.actor.view(changes.wiki), changes.text(path), without_title(content)
+    # The same input twice changes nothing, though its sections may have gone to different places.
+    words = f" {' '.join(old.split())} "
+    parts = re.split(r"(?m)^##+ .*", body) if wiki.is_generated(path) else [body]
+    is_known = all(f" {' '.join(part.split())} " in words for part in parts if part.strip())
+    text = merge_frontmatter(old if is_known else extended(wiki, path, old, body), content.text)
+    text = add_to_list(text, "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
     text = with_sources(wiki, path, text, operation.sources)
     if operation.confidence and wiki.files[path].meta.confidence is None:
         text = set_key(text, "confidence", _confidence(operation.confidence))

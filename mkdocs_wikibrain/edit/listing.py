@@ -2,10 +2,12 @@
 
 import re
 
+from ..errors import WikibrainError
 from ..pages.parse import Document
 from ..pages.text import escape_markdown, one_line
 from ..wiki.layout import folder_of, inside, is_index, name_of
 from ..wiki.paths import href, markdown_link
+from ..wiki.structure import orphans
 from ..wiki.wiki import Wiki
 from .changeset import Changeset
 from .metadata import as_yaml
@@ -31,20 +33,28 @@ def parent_folder(wiki: Wiki, path: str) -> str | None:
     return folder_of(folder_of(path)) if "/" in path else None
 
 
+def index_for(wiki: Wiki, folder: str) -> str | None:
+    """`a.md` serves as the index of `a/`, since the two have one address on the site."""
+    return wiki.index_of(folder) or (f"{folder}.md" if f"{folder}.md" in wiki.pages else None)
+
+
 def list_page(changes: Changeset, path: str) -> None:
     """Add a page to its folder's index, making that if there is none."""
     wiki, folder = changes.wiki, parent_folder(changes.wiki, path)
     if folder is None or wiki.place(path).archived:
         return
-    index = wiki.index_of(folder)
+    index = index_for(wiki, folder)
     # The list of clients is for people to keep, and an index needs no link to it to be found.
     if wiki.place(inside(folder, "x")).roster or (is_index(path) and index and not changes.actor.sees(wiki, index)):
         return
-    if index is None:
-        index = f"{folder}.md" if f"{folder}.md" in wiki.pages else _new_index(changes, folder)
+    index = index or _new_index(changes, folder)
     wiki = changes.wiki
     text = changes.text(index) if wiki.files[index].readable else None
-    if text is None or any(target.path == path and not link.in_frontmatter for link, target in wiki.links(index)):
+    if (
+        text is None
+        or index == path
+        or any(target.path == path and not link.in_frontmatter for link, target in wiki.links(index))
+    ):
         return
     entry = _entry(wiki, index, path)
     if block := listing_in(text):
@@ -55,10 +65,17 @@ def list_page(changes: Changeset, path: str) -> None:
         changes.put(index, f"{text}{gap}{_OPEN}\n\n{entry}\n\n{_CLOSE}\n")
 
 
+def list_new_orphans(changes: Changeset) -> None:
+    """Pages that could be reached only through one that is gone."""
+    if lost := orphans(changes.wiki):
+        known = set(orphans(changes.before))
+        changes.to_list += [path for path in lost if path not in known]
+
+
 def refresh_entry(changes: Changeset, path: str) -> None:
     """Keep a listed page's line in step with its title and summary."""
     wiki, folder = changes.wiki, parent_folder(changes.wiki, path)
-    index = None if folder is None else wiki.index_of(folder)
+    index = None if folder is None else index_for(wiki, folder)
     if index and wiki.files[index].readable and (block := listing_in(text := changes.text(index))):
         line = re.compile(rf"^- \[.*\]\({re.escape(href(index, path))}\).*$", re.M)
         entries = line.sub(lambda _: _entry(wiki, index, path), block[1])
@@ -75,6 +92,11 @@ def _new_index(changes: Changeset, folder: str) -> str:
     index = inside(folder, wiki.project.preset.index_name)
     title = name_of(folder).replace("-", " ").replace("_", " ").capitalize() or "Home"
     frontmatter = f"---\ntitle: {as_yaml(title)}\nlast_updated: {wiki.today}\n---\n"
+    if index in wiki.left_out:
+        raise WikibrainError(f"{index} is left out of the wiki by {wiki.left_out[index]}, so it cannot list a page")
+    if (rival := wiki.files.get(f"{folder}.md")) and rival.meta.redirect:
+        # The index takes over the redirect's address, and lists what was moved into its folder.
+        changes.put_data(rival.path, None)
     changes.put(index, f"{frontmatter}\n# {escape_markdown(title)}\n")
     list_page(changes, index)
     return index

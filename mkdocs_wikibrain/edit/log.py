@@ -12,7 +12,7 @@ from ..pages.text import escape_markdown, one_line
 from ..state.journal import Journal
 from ..wiki.layout import LOG_NAME, folder_of, inside, is_index
 from ..wiki.wiki import Wiki
-from .changeset import LogLine
+from .changeset import Changeset
 
 # A full log becomes log.1.md, log.2.md and so on, so that no write has to copy and parse a large file.
 _FULL_BYTES = 128 * 1024
@@ -27,12 +27,11 @@ class LogEntry(Struct, frozen=True):
     client: str | None
 
 
-def logs_with(
-    wiki: Wiki, journal: Journal, lines: Iterable[LogLine], time: datetime.datetime, actor: str
-) -> dict[str, bytes]:
-    """The new bytes of each log that these lines go to."""
+def logs_with(changes: Changeset, journal: Journal, time: datetime.datetime, actor: str) -> dict[str, bytes]:
+    """The new bytes of each log that the change's lines go to."""
+    wiki = changes.wiki
     logs: dict[str, bytes] = {}
-    for client, operation, details, pages in lines:
+    for client, operation, details, pages in changes.log:
         cells = (
             f"{time:%Y-%m-%dT%H:%M:%SZ}",
             operation,
@@ -45,9 +44,11 @@ def logs_with(
             logs[next(each for each in _older_logs(path) if journal.current(each) is None)], old = old, b""
         logs[path] = with_line(old, "Log", cells)
         # In a tree of folders, each node also has its own record of who changed it and why.
-        nodes = [folder_of(page) for page in pages if is_index(page) and wiki.place(page).client == client]
-        for record in (inside(node, "SOURCES.md") for node in nodes if wiki.project.preset.pages_are_folders):
-            logs[record] = with_line(logs.get(record) or journal.current(record) or b"", "Sources", cells)
+        nodes = [page for page in pages if is_index(page) and page in wiki.pages and wiki.place(page).client == client]
+        for record in (
+            inside(folder_of(node), "SOURCES.md") for node in nodes if wiki.project.preset.pages_are_folders
+        ):
+            logs[record] = with_line(logs.get(record) or changes.data(record) or b"", "Sources", cells)
     return logs
 
 

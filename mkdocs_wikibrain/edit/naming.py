@@ -42,7 +42,7 @@ def free_path(wiki: Wiki, folder: str, slug: str) -> str:
     paths = (
         inside(folder, f"{name}/{preset.index_name}" if preset.pages_are_folders else f"{name}.md") for name in names
     )
-    return next(path for path in paths if not _occupant(wiki, path) and not wiki.place(path).record)
+    return next(path for path in paths if not occupant(wiki, path) and not wiki.place(path).record)
 
 
 def new_path(wiki: Wiki, actor: Actor, written: str, replaces: str = "") -> str:
@@ -61,18 +61,23 @@ def new_path(wiki: Wiki, actor: Actor, written: str, replaces: str = "") -> str:
             f'"{one_line(written, 100)}" is not a safe path; give one from the docs folder, with / and no ..'
         )
     place, site = wiki.place(path), wiki.project.site
-    if not actor.sees(wiki, path):
-        raise ForbiddenError(f"{path} is outside what this writer may see")
+    check_in_scope(wiki, actor, path)
     if place.record:
         raise ForbiddenError(f"{path} would be a record, not a page, and records are not edited")
     if site.is_mkdocs and (site.excluded.match(path, default=parts[0] == "templates") or site.drafts.match(path)):
         raise WikibrainError(f"{path} is left out of the wiki by exclude_docs or draft_docs; choose another path")
-    if (occupant := _occupant(wiki, path)) and wiki.resolver.named(occupant, f"/{occupant}").path != (replaces or None):
-        raise ConflictError(f"{occupant} already exists; update it, or choose another path")
+    if (taken := occupant(wiki, path)) and wiki.resolver.named(taken, f"/{taken}").path != (replaces or None):
+        raise ConflictError(f"{taken} already exists; update it, or choose another path")
     return path
 
 
-def _occupant(wiki: Wiki, path: str) -> str | None:
+def check_in_scope(wiki: Wiki, actor: Actor, path: str) -> None:
+    """Before anything looks at what is there, so that the answer does not depend on it."""
+    if not actor.sees(wiki, path):
+        raise ForbiddenError(f"{one_line(path, 100)} is outside what this writer may see")
+
+
+def occupant(wiki: Wiki, path: str) -> str | None:
     """A file that a new one would overwrite: on a file system that ignores case, or at its address on the site."""
     bare = path.rpartition("/")[0] if is_index(path) else path.rpartition(".")[0]
     rivals = {path.lower(), *(f"{bare}{ending}".lower() for ending in (".md", "/index.md", "/readme.md"))}

@@ -5,7 +5,9 @@ from msgspec import Struct
 from ..pages.model import Brand
 
 
-class _Operation(Struct, frozen=True, tag_field="operation", tag=str.lower, omit_defaults=True):
+class _Operation(
+    Struct, frozen=True, tag_field="operation", tag=str.lower, omit_defaults=True, forbid_unknown_fields=True
+):
     @property
     def name(self) -> str:
         return type(self).__name__.lower()

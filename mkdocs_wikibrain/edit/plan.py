@@ -1,21 +1,17 @@
-"""From operations to a checked changeset. Nothing here touches the disk."""
+"""From operations to a changeset. Nothing here writes to the disk."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
 
 from ..errors import WikibrainError
-from ..lint.finding import Finding
-from ..lint.run import run_rules
 from ..pages.redaction import redact
 from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
-from ..settings.model import Level
 from ..wiki.trust import base_confidence
-from . import content, creation, operations, relink, retirement
-from .actor import Actor
+from . import content, creation, operations, purging, relink, retirement
 from .changeset import Changeset
+from .checks import carry_baseline
 from .compiled import keep_sections
 from .listing import list_page, refresh_entry
 from .metadata import add_to_list
@@ -36,9 +32,8 @@ _HANDLERS: dict[type, Callable[[Changeset, Any], Operation]] = {
     operations.Deprecate: retirement.deprecate,
     operations.Delete: retirement.deprecate,
     operations.Supersede: retirement.supersede,
-    operations.Purge: retirement.purge,
+    operations.Purge: purging.purge,
 }
-_LEVELS: tuple[Level, ...] = ("error", "warning")
 # These name what is in the wiki already, and bring nothing into it.
 _NAMES = ("page", "by", "expected_hash", "client")
 
@@ -81,6 +76,8 @@ def complete(changes: Changeset) -> None:
         old, new = changes.before.files[path].meta, changes.wiki.files[path].meta
         if (old.title, old.summary) != (new.title, new.summary):
             refresh_entry(changes, path)
+    if changes.moves:
+        carry_baseline(changes)
     for path in changes.files:
         try:
             check_no_symlink(changes.before, path)
@@ -100,52 +97,3 @@ def _note_confidence(changes: Changeset, path: str) -> None:
         is_first = old is not None and "confidence_history" not in text
         earlier = [{"date": before.updated(path) or before.today, "base": old}] if is_first else []
         changes.put(path, add_to_list(text, "confidence_history", [*earlier, {"date": after.today, "base": new}]))
-
-
-def new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
-    """The errors that the change brings anywhere, and the warnings that it brings to the pages that it writes."""
-    before, after = changes.before, changes.wiki
-    found = [*run_rules(after, levels=_LEVELS[:1]), *run_rules(after, changes.files, levels=_LEVELS[1:])]
-    origins = {new: old for old, new in changes.moves.items()}
-
-    def key(path: str, finding: Finding, about: str) -> tuple[str, str, str]:
-        # A moved page's links are spelled anew, and a cycle's message names the page.
-        is_reworded = path in changes.moves or (changes.moves and finding.rule == "circular-dependency")
-        return path, finding.rule, "" if is_reworded else about
-
-    known: Counter[tuple[str, str, str]] = Counter()
-    for level in _LEVELS:
-        paths = {origins.get(each.path, each.path) for each, _ in found if each.severity == level}
-        if paths:
-            known.update(key(each.path, each, about) for each, about in run_rules(before, paths, levels=(level,)))
-    new = []
-    for finding, about in found:
-        known[seen := key(origins.get(finding.path, finding.path), finding, about)] -= 1
-        if known[seen] < 0:
-            new.append(finding)
-    return _as_seen_by(reader, changes, new)
-
-
-def _as_seen_by(reader: Actor, changes: Changeset, findings: list[Finding]) -> list[Finding]:
-    """A scoped writer is told what a lint of its scope would tell, so a link to another client is just broken."""
-    if reader.scope is None or not findings:
-        return findings
-    view = reader.view(changes.wiki)
-    places = {(each.path, each.line, each.severity) for each in findings}
-    paths = {path for path, _, _ in places if path in view.files}
-    seen = [
-        each
-        for each, _ in run_rules(view, paths, levels=("error", "warning"))
-        if (each.path, each.line, each.severity) in places
-    ]
-    if any(each.severity == "error" for each in findings) and not any(each.severity == "error" for each in seen):
-        seen.append(
-            Finding(
-                "client-leak",
-                "error",
-                changes.targets[0],
-                1,
-                "this affects pages outside the writer's scope; ask a person",
-            )
-        )
-    return seen

@@ -1,6 +1,8 @@
-"""What an agent may do: never, only by proposal, or directly."""
+"""What a writer may do: never, only by proposal, or directly."""
 
+from collections import Counter
 from collections.abc import Iterable
+from typing import Literal
 
 from ..errors import ForbiddenError
 from ..recall.standing import brand_path
@@ -11,6 +13,8 @@ from .changeset import Changeset
 from .operations import Approve, Operation, Purge, Rebrand
 
 _FOR_PEOPLE = {Approve: "approve a page", Purge: "purge a page", Rebrand: "change a brand foundation"}
+# The operations write these themselves.
+_OWN_OPT_OUTS = ("retired-link", "missing-section")
 
 
 def check_operations(actor: Actor, operations: Iterable[Operation]) -> None:
@@ -19,14 +23,19 @@ def check_operations(actor: Actor, operations: Iterable[Operation]) -> None:
             raise ForbiddenError(f"only a person can {deed}")
 
 
+def may_be_proposed(operations: Iterable[Operation]) -> bool:
+    return _FOR_PEOPLE.keys().isdisjoint(map(type, operations))
+
+
 def check_effects(changes: Changeset) -> None:
     """What no setting allows an agent, even by proposal."""
-    before, after = changes.before, changes.wiki
-    origins = {new: old for old, new in changes.moves.items()}
+    before, after, origins = changes.before, changes.wiki, changes.origins
     for path in _affected(changes):
         old = before.files.get(origins.get(path, path)) if path not in changes.moves else None
         new = after.files.get(path)
-        if _is_brand(before, path) and (path in changes.targets or path not in changes.files):
+        # Its links may be kept right, if a person accepts that.
+        is_only_relinked = path in changes.files and path not in (*changes.targets, *changes.moves, *origins)
+        if _is_brand(before, path) and not is_only_relinked:
             raise ForbiddenError("only a person can change a brand foundation")
         if before.place(path).raw and path in before.files:
             raise ForbiddenError(f"{path} is a raw source, and those never change")
@@ -35,26 +44,34 @@ def check_effects(changes: Changeset) -> None:
             raise ForbiddenError("only a person can change `explored`, with `wikibrain approve`")
 
 
-def may_apply(changes: Changeset, actor: Actor, right: str) -> bool:
-    """Whether an actor's `write` or `review` setting covers every page that is affected."""
-    if not actor.is_agent:
-        return True
-    layers = getattr(changes.before.settings.agents.get(actor.name, Agent()), right)
+def is_in_scope(changes: Changeset, actor: Actor) -> bool:
+    return actor.scope is None or all(actor.sees(changes.before, path) for path in _affected(changes))
+
+
+def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"]) -> bool:
+    """Whether every page that is affected is in the actor's scope and, for an agent, covered by this setting."""
+    if not actor.is_agent or not is_in_scope(changes, actor):
+        return is_in_scope(changes, actor)
     wiki = changes.before
+    layers = getattr(wiki.settings.agents.get(actor.name, Agent()), right)
     for path in _affected(changes):
         declared = {each.files[path].meta.layer for each in (wiki, changes.wiki) if path in each.files}
         layer = wiki.place(path).layer or "development"
-        if (
-            "company" in (layer, *declared)
-            or layer not in layers
-            or not actor.sees(wiki, path)
-            or _is_brand(wiki, path)
-        ):
+        if "company" in (layer, *declared) or layer not in layers or _is_brand(wiki, path) or _opts_out(changes, path):
             return False
         # What an agent knows while it works for a client reaches shared pages only past a person.
         if changes.actor.client and wiki.place(path).client != changes.actor.client:
             return False
     return True
+
+
+def _opts_out(changes: Changeset, path: str) -> bool:
+    """Whether the change switches a rule off, which would take it past the gate unchecked."""
+    pages = changes.before.files.get(changes.origins.get(path, path)), changes.wiki.files.get(path)
+    old, new = (
+        Counter((each.rule, not each.line) for each in page.body.opt_outs) if page else Counter() for page in pages
+    )
+    return any(is_whole_page or rule not in _OWN_OPT_OUTS for rule, is_whole_page in new - old)
 
 
 def _affected(changes: Changeset) -> list[str]:

@@ -14,6 +14,7 @@ from ..wiki.resolver import BY_NAME, Target
 from ..wiki.rewrite import Edit, label_of
 from ..wiki.wiki import Wiki
 from .changeset import Changeset
+from .listing import listing_in
 
 # Given a page, its document, one of its links and where that leads: the edits to make.
 Rewriter = Callable[[str, Document, Link, Target], Iterator[Edit]]
@@ -62,13 +63,9 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
         return meant if is_astray and not was.problem and changes.files.get(meant, b"") is not None else None
 
     edited = {}
-    for path, page in after.files.items():
+    for path in after.files:
         is_old = path in origins or (path in before.files and path not in moves)
-        if (
-            is_old
-            and (page.meta.redirect or path in after.pages)
-            and any(wanted(path, *pair) for pair in after.links(path))
-        ):
+        if is_old and not after.place(path).record and any(wanted(path, *pair) for pair in after.links(path)):
             document = Document(changes.text(path))
             links = [(link, after.resolver.resolve(path, link)) for link in document.links if link.kind != "reference"]
             edits = [repointed(after, path, link, to) for link, now in links if (to := wanted(path, link, now))]
@@ -83,9 +80,9 @@ def _names(wiki: Wiki, path: str) -> tuple[object, ...]:
 
 
 def rewrite_links_to(changes: Changeset, pages: set[str], rewriter: Rewriter, everywhere: bool = False) -> None:
-    """In the pages that are in force, or else in all."""
+    """In the pages that are in force, less transcripts, which tell of the past; or else in all."""
     wiki, edited = changes.wiki, {}
-    for path in wiki.pages if everywhere else wiki.live:
+    for path in wiki.pages if everywhere else (path for path in wiki.live if not wiki.place(path).transcript):
         if path not in pages and any(target.path in pages for _, target in wiki.links(path)):
             document = Document(changes.text(path))
             links = [(link, wiki.resolver.resolve(path, link)) for link in document.links]
@@ -107,7 +104,12 @@ def index_entry(source: str, document: Document, link: Link) -> Edit | None:
     is_alone = sum(each.line == link.line for each in document.links) == 1
     leads = marker and not document.text[marker.end() : link.start].strip("*_ ") and not link.in_frontmatter
     has_more_below = re.match(r"[ \t]+\S", document.text[end : end + 20]) and marker and not marker[0][0].isspace()
-    return (start, end, "") if is_index(source) and leads and is_alone and not has_more_below else None
+    is_list = is_index(source) or is_in_listing(document, link)
+    return (start, end, "") if is_list and leads and is_alone and not has_more_below else None
+
+
+def is_in_listing(document: Document, link: Link) -> bool:
+    return bool((block := listing_in(document.text)) and block.start() < link.start < block.end())
 
 
 def marked_retired(document: Document, link: Link) -> Edit:

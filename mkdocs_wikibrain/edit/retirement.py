@@ -1,5 +1,6 @@
-"""Moving and retiring pages: move, deprecate, delete, supersede and purge."""
+"""Moving and retiring pages: move, deprecate, delete and supersede."""
 
+import itertools
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -8,28 +9,26 @@ from ..errors import ConflictError, WikibrainError
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import one_line
-from ..state.journal import Journal
-from ..wiki.layout import folder_of, inside, is_index, name_of, stem_of
+from ..wiki.layout import folder_of, inside, is_index, name_of
 from ..wiki.names import without_suffix
 from ..wiki.paths import markdown_link, relative_path
 from ..wiki.resolver import Target
 from ..wiki.rewrite import Edit
 from ..wiki.scope import may_link
-from ..wiki.structure import orphans
+from ..wiki.wiki import Wiki
 from . import relink
 from .changeset import Changeset
-from .listing import listing_in, parent_folder
+from .listing import list_new_orphans, parent_folder
 from .metadata import add_to_list, as_yaml, set_key
-from .naming import new_path
-from .operations import Deprecate, Move, Purge, Supersede
-from .versions import earlier_paths
+from .naming import new_path, occupant
+from .operations import Deprecate, Move, Supersede
 
 
 def move(changes: Changeset, operation: Move) -> Move:
     old, wiki = changes.find(operation.page, operation.expected_hash), changes.wiki
-    to = operation.to
-    if to.endswith("/") or (wiki.index_of(to) and not wiki.project.preset.pages_are_folders):
-        to = inside(to.rstrip("/"), name_of(old))
+    to, is_tree = operation.to, wiki.project.preset.pages_are_folders
+    if to.endswith("/") or (not is_tree and changes.actor.view(wiki).index_of(to)):
+        to = inside(to.rstrip("/"), name_of(folder_of(old) if is_tree and is_index(old) else old))
     if (new := new_path(wiki, changes.actor, to, replaces=old)) == old:
         raise ConflictError(f"{old} is there already")
     client = wiki.place(new).client
@@ -37,37 +36,58 @@ def move(changes: Changeset, operation: Move) -> Move:
         raise WikibrainError(
             f"a redirect at {old} would tell its readers of a client; add the page there, and delete this one"
         )
+    moves = _with_subtree(wiki, old, new)
+    for source, target in list(moves.items())[1:]:
+        if not is_index(new) or new.startswith(f"{folder_of(old)}/"):
+            raise WikibrainError(f"{old} takes its folder along, so it can move only to a folder outside its own")
+        if source in wiki.pages:
+            new_path(wiki, changes.actor, target, replaces=source)
+        elif target in wiki.files:
+            raise ConflictError(f"{target} already exists; choose another path")
     if parent_folder(wiki, new) != parent_folder(wiki, old):
-        relink.rewrite_links_to(changes, {old}, _leave_marked_block)
-    relocate(changes, old, new)
+        relink.rewrite_links_to(changes, {old}, _leave_listing)
+    _relocate(changes, moves)
     changes.to_list.append(new)
     changes.note("move", f"{old} to {new}", new, old)
     return Move(old, new)
 
 
-def _leave_marked_block(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
-    if (block := listing_in(document.text)) and block.start() < link.start < block.end():
+def _leave_listing(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
+    if relink.is_in_listing(document, link):
         yield from filter(None, [relink.index_entry(source, document, link)])
 
 
-def relocate(changes: Changeset, old: str, new: str) -> None:
-    """Move a page's bytes, leave a redirect, and mend the links to it and in it."""
+def _with_subtree(wiki: Wiki, old: str, new: str) -> dict[str, str]:
+    """Old path -> new path. In a tree of folders a node takes along its records and the nodes below it."""
     if is_index(old) and "/" not in old:
         raise WikibrainError(f"{old} is the home page, and stays where it is")
+    place, folder = wiki.place(old), f"{folder_of(old)}/"
+    if not (wiki.project.preset.pages_are_folders and is_index(old)):
+        return {old: new}
+    if place.top or place.roster:
+        raise WikibrainError(f"{old} is the root of a client's pages or of all clients, and stays where it is")
+    below = [path for path, page in wiki.files.items() if path.startswith(folder) and not page.meta.redirect]
+    return {old: new} | {path: inside(folder_of(new), path.removeprefix(folder)) for path in below if path != old}
+
+
+def _relocate(changes: Changeset, moves: dict[str, str]) -> None:
+    """Move each file's bytes, leave a redirect for each page, and mend the links to them and in them."""
     wiki = changes.wiki
-    changes.put_data(new, changes.data(old))
-    changes.put_data(old, None)
-    # Where the address stays the same, or differs only in case, a redirect would overwrite the page.
-    if wiki.url(old).lower() != wiki.url(new).lower():
-        changes.put(old, redirect_text(old, new, wiki.title(old)))
-    changes.moves[old] = new
-    relink.keep_links(changes, wiki, {old: new})
+    for old, new in moves.items():
+        changes.put_data(new, changes.data(old))
+        changes.put_data(old, None)
+        # Where the address stays the same, or differs only in case, a redirect would overwrite the page.
+        if old in wiki.pages and wiki.url(old).lower() != wiki.url(new).lower():
+            changes.put(old, redirect_text(old, new, wiki.title(old)))
+    changes.moves |= moves
+    relink.keep_links(changes, wiki, moves)
 
 
 def redirect_text(old: str, new: str, title: str) -> str:
     path = relative_path(old, new)
     target = as_yaml(path if path.startswith(".") else f"./{path}")
-    return f"---\nredirect: {target}\n---\n\nMoved to {markdown_link(old, new, title)}.\n"
+    # With its title, a nav that names the old path reads as it did.
+    return f"---\ntitle: {as_yaml(title)}\nredirect: {target}\n---\n\nMoved to {markdown_link(old, new, title)}.\n"
 
 
 def deprecate(changes: Changeset, operation: Deprecate) -> Deprecate:
@@ -78,29 +98,31 @@ def deprecate(changes: Changeset, operation: Deprecate) -> Deprecate:
     text = changes.text(path)
     text = text if wiki.status(path) == "superseded" else set_key(text, "status", "deprecated")
     changes.put(path, _with_reason(changes, text, operation.reason))
-    archived = path
+    moves = {path: path}
     # A client's index stays where it is: there its status retires the whole folder.
     if not (place.client and place.top and is_index(path)):
-        relocate(changes, path, archived := _archive_path(changes, path))
+        _relocate(changes, moves := _into_archive(wiki, path))
+    archived = moves[path]
 
     def mark(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
         if not link.historical and link.rel not in ("supersedes", "source") and link.kind != "definition":
             yield relink.index_entry(source, document, link) or relink.marked_retired(document, link)
 
-    relink.rewrite_links_to(changes, {archived}, mark)
-    _list_new_orphans(changes)
+    relink.rewrite_links_to(changes, set(moves.values()) & changes.wiki.pages.keys(), mark)
+    list_new_orphans(changes)
     where = f" to {archived}" * (archived != path)
     changes.note(operation.name, f"{path}{where}: {operation.reason}", archived, path)
     return replace(operation, page=path, expected_hash=None)
 
 
-def _archive_path(changes: Changeset, path: str) -> str:
-    wiki = changes.wiki
+def _into_archive(wiki: Wiki, path: str) -> dict[str, str]:
     top = wiki.layout.client_folder(wiki.place(path).client)
-    rest = path.split("/", 2)[2] if top else path
-    wanted = inside(inside(top, wiki.settings.folders.archive), rest)
-    numbered = (inside(folder_of(wanted), f"{stem_of(wanted)}-{number}.md") for number in range(2, len(wiki.files) + 3))
-    return next(each for each in (wanted, *numbered) if each not in wiki.files)
+    wanted = inside(inside(top, wiki.settings.folders.archive), path.split("/", 2)[2] if top else path)
+    # An index is named by its folder.
+    stem = folder_of(wanted) if is_index(wanted) else without_suffix(wanted)
+    numbered = (f"{stem}-{number}{wanted.removeprefix(stem)}" for number in itertools.count(2))
+    choices = (_with_subtree(wiki, path, each) for each in itertools.chain([wanted], numbered))
+    return next(moves for moves in choices if not any(occupant(wiki, each) for each in moves.values()))
 
 
 def _with_reason(changes: Changeset, text: str, reason: str) -> str:
@@ -123,7 +145,9 @@ def supersede(changes: Changeset, operation: Supersede) -> Supersede:
     def repoint(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
         if source == new or link.historical or link.rel in ("supersedes", "source"):
             return
-        if new in wiki.outbound[source] and (entry := relink.index_entry(source, document, link)):
+        # A listing's line has the old page's summary, which must not pass for the new one's.
+        is_spare = new in wiki.outbound[source] or relink.is_in_listing(document, link)
+        if is_spare and (entry := relink.index_entry(source, document, link)):
             yield entry
         elif link.rel == "contradicts":
             yield relink.marked_retired(document, link)
@@ -140,36 +164,6 @@ def supersede(changes: Changeset, operation: Supersede) -> Supersede:
     # A shared page never links to a client's.
     if may_link(wiki.place(new), wiki.place(old)):
         changes.put(new, add_to_list(changes.text(new), "supersedes", [f"[[{without_suffix(old)}]]"]))
-    _list_new_orphans(changes)
+    list_new_orphans(changes)
     changes.note("supersede", f"{old} by {new}: {operation.reason}", old, new)
     return Supersede(old, new, operation.reason)
-
-
-def purge(changes: Changeset, operation: Purge) -> Purge:
-    path, wiki = changes.find(operation.page, operation.expected_hash, for_editing=False), changes.wiki
-
-    def unlink(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
-        yield relink.index_entry(source, document, link) or relink.unlinked(document, link)
-
-    relink.rewrite_links_to(changes, {path}, unlink, everywhere=True)
-    redirects = [
-        each
-        for each, page in wiki.files.items()
-        if page.meta.redirect and wiki.resolver.named(each, f"/{each}").path == path
-    ]
-    for each in (path, *redirects):
-        changes.put_data(each, None)
-    # An index's prior versions hold the page's title and summary.
-    names = [*earlier_paths(Journal(wiki.project), path), *redirects]
-    indexes = [wiki.index_of(folder) for name in names if (folder := parent_folder(wiki, name)) is not None]
-    changes.purges += dict.fromkeys([*names, *filter(None, indexes)])
-    _list_new_orphans(changes)
-    changes.note("purge", path, path)
-    return Purge(path)
-
-
-def _list_new_orphans(changes: Changeset) -> None:
-    """Pages that could be reached only through the one that is gone."""
-    if lost := orphans(changes.wiki):
-        known = set(orphans(changes.before))
-        changes.to_list += [path for path in lost if path not in known]

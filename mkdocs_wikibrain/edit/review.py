@@ -3,7 +3,7 @@
 import datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ..errors import ConflictError, ForbiddenError, WikibrainError
 from ..lint.finding import Finding
@@ -15,9 +15,12 @@ from ..wiki.wiki import Wiki
 from . import plan, policy
 from .actor import Actor
 from .changeset import Changeset, LogLine
+from .checks import checked, new_findings
+from .content import CONFLICT_MARK, MergeError
+from .metadata import stamp
 from .operations import Update
 from .proposals import Proposal, find_proposal, journal_path, read_proposals
-from .writer import Writer, WriteResult, checked
+from .writer import OUT_OF_SCOPE, Writer, WriteResult
 
 
 class ProposalInfo(Struct, frozen=True):
@@ -33,8 +36,10 @@ class ProposalInfo(Struct, frozen=True):
 
 class Review(ProposalInfo, frozen=True):
     diff: str
-    # The first target as it would be, for a reviewer who wants to edit it.
+    # The first target as it would be, for a reviewer who wants to edit it. Both sides of a conflict are marked.
     text: str
+    # Its hash as it is now, to accept an edited text only if nobody has changed the page meanwhile.
+    sha256: str | None
     findings: list[Finding]
     related: list[str]
     warnings: list[str]
@@ -73,8 +78,9 @@ def review_of(empty: Changeset, proposal: Proposal) -> Review:
     try:
         changes = _planned(empty, proposal)
     except WikibrainError as error:
-        conflict, changes = str(error), _as_proposed(empty, proposal)
-    target = proposal.targets[0]
+        conflict, changes = error, _as_proposed(empty, proposal)
+    target = (changes.targets or proposal.targets)[0]
+    text = conflict.text if isinstance(conflict, MergeError) and len(proposal.change) == 1 else changes.text(target)
     diff = changes.diff(reviewer)
     added = "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++"))
     similar = empty.search(f"{changes.wiki.title(target)} {added[:5000]}", proposal.client)
@@ -83,17 +89,16 @@ def review_of(empty: Changeset, proposal: Proposal) -> Review:
         for path in dict.fromkeys([*similar, *wiki.inbound.get(target, ())[:5]])
         if path not in proposal.targets and reviewer.sees(wiki, path)
     ]
-    facts = (getattr(info_of(proposal), field) for field in ProposalInfo.__struct_fields__)
-    findings = plan.new_findings(changes, reviewer) if changes.files else []
     return Review(
-        *facts,
+        **asdict(info_of(proposal)),
         diff=diff,
-        text=changes.text(target),
-        findings=findings,
+        text=reviewer.shown(wiki, target, text),
+        sha256=wiki.files[target].sha256 if target in wiki.files else None,
+        findings=new_findings(changes, reviewer),
         related=related,
         warnings=_warnings(changes, proposal, reviewer),
-        conflict=conflict,
-    )  # type: ignore[misc]
+        conflict=str(conflict) if conflict else None,
+    )
 
 
 def _author(wiki: Wiki, proposal: Proposal) -> Actor:
@@ -109,13 +114,15 @@ def _planned(empty: Changeset, proposal: Proposal, edited: str | None = None) ->
     change = [plan.cleaned(each, False, []) for each in proposal.change]
     if edited is not None and isinstance(change[0], Update):
         # The reviewer's text settles any conflict.
-        change[0] = Update(change[0].page, edited)
+        change[0] = replace(change[0], content=edited, section=None, append=False, base=None)
     plan.stage(changes, change)
+    if edited is not None:
+        changes.put(
+            changes.targets[0], stamp(edited, day=changes.wiki.today) if isinstance(change[0], Update) else edited
+        )
+    plan.complete(changes)
     if changes.actor.is_agent and edited is None:
         policy.check_effects(changes)
-    if edited is not None:
-        changes.put(changes.targets[0], edited)
-    plan.complete(changes)
     return changes
 
 
@@ -149,7 +156,7 @@ def _check_reviewer(changes: Changeset, proposal: Proposal, reviewer: Actor) -> 
         raise ForbiddenError("this proposal needs a person, or an agent whose `review` setting covers its layer")
 
 
-def accept(writer: Writer, name: str, edited: str | None) -> WriteResult:
+def accept(writer: Writer, name: str, edited: str | None, expected_hash: str | None = None) -> WriteResult:
     with writer.session() as empty:
         reviewer = empty.actor
         proposal = find_proposal(visible_proposals(empty.before, reviewer), name)
@@ -157,8 +164,14 @@ def accept(writer: Writer, name: str, edited: str | None) -> WriteResult:
             raise ForbiddenError("an agent's edit would itself be unreviewed; reject this, and propose another")
         if edited is not None and not edited.strip():
             raise ConflictError("the edited page is empty; to drop the proposal, reject it")
+        if edited is not None and CONFLICT_MARK in edited.splitlines():
+            raise ConflictError("the edited page still has the marks of a conflict; keep one side of each")
+        if expected_hash:
+            empty.find(proposal.targets[0], expected_hash)
         changes = _planned(empty, proposal, edited and writer.cleaned(empty, edited, from_outside=False))
         _check_reviewer(changes, proposal, reviewer)
+        if not policy.is_in_scope(changes, reviewer):
+            raise ForbiddenError(OUT_OF_SCOPE)
         changes.others[journal_path(proposal)] = None
         if proposal.evidence:
             changes.others[journal_path(proposal, "accepted")] = record_bytes(replace(proposal, change=()))

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..errors import ConflictError, ForbiddenError, NotFoundError
 from ..state.journal import STATE, Entry, Journal, sha256_of
+from ..wiki.layout import MARKDOWN_SUFFIXES, name_of
 from .changeset import Changeset, LogLine
 
 
@@ -58,18 +59,22 @@ def undo(changes: Changeset, journal: Journal) -> int:
     if entry.purges:
         raise ConflictError("the last operation was a purge, which cannot be undone")
     for index, change in files:
-        if sha256_of(journal.current(change.path)) != change.after:
-            raise ConflictError(f"{change.path} has changed since the {entry.operation}, so that cannot be undone")
         data = journal.prior_version(number, index)
         if sha256_of(data) != change.before:
             raise ConflictError(f"the journal no longer has the prior version of {change.path}")
-        if change.path.startswith((STATE, "../")) or not change.path.endswith(".md"):
+        if name_of(change.path) in wiki.project.preset.record_names and None in (change.before, change.after):
+            # A node's record comes and goes with the node, whatever has been added to it since.
+            moved_to = next((new for new, old in entry.moves.items() if old == change.path), None)
+            data = (moved_to and journal.current(moved_to)) or data
+        elif sha256_of(journal.current(change.path)) != change.after:
+            raise ConflictError(f"{change.path} has changed since the {entry.operation}, so that cannot be undone")
+        if change.path.startswith((STATE, "../")) or not change.path.endswith(MARKDOWN_SUFFIXES):
             changes.others[change.path] = data
         else:
             changes.put_data(change.path, data)
             changes.targets.append(change.path)
     changes.moves |= entry.moves
-    changes.log.append(LogLine(entry.client, "undo", f"{entry.operation} {entry.details}"))
+    changes.log.append(LogLine(entry.client, "undo", f"{entry.operation} {entry.details}", entry.targets))
     return number
 
 

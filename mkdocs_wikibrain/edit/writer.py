@@ -1,14 +1,13 @@
 """The one write path: lock, read the wiki afresh, plan, check, and then commit or propose."""
 
 import contextlib
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..errors import ForbiddenError, RefusedError, WikibrainError
+from ..errors import ForbiddenError, WikibrainError
 from ..lint.finding import Finding
 from ..pages.secrets import redact_secrets
 from ..pages.text import one_line
@@ -17,14 +16,17 @@ from ..recall.query import read_query
 from ..recall.ranking import rank
 from ..state.folder import now
 from ..state.journal import STATE, Entry, FileChange, Journal, sha256_of
-from ..wiki.wiki import Wiki
+from ..wiki.layout import name_of
 from . import plan, policy, versions
 from .actor import Actor, actor_of
 from .changeset import Changeset
+from .checks import checked, new_findings, refuse_failing
 from .log import logs_with
 from .naming import check_no_symlink
 from .operations import Operation, Update
-from .proposals import Proposal, journal_path, proposal_id, read_proposals, save_proposal
+from .proposals import Proposal, proposal_id, save_proposal
+
+OUT_OF_SCOPE = "this would change pages outside the writer's scope; a person can do it at the wiki's folder"
 
 
 class WriteResult(Struct, frozen=True):
@@ -71,7 +73,7 @@ class Writer:
                 request = self.request
                 yield Changeset(wiki, actor_of(wiki, request.agent, request.client, request.person), self.related)
         except OSError as error:
-            raise WikibrainError(f"the write failed, and the wiki is whole: {error.strerror or error}") from None
+            raise WikibrainError(f"nothing was written: {error.strerror or error}") from None
 
     def related(self, text: str, client: str | None) -> list[str]:
         reader, searcher = self.opened.searching(None, client if client in self.opened.wiki.clients else None)
@@ -91,11 +93,10 @@ class Writer:
             if actor.is_agent:
                 policy.check_effects(changes)
             findings = checked(changes, actor)
-            if (
-                self.request.dry_run
-                or not (changes.files or changes.others)
-                or (not propose and policy.may_apply(changes, actor, "write"))
-            ):
+            is_direct = not propose and policy.may_apply(changes, actor, "write")
+            if not is_direct and not policy.may_be_proposed(operations):
+                raise ForbiddenError(OUT_OF_SCOPE)
+            if is_direct or self.request.dry_run or not (changes.files or changes.others):
                 return self.commit(changes, actor, findings)
             proposal = self._proposal(changes, resolved, evidence)
             save_proposal(changes.before.project, proposal)
@@ -108,11 +109,17 @@ class Writer:
                 raise ForbiddenError("only a person can do this")
             stage(changes)
             plan.complete(changes)
+            if not policy.is_in_scope(changes, changes.actor):
+                raise ForbiddenError(OUT_OF_SCOPE)
             return self.commit(changes, changes.actor, checked(changes, changes.actor))
 
     def undo(self) -> WriteResult:
         with self.session() as changes:
             number = versions.undo(changes, self.journal)
+            # The files' own faults come back with them, but a link made since must not be left broken.
+            refuse_failing(
+                changes, [each for each in new_findings(changes, changes.actor) if each.path not in changes.files]
+            )
             return self.commit(changes, changes.actor, [], undoes=number)
 
     def cleaned(self, changes: Changeset, value: plan.T, from_outside: bool) -> plan.T:
@@ -136,53 +143,34 @@ class Writer:
     def commit(
         self, changes: Changeset, actor: Actor, findings: list[Finding], undoes: int | None = None
     ) -> WriteResult:
-        wiki = changes.before
         if self.request.dry_run:
             return replace(self._result("dry-run", changes, actor, findings), diff=changes.diff(actor), sha256=None)
         if not changes.files and not changes.others:
             return self._result("unchanged", changes, actor, findings)
-        time = now()
-        logs = logs_with(wiki, self.journal, changes.log, time, actor.label)
+        time, first = now(), changes.log[0]
+        logs = logs_with(changes, self.journal, time, actor.label)
         contents = {**changes.files, **changes.others, **logs}
-        files = []
-        for path, data in contents.items():
-            if not path.startswith(STATE):
-                check_no_symlink(wiki, path)
-            # For a page, the bytes that the plan was made from: a hand edit since then must not be overwritten.
-            before = (
-                sha256_of(self.journal.current(path))
-                if path not in changes.files or path in changes.purges
-                else _hash_in(wiki, path)
-            )
-            files.append(FileChange(path, before, sha256_of(data), is_log=path in logs))
-        first = changes.log[0]
-        moves = {new: old for old, new in changes.moves.items()}
-        entry = Entry(
-            1,
-            time,
-            first.operation,
-            actor.label,
-            first.client,
-            one_line(first.details, 600),
-            tuple(files),
-            moves,
-            tuple(changes.purges),
-            undoes,
-        )
-        self.journal.commit(entry, contents)
-        if changes.purges:
-            # They still hold the page's text.
-            shutil.rmtree(wiki.project.cache_dir, ignore_errors=True)
-            self._drop_proposals(changes.purges)
+        files = tuple(self._file_change(changes, path, data, path in logs) for path, data in contents.items())
+        entry = Entry(1, time, first.operation, actor.label, first.client, one_line(first.details, 600), files)
+        more = {"moves": changes.origins, "purges": tuple(changes.purges), "undoes": undoes, "targets": first.paths}
+        self.journal.commit(replace(entry, **more), contents)
         self.opened.refresh()
         return self._result("written", changes, actor, findings)
 
-    def _drop_proposals(self, purged: list[str]) -> None:
-        project = self.opened.wiki.project
-        for folder in ("pending", "rejected"):
-            for proposal in read_proposals(project, folder):
-                if proposal.targets[0] in purged and proposal.targets[0] not in self.opened.refresh().files:
-                    self.journal.file(journal_path(proposal, folder)).unlink(missing_ok=True)
+    def _file_change(self, changes: Changeset, path: str, data: bytes | None, is_logged_to: bool) -> FileChange:
+        wiki = changes.before
+        if not path.startswith(STATE):
+            check_no_symlink(wiki, path)
+        if path in changes.files and path not in changes.purges:
+            # The bytes that the plan was made from: a hand edit since then must not be overwritten.
+            before = wiki.files[path].sha256 if path in wiki.files else None
+        else:
+            before = sha256_of(self.journal.current(path))
+        # A node's record that is made or moved with the node is undone with it.
+        is_new_record = before is None and name_of(path) in wiki.project.preset.record_names
+        return FileChange(
+            path, before, sha256_of(data), is_logged_to and path not in changes.files and not is_new_record
+        )
 
     def _result(
         self,
@@ -195,15 +183,3 @@ class Writer:
         page = changes.wiki.files.get(path or "")
         changed = sorted(each for each in changes.files if actor.sees(changes.before, each))
         return WriteResult(status, path, page.sha256 if page else None, changed, None, self.redacted, findings, "")
-
-
-def _hash_in(wiki: Wiki, path: str) -> str | None:
-    return wiki.files[path].sha256 if path in wiki.files else None
-
-
-def checked(changes: Changeset, reader: Actor) -> list[Finding]:
-    """The new warnings. Raises if there are new errors."""
-    findings = plan.new_findings(changes, reader) if changes.files else []
-    if errors := [each for each in findings if each.severity == "error"]:
-        raise RefusedError(errors)
-    return findings

@@ -11,15 +11,26 @@ from .tools import READING, Tool
 from .writing import WRITING
 
 TOOLS: tuple[type[Tool], ...] = (*READING, *WRITING)
+# Arguments that every tool which has them takes, but that a model is shown only on these: each mention costs tokens.
+_SHOWN_ONLY_ON = {
+    "dry_run": ("wiki_add",),
+    "context": ("wiki_add", "wiki_ingest", "wiki_update"),
+    "expected_hash": ("wiki_update",),
+    "text": (),
+}
 
 
 def description_of(tool: type[Tool]) -> str:
     return " ".join((inspect.getdoc(tool) or "").split())
 
 
-def schema_of(tool: type[Tool]) -> dict[str, Any]:
+def schema_of(tool: type[Tool], *, complete: bool = False) -> dict[str, Any]:
     (schema,), definitions = msgspec.json.schema_components([tool], ref_template="{name}")
-    return dict(_compact(schema, definitions))
+    schema = _compact(schema, definitions)
+    for name, tools in _SHOWN_ONLY_ON.items() if tool.writes and not complete else ():
+        if tool.name not in tools:
+            schema["properties"].pop(name, None)
+    return dict(schema)
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..brain import Brain
 from ..edit.actor import UNNAMED_AGENT
 from ..edit.telling import log_line, proposal_line, result_lines, review_lines
+from ..pages.metadata import CONFIDENCE_WORDS
 from .caller import Caller
 from .tools import Tool
 
@@ -18,6 +19,11 @@ def who(caller: Caller) -> dict[str, Any]:
     return {"agent": agent, "client": caller.client, "person": caller.person}
 
 
+def as_agent(caller: Caller) -> Caller:
+    """Over MCP it is a model that writes, even with a person's token."""
+    return msgspec.structs.replace(caller, person=None)
+
+
 class Write(Tool, kw_only=True):
     writes = True
 
@@ -25,7 +31,7 @@ class Write(Tool, kw_only=True):
         return msgspec.structs.asdict(self) | who(caller)
 
     def tell(self, brain: Brain, caller: Caller) -> str:
-        return "\n".join(result_lines(self.run(brain, caller)))
+        return "\n".join(result_lines(self.run(brain, as_agent(caller))))
 
 
 class Proposable(Write, kw_only=True):
@@ -34,8 +40,8 @@ class Proposable(Write, kw_only=True):
 
 
 class Add(Proposable):
-    """Add a page. Writes become proposals for review: say why in `context`. Categories: architecture, decision,
-    pattern, debugging, environment, session-log, reference, convention."""
+    """Add a page. Categories: architecture, decision, pattern, debugging, environment, session-log, reference,
+    convention. A write may wait for review: say why in `context`. Any write takes `dry_run`, to show its diff."""
 
     name = "wiki_add"
     route = "POST /api/add"
@@ -78,7 +84,8 @@ class Ingest(Proposable):
     def run(self, brain: Brain, caller: Caller) -> Any:
         own = IngestedPage(self.title, self.content, self.tags, self.category, self.sources, self.confidence)
         pages = map(msgspec.structs.asdict, [own, *self.pages] if self.title or self.content else self.pages)
-        return brain.add_or_merge(pages, dry_run=self.dry_run, context=self.context, **who(caller))
+        sure = CONFIDENCE_WORDS.get(self.confidence or "")
+        return brain.add_or_merge(pages, dry_run=self.dry_run, context=self.context, confidence=sure, **who(caller))
 
 
 class Update(Proposable):
@@ -106,6 +113,7 @@ class Confirm(Proposable):
 
     page: str
     source: str | None = None
+    expected_hash: str | None = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.confirm(**self.arguments(caller))
@@ -119,6 +127,7 @@ class Move(Proposable):
 
     page: str
     to: str
+    expected_hash: str | None = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.move(**self.arguments(caller))
@@ -133,6 +142,7 @@ class Supersede(Proposable):
     page: str
     by: str
     reason: str
+    expected_hash: str | None = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.supersede(**self.arguments(caller))
@@ -146,6 +156,7 @@ class Deprecate(Proposable):
 
     page: str
     reason: str
+    expected_hash: str | None = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.deprecate(**self.arguments(caller))
@@ -159,6 +170,7 @@ class Delete(Proposable):
 
     page: str
     reason: str = ""
+    expected_hash: str | None = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.delete(**self.arguments(caller))
@@ -170,8 +182,10 @@ class Undo(Write):
     name = "wiki_undo"
     route = "POST /api/undo"
 
+    dry_run: bool = False
+
     def run(self, brain: Brain, caller: Caller) -> Any:
-        return brain.undo(**who(caller))
+        return brain.undo(**self.arguments(caller))
 
 
 class Review(Write):
@@ -183,6 +197,9 @@ class Review(Write):
     action: Literal["list", "show", "accept", "reject"]
     id: str = ""
     reason: str = ""
+    # A person's own version of the page.
+    text: str | None = None
+    expected_hash: str | None = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         if self.action == "list":
@@ -190,11 +207,11 @@ class Review(Write):
         if self.action == "show":
             return brain.proposal(self.id, **who(caller))
         if self.action == "accept":
-            return brain.accept(self.id, **who(caller))
+            return brain.accept(self.id, self.text, expected_hash=self.expected_hash, **who(caller))
         return brain.reject(self.id, self.reason, **who(caller))
 
     def tell(self, brain: Brain, caller: Caller) -> str:
-        result = self.run(brain, caller)
+        result = self.run(brain, as_agent(caller))
         if self.action == "list":
             return "\n".join(map(proposal_line, result["proposals"][:200])) or "Nothing waits for review."
         return "\n".join(review_lines(result) if self.action == "show" else result_lines(result))

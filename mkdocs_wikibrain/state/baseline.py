@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .files import read_record, write_record
+from .files import read_record, record_bytes, write_atomically
 
 # (path, rule, what the finding is about). No line number, so that lines can move.
 Key = tuple[str, str, str]
@@ -28,5 +28,9 @@ def read_baseline(path: Path) -> Counter[Key]:
     return Counter({(each.path, each.rule, each.about): each.count for each in findings})
 
 
+def baseline_bytes(keys: Counter[Key]) -> bytes:
+    return record_bytes(_Baseline(1, [_Accepted(*key, count) for key, count in sorted(keys.items())]))
+
+
 def write_baseline(path: Path, keys: Counter[Key]) -> None:
-    write_record(path, _Baseline(1, [_Accepted(*key, count) for key, count in sorted(keys.items())]))
+    write_atomically(path, baseline_bytes(keys), durable=True)

@@ -10,12 +10,14 @@ import datetime
 import hashlib
 import os
 import shutil
+import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
-from ..errors import ConflictError
+from ..errors import ConflictError, WikibrainError
 from ..settings.project import Project
 from .files import read_record, write_record, write_synced
 from .folder import state_folder
@@ -47,6 +49,8 @@ class Entry(Struct, frozen=True):
     # Files whose prior versions go with this change.
     purges: tuple[str, ...] = ()
     undoes: int | None = None
+    # The pages that the first operation was about.
+    targets: tuple[str, ...] = ()
 
 
 def sha256_of(data: bytes | None) -> str | None:
@@ -62,6 +66,12 @@ class Journal:
     def file(self, path: str) -> Path:
         project = self._project
         return project.state_dir / path.removeprefix(STATE) if path.startswith(STATE) else project.docs_dir / path
+
+    def path_of(self, file: Path) -> str:
+        project = self._project
+        if file.is_relative_to(project.state_dir):
+            return STATE + file.relative_to(project.state_dir).as_posix()
+        return Path(os.path.relpath(file, project.docs_dir)).as_posix()
 
     def current(self, path: str) -> bytes | None:
         try:
@@ -83,16 +93,25 @@ class Journal:
             self._finish()
             yield
 
-    def settle(self) -> int:
-        """For readers: wait for, or finish, a change that is half made. Returns a number that any change moves."""
-        try:
-            while self._pending.exists():
+    def settle(self) -> tuple[int, int]:
+        """For readers: wait for, or finish, a change that is half made. Returns a mark that any change moves."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while os.path.exists(self._pending):
+            try:
                 # A live writer finishes by itself, and may then keep the lock: so try only briefly, and look again.
-                with contextlib.suppress(ConflictError), self.locked(0.05):
+                with self.locked(0.05):
                     pass
-            return self._folder.stat().st_mtime_ns
+            except ConflictError:
+                if time.monotonic() > deadline:
+                    raise
+            except OSError as error:
+                raise _unfinished(error) from None
+        try:
+            status = self._folder.stat()
         except OSError:
-            return 0  # never written to, or read-only
+            return 0, 0  # never written to
+        # Where the clock is coarse, the count of subfolders still moves.
+        return status.st_mtime_ns, status.st_nlink
 
     def commit(self, entry: Entry, contents: Mapping[str, bytes | None]) -> None:
         """Under the lock. Each file of the entry must still be as its `before` says."""
@@ -109,11 +128,11 @@ class Journal:
                     write_synced(staged := self._staged(change, number), new)
                     if old is not None:
                         shutil.copymode(self.file(change.path), staged)
+            self._sync_folders(entry, self._staging)
             os.rename(self._staging, self._pending)
         except BaseException:
             self._discard_staged()
             raise
-        _sync_folder(self._folder)
         self._finish()
 
     def _staged(self, change: FileChange, number: int) -> Path:
@@ -129,9 +148,14 @@ class Journal:
         shutil.rmtree(self._staging, ignore_errors=True)
 
     def _finish(self) -> None:
-        if not self._pending.exists():
-            return
-        entry = read_record(self._pending / "entry.json", Entry)
+        try:
+            if self._pending.exists():
+                self._apply(read_record(self._pending / "entry.json", Entry))
+        except OSError as error:
+            raise _unfinished(error) from None
+
+    def _apply(self, entry: Entry) -> None:
+        _sync_folder(self._folder)
         for number, change in enumerate(entry.files):
             file, staged = self.file(change.path), self._staged(change, number)
             if sha256_of(self.current(change.path)) != change.before:
@@ -143,11 +167,14 @@ class Journal:
                 self._remove_if_empty(file.parent)
             elif staged.exists():
                 os.replace(staged, file)
-        for folder in {self.file(change.path).parent for change in entry.files}:
-            _sync_folder(folder)
+        self._sync_folders(entry)
         if entry.purges:
             self._forget(entry.purges)
         os.rename(self._pending, self._folder / f"{max(self._numbers(), default=0) + 1:08}")
+
+    def _sync_folders(self, entry: Entry, *more: Path) -> None:
+        for folder in {*(self.file(change.path).parent for change in entry.files), *more}:
+            _sync_folder(folder)
 
     def _remove_if_empty(self, folder: Path) -> None:
         with contextlib.suppress(OSError):
@@ -156,12 +183,18 @@ class Journal:
                 folder = folder.parent
 
     def _forget(self, paths: tuple[str, ...]) -> None:
+        """Remove every other copy of these files' text. It is part of the change, so a crash cannot skip it."""
+        names = [msgspec.json.encode(path) for path in paths]
         for number, entry in self.entries():
-            touches = any(change.path in paths for change in entry.files)
             for index, change in enumerate(entry.files):
-                # An accepted proposal holds the page's text as well.
-                if change.path in paths or (touches and change.path.startswith(STATE)):
-                    (self._folder / f"{number:08}" / str(index)).unlink(missing_ok=True)
+                # A proposal that was accepted or rejected holds the text of the pages that it names.
+                proposal = self.prior_version(number, index) if change.path.startswith(STATE) else None
+                if change.path in paths or (proposal and any(name in proposal for name in names)):
+                    for name in (str(index), f"{index}.unapplied"):
+                        (self._folder / f"{number:08}" / name).unlink(missing_ok=True)
+        for leftover in self._project.state_dir.glob("pending/.*.wikibrain-partial"):
+            leftover.unlink(missing_ok=True)
+        shutil.rmtree(self._project.cache_dir, ignore_errors=True)
 
     def _numbers(self) -> list[int]:
         return [int(name) for name in os.listdir(self._folder) if name.isdigit()] if self._folder.is_dir() else []
@@ -175,6 +208,13 @@ class Journal:
         """What an entry's file at `index` was before it. None if there was none, or it has been purged."""
         file = self._folder / f"{number:08}" / str(index)
         return file.read_bytes() if file.is_file() else None
+
+
+def _unfinished(error: OSError) -> WikibrainError:
+    return WikibrainError(
+        f"the last change is recorded, but cannot be finished: {error.strerror or error}. "
+        "Mend that, and the next command will finish it"
+    )
 
 
 def _sync_folder(folder: Path) -> None:
