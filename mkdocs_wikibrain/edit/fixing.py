@@ -14,8 +14,8 @@ from ..wiki.layout import is_index
 from ..wiki.names import loose
 from ..wiki.resolver import BY_NAME
 from ..wiki.wiki import Wiki
+from .body import appended
 from .changeset import Changeset, LogLine
-from .content import appended
 from .listing import list_page, parent_folder
 from .mending import MENDABLE, Mend, Mender, mended, renamed_anchors, with_anchor
 from .metadata import add_to_list
