@@ -51,6 +51,10 @@ class Changeset:
         return self._wiki
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.files or self.others or self.purges)
+
+    @property
     def origins(self) -> dict[str, str]:
         """New path -> old path."""
         return {new: old for old, new in self.moves.items()}

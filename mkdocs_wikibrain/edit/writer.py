@@ -96,7 +96,7 @@ class Writer:
             is_direct = not propose and policy.may_apply(changes, actor, "write")
             if not is_direct and not policy.may_be_proposed(operations):
                 raise ForbiddenError(OUT_OF_SCOPE)
-            if is_direct or self.request.dry_run or not (changes.files or changes.others):
+            if is_direct or self.request.dry_run or changes.is_empty:
                 return self.commit(changes, actor, findings)
             proposal = self._proposal(changes, resolved, evidence)
             save_proposal(changes.before.project, proposal)
@@ -145,7 +145,7 @@ class Writer:
     ) -> WriteResult:
         if self.request.dry_run:
             return replace(self._result("dry-run", changes, actor, findings), diff=changes.diff(actor), sha256=None)
-        if not changes.files and not changes.others:
+        if changes.is_empty:
             return self._result("unchanged", changes, actor, findings)
         time, first = now(), changes.log[0]
         logs = logs_with(changes, self.journal, time, actor.label)

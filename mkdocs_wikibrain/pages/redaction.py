@@ -4,8 +4,9 @@ import re
 
 from .secrets import redact_secrets
 
-# Not `git@host:path`, `logo@2x.png`, the user in a URL, or the target of ssh.
+# Not `git@host:path`, `logo@2x.png`, a systemd unit, the user in a URL, or the target of ssh.
 _ADDRESS = r"[\w.%+-]{1,64}@(?!\dx\.)(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_]{2,24}(?![\w-]|\.\w|:[\w/~])"
+_ADDRESS += r"(?<!\.service)(?<!\.socket)(?<!\.timer)"
 _EMAIL = re.compile(rf"(?<![\w.%+/:-])(?<!ssh )(?!git@){_ADDRESS}|(?<=[A-Za-z]:){_ADDRESS}(?!/)")
 _PHONE = re.compile(
     r"""(?<![\w.+/#=-])(?<!\d[ :])

@@ -1,0 +1,106 @@
+"""Whether a changeset leaves a wiki that still builds."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..errors import ConflictError, RefusedError
+from ..lint.finding import Finding
+from ..lint.rules.links import shown
+from ..lint.run import baseline_file, failing, run_rules
+from ..settings.model import Level
+from ..state.baseline import baseline_bytes, read_baseline
+from ..state.journal import Journal
+from ..wiki.resolver import BY_NAME
+from ..wiki.wiki import Wiki
+from .actor import Actor
+from .changeset import Changeset
+
+_LEVELS: tuple[Level, ...] = ("error", "warning")
+
+
+def checked(changes: Changeset, reader: Actor) -> list[Finding]:
+    """The new warnings. Raises if there are new findings that fail the gate."""
+    findings = new_findings(changes, reader)
+    refuse_failing(changes, findings)
+    return findings
+
+
+def refuse_failing(changes: Changeset, findings: list[Finding]) -> None:
+    if errors := _failing(changes.before, findings):
+        raise RefusedError(errors)
+    for path in changes.before.project.site.nav:
+        if changes.files.get(path, b"") is None:
+            raise ConflictError(f"{path} would be gone, and `nav` in mkdocs.yml names it; take it out of that first")
+
+
+def _failing(wiki: Wiki, findings: list[Finding]) -> list[Finding]:
+    return failing(findings, "warning" if wiki.settings.fail_on == "warning" else "error")
+
+
+def new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
+    """The errors that the change brings anywhere, and the warnings that it brings to the pages that it writes.
+
+    A scoped writer is told what a lint of its scope would tell, so a link to another client is just broken.
+    """
+    if not changes.files:
+        return []
+    found = _new(changes, changes.before, changes.wiki, None)
+    if reader.scope is None:
+        return found
+    before, after = reader.view(changes.before), reader.view(changes.wiki)
+    seen = _new(changes, before, after, {*changes.files, *(each.path for each in found)})
+    if changes.before.clients:
+        refused = {(each.path, each.line) for each in seen if each.severity == "error"}
+        seen += [each for each in _unknown_names(changes, before, after) if (each.path, each.line) not in refused]
+    if _failing(after, found) and not _failing(after, seen):
+        message = "this affects pages outside the writer's scope; ask a person"
+        seen.append(Finding("client-leak", "error", changes.targets[0], 1, message))
+    return seen
+
+
+def _new(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) -> list[Finding]:
+    found = [*run_rules(after, paths, _LEVELS[:1]), *run_rules(after, changes.files, _LEVELS[1:])]
+    origins = changes.origins
+
+    def key(path: str, finding: Finding, about: str) -> tuple[str, str, str]:
+        # A move spells links anew, and a cycle's message names its pages.
+        is_reworded = changes.moves and (path in changes.files or finding.rule == "circular-dependency")
+        return path, finding.rule, "" if is_reworded else about
+
+    known: Counter[tuple[str, str, str]] = Counter()
+    for level in _LEVELS:
+        if earlier := {origins.get(each.path, each.path) for each, _ in found if each.severity == level}:
+            known.update(key(each.path, each, about) for each, about in run_rules(before, earlier, (level,)))
+    new = []
+    for finding, about in found:
+        known[seen := key(origins.get(finding.path, finding.path), finding, about)] -= 1
+        if known[seen] < 0:
+            new.append(finding)
+    return new
+
+
+def _unknown_names(changes: Changeset, before: Wiki, after: Wiki) -> Iterator[Finding]:
+    """Refused whatever the severities and opt-outs: if only another client's names were, they could be guessed."""
+    for path in (path for path in changes.targets if path in after.pages):
+        old = before.files.get(changes.origins.get(path, path))
+        known = {link.target for link in old.body.links} if old else set()
+        for link, target in after.links(path):
+            if link.kind in BY_NAME and target.problem == "missing" and link.target not in known:
+                yield Finding("broken-link", "error", path, link.line, f"{shown(link)} does not exist")
+
+
+def carry_baseline(changes: Changeset) -> None:
+    """Findings that were accepted stay so when their page moves or their link is spelled anew."""
+    file = baseline_file(changes.before)
+    accepted = read_baseline(file)
+    spare: Counter[tuple[str, str]] = Counter()
+    for (path, rule, _), count in accepted.items():
+        if path in changes.files:
+            spare[changes.moves.get(path, path), rule] += count
+    carried = Counter({key: count for key, count in accepted.items() if key[0] not in changes.files})
+    for finding, about in run_rules(changes.wiki, {path for path, _ in spare}, _LEVELS) if spare else ():
+        if spare[finding.path, finding.rule] > 0:
+            spare[finding.path, finding.rule] -= 1
+            carried[finding.path, finding.rule, about] += 1
+    if carried != accepted:
+        changes.others[Journal(changes.before.project).path_of(file)] = baseline_bytes(carried)
