@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import datetime
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -25,24 +26,19 @@ class Upkeep(Base):
 
         `unsafe` also infers tags, unlinks dead links and merges duplicates.
         """
-        from ..edit.fixing import Fixer, FixReport
+        from ..edit.fixing import Fix, FixReport, fix
         from ..edit.writer import Request, Writer
         from ..lint.run import lint
         from ..publish.health import score_of
         from ..wiki.lookup import select_pages
 
         paths = None if pages is None else select_pages(self._wiki, as_names(pages))
-        staged: list[tuple[Fixer, Changeset]] = []
-
-        def stage(changes: Changeset) -> None:
-            staged.append((Fixer(changes, paths, unsafe), changes))
-            staged[0][0].run()
-
-        result = Writer(self._local, Request(dry_run=dry_run)).edit(stage)
-        fixer, changes = staged[0]
+        staged: list[tuple[list[Fix], Changeset]] = []
+        writer = Writer(self._local, Request(dry_run=dry_run))
+        result = writer.edit(lambda changes: staged.append((fix(changes, paths, unsafe), changes)))
+        ((fixed, changes),) = staged
         whole = lint(changes.wiki)
         left = whole if paths is None else lint(changes.wiki, paths)
-        fixed = sorted(fixer.fixed, key=lambda fix: (fix.path, fix.line))
         return FixReport(
             fixed, left.findings, left.summary, left.failed, score_of(changes.wiki, whole.findings), result.diff
         )
@@ -57,12 +53,12 @@ class Upkeep(Base):
         whole = self._wiki
         wiki = reader_of(whole, agent, client).wiki if agent or client or scoped else whole
         findings = [each for each in lint(whole).findings if wiki is whole or each.path in wiki.files]
-        entries = (entry for owner in (None, *wiki.clients) for entry in read_log(wiki, owner, 10_000))
-        added = [
-            (entry.details.partition(": ")[0], datetime.date.fromisoformat(entry.time[:10]))
-            for entry in entries
-            if entry.operation in ("add", "ingest")
-        ]
+        added = []
+        for entry in (entry for owner in (None, *wiki.clients) for entry in read_log(wiki, owner, 10_000)):
+            # A line written by hand may have a date that does not exist.
+            with contextlib.suppress(ValueError):
+                if entry.operation in ("add", "ingest"):
+                    added.append((entry.details.partition(": ")[0], datetime.date.fromisoformat(entry.time[:10])))
         proposals = [each for each in read_proposals(whole.project) if wiki is whole or each.client in (None, client)]
         return health_of(wiki, findings, added, [each.time.date() for each in proposals])
 

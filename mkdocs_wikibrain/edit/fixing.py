@@ -1,33 +1,40 @@
-"""`lint --fix`: mending in rounds until nothing is left that has one right answer."""
+"""`lint --fix`: trying mends on a copy of the wiki, and keeping those that bring no new error or warning."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..lint.finding import Finding, Summary
-from ..lint.rules.content import duplicates
 from ..lint.run import run_rules
-from ..pages.parse import Document
 from ..pages.text import splice
-from ..wiki.layout import is_index
-from ..wiki.names import loose
-from ..wiki.resolver import BY_NAME
 from ..wiki.wiki import Wiki
-from .body import appended
+from . import mending, tidying
 from .changeset import Changeset, LogLine
-from .listing import list_page, parent_folder
-from .mending import MENDABLE, Mend, Mender, mended, renamed_anchors, with_anchor
-from .metadata import add_to_list
-from .retirement import redirect_text
+from .mending import Mend, Patch, Survey
 
-_MOST_ROUNDS = 8
-_INFERRED_TAGS = 3
+Step = Callable[[Survey], Iterable[Mend]]
+
+# Each step sees what those before it did.
+_SAFE: tuple[Step, ...] = (
+    mending.quote_wikilinks,
+    mending.respell_keys,
+    mending.respell_tags,
+    mending.repoint_links,
+    mending.respell_headings,
+)
+_UNSAFE: tuple[Step, ...] = (mending.unlink_dead_links, tidying.merge_duplicates, tidying.infer_tags)
+_MOST_ROUNDS = 20
 
 
 class Fix(Struct, frozen=True):
     rule: str
     path: str
+    # In the page as it is after every fix.
     line: int
     message: str
 
@@ -43,176 +50,114 @@ class FixReport(Struct, frozen=True):
     diff: str
 
 
-class Fixer:
-    def __init__(self, changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> None:
-        self._changes, self._paths, self._unsafe = changes, paths, unsafe
-        self.fixed: list[Fix] = []
-        # (path, rule) of mends that would bring a new finding.
-        self._held_back: set[tuple[str, str]] = set()
+def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list[Fix]:
+    """Stage every harmless mend. A round remembers nothing, so a second run is the last round again: it does nothing."""
+    state, fixed, texts = _State(changes.wiki, paths), list[Fix](), dict[str, str]()
+    for _ in range(_MOST_ROUNDS):
+        at_start = state
+        for step in (*_SAFE, *(_UNSAFE if unsafe else ()), tidying.list_orphans):
+            if trial := _harmless(state, None, list(step(state.survey))):
+                fixed = [replace(each, line=trial.line_after(each.path, each.line)) for each in fixed] + trial.fixes()
+                state, texts = trial.after, texts | trial.texts
+        if state is at_start:
+            break
+    for path, text in texts.items():
+        changes.put(path, text)
+    for client, count in Counter(changes.before.place(each.path).client for each in fixed).items():
+        changes.log.append(LogLine(client, "fix", f"findings mended: {count}"))
+    return sorted(fixed, key=lambda each: (each.path, each.line))
 
-    def run(self) -> None:
-        if self._unsafe:
-            self._merge_duplicates()
-            self._infer_tags()
-        for _ in range(_MOST_ROUNDS):
-            found = [finding for finding, _ in run_rules(self._changes.wiki, self._paths, ("error", "warning", "info"))]
-            if not (self._mend_text(found) or self._list_orphans(found)):
-                break
-        wiki = self._changes.before
-        for client, count in Counter(
-            wiki.place(fix.path).client for fix in self.fixed if not wiki.place(fix.path).roster
-        ).items():
-            self._changes.log.append(LogLine(client, "fix", f"findings mended: {count}"))
-        if self.fixed and not self._changes.log:
-            self._changes.log.append(LogLine(None, "fix", "the list of clients"))
 
-    def _is_wanted(self, wiki: Wiki, path: str) -> bool:
-        """A transcript is verbatim, and nothing is written through a symbolic link."""
-        file = wiki.project.docs_dir / path
-        is_editable = path in wiki.pages and wiki.files[path].readable and not wiki.place(path).transcript
-        return is_editable and (self._paths is None or path in self._paths) and file.resolve() == file
+class _State:
+    def __init__(self, wiki: Wiki, paths: Collection[str] | None) -> None:
+        self.wiki, self.paths = wiki, paths
+        found = run_rules(wiki)
+        self.survey = Survey(wiki, [finding for finding, _ in found], paths)
+        # Errors are told apart as the write path does. A warning may be reworded by a mend on its line.
+        self.lines: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+        for each, about in found:
+            if each.severity != "info":
+                self.lines[each.path, each.rule, about if each.severity == "error" else ""].append(each.line)
 
-    def _mend_text(self, found: list[Finding]) -> bool:
-        changes, wiki = self._changes, self._changes.wiki
-        places = {(each.rule, each.path, each.line) for each in found}
-        mender = Mender(wiki, lambda *place: place in places, self._unsafe)
-        suspects = {each.path for each in found if each.rule in MENDABLE}
-        suspects |= {path for path in wiki.pages if any(target.via for _, target in wiki.links(path))}
-        documents = {path: Document(changes.text(path)) for path in sorted(suspects) if self._is_wanted(wiki, path)}
-        mends = {path: list(mender.mends(path, document)) for path, document in documents.items()}
-        known = _counts(wiki) if any(mends.values()) else Counter()
-        while True:
-            mends = {
-                path: kept
-                for path, each in mends.items()
-                if (kept := [mend for mend in each if (path, mend.rule) not in self._held_back])
-            }
-            texts = {path: mended(documents[path], each) for path, each in mends.items()}
-            texts = {path: text for path, text in texts.items() if text != documents[path].text}
-            fixes = [
-                Fix(mend.rule, path, line, mend.message)
-                for path in texts
-                for mend in mends[path]
-                for line in _lines(documents[path], mend)
+
+class _Trial:
+    """The wiki as some mends would leave it."""
+
+    def __init__(self, before: _State, mends: list[Mend]) -> None:
+        self._before, self.mends = before, mends
+        self._patches: dict[str, list[Patch]] = defaultdict(list)
+        every = dict.fromkeys(patch for mend in mends for patch in mend)
+        # In the order of `splice`, and without those that it would drop for lying inside another.
+        for patch in sorted(every, key=lambda each: (each.edit[0], each.edit[0] != each.edit[1], -each.edit[1])):
+            made = self._patches[patch.path]
+            if not made or made[-1].edit[1] <= patch.edit[0]:
+                made.append(patch)
+        self.texts: dict[str, str] = {}
+        # Where each patch lands; and for each page, the old line of each patch and how far it moves those below.
+        self._landed: dict[Patch, int] = {}
+        self._shifts: dict[str, tuple[list[int], list[int]]] = {}
+        for path, patches in self._patches.items():
+            document, edits = before.survey.document(path), [patch.edit for patch in patches]
+            self.texts[path] = splice(document.text, edits)
+            growth = (new.count("\n") - document.text.count("\n", start, end) for start, end, new in edits)
+            lines, shifts = [document.lines.line_at(edit[0]) for edit in edits], [0, *accumulate(growth)]
+            for patch, line, shift in zip(patches, lines, shifts, strict=False):
+                self._landed[patch] = line + shift + len(patch.edit[2]) - len(patch.edit[2].lstrip("\n"))
+            # Whole lines put in before a line move that line too.
+            moved_from = [
+                line - (start == end == document.lines.starts[line - 1])
+                for line, (start, end, _) in zip(lines, edits, strict=True)
             ]
-            fixes += self._follow_anchors(wiki, texts)
-            if not texts:
-                return False
-            worse = _counts(wiki.with_changes({path: text.encode() for path, text in texts.items()})) - known
-            if not (culprits := self._culprits(worse, mends)):
-                break
-            self._held_back |= culprits
-        for path, text in texts.items():
-            changes.put(path, text)
-        self.fixed += dict.fromkeys(fixes)
-        return True
+            self._shifts[path] = moved_from, shifts
 
-    def _culprits(self, worse: Counter[tuple[str, str]], mends: dict[str, list[Mend]]) -> set[tuple[str, str]]:
-        """As when `Pitfall:` would become a PITFALL with no fix, or a link to a replacement would close a cycle."""
-        culprits = set()
-        for path, rule in worse:
-            likely = "field-format" if rule in ("incomplete-pitfall", "invalid-metadata") else "retired-link"
-            own = {(path, mend.rule) for mend in mends.get(path, ())}
-            if own:
-                culprits |= {(path, likely)} & own or own
-            elif rule != "orphan":
-                culprits |= {
-                    (each, mend.rule) for each, found in mends.items() for mend in found if mend.rule.endswith("-link")
-                }
-        return culprits
+    @cached_property
+    def after(self) -> _State:
+        changed = self._before.wiki.with_changes({path: text.encode() for path, text in self.texts.items()})
+        return _State(changed, self._before.paths)
 
-    def _follow_anchors(self, wiki: Wiki, texts: dict[str, str]) -> list[Fix]:
-        """Respell the links to the headings that `texts` respell, in `texts`."""
-        renamed = {path: ids for path, text in texts.items() if (ids := renamed_anchors(wiki, path, text))}
-        after = wiki.with_changes({path: texts[path].encode() for path in renamed}) if renamed else wiki
-        fixes = []
-        for path in wiki.pages if renamed else ():
-            if not any(target.anchor and target.path in renamed for _, target in wiki.links(path)):
-                continue
-            document, edits = Document(texts.get(path) or self._changes.text(path)), []
-            for link in document.links:
-                target, by_name = wiki.resolver.resolve(path, link), link.kind in BY_NAME
-                if target.anchor and target.path in renamed and link.kind != "reference":
-                    meant = renamed[target.path].get(
-                        wiki.anchors.find(wiki.files[target.path], target.anchor, by_name) or ""
-                    )
-                    if meant and after.anchors.find(after.files[target.path], target.anchor, by_name) != meant:
-                        edits.append(with_anchor(link, meant))
-                        fixes.append(Fix("heading-format", path, link.line, "followed a respelled heading"))
-            if edits:
-                texts[path] = splice(document.text, edits)
-        return fixes
+    def line_after(self, path: str, line: int) -> int:
+        lines, shifts = self._shifts.get(path, ([], [0]))
+        return line + shifts[bisect_left(lines, line)]
 
-    def _list_orphans(self, found: list[Finding]) -> bool:
-        changes, wiki = self._changes, self._changes.wiki
-        indexes = {}
-        for path in (each.path for each in found if each.rule == "orphan" and each.path in wiki.live):
-            index = wiki.index_of(parent_folder(wiki, path) or "")
-            if (
-                index in wiki.live
-                and not wiki.place(index).roster
-                and not changes.obstacle(index)
-                and (wiki.project.docs_dir / index).resolve() == wiki.project.docs_dir / index
-            ):
-                indexes[path] = index
-        # Listing these may bring back the ones that they link to.
-        first = [path for path in indexes if path not in wiki.inbound] or list(indexes)
-        for path in first:
-            list_page(changes, path)
-        for path in first:
-            lines = [link.line for link, target in changes.wiki.links(indexes[path]) if target.path == path]
-            self.fixed += [Fix("orphan", indexes[path], line, f"listed {path}") for line in lines[-1:]]
-        return changes.wiki is not wiki
+    def fixes(self) -> list[Fix]:
+        fixes = (Fix(each.rule, each.path, line, each.message) for each, line in self._landed.items() if each.message)
+        return list(dict.fromkeys(fixes))
 
-    def _merge_duplicates(self) -> None:
-        """What only the copy says is added to the original, and the copy becomes a redirect."""
-        changes, wiki = self._changes, self._changes.wiki
-        reported = {each.path for each, _ in run_rules(wiki, self._paths) if each.rule == "duplicate-page"}
-        pairs = {copy: original for copy, (original, _) in duplicates(wiki).items() if copy in reported}
-        for copy, original in sorted(pairs.items()):
-            is_safe = (
-                wiki.place(copy).client == wiki.place(original).client and not is_index(copy) and original not in pairs
-            )
-            if is_safe and self._is_wanted(wiki, copy) and not (changes.obstacle(copy) or changes.obstacle(original)):
-                text, document = changes.text(original), Document(changes.text(copy))
-                own = _own_blocks(document, text)
-                text = add_to_list(appended(text, own) if own else text, "tags", wiki.files[copy].meta.tags)
-                changes.put(copy, redirect_text(copy, original, wiki.title(original)))
-                changes.put(original, text)
-                self.fixed.append(Fix("duplicate-page", copy, 1, f"merged it into {original}, and left a redirect"))
+    def new_findings(self) -> set[tuple[str, int]]:
+        """The path and line of each error or warning that the mends bring."""
+        new = set()
+        for key, lines in self.after.lines.items():
+            if len(lines) > len(old := self._before.lines.get(key, [])):
+                moved = set(lines) - {self.line_after(key[0], line) for line in old}
+                new |= {(key[0], line) for line in moved or lines}
+        return new
 
-    def _infer_tags(self) -> None:
-        """A page with no tags gets its domain, and those of its scope's tags that its title or headings name."""
-        changes, wiki = self._changes, self._changes.wiki
-        in_use: dict[str | None, set[str]] = defaultdict(set)
-        for path, page in wiki.live.items():
-            in_use[wiki.place(path).client].update(tag for tag in page.meta.tags if tag == loose(tag))
-        for path, page in wiki.live.items():
-            if not page.meta.tags and not is_index(path) and self._is_wanted(wiki, path) and not changes.obstacle(path):
-                words = f"-{loose(' '.join([page.meta.title, *(each.text for each in page.body.headings)]))}-"
-                known = sorted(in_use[None] | in_use[wiki.place(path).client])
-                tags = [*filter(None, [loose(wiki.domain(path) or "")]), *(tag for tag in known if f"-{tag}-" in words)]
-                if tags := [tag for tag in dict.fromkeys(tags) if tag not in wiki.settings.vague_tags][:_INFERRED_TAGS]:
-                    changes.put(path, text := add_to_list(changes.text(path), "tags", tags))
-                    line = text.count("\n", 0, text.lower().find("tags:")) + 1
-                    self.fixed.append(Fix("missing-tags", path, line, f"inferred the tags {', '.join(tags)}"))
+    def blamed(self, mends: list[Mend], findings: set[tuple[str, int]]) -> set[Mend]:
+        """For each finding: the mends on its line, or else on its page, or else on a page that its line links to."""
+        on_line, on_page = defaultdict(list), defaultdict(list)
+        for mend in mends:
+            for patch in mend:
+                on_line[patch.path, self._landed.get(patch)].append(mend)
+                on_page[patch.path].append(mend)
+        blamed, wiki = set(), self.after.wiki
+        for path in {path for path, line in findings if (path, line) not in on_line}:
+            links = wiki.links(path) if path in wiki.files else []
+            linked = {each.path for link, each in links if (path, link.line) in findings}
+            blamed.update(on_page.get(path) or (mend for each in linked for mend in on_page.get(each or "", ())))
+        return blamed.union(*(on_line.get(place, ()) for place in findings))
 
 
-def _counts(wiki: Wiki) -> Counter[tuple[str, str]]:
-    return Counter((each.path, each.rule) for each, _ in run_rules(wiki, levels=("error", "warning")))
-
-
-def _lines(document: Document, mend: Mend) -> list[int]:
-    return sorted({document.lines.line_at(start) for start, _, _ in mend.edits})
-
-
-def _own_blocks(copy: Document, original: str) -> str:
-    """The copy's blocks that the original lacks, each under its heading."""
-    said, kept, heading = " ".join(original.split()), list[str](), ""
-    for block in copy.structure.blocks:
-        text = copy.text[block.start : block.end].strip("\n")
-        if block.kind == "Heading":
-            heading = text if text.startswith("##") else ""
-        elif " ".join(text.split()) not in said:
-            kept, heading = [*kept, *filter(None, [heading]), text], ""
-    return "\n\n".join(kept)
+def _harmless(state: _State, kept: _Trial | None, mends: list[Mend]) -> _Trial | None:
+    """`kept` with as many of the mends as bring no finding, such as a `Pitfall:` made a PITFALL with no FIX."""
+    while mends:
+        trial = _Trial(state, [*(kept.mends if kept else ()), *mends])
+        if not (findings := trial.new_findings()):
+            return trial
+        if blamed := trial.blamed(mends, findings):
+            mends = [mend for mend in mends if mend not in blamed]
+        elif half := len(mends) // 2:
+            # The finding is far from its cause, as with a cycle or an orphan.
+            kept, mends = _harmless(state, kept, mends[:half]), mends[half:]
+        else:
+            break
+    return kept

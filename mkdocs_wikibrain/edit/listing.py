@@ -12,13 +12,13 @@ from ..wiki.wiki import Wiki
 from .changeset import Changeset
 from .metadata import as_yaml
 
-_OPEN, _CLOSE = "<!-- wikibrain:pages -->", "<!-- /wikibrain:pages -->"
-_BLOCK = re.compile(rf"^{_OPEN}\n(.*?)^{_CLOSE}", re.S | re.M)
+OPEN, CLOSE = "<!-- wikibrain:pages -->", "<!-- /wikibrain:pages -->"
+_BLOCK = re.compile(rf"^{OPEN}\n(.*?)^{CLOSE}", re.S | re.M)
 
 
 def listing_in(text: str) -> re.Match[str] | None:
     """The marked block, unless it is only shown in a code block."""
-    blocks = list(_BLOCK.finditer(text)) if _OPEN in text else []
+    blocks = list(_BLOCK.finditer(text)) if OPEN in text else []
     code = Document(text, has_frontmatter=False).structure.code_blocks if blocks else []
     return next((block for block in blocks if not any(start <= block.start() < end for start, end in code)), None)
 
@@ -56,13 +56,13 @@ def list_page(changes: Changeset, path: str) -> None:
         or any(target.path == path and not link.in_frontmatter for link, target in wiki.links(index))
     ):
         return
-    entry = _entry(wiki, index, path)
+    entry = entry_for(wiki, index, path)
     if block := listing_in(text):
         lines = [*block[1].strip("\n").splitlines(), entry]
         changes.put(index, f"{text[: block.start(1)]}\n" + "\n".join(lines) + f"\n\n{text[block.end(1) :]}")
     else:
         gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
-        changes.put(index, f"{text}{gap}{_OPEN}\n\n{entry}\n\n{_CLOSE}\n")
+        changes.put(index, f"{text}{gap}{OPEN}\n\n{entry}\n\n{CLOSE}\n")
 
 
 def list_new_orphans(changes: Changeset) -> None:
@@ -78,11 +78,11 @@ def refresh_entry(changes: Changeset, path: str) -> None:
     index = None if folder is None else index_for(wiki, folder)
     if index and wiki.files[index].readable and (block := listing_in(text := changes.text(index))):
         line = re.compile(rf"^- \[.*\]\({re.escape(href(index, path))}\).*$", re.M)
-        entries = line.sub(lambda _: _entry(wiki, index, path), block[1])
+        entries = line.sub(lambda _: entry_for(wiki, index, path), block[1])
         changes.put(index, text[: block.start(1)] + entries + text[block.end(1) :])
 
 
-def _entry(wiki: Wiki, index: str, path: str) -> str:
+def entry_for(wiki: Wiki, index: str, path: str) -> str:
     summary = escape_markdown(one_line(wiki.files[path].meta.summary, 200))
     return f"- {markdown_link(index, path, wiki.title(path))}" + (f": {summary}" if summary else "")
 

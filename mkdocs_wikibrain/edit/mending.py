@@ -1,16 +1,20 @@
-"""For each kind of finding that has one right answer, the edits that give it."""
+"""For each kind of finding that has one right answer, the patches that give it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
+from ..lint.finding import Finding
 from ..lint.rules.metadata import tidy_tag
+from ..pages.frontmatter import read_frontmatter
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import splice
 from ..wiki.layout import is_index, name_of
 from ..wiki.paths import encoded
-from ..wiki.resolver import BY_NAME, Target
+from ..wiki.resolver import BY_NAME
 from ..wiki.rewrite import Edit
 from ..wiki.scope import may_link
 from ..wiki.suggest import Suggester
@@ -18,132 +22,225 @@ from ..wiki.wiki import Wiki
 from . import relink
 
 # No finding, since the link works; but it is one redirect away from breaking.
-MOVED_LINK = "moved-link"
-MENDABLE = (
-    *("broken-link", "broken-anchor", "retired-link"),
-    *("tag-format", "heading-format", "field-format", "invalid-frontmatter"),
-)
+_MOVED_LINK = "moved-link"
+# The replacement of what a page contradicts, cites or replaces is not what the page means.
+_MEANS_THAT_PAGE = ("contradicts", "supersedes", "superseded-by", "source")
 
 
-class Mend(NamedTuple):
+class Patch(NamedTuple):
+    path: str
+    edit: Edit
     rule: str
-    line: int
+    # Never a page's own words, which could hold a secret. Empty for a patch that only goes with another.
     message: str
-    edits: list[Edit]
 
 
-class Mender:
-    def __init__(self, wiki: Wiki, is_found: Callable[[str, str, int], bool], unsafe: bool) -> None:
-        """`is_found(rule, path, line)` tells what the linter reports, with the wiki's severities and opt-outs."""
-        self._wiki, self._is_found, self._unsafe = wiki, is_found, unsafe
-        self._suggester = Suggester(wiki)
-        self._by_name: dict[str, list[str]] = {}
-        for path in (*wiki.pages, *wiki.attachments):
-            self._by_name.setdefault(name_of(path), []).append(path)
+# Patches that are made together or not at all.
+Mend = tuple[Patch, ...]
 
-    def mends(self, path: str, document: Document) -> Iterator[Mend]:
-        found = [*self._spelling(path, document), *self._tags(path, document)]
-        # While the frontmatter is invalid, the places of its links are guesses.
-        links = [link for link in document.links if not (link.in_frontmatter and document.frontmatter.fault)]
-        found += filter(None, (self._link(path, document, link) for link in links))
-        return (each for each in found if each.rule == MOVED_LINK or self._is_found(each.rule, path, each.line))
 
-    def _spelling(self, path: str, document: Document) -> Iterator[Mend]:
-        starts = document.lines.starts
-        for fault in self._wiki.files[path].body.faults:
-            at = document.text.find(fault.wrong, starts[fault.line - 1], starts[fault.line]) if fault.wrong else -1
+class Survey:
+    """A wiki with its findings, and the pages that a fix was asked for."""
+
+    def __init__(self, wiki: Wiki, findings: Iterable[Finding], paths: Collection[str] | None) -> None:
+        self.wiki, self._paths = wiki, None if paths is None else set(paths)
+        self._lines: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        for each in findings:
+            self._lines[each.rule][each.path].add(each.line)
+        self._documents: dict[str, Document] = {}
+
+    def is_found(self, rule: str, path: str, line: int) -> bool:
+        """Whether the linter reports it, with the wiki's severities and opt-outs."""
+        return line in self._lines[rule].get(path, ())
+
+    def pages_with(self, *rules: str) -> list[str]:
+        return list(filter(self.is_editable, self.reported(*rules)))
+
+    def reported(self, *rules: str) -> list[str]:
+        return sorted({path for rule in rules for path in self._lines[rule] if self._is_asked_for(path)})
+
+    def is_wanted(self, path: str) -> bool:
+        return self._is_asked_for(path) and self.is_editable(path)
+
+    def _is_asked_for(self, path: str) -> bool:
+        return self._paths is None or path in self._paths
+
+    def is_editable(self, path: str) -> bool:
+        """A transcript is verbatim, and nothing is written through a symbolic link."""
+        wiki, file = self.wiki, self.wiki.project.docs_dir / path
+        is_text = path in wiki.pages and wiki.files[path].readable
+        return is_text and not wiki.place(path).transcript and file.resolve() == file
+
+    def has_sound_frontmatter(self, path: str) -> bool:
+        return all(fault.rule != "invalid-frontmatter" for fault in self.wiki.files[path].body.faults)
+
+    def document(self, path: str) -> Document:
+        if path not in self._documents:
+            self._documents[path] = Document(self.wiki.text(path))
+        return self._documents[path]
+
+    def links(self, path: str) -> list[Link]:
+        """Those that can be edited. While the frontmatter is invalid, the places of its links are guesses."""
+        document = self.document(path)
+        return [link for link in document.links if not (link.in_frontmatter and document.frontmatter.fault)]
+
+
+def quote_wikilinks(survey: Survey) -> Iterator[Mend]:
+    for path in survey.pages_with("invalid-frontmatter"):
+        document, patches = survey.document(path), dict[int, Patch]()
+        starts, fault = document.lines.starts, document.frontmatter.fault
+        # YAML tells of one fault at a time.
+        while fault and fault.wrong and fault.line not in patches:
+            edit = starts[fault.line - 1], starts[fault.line - 1] + len(fault.wrong), fault.right
+            patches[fault.line] = Patch(path, edit, fault.rule, "quoted the wikilinks")
+            fault = read_frontmatter(splice(document.text, [each.edit for each in patches.values()])).fault
+        if patches and not fault:
+            yield tuple(patches.values())
+
+
+def respell_keys(survey: Survey) -> Iterator[Mend]:
+    for path in survey.pages_with("field-format"):
+        yield from ((patch,) for patch in _respellings(survey, path, "field-format", "respelled the key"))
+
+
+def respell_headings(survey: Survey) -> Iterator[Mend]:
+    """A page's headings go together, since the id of one can depend on those above it."""
+    wiki = survey.wiki
+    for path in survey.pages_with("heading-format"):
+        document = survey.document(path)
+        # Capitals would change what a name in code, or a wikilink, stands for.
+        verbatim = {
+            each.line for each in document.headings if re.search(r"`|\[\[", document.text[each.start : each.end])
+        }
+        respelled = _respellings(survey, path, "heading-format", "respelled the heading")
+        if patches := [each for each in respelled if document.lines.line_at(each.edit[0]) not in verbatim]:
+            after = Document(splice(document.text, [each.edit for each in patches]))
+            old, new = wiki.anchors.heading_ids(document.headings), wiki.anchors.heading_ids(after.headings)
+            renamed = {was: now for was, now in zip(old, new, strict=False) if was != now}
+            yield (*patches, *_follow_anchors(survey, path, renamed))
+
+
+def _respellings(survey: Survey, path: str, rule: str, message: str) -> Iterator[Patch]:
+    document = survey.document(path)
+    for fault in survey.wiki.files[path].body.faults:
+        if fault.rule == rule and fault.wrong not in ("", fault.right) and survey.is_found(rule, path, fault.line):
+            at = document.text.find(fault.wrong, *document.lines.starts[fault.line - 1 : fault.line + 1])
             if at >= 0:
-                # The page's own words stay out of the message: they could hold a secret.
-                what = {"heading-format": "respelled the heading", "field-format": "respelled the key"}
-                message = what.get(fault.rule, "quoted the wikilinks")
-                yield Mend(fault.rule, fault.line, message, [(at, at + len(fault.wrong), fault.right)])
+                yield Patch(path, (at, at + len(fault.wrong), fault.right), rule, message)
 
-    def _tags(self, path: str, document: Document) -> Iterator[Mend]:
-        page, values = self._wiki.files[path], {**document.header.values, **document.frontmatter.values}
-        value = next((value for key, value in values.items() if key.lower() == "tags"), None)
-        for tag in page.meta.tags if value and not document.frontmatter.fault else ():
-            tidy = tidy_tag(tag)
-            written = re.compile(
-                rf"""(?:(?<=[\[,"'#])|(?<=[:,\[-] )|(?<=\*\* )){re.escape(tag)}(?=[ \t]*(?:[\],"'#]|$))""", re.M
-            )
-            if value and tidy and tidy != tag and (found := written.search(document.text, value.start, value.end)):
-                message = f"respelled a tag on line {document.lines.line_at(found.start())}"
-                yield Mend("tag-format", page.line_of("tags"), message, [(*found.span(), tidy)])
 
-    def _link(self, path: str, document: Document, link: Link) -> Mend | None:
-        wiki, target = self._wiki, self._wiki.resolver.resolve(path, link)
-        if target.problem == "missing":
-            return self._broken(path, document, link, target)
-        if target.problem or target.path is None:
-            return None
-        if target.path in wiki.pages and (replacement := wiki.replacement(target.path)):
-            return self._retired(path, document, link, target, replacement)
-        if link.kind == "reference":
-            return None
-        if target.via:
-            return Mend(
-                MOVED_LINK,
-                link.line,
-                f"pointed the link at {target.path}",
-                [relink.repointed(wiki, path, link, target.path)],
-            )
-        page = wiki.files.get(target.path)
-        if page and target.anchor and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
-            anchor = wiki.anchors.heading_named(page, target.anchor)
-            return (
-                Mend("broken-anchor", link.line, "respelled the anchor", [with_anchor(link, anchor)])
-                if anchor
-                else None
-            )
-        return None
-
-    def _broken(self, path: str, document: Document, link: Link, target: Target) -> Mend | None:
-        wiki, wanted = self._wiki, target.candidates[0]
-        if wanted in wiki.left_out:
-            return None
-        visible = [
-            each for each in self._by_name.get(name_of(wanted), ()) if may_link(wiki.place(path), wiki.place(each))
-        ]
-        # The one file of that name is the same file, moved by hand; but every folder has an index.
-        moved = visible[0] if len(visible) == 1 and not is_index(wanted) and not wanted.startswith("../") else None
-        if to := self._suggester.same_but_for_case(path, wanted) or moved:
-            edit = relink.repointed(wiki, path, link, to)
-            return (
-                None
-                if link.kind == "reference"
-                else Mend("broken-link", link.line, f"pointed the link at {to}", [edit])
-            )
-        if self._unsafe and link.kind != "reference":
-            uses = [each for each in document.links if each.target_start == link.target_start]
-            return Mend(
-                "broken-link", link.line, "unlinked a dead link", [relink.unlinked(document, each) for each in uses]
-            )
-        return None
-
-    def _retired(self, path: str, document: Document, link: Link, target: Target, replacement: str) -> Mend | None:
-        wiki = self._wiki
-        # The replacement of what a page contradicts, cites or replaces is not what the page means.
-        if link.historical or link.rel in ("contradicts", "supersedes", "source") or link.kind == "definition":
-            return None
-        keeps = bool(target.anchor and wiki.anchors.find(wiki.files[replacement], target.anchor, link.kind in BY_NAME))
-        edits = [
-            relink.repointed(wiki, path, link, replacement, keeps),
-            *relink.relabelled(wiki, link, target.path or "", replacement),
-        ]
-        return Mend("retired-link", link.line, f"pointed the link at {replacement}", edits)
+def _follow_anchors(survey: Survey, path: str, renamed: dict[str, str]) -> Iterator[Patch]:
+    wiki, page = survey.wiki, survey.wiki.files[path]
+    for source in (path, *wiki.inbound.get(path, ())) if renamed else ():
+        if any(each.anchor and each.path == path for _, each in wiki.links(source)) and survey.is_editable(source):
+            for link in survey.links(source):
+                target, by_name = wiki.resolver.resolve(source, link), link.kind in BY_NAME
+                if target.path == path and target.anchor and link.kind != "reference":
+                    # A wikilink that names the heading by its words finds it in any spelling.
+                    was = wiki.anchors.find(page, target.anchor, by_name)
+                    if was in renamed and (not by_name or was == target.anchor):
+                        edit = with_anchor(link, renamed[was])
+                        yield Patch(source, edit, "heading-format", "followed a respelled heading")
 
 
 def with_anchor(link: Link, anchor: str) -> Edit:
     return link.target_start, link.target_end, f"{link.target.partition('#')[0]}#{encoded(anchor)}"
 
 
-def renamed_anchors(wiki: Wiki, path: str, text: str) -> dict[str, str]:
-    """Old id -> new id, for the headings that a page's new text respells."""
-    old, new = (
-        wiki.anchors.heading_ids(headings) for headings in (wiki.files[path].body.headings, Document(text).headings)
-    )
-    return {was: now for was, now in zip(old, new, strict=False) if was != now}
+def respell_tags(survey: Survey) -> Iterator[Mend]:
+    vague = {"", *map(tidy_tag, survey.wiki.settings.vague_tags)}
+    for path in filter(survey.has_sound_frontmatter, survey.pages_with("tag-format")):
+        document = survey.document(path)
+        values = {key.lower(): value for key, value in (document.header.values | document.frontmatter.values).items()}
+        for tag in survey.wiki.files[path].meta.tags if "tags" in values else ():
+            if (tidy := tidy_tag(tag)) != tag and tidy not in vague:
+                written = re.compile(
+                    rf"""(?:^|[\[,"'#:]|[-*] )[ \t]*({re.escape(tag)})(?=[ \t]*(?:[\],"'#|]|$))""", re.M
+                )
+                start = document.text.rfind("\n", 0, values["tags"].start) + 1
+                for found in written.finditer(document.text, start, values["tags"].end):
+                    yield (Patch(path, (*found.span(1), tidy), "tag-format", "respelled a tag"),)
 
 
-def mended(document: Document, mends: list[Mend]) -> str:
-    return splice(document.text, dict.fromkeys(edit for mend in mends for edit in mend.edits))
+def repoint_links(survey: Survey) -> Iterator[Mend]:
+    wiki, links = survey.wiki, _Links(survey)
+    redirected = [path for path in wiki.pages if any(target.via for _, target in wiki.links(path))]
+    faulty = survey.pages_with("broken-link", "broken-anchor", "retired-link")
+    for path in sorted({*faulty, *filter(survey.is_wanted, redirected)}):
+        yield from filter(None, (links.repointed(path, link) for link in survey.links(path)))
+
+
+def unlink_dead_links(survey: Survey) -> Iterator[Mend]:
+    wiki, links = survey.wiki, _Links(survey)
+    for path in survey.pages_with("broken-link"):
+        for link in survey.links(path):
+            target = wiki.resolver.resolve(path, link)
+            # Without its link, a superseded page would be in use again.
+            if target.problem != "missing" or link.kind == "reference" or link.rel == "superseded-by":
+                continue
+            wanted = target.candidates[0]
+            if survey.is_found("broken-link", path, link.line) and not links.moved(path, wanted):
+                edits = [relink.unlinked(survey.document(path), each) for each in links.uses(path, link)]
+                yield tuple(Patch(path, edit, "broken-link", "unlinked a dead link") for edit in edits)
+
+
+class _Links:
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self._wiki, self._suggester = survey, survey.wiki, Suggester(survey.wiki)
+
+    def repointed(self, path: str, link: Link) -> Mend:
+        """The file, its replacement and the anchor are mended at once, so that no step brings a finding."""
+        survey, wiki = self._survey, self._wiki
+        target = wiki.resolver.resolve(path, link)
+        if target.problem not in ("", "missing") or link.kind == "reference":
+            return ()
+        if not (meant := target.path or self.moved(path, target.candidates[0])):
+            return ()
+        uses = self.uses(path, link)
+        on_purpose = any(each.historical or each.rel in _MEANS_THAT_PAGE for each in uses)
+        replacement = wiki.replacement(meant) if meant in wiki.pages and path in wiki.live and not on_purpose else None
+        to = replacement if replacement and replacement != path else meant
+        page, anchor = wiki.files.get(to), target.anchor
+        if page and anchor and not wiki.anchors.find(page, anchor, link.kind in BY_NAME):
+            anchor = wiki.anchors.heading_named(page, anchor) or (anchor if to == meant else "")
+        reasons = {
+            "broken-link": target.problem,
+            "retired-link": to != meant,
+            "broken-anchor": anchor != target.anchor and to == meant,
+        }
+        found = [rule for rule in reasons if any(survey.is_found(rule, path, each.line) for each in uses)]
+        if not (rule := next((rule for rule in found if reasons[rule]), _MOVED_LINK if target.via else "")):
+            return ()
+        if to == target.path and not target.via:
+            return (Patch(path, with_anchor(link, anchor), rule, "respelled the anchor"),)
+        start, end, address = relink.repointed(wiki, path, link, to, keep_anchor=anchor == target.anchor)
+        edits = [(start, end, address + (f"#{encoded(anchor)}" if anchor not in ("", target.anchor) else ""))]
+        edits += [edit for each in uses for edit in relink.relabelled(wiki, each, meant, to)] if to != meant else []
+        return tuple(Patch(path, edit, rule, f"pointed the link at {to}") for edit in edits)
+
+    def uses(self, path: str, link: Link) -> list[Link]:
+        """A definition with the references to it; any other link alone."""
+        if link.kind != "definition":
+            return [link]
+        return [each for each in self._survey.links(path) if each.target_start == link.target_start]
+
+    def moved(self, path: str, wanted: str) -> str | None:
+        """The file that a broken link means: the same but for case, or the only one of that name."""
+        wiki, place = self._wiki, self._wiki.place
+        if wanted in wiki.left_out:
+            return None
+        if not (found := self._suggester.same_but_for_case(path, wanted)):
+            # A page is often named after its raw source, and every folder has an index.
+            named = [each for each in self._by_name.get(name_of(wanted), ()) if place(each).raw == place(wanted).raw]
+            named = [each for each in named if may_link(place(path), place(each))]
+            if len(named) != 1 or named == [path] or is_index(wanted) or wanted.startswith("../"):
+                return None
+            found = named[0]
+        return wiki.resolver.named(path, f"/{found}").path if found in wiki.files else found
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        wiki, by_name = self._wiki, defaultdict(list)
+        for path in (*wiki.pages, *wiki.attachments, *(each for each in wiki.files if wiki.place(each).raw)):
+            by_name[name_of(path)].append(path)
+        return by_name

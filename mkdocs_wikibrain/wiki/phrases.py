@@ -18,6 +18,8 @@ from ..state.cache import read_cache, write_cache
 from .wiki import Wiki
 
 _INSIDE_A_WORD = re.compile(rf"(?<=[^\W{CJK}])(?=[^\W{CJK}])")
+# An index's entry repeats the summary of the page that it lists.
+_HEADING_OR_ENTRY = re.compile(r"#|[-*+] \[(?![ xX]\])")
 _CONTEXT = 24
 _MOST_FOR_A_PHRASE = 20
 
@@ -41,15 +43,18 @@ def folded(text: str) -> str:
 
 
 def find_phrases(
-    wiki: Wiki, purpose: str, phrases: Collection[str], first_only: bool = False
+    wiki: Wiki, purpose: str, phrases: Collection[str], as_mentions: bool = False
 ) -> dict[str, list[Occurrence]]:
-    """Where the live pages have each folded phrase as whole words, outside code, links and frontmatter."""
+    """Where the live pages have each folded phrase as whole words, outside code, links and frontmatter.
+
+    `as_mentions` gives only a phrase's first place in a page, and none where a link would not be put.
+    """
     if not phrases:
         return {}
     cache_file = wiki.project.cache_dir / f"phrases-{purpose}"
     known = read_cache(cache_file, _Found) or _Found()
     wanted = set(phrases)
-    every, new = _Finder(wanted, first_only), _Finder(wanted - known.phrases, first_only)
+    every, new = _Finder(wanted, as_mentions), _Finder(wanted - known.phrases, as_mentions)
     found, is_changed = _Found(wanted, {}), wanted != known.phrases
     for path, page in wiki.live.items():
         sha256, occurrences = known.by_page.get(path, ("", []))
@@ -67,9 +72,10 @@ def find_phrases(
 
 
 class _Finder:
-    def __init__(self, phrases: set[str], first_only: bool) -> None:
+    def __init__(self, phrases: set[str], as_mentions: bool) -> None:
         self.phrases = sorted(phrases)
-        self._most = 1 if first_only else _MOST_FOR_A_PHRASE
+        self._as_mentions = as_mentions
+        self._most = 1 if as_mentions else _MOST_FOR_A_PHRASE
 
     @cached_property
     def _automaton(self) -> AhoCorasick:
@@ -83,6 +89,8 @@ class _Finder:
         for index, start, end in matches:
             # The offsets are starts and ends in turn, so an odd position is inside a span.
             if counts.get(index, 0) >= self._most or bisect_right(hidden, start) % 2:
+                continue
+            if self._as_mentions and _HEADING_OR_ENTRY.match(text, text.rfind("\n", 0, start) + 1):
                 continue
             if _is_edge(text, start) and _is_edge(text, end):
                 counts[index] = counts.get(index, 0) + 1

@@ -38,7 +38,10 @@ def retention(wiki: Wiki, path: str) -> float | None:
     """How much is left since an update or a confirmation last reinforced the page. None if it has no date."""
     if (age := wiki.age(path)) is None:
         return None
-    rate = wiki.settings.retention_rates.get(wiki.files[path].meta.category.lower(), wiki.settings.retention_rate)
+    settings, category = wiki.settings, wiki.files[path].meta.category.lower()
+    rate = next(
+        (rate for name, rate in settings.retention_rates.items() if name.lower() == category), settings.retention_rate
+    )
     return float(max(0.05, (1 - rate) ** (age / 7)))
 
 

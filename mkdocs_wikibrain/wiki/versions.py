@@ -27,12 +27,12 @@ def declared_versions(file: Path) -> dict[str, Version]:
         wanted = _of_python(tomllib.loads(text)) if file.suffix == ".toml" else _of_node(json.loads(text))
     except OSError as error:
         raise WikibrainError(f"setting versions_from: {file} cannot be read: {error.strerror}") from None
-    except (ValueError, AttributeError, TypeError) as error:
+    except (ValueError, AttributeError, TypeError, RecursionError) as error:
         raise WikibrainError(
             f"setting versions_from: {file} is no valid package.json or pyproject.toml: {error}"
         ) from None
     lowest = {name.lower(): _LOWEST.search(str(constraint).partition(";")[0]) for name, constraint in wanted.items()}
-    return {name: parse_version(found[1]) for name, found in lowest.items() if found}
+    return {name: parse_version(found[1]) for name, found in lowest.items() if name and found}
 
 
 def _of_node(package: Any) -> dict[str, str]:

@@ -127,7 +127,8 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """Another page's title, or another domain, that is named in a page with no link to it.
 
     The reader is not told that more is known. A name that many pages use is ordinary vocabulary, and a title of
-    one word counts only in the middle of a sentence with its own capitals.
+    one word counts only in the middle of a sentence with its own capitals. Headings, and items of a list that
+    start with a link, do not count.
 
     Bad:
         ==> development/pooling.md
@@ -142,7 +143,7 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         RULE: follow the advice on [[connection pooling]]
     """
     titles, domains = _names(wiki.whole)
-    found = find_phrases(wiki.whole, "mentions", {*titles, *domains}, first_only=True)
+    found = find_phrases(wiki.whole, "mentions", {*titles, *domains}, as_mentions=True)
     unlinked = []
     for page in judged(wiki, [wiki.files[path] for path in found if path in wiki.files]):
         path, linked, own_title = page.path, wiki.outbound[page.path], folded(page.meta.title)

@@ -1,0 +1,144 @@
+"""Mends that add to pages: listing orphans, inferring tags and merging duplicates."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterator
+from os.path import commonprefix
+
+from ..errors import WikibrainError
+from ..lint.rules.content import duplicates
+from ..pages.parse import Document, parse_page
+from ..pages.text import splice
+from ..wiki.layout import folder_of, is_index
+from ..wiki.names import loose
+from ..wiki.resolver import BY_NAME
+from ..wiki.rewrite import Edit
+from . import relink
+from .listing import CLOSE, OPEN, entry_for, listing_in, parent_folder
+from .mending import Mend, Patch, Survey
+from .metadata import add_to_list
+from .retirement import redirect_text
+
+_INFERRED_TAGS = 3
+_WORDS_IN_A_TAG = 4
+
+
+def list_orphans(survey: Survey) -> Iterator[Mend]:
+    wiki, by_index = survey.wiki, defaultdict(list)
+    for path in survey.reported("orphan"):
+        index = wiki.index_of(parent_folder(wiki, path) or "")
+        if path in wiki.live and index in wiki.live and not wiki.place(index).roster:
+            by_index[index].append(path)
+    for index, paths in by_index.items():
+        if not survey.is_editable(index):
+            continue
+        text = survey.document(index).text
+        around: list[Edit] = []
+        if block := listing_in(text):
+            at = block.start(1) + min(len(block[1]), len(block[1].rstrip("\n")) + 1)
+        else:
+            at, gap = len(text), "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+            # The closing mark reaches past the end, so that it is sorted after every entry.
+            around = [(at, at, f"{gap}{OPEN}\n\n"), (at, at + 1, f"\n{CLOSE}\n")]
+            if not listing_in(splice(text, around)):
+                continue  # the index ends inside a code block
+        marks = [Patch(index, edit, "orphan", "") for edit in around]
+        # Listing those that nothing links to may bring back the others.
+        for path in [path for path in paths if path not in wiki.inbound] or paths:
+            yield (*marks, Patch(index, (at, at, entry_for(wiki, index, path) + "\n"), "orphan", f"listed {path}"))
+
+
+def infer_tags(survey: Survey) -> Iterator[Mend]:
+    """A page with no tags gets its domain, and those of its scope's tags that its title or headings name."""
+    wiki = survey.wiki
+    in_use: dict[str | None, set[str]] = defaultdict(set)
+    for path, page in wiki.live.items():
+        in_use[wiki.place(path).client].update(page.meta.tags)
+    for path, page in wiki.live.items():
+        if page.meta.tags or is_index(path):
+            continue
+        words = loose(" ".join([page.meta.title, *(each.text for each in page.body.headings)])).split("-")
+        runs = {"-".join(words[at : at + size + 1]) for at in range(len(words)) for size in range(_WORDS_IN_A_TAG)}
+        named = sorted(runs & in_use[None] | runs & in_use[wiki.place(path).client])
+        tags = dict.fromkeys([loose(wiki.domain(path) or ""), *named])
+        inferred = [tag for tag in tags if tag and tag not in wiki.settings.vague_tags][:_INFERRED_TAGS]
+        if inferred and survey.is_wanted(path):
+            yield from filter(None, [_add_tags(survey, path, inferred, "inferred-tags", "added tags")])
+
+
+def _add_tags(survey: Survey, path: str, tags: list[str], rule: str, message: str) -> Mend:
+    """Nothing, where the frontmatter cannot take them."""
+    old = new = survey.document(path).text
+    with contextlib.suppress(WikibrainError):
+        new = add_to_list(old, "tags", tags) if survey.has_sound_frontmatter(path) else old
+    # Whole lines at the start, so that the patch is reported on the line that it changes.
+    start = commonprefix([old, new]).rfind("\n") + 1
+    same = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    return (Patch(path, (start, len(old) - same, new[start : len(new) - same]), rule, message),) if new != old else ()
+
+
+def merge_duplicates(survey: Survey) -> Iterator[Mend]:
+    """What only a copy says is added to the original, and the copy becomes a redirect."""
+    wiki, copies_of = survey.wiki, defaultdict(list)
+    reported = survey.pages_with("duplicate-page")
+    repeated = duplicates(wiki) if reported else {}
+    for copy in filter(survey.has_sound_frontmatter, reported):
+        original = repeated[copy][0]
+        # A client's words never move into a shared page.
+        is_safe = wiki.place(copy).client == wiki.place(original).client and not is_index(copy)
+        if is_safe and survey.is_editable(original):
+            copies_of[original].append(copy)
+    merged = {copy for copies in copies_of.values() for copy in copies}
+    yield from (_merge(survey, original, copies) for original, copies in copies_of.items() if original not in merged)
+
+
+def _merge(survey: Survey, original: str, copies: list[str]) -> Mend:
+    wiki, rule, text = survey.wiki, "duplicate-page", survey.document(original).text
+    patches, added = [], ""
+    for copy in copies:
+        added += _own_blocks(_as_linked_from(survey, copy, original), text + added)
+        redirect = 0, len(survey.document(copy).text), redirect_text(copy, original, wiki.title(original))
+        patches.append(Patch(copy, redirect, rule, f"merged it into {original}, and left a redirect"))
+    if added:
+        end = len(text.rstrip("\n"))
+        patches.append(Patch(original, (end, end, added), rule, "added what only its copies said"))
+    tags = [tag for path in (original, *copies) for tag in wiki.files[path].meta.tags]
+    patches += _add_tags(survey, original, tags, rule, "added the tags of its copies")
+    after = parse_page(original, (text + added).encode())
+    for source in filter(survey.is_editable, sorted({each for copy in copies for each in wiki.inbound.get(copy, ())})):
+        for link in survey.links(source):
+            if (target := wiki.resolver.resolve(source, link)).path in copies and link.kind != "reference":
+                keeps = bool(target.anchor and wiki.anchors.find(after, target.anchor, link.kind in BY_NAME))
+                edit = relink.repointed(wiki, source, link, original, keeps)
+                patches.append(Patch(source, edit, rule, f"pointed the link at {original}"))
+    return tuple(patches)
+
+
+def _as_linked_from(survey: Survey, copy: str, original: str) -> Document:
+    """The copy, with links that lead to the same files from the original's folder."""
+    wiki, document, edits = survey.wiki, survey.document(copy), []
+    for link in document.links if folder_of(copy) != folder_of(original) else ():
+        to = wiki.resolver.resolve(copy, link).path
+        if (
+            to
+            and link.kind != "reference"
+            and link.target[0] != "#"
+            and wiki.resolver.resolve(original, link).path != to
+        ):
+            edits.append(relink.repointed(wiki, original, link, to))
+    return Document(splice(document.text, edits)) if edits else document
+
+
+def _own_blocks(copy: Document, original: str) -> str:
+    """The copy's blocks that the original lacks, each under its heading and after a blank line."""
+    said, kept, heading = f" {' '.join(original.split())} ", list[str](), ""
+    # Link definitions are in no block, so each block runs up to the next.
+    starts = [copy.text.rfind("\n", 0, block.start) + 1 for block in copy.structure.blocks]
+    headings = {each.line: each.level for each in copy.headings}
+    for start, end in zip(starts, [*starts[1:], None], strict=False):
+        text = copy.text[start:end].strip("\n")
+        if level := headings.get(copy.lines.line_at(start)):
+            heading = text if level > 1 else ""
+        elif f" {' '.join(text.split())} " not in said:
+            kept, heading = [*kept, *filter(None, [heading]), text], ""
+    return "".join(f"\n\n{text}" for text in kept)
