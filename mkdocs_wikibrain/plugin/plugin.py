@@ -202,7 +202,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         server.builder, self._is_rebuild = rebuild, True
         if self._mode.private:
             site: Any = server.get_app()
-            server.set_app(self._preview.wrapping(site, server.mount_path, self._proposals_url))  # type: ignore[arg-type]
+            server.set_app(self._preview.wrapping(site, server.mount_path, self._proposals_url))
         if self._loader and isinstance(agents_file := self._options.get("agents"), str):
             server.watch(str(self._loader.project.root / agents_file))
 

@@ -40,7 +40,7 @@ LINKS = """# From
 def test_every_form_of_link_gets_its_url(make_wiki, directory_urls, page, up, file, home):
     pages = {"index.md": "# Home\n\n[[from]]\n", "a/from.md": LINKS, "my file.md": "# Mine\n\n## Roll Back\n"}
     config = f"site_url: https://example.com/wiki/\nuse_directory_urls: {directory_urls}\n"
-    root = make_wiki({**pages, "chart.png": b""}, config=config, preset="open")
+    root = make_wiki({**pages, "chart.png": b""}, config=config, preset="open", views={"strip": False})
     build(root, "--strict")
     content = read(root, page).partition('role="main"')[2].partition("<footer")[0]
     assert [address.rstrip("/") for address in Html(content).addresses] == [
@@ -114,7 +114,7 @@ def test_banners_and_moved_pages(make_wiki):
         "draft.md": "---\nstatus: draft\n---\n# Draft\n",
         "moved.md": "---\nredirect: new.md\n---\n",
     }
-    root = make_wiki(pages, preset="open")
+    root = make_wiki(pages, preset="open", views={"strip": False})
     build(root)
     assert (
         "Old Superseded. Replaced by New <x>. Agents are not given this page. was true"

@@ -59,7 +59,8 @@ def graph_page(view: View, here: str) -> str:
     by_band = grouped(wiki, list(wiki.pages))
     largest = max((len(paths) for groups in by_band.values() for paths in groups.values()), default=1)
     depends = dependencies(wiki)
-    bands, group_of, top = [], {}, 0.0
+    group_of: dict[str, Group] = {}
+    bands, top = [], 0.0
     for band, groups in by_band.items():
         rows = math.ceil(len(groups) / _IN_A_ROW)
         in_a_row = math.ceil(len(groups) / rows)
