@@ -51,7 +51,7 @@ class FixReport(Struct, frozen=True):
 
 
 def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list[Fix]:
-    """Stage every harmless mend. A round remembers nothing, so a second run is the last round again: it does nothing."""
+    """Stage every harmless mend. A round remembers nothing, so a second run is the last round again, and idle."""
     state, fixed, texts = _State(changes.wiki, paths), list[Fix](), dict[str, str]()
     for _ in range(_MOST_ROUNDS):
         at_start = state
@@ -139,7 +139,7 @@ class _Trial:
             for patch in mend:
                 on_line[patch.path, self._landed.get(patch)].append(mend)
                 on_page[patch.path].append(mend)
-        blamed, wiki = set(), self.after.wiki
+        blamed, wiki = set[Mend](), self.after.wiki
         for path in {path for path, line in findings if (path, line) not in on_line}:
             links = wiki.links(path) if path in wiki.files else []
             linked = {each.path for link, each in links if (path, link.line) in findings}

@@ -3,7 +3,6 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from ..errors import WikibrainError
 from ..lint.rules.content import duplicates
@@ -72,9 +71,15 @@ def _add_tags(survey: Survey, path: str, tags: list[str], rule: str, message: st
     with contextlib.suppress(WikibrainError):
         new = add_to_list(old, "tags", tags) if survey.has_sound_frontmatter(path) else old
     # Whole lines at the start, so that the patch is reported on the line that it changes.
-    start = commonprefix([old, new]).rfind("\n") + 1
-    same = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = old.rfind("\n", 0, _in_common(old, new)) + 1
+    same = _in_common(old[start:][::-1], new[start:][::-1])
     return (Patch(path, (start, len(old) - same, new[start : len(new) - same]), rule, message),) if new != old else ()
+
+
+def _in_common(one: str, other: str) -> int:
+    """How many characters two texts start with alike."""
+    shortest = min(len(one), len(other))
+    return next((at for at in range(shortest) if one[at] != other[at]), shortest)
 
 
 def merge_duplicates(survey: Survey) -> Iterator[Mend]:

@@ -21,7 +21,7 @@
     c.md: "---\ndepends-on: [a]\n---\n"
     d.md: "CONTRADICTS: [[e]]\n"
     e.md: "CONTRADICTS: [[d]]\n"
-  findings: ["a.md:3 circular-dependency: a.md -> b.md -> c.md -> a.md"]
+  findings: ["a.md:3 circular-dependency: a.md -> b.md -> c.md -> a.md", "d.md:1 contradiction", "e.md:1 contradiction"]
 
 - title: pages that supersede each other, but not both ends of one replacement
   files:

@@ -266,7 +266,7 @@
       - [[b]]
 
       SEE: [[b]]
-  findings: []
+  findings: ["a.md:6 contradiction"]
   links:
     a.md: [b.md extends, b.md depends-on, b.md inspired-by, b.md, b.md contradicts, b.md depends-on, b.md]
 
