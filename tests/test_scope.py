@@ -103,7 +103,6 @@ def test_the_command_line_and_the_hook(root):
     assert_no_trace([*(each.stdout + each.stderr for each in done), *events])
 
 
-@pytest.mark.xfail(strict=True, reason="within a scope, a link that leaves it is reported as broken, and quoted")
 def test_lint(root):
     """It is behind `wiki_lint` and `GET /api/lint`."""
     found = Brain.open(root).lint(agent="backend", client="acme").findings

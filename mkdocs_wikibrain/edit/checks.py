@@ -40,14 +40,14 @@ def _failing(wiki: Wiki, findings: list[Finding]) -> list[Finding]:
 def new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
     """The errors that the change brings anywhere, and the warnings that it brings to the pages that it writes.
 
-    A scoped writer is told what a lint of its scope would tell, so a link to another client is just broken.
+    A scoped writer is told only what its own pages show, so a link to another client is just broken.
     """
     if not changes.files:
         return []
     found = _new(changes, changes.before, changes.wiki, None)
     if reader.scope is None:
         return found
-    before, after = reader.view(changes.before), reader.view(changes.wiki)
+    before, after = _alone(reader.view(changes.before)), _alone(reader.view(changes.wiki))
     seen = _new(changes, before, after, {*changes.files, *(each.path for each in found)})
     if changes.before.clients:
         refused = {(each.path, each.line) for each in seen if each.severity == "error"}
@@ -56,6 +56,13 @@ def new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
         message = "this affects pages outside the writer's scope; ask a person"
         seen.append(Finding("client-leak", "error", changes.targets[0], 1, message))
     return seen
+
+
+def _alone(view: Wiki) -> Wiki:
+    """With no whole wiki behind it: a writer who could try names against that would learn which exist."""
+    alone = view.with_changes({})
+    alone.scope = view.scope
+    return alone
 
 
 def _new(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) -> list[Finding]:

@@ -11,7 +11,6 @@ from ..pages.links import is_external
 from ..pages.model import Brand
 from ..pages.parse import Document
 from ..pages.text import UnreadableError, escape_markdown, one_line
-from ..recall.standing import brand_path
 from ..wiki.wiki import Wiki
 from .body import edited
 from .changeset import Changeset
@@ -113,7 +112,7 @@ def approve(changes: Changeset, operation: Approve) -> Approve:
 
 def rebrand(changes: Changeset, operation: Rebrand) -> Rebrand:
     wiki = changes.wiki
-    if (path := brand_path(wiki, operation.client)) in wiki.pages:
+    if (path := wiki.layout.brand_path(operation.client)) in wiki.pages:
         text = changes.text(changes.find(path))
     else:
         text = f"# {escape_markdown(f'Brand foundation of {operation.client or wiki.project.site.name}')}\n"

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ..errors import ForbiddenError
-from ..recall.standing import brand_path
 from ..settings.model import Agent
 from ..wiki.wiki import Wiki
 from .actor import Actor
@@ -81,4 +80,4 @@ def _affected(changes: Changeset) -> list[str]:
 
 
 def _is_brand(wiki: Wiki, path: str) -> bool:
-    return path.lower() == brand_path(wiki, wiki.place(path).client).lower()
+    return path.lower() == wiki.layout.brand_path(wiki.place(path).client).lower()

@@ -9,7 +9,6 @@ from msgspec import Struct
 from ..pages.model import Brand
 from ..pages.text import CJK, LineIndex, normalise_line_ends
 from ..wiki.wiki import Wiki
-from .standing import brand_path
 
 
 class BrandFinding(Struct, frozen=True):
@@ -20,7 +19,7 @@ class BrandFinding(Struct, frozen=True):
 
 
 def brand_of(wiki: Wiki, client: str | None) -> Brand:
-    page = wiki.live.get(brand_path(wiki, client))
+    page = wiki.live.get(wiki.layout.brand_path(client))
     return (page and page.body.brand) or Brand()
 
 

@@ -81,7 +81,7 @@ class Selection:
     def _unused(self, readings: Iterable[Reading]) -> list[Candidate]:
         wiki, found = self._wiki, dict[str, Candidate]()
         # A brand foundation is in the identity tier, unless it is empty.
-        brand = standing.brand_path(wiki, self._reader.client)
+        brand = wiki.layout.brand_path(self._reader.client)
         for path, tier, reason in islice(readings, _MOST_UNMATCHED):
             if path != brand and not wiki.place(path).transcript and self._is_new(path):
                 found.setdefault(path, Candidate(path, tier, reason))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from ..wiki.layout import inside, is_index
+from ..wiki.layout import is_index
 from ..wiki.wiki import Wiki
 from .reader import Reader
 
@@ -19,12 +19,6 @@ class Reading(NamedTuple):
     reason: str
 
 
-def brand_path(wiki: Wiki, client: str | None) -> str:
-    if client:
-        return inside(wiki.layout.client_folder(client), "brand.md")
-    return f"{wiki.settings.folders.company}/brand/index.md"
-
-
 def learnings_path(wiki: Wiki, agent: str, client: str | None) -> str:
     return f"{wiki.layout.client_folder(client) or wiki.settings.folders.development}/agents/{agent}/LEARNINGS.md"
 
@@ -32,7 +26,7 @@ def learnings_path(wiki: Wiki, agent: str, client: str | None) -> str:
 def identity(reader: Reader) -> list[Reading]:
     wiki = reader.wiki
     readings = [Reading(f"{wiki.settings.folders.company}/rules/constitution.md", "identity", "the constitution")]
-    if (brand := brand_path(wiki, reader.client)) in wiki.live and wiki.files[brand].body.brand:
+    if (brand := wiki.layout.brand_path(reader.client)) in wiki.live and wiki.files[brand].body.brand:
         readings.append(Reading(brand, "identity", "the brand foundation"))
     return [each for each in readings if each.path in wiki.live]
 

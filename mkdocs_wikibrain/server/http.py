@@ -18,7 +18,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from ..brain import Brain
-from ..errors import ConflictError, ForbiddenError, NotFoundError, WikibrainError
+from ..errors import ConflictError, ForbiddenError, NotFoundError, RefusedError, WikibrainError
 from .caller import Caller, caller_of
 from .guard import LIVENESS, Guard
 from .mcp import mcp_server
@@ -141,6 +141,8 @@ async def _error(request: Request, error: Exception) -> Response:
         return _json({"error": error.detail}, error.status_code)
     if isinstance(error, OSError):
         return _json({"error": f"the wiki's files cannot be used: {error.strerror}"}, 503)
+    if isinstance(error, RefusedError):
+        return _json({"error": str(error), "findings": error.findings}, 422)
     return _json(
         {"error": str(error)}, next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
     )

@@ -28,9 +28,17 @@ def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tupl
 
 def with_problem(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
     for path, links in links_of(wiki, pages):
+        if wiki.scope:
+            links = [(link, _beyond_scope(wiki, path, link, target)) for link, target in links if target.problem]
         if faulty := [pair for pair in links if pair[1].problem == problem]:
             # The published Markdown holds even a definition that nothing uses.
             yield from ((path, *pair) for pair in _reported(faulty, unused_too=problem == "leak"))
+
+
+def _beyond_scope(wiki: Wiki, path: str, link: Link, target: Target) -> Target:
+    """A link that leaves the reader's scope is sound or a leak, and only the whole wiki can tell which."""
+    real = wiki.whole.resolver.resolve(path, link)
+    return real if real.problem in ("", "leak") else target
 
 
 def _reported(links: list[tuple[Link, Target]], unused_too: bool = False) -> list[tuple[Link, Target]]:
