@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from mkdocs_wikibrain import Brain
-from tests import doors, support
+from tests import built, doors, support
 from tests.built import MANIFEST
 
 MARKER = "zanzibar"
@@ -37,6 +37,7 @@ SUMMARY: plan it like [{MARKER}](../../{SECRET})
 DEPENDS_ON: [[{MARKER}-volcano]]
 """,
     "domains/backend/volcano-named.md": f"# Volcano by name\n\nSEE: [[{MARKER}-volcano]]\n",
+    "domains/backend/volcano-defined.md": f"# Volcano defined\n\nSEE: [x][z]\n\n[z]: ../../{SECRET}\n[z]: index.md\n",
     "domains/backend/volcano-old.md": f"---\nsuperseded_by: ../../{SECRET}\n---\n# Old volcano booking plan\n",
 }
 NAMES = ["volcano plan", "zanziba-volcano", "clients/globex/log.md", "clients/index.md", "volcano", "volcano-old"]
@@ -48,7 +49,17 @@ def root(tmp_path_factory):
     support.write_files(root / "docs", PLANTED)
     support.configure(root, fail_on="never")
     with doors.environment(root / "cache"):
-        assert MARKER in Brain.open(root).inject(TASK, "backend", "globex").text
+        brain = Brain.open(root)
+        assert MARKER in brain.inject(TASK, "backend", "globex").text
+        # What work for that client leaves behind, in its own pages and in shared ones.
+        work = {"agent": "backend", "client": "globex"}
+        brain.add(f"Crater {MARKER}", f"RULE: {MARKER}", client="globex")
+        brain.feedback("job-queue", "wrong", MARKER, **work)
+        for page in (SECRET, "job-queue"):
+            brain.reject(brain.confirm(page, MARKER, **work).proposal, MARKER)
+            brain.update(page, f"RULE: {MARKER}", append=True, context=MARKER, **work)
+        brain.confirm("volcano-named")
+        brain.update("domains/backend/volcano.md", "RULE: book early", append=True, agent="backend")
         yield root
 
 
@@ -80,6 +91,9 @@ TOOL_CALLS = [
     ("wiki_query", {"query": f"{TASK} {MARKER}", "limit": 100}),
     ("wiki_list", {}),
     ("wiki_lint", {"pages": ["clients"]}),
+    ("wiki_lint", {}),
+    ("wiki_log", {}),
+    ("wiki_review", {"action": "list"}),
     *(("wiki_read", {"page": name}) for name in NAMES),
     ("wiki_read", {"page": "volcano", "section": "absent"}),
 ]
@@ -111,6 +125,34 @@ def test_lint(root):
     assert [each for each in found if each.path == "index.md"] == []
 
 
+@pytest.mark.parametrize("client", [None, "acme"])
+def test_log_review_and_health(root, client):
+    brain, who = Brain.open(root), {"agent": "backend", "client": client}
+
+    def answers(**who):
+        reviews = [brain.proposal(each.id, **who) for each in brain.proposals(**who)]
+        return [brain.log(**who), reviews, brain.health(**who)]
+
+    assert all(MARKER in repr(each) for each in answers(agent="backend", client="globex"))
+    seen = [*answers(**who), brain.history("volcano-named", **who)]
+    assert all(seen)
+    assert_no_trace(list(map(repr, seen)))
+    assert brain.health(**who).proposals == 1
+
+
+def test_a_definition_that_nothing_uses_is_not_published(make_wiki):
+    to = f"clients/{MARKER}/index.md"
+    pages = {
+        "index.md": f"# Home\n\n[x][z]\n\n[z]: {to}\n[z]: index.md\n",
+        "listed.md": f"# Listed\n\n- [a]: {to}\n\n1. > [b]: {to}\n\n[c]:\t{to}\t\n\n> [d]:\n> {to}\n",
+        to: "# Client\n",
+    }
+    root = make_wiki(pages, preset="open", fail_on="never")
+    assert [line for _, _, line in support.findings(root, "client-leak")] == [5, 3, 5, 7, 9]
+    built.build(root)
+    assert built.traces(MARKER, root / "site") == []
+
+
 def test_mcp_on_stdio(root):
     assert_no_trace(doors.mcp_session(doors.mcp_on_stdio(root, "--client", "acme"), *TOOL_CALLS)[1])
 
@@ -122,6 +164,7 @@ def test_the_server(root):
         *(f"/{folder}{name}" for folder in ("", "clients/", "clients/acme/", "clients/globex/") for name in published),
         *(f"/{path}" for path in PLANTED),
         *(f"/api/pages/{name}{query}" for name in NAMES for query in ("", "?client=", "?client=globex")),
+        *(f"/api/{name}{query}" for name in ("lint", "log", "health") for query in ("", "?client=globex")),
         *("/api/pages", f"/api/search?q={TASK}", f"/api/search?q={TASK}&client=globex"),
     ]
     with doors.served(root) as http:

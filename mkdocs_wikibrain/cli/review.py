@@ -1,6 +1,7 @@
 """Commands for reviewers: review, approve, log and history."""
 
 import sys
+import tempfile
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import click
 from ..brain import Brain
 from ..edit.telling import log_line, proposal_line, review_lines
 from ..errors import NotFoundError, WikibrainError
+from ..pages.secrets import redact_secrets
 from ..pages.text import printable
 from .common import emit, format_option, read_input, scope_options, warn, with_brain
 from .write import expected_hash_option, writing
@@ -57,7 +59,19 @@ def accept(brain: Brain, id: str, edit: bool, file: str | None, expected_hash: s
         if (text := click.edit(text or shown.text, extension=".md")) is None:
             raise WikibrainError("the editor was closed without saving, so nothing was accepted")
         expected_hash = expected_hash or shown.sha256
-    return brain.accept(id, text, expected_hash=expected_hash, **how)
+    try:
+        return brain.accept(id, text, expected_hash=expected_hash, **how)
+    except WikibrainError:
+        if edit and text:
+            warn(f"your edit is kept; to go on with it, add --from {_kept(text)}")
+        raise
+
+
+def _kept(text: str) -> str:
+    """The editor's own file is gone by now."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="wikibrain-", suffix=".md", delete=False) as file:
+        file.write(redact_secrets(text)[0])
+    return file.name
 
 
 @review.command()

@@ -8,6 +8,7 @@ import click
 
 from ..brain import Brain
 from ..edit.telling import result_lines
+from ..errors import RefusedError
 from ..pages.text import printable
 from ..settings.presets import CATEGORIES
 from .common import Command, emit, format_option, read_input, warn, with_brain
@@ -27,7 +28,11 @@ def writing(command: Command) -> Command:
     @with_brain
     @functools.wraps(command)
     def run(brain: Brain, output: str, **arguments: Any) -> None:
-        result = command(brain, **arguments)
+        try:
+            result = command(brain, **arguments)
+        except RefusedError as error:
+            emit(output, {"error": str(error), "findings": error.findings}, ())
+            raise
         emit(output, result, map(printable, result_lines(result)))
 
     return run

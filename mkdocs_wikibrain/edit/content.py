@@ -47,6 +47,8 @@ def brought(content: str) -> Document:
 def update(changes: Changeset, operation: Update) -> Update:
     path = changes.find_in_use(operation.page, operation.expected_hash)
     current, content = changes.text(path), brought(operation.content)
+    if operation.section == "" and not operation.append:
+        raise WikibrainError("the section's name is empty; to replace the whole body, leave it out")
     base = current if operation.base is None else operation.base
     text = merge_frontmatter(
         edited(changes.wiki, path, base, content, operation.section, operation.append), content.text

@@ -5,6 +5,7 @@ import re
 from ..errors import WikibrainError
 from ..pages.parse import Document
 from ..pages.text import escape_markdown, one_line
+from ..recall.listing import shown_names
 from ..wiki.layout import folder_of, inside, is_index, name_of
 from ..wiki.paths import href, markdown_link
 from ..wiki.structure import orphans
@@ -83,8 +84,10 @@ def refresh_entry(changes: Changeset, path: str) -> None:
 
 
 def entry_for(wiki: Wiki, index: str, path: str) -> str:
-    summary = escape_markdown(one_line(wiki.files[path].meta.summary, 200))
-    return f"- {markdown_link(index, path, wiki.title(path))}" + (f": {summary}" if summary else "")
+    # Copied as plain text, a link into a client's folder would no longer be withheld.
+    title, meta = shown_names(wiki, path)
+    summary = escape_markdown(one_line(meta.summary, 200))
+    return f"- {markdown_link(index, path, title)}" + (f": {summary}" if summary else "")
 
 
 def _new_index(changes: Changeset, folder: str) -> str:

@@ -62,6 +62,9 @@ def new_path(wiki: Wiki, actor: Actor, written: str, replaces: str = "") -> str:
         )
     place, site = wiki.place(path), wiki.project.site
     check_in_scope(wiki, actor, path)
+    for folder in ("/".join(parts[:depth]) for depth in range(1, len(parts))):
+        if folder in wiki.files or folder in wiki.attachments:
+            raise ConflictError(f"{folder} is a file, not a folder; choose another path")
     if place.record:
         raise ForbiddenError(f"{path} would be a record, not a page, and records are not edited")
     if site.is_mkdocs and (site.excluded.match(path, default=parts[0] == "templates") or site.drafts.match(path)):

@@ -3,11 +3,12 @@
 import contextlib
 import datetime
 import hashlib
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from ..errors import NotFoundError
+from ..errors import NotFoundError, WikibrainError
 from ..pages.text import one_line
 from ..settings.project import Project
 from ..state.files import read_record, write_record
@@ -19,7 +20,7 @@ from .operations import Operation
 class Proposal(Struct, frozen=True, omit_defaults=True):
     format: int
     id: str
-    time: datetime.datetime
+    time: Annotated[datetime.datetime, Meta(tz=True)]
     author: str
     # The client for which its author was working, or whose pages it changes. Only that scope may see it.
     client: str | None
@@ -48,12 +49,16 @@ def save_proposal(project: Project, proposal: Proposal) -> None:
 
 def read_proposals(project: Project, folder: str = "pending") -> list[Proposal]:
     """Oldest first."""
-    proposals = []
+    found = {}
     for file in (project.state_dir / folder).glob("[!.]*.json"):
         with contextlib.suppress(FileNotFoundError):  # just reviewed by someone else
             # The file's name is the id, so that a hand-edited one cannot name another file.
-            proposals.append(msgspec.structs.replace(read_record(file, Proposal), id=file.stem))
-    return sorted(proposals, key=lambda each: (each.time, each.id))
+            proposal = msgspec.structs.replace(read_record(file, Proposal), id=file.stem)
+            if folder == "pending" and not (proposal.change and proposal.targets):
+                raise WikibrainError(f"{file} is damaged (it has no change or no target); restore it or remove it")
+            # Times are to the second, and an agent makes several proposals in one.
+            found[proposal.time, file.stat().st_mtime_ns, proposal.id] = proposal
+    return [found[key] for key in sorted(found)]
 
 
 def find_proposal(proposals: list[Proposal], name: str) -> Proposal:

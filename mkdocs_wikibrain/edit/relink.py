@@ -7,6 +7,7 @@ from ..pages.fields import LIST_ITEM
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import escape_markdown, splice
+from ..recall.listing import shown_names
 from ..wiki.layout import MARKDOWN_SUFFIXES, is_index, name_of
 from ..wiki.names import without_suffix
 from ..wiki.paths import encoded, href, relative_path
@@ -137,9 +138,12 @@ def unlinked(document: Document, link: Link) -> Edit:
 
 def relabelled(wiki: Wiki, link: Link, old: str, new: str) -> Iterator[Edit]:
     """A label that is the old page's title would misname the new one."""
-    if (
-        link.label
-        and link.label in (wiki.title(old), escape_markdown(wiki.title(old)))
-        and link.kind in ("markdown", "reference")
-    ):
-        yield link.start + 1, link.start + 1 + len(link.label), escape_markdown(wiki.title(new))
+    if not link.label or link.label not in (wiki.title(old), escape_markdown(wiki.title(old))):
+        return
+    title = shown_names(wiki, new)[0]
+    if link.kind in ("markdown", "reference"):
+        yield link.start + 1, link.start + 1 + len(link.label), escape_markdown(title)
+    elif link.kind == "wiki" and not link.in_frontmatter:
+        # A table needs the bar escaped, and that does no harm elsewhere. A wikilink ends at any bracket.
+        bar = "|" if link.target_end + len(f"|{link.label}]]") == link.end else r"\|"
+        yield link.target_end, link.end - 2, bar + escape_markdown(re.sub(r"[][]", "", title))

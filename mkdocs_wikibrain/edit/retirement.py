@@ -9,6 +9,7 @@ from ..errors import ConflictError, WikibrainError
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import one_line
+from ..recall.listing import shown_names
 from ..wiki.layout import folder_of, inside, is_index, name_of
 from ..wiki.names import without_suffix
 from ..wiki.paths import markdown_link, relative_path
@@ -27,6 +28,8 @@ from .operations import Deprecate, Move, Supersede
 def move(changes: Changeset, operation: Move) -> Move:
     old, wiki = changes.find(operation.page, operation.expected_hash), changes.wiki
     to, is_tree = operation.to, wiki.project.preset.pages_are_folders
+    if not to.strip():
+        raise WikibrainError("the new path is empty; for the top of the wiki, give /")
     if to.endswith("/") or (not is_tree and changes.actor.view(wiki).index_of(to)):
         to = inside(to.rstrip("/"), name_of(folder_of(old) if is_tree and is_index(old) else old))
     if (new := new_path(wiki, changes.actor, to, replaces=old)) == old:
@@ -78,7 +81,7 @@ def _relocate(changes: Changeset, moves: dict[str, str]) -> None:
         changes.put_data(old, None)
         # Where the address stays the same, or differs only in case, a redirect would overwrite the page.
         if old in wiki.pages and wiki.url(old).lower() != wiki.url(new).lower():
-            changes.put(old, redirect_text(old, new, wiki.title(old)))
+            changes.put(old, redirect_text(old, new, shown_names(wiki, old)[0]))
     changes.moves |= moves
     relink.keep_links(changes, wiki, moves)
 

@@ -18,7 +18,7 @@ from .changeset import Changeset, LogLine
 from .checks import checked, new_findings
 from .content import CONFLICT_MARK, MergeError
 from .metadata import stamp
-from .operations import Update
+from .operations import Deprecate, Move, Update
 from .proposals import Proposal, find_proposal, journal_path, read_proposals
 from .writer import OUT_OF_SCOPE, Writer, WriteResult
 
@@ -93,12 +93,18 @@ def review_of(empty: Changeset, proposal: Proposal) -> Review:
         **asdict(info_of(proposal)),
         diff=diff,
         text=reviewer.shown(wiki, target, text),
-        sha256=wiki.files[target].sha256 if target in wiki.files else None,
+        sha256=page.sha256 if (page := wiki.files.get(_edited_page(proposal))) else None,
         findings=new_findings(changes, reviewer),
         related=related,
         warnings=_warnings(changes, proposal, reviewer),
         conflict=str(conflict) if conflict else None,
     )
+
+
+def _edited_page(proposal: Proposal) -> str:
+    """The page that a reviewer's own text would replace, at the path that it has until then."""
+    first = proposal.change[0]
+    return first.page if isinstance(first, Move | Deprecate) else proposal.targets[0]
 
 
 def _author(wiki: Wiki, proposal: Proposal) -> Actor:
@@ -167,7 +173,7 @@ def accept(writer: Writer, name: str, edited: str | None, expected_hash: str | N
         if edited is not None and CONFLICT_MARK in edited.splitlines():
             raise ConflictError("the edited page still has the marks of a conflict; keep one side of each")
         if expected_hash:
-            empty.find(proposal.targets[0], expected_hash)
+            empty.find(_edited_page(proposal), expected_hash)
         changes = _planned(empty, proposal, edited and writer.cleaned(empty, edited, from_outside=False))
         _check_reviewer(changes, proposal, reviewer)
         if not policy.is_in_scope(changes, reviewer):

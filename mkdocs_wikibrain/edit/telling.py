@@ -18,7 +18,7 @@ def result_lines(result: WriteResult) -> Iterator[str]:
     elif result.status == "unchanged":
         yield f"unchanged: {result.path or 'there was nothing to do'}"
     else:
-        yield f"written: {result.path}{also}" if result.changed else "done"
+        yield f"{'written' if result.sha256 else 'removed'}: {result.path}{also}" if result.changed else "done"
     if result.redacted:
         yield f"redacted: {', '.join(dict.fromkeys(result.redacted))}"
     yield from map(_finding_line, result.findings)

@@ -73,6 +73,8 @@ def undo(changes: Changeset, journal: Journal) -> int:
         else:
             changes.put_data(change.path, data)
             changes.targets.append(change.path)
+    # First the page that the operation was about, at the path that it has again.
+    changes.targets.sort(key=lambda path: (path not in entry.targets, changes.files[path] is None))
     changes.moves |= entry.moves
     changes.log.append(LogLine(entry.client, "undo", f"{entry.operation} {entry.details}", entry.targets))
     return number

@@ -57,6 +57,10 @@ class Request(Struct, frozen=True):
     context: str = ""
     confidence: float | None = None
 
+    def __post_init__(self) -> None:
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            raise WikibrainError(f"confidence must be from 0 to 1, not {self.confidence}")
+
 
 class Writer:
     def __init__(self, opened: OpenWiki, request: Request) -> None:
@@ -127,8 +131,6 @@ class Writer:
 
     def _proposal(self, changes: Changeset, resolved: list[Operation], evidence: tuple[str, ...]) -> Proposal:
         request, actor = self.request, changes.actor
-        if request.confidence is not None and not 0 <= request.confidence <= 1:
-            raise WikibrainError(f"confidence must be from 0 to 1, not {request.confidence}")
         change = tuple(
             replace(each, base=redact_secrets(each.base)[0]) if isinstance(each, Update) and each.base else each
             for each in resolved

@@ -77,7 +77,7 @@ def _route(brain: Brain, tool: type[Tool]) -> Route:
             arguments[name] = [*arguments.get(name, ()), value] if name in lists else value
         arguments |= await _body(request) if method != "GET" else {}
         arguments |= request.path_params
-        _name_client(brain, request, arguments, arguments.get("page"))
+        _name_client(brain, request, arguments, arguments.get("page") or arguments.get("path"))
         caller = _caller(request, arguments)
         return _json(await run_in_threadpool(request_of(tool, arguments, caller).run, brain, caller))
 

@@ -160,6 +160,11 @@ def test_a_missing_section_is_not_guessed(brain):
         brain.update("pool", "New.", section="Sise")
 
 
+def test_an_empty_section_name_is_not_the_whole_page(brain):
+    with pytest.raises(WikibrainError, match="section's name is empty"):
+        brain.update("pool", "Six.", section="")
+
+
 def test_an_expected_hash_turns_a_lost_update_into_a_conflict(brain, root):
     seen = brain.read("pool").sha256
     newer = Brain.open(root).update("pool", "Theirs.", append=True, expected_hash=seen).sha256

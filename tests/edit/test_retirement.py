@@ -7,6 +7,7 @@ import pytest
 
 from mkdocs_wikibrain import Brain, ConflictError, NotFoundError, WikibrainError
 from mkdocs_wikibrain.edit.init import init_wiki
+from mkdocs_wikibrain.edit.telling import result_lines
 from tests import support
 from tests.writing import files, holders, text
 
@@ -105,6 +106,34 @@ def test_supersede(brain, root):
     for old, new in (("pool", "pool"), ("pool", "old"), ("old", "queue"), ("pool", "shop")):
         with pytest.raises(WikibrainError, match=r"itself|own status|already|may not see"):
             brain.supersede(old, new, "why")
+
+
+def test_a_label_that_was_the_old_title_becomes_the_new_one(make_wiki):
+    links = "[[old|Old]], [[old|the way]]\n\n| A |\n|---|\n| [[old\\|Old]] |\n"
+    root = make_wiki({"index.md": "[[a]]", "a.md": links, "old.md": "# Old\n", "new.md": "# New [2]\n"}, preset="open")
+    Brain.open(root).supersede("old", "new", "why")
+    assert text(root, "a.md") == links.replace("[[old", "[[new").replace("Old", "New 2")
+
+
+@pytest.mark.parametrize(("to", "cause"), [("", "new path is empty"), ("development/queue.md/x", "is a file, not a")])
+def test_a_move_to_no_place(brain, to, cause):
+    with pytest.raises(WikibrainError, match=cause):
+        brain.move("pool", to, dry_run=True)
+
+
+def test_the_result_names_the_page_and_what_became_of_it(brain):
+    brain.move("queue", "jobs/queue")
+    assert next(result_lines(brain.undo())).startswith("written: development/queue.md ")
+    assert next(result_lines(brain.delete("queue", purge=True))).startswith("removed: development/queue.md ")
+
+
+def test_a_withheld_link_in_a_title_is_not_copied_as_text(make_wiki):
+    pages = {"index.md": "[[a]] [Old](old.md)", "a.md": "# After [[zebra]]\n", "old.md": "# Old\n"}
+    root = make_wiki(pages | {"clients/acme/zebra.md": "# Plan\n"}, preset="open")
+    brain = Brain.open(root)
+    brain.move("a", "notes/b")
+    brain.supersede("old", "notes/b", "why")
+    assert sorted(holders("zebra", root / "docs")) == ["notes/b.md"]
 
 
 def test_purge_leaves_no_copy(brain, root):

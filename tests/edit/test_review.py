@@ -1,6 +1,8 @@
 """Proposals, and who may do what."""
 
 import json
+import os
+import sys
 
 import pytest
 
@@ -232,3 +234,42 @@ def test_diffs_and_prior_versions_withhold_what_reading_does(brain, root):
     brain.update("shop", "Text.")
     told.append(brain.history("shop", **who)[0].text)
     assert [("(withheld)" in each, "lobex" in each, SECRET in each) for each in told] == [(True, False, False)] * 3
+
+
+def test_proposals_of_one_second_keep_their_order(brain, root):
+    names = [propose(brain, str(number), append=True) for number in range(6)]
+    for number, name in enumerate(names):
+        file = root / f".wikibrain/pending/{name}.json"
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"time": "2026-12-25T10:00:00Z"}))
+        os.utime(file, (number, number))
+    assert [each.id for each in brain.proposals()] == names
+
+
+@pytest.mark.parametrize("damage", [{"change": []}, {"targets": []}, {"time": "2026-01-01T00:00:00"}])
+def test_a_damaged_proposal_is_named(brain, root, damage):
+    file = root / f".wikibrain/pending/{propose(brain)}.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | damage))
+    with pytest.raises(WikibrainError, match=f"{file.name} is damaged"):
+        brain.accept(file.stem, "# Pool")
+
+
+def test_an_edited_move_does_not_overwrite_a_later_edit(brain):
+    shown = brain.proposal(brain.move("pool", "db/pool", agent="careful").proposal)
+    assert brain.accept(shown.id, shown.text, expected_hash=shown.sha256, dry_run=True).diff
+    brain.update("pool", "Later.", append=True)
+    with pytest.raises(ConflictError, match="has changed since it was read"):
+        brain.accept(shown.id, shown.text, expected_hash=shown.sha256)
+
+
+def test_a_refused_edit_is_kept(brain, root, tmp_path, monkeypatch):
+    editor = tmp_path / "editor.py"
+    editor.write_text(
+        f"import os, sys\nopen(sys.argv[1], 'a').write('[[nowhere]] {SECRET}')\nos.utime(sys.argv[1], (9, 9))"
+    )
+    monkeypatch.setenv("VISUAL", f"{sys.executable} {editor}")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    done = support.wikibrain(root, "review", "accept", propose(brain), "--edit", "--format", "json", status=2)
+    assert [each["rule"] for each in json.loads(done.stdout)["findings"]] == ["broken-link"]
+    (kept,) = tmp_path.glob("wikibrain-*.md")
+    assert f"--from {kept}" in done.stderr
+    assert kept.read_text().endswith("[[nowhere]] REDACTED")

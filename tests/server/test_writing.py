@@ -91,8 +91,9 @@ def test_refusals(served):
         person("confirm", page="clients/globex/clinic.md"),
         person("update", page="pool", content="x", expected_hash="0"),
         person("update", page="pool"),
+        person("update", page="pool", content="x", confidence=7),
     ]
-    assert [each.status_code for each in answers] == [403, 403, 403, 403, 404, 409, 400]
+    assert [each.status_code for each in answers] == [403, 403, 403, 403, 404, 409, 400, 400]
     assert files(served[0]) == before
 
 
