@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import datetime
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..errors import WikibrainError, did_you_mean
 from ..pages.text import one_line
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..edit.changeset import Changeset
     from ..edit.fixing import FixReport
     from ..publish.health import Health
+    from ..state.usage import Event
 
 VERDICTS = ("followed", "overridden", "wrong")
 
@@ -82,5 +83,8 @@ class Upkeep(Base):
         wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
         path = find_page(wiki, page)
         note = one_line(redact(note[:10_000], not wiki.settings.keep_contact_details)[0], 1000)
-        record_use(wiki.project, verdict, (path,), agent, client or wiki.place(path).client, note)  # type: ignore[arg-type]
+        try:
+            record_use(wiki.project, cast("Event", verdict), (path,), agent, client or wiki.place(path).client, note)
+        except OSError as error:
+            raise WikibrainError(f"the feedback was not recorded: {error.filename}: {error.strerror}") from None
         return path

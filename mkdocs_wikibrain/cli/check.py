@@ -47,10 +47,11 @@ def lint(
         report = brain.lint(pages or None)
         emit(output, report, report_lines(report, brain.docs_dir, output, show_all))
         return int(report.failed)
+    verb = "would fix" if dry_run else "fixed"
     lines = [
         *fixes.diff.splitlines(),
         *(
-            f"{shown_path(brain, each.path)}:{each.line}: fixed {each.rule}: {one_line(each.message)}"
+            f"{shown_path(brain, each.path)}:{each.line}: {verb} {each.rule}: {one_line(each.message)}"
             for each in fixes.fixed
         ),
         *report_lines(LintReport(fixes.findings, fixes.summary, fixes.failed), brain.docs_dir, output, show_all),

@@ -63,8 +63,12 @@ def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list
             break
     for path, text in texts.items():
         changes.put(path, text)
-    for client, count in Counter(changes.before.place(each.path).client for each in fixed).items():
-        changes.log.append(LogLine(client, "fix", f"findings mended: {count}"))
+    by_client = defaultdict(list)
+    for each in fixed:
+        by_client[changes.before.place(each.path).client].append(each)
+    for client, own in by_client.items():
+        counts = ", ".join(f"{count} {rule}" for rule, count in Counter(each.rule for each in own).items())
+        changes.log.append(LogLine(client, "fix", counts, tuple(dict.fromkeys(each.path for each in own))))
     return sorted(fixed, key=lambda each: (each.path, each.line))
 
 
@@ -73,11 +77,11 @@ class _State:
         self.wiki, self.paths = wiki, paths
         found = run_rules(wiki)
         self.survey = Survey(wiki, [finding for finding, _ in found], paths)
-        # Errors are told apart as the write path does. A warning may be reworded by a mend on its line.
+        # Told apart as the write path and the baseline do, so that neither takes an old finding for a new one.
         self.lines: dict[tuple[str, str, str], list[int]] = defaultdict(list)
         for each, about in found:
             if each.severity != "info":
-                self.lines[each.path, each.rule, about if each.severity == "error" else ""].append(each.line)
+                self.lines[each.path, each.rule, about].append(each.line)
 
 
 class _Trial:
@@ -86,7 +90,7 @@ class _Trial:
     def __init__(self, before: _State, mends: list[Mend]) -> None:
         self._before, self.mends = before, mends
         self._patches: dict[str, list[Patch]] = defaultdict(list)
-        every = dict.fromkeys(patch for mend in mends for patch in mend)
+        every = dict.fromkeys(patch for mend in mends for patch in mend if before.survey.is_changed_by(patch))
         # In the order of `splice`, and without those that it would drop for lying inside another.
         for patch in sorted(every, key=lambda each: (each.edit[0], each.edit[0] != each.edit[1], -each.edit[1])):
             made = self._patches[patch.path]
@@ -133,18 +137,18 @@ class _Trial:
         return new
 
     def blamed(self, mends: list[Mend], findings: set[tuple[str, int]]) -> set[Mend]:
-        """For each finding: the mends on its line, or else on its page, or else on a page that its line links to."""
+        """For each finding: the mends on its line, or else on a page that its line links to, or else on its page."""
         on_line, on_page = defaultdict(list), defaultdict(list)
         for mend in mends:
             for patch in mend:
                 on_line[patch.path, self._landed.get(patch)].append(mend)
                 on_page[patch.path].append(mend)
-        blamed, wiki = set[Mend](), self.after.wiki
-        for path in {path for path, line in findings if (path, line) not in on_line}:
-            links = wiki.links(path) if path in wiki.files else []
-            linked = {each.path for link, each in links if (path, link.line) in findings}
-            blamed.update(on_page.get(path) or (mend for each in linked for mend in on_page.get(each or "", ())))
-        return blamed.union(*(on_line.get(place, ()) for place in findings))
+        linked: dict[tuple[str, int], list[Mend]] = defaultdict(list)
+        for path in {path for path, _ in findings} & self.after.wiki.files.keys():
+            for link, target in self.after.wiki.links(path):
+                if (path, link.line) in findings:
+                    linked[path, link.line] += on_page.get(target.path or "", ())
+        return {mend for place in findings for mend in on_line[place] or linked[place] or on_page[place[0]]}
 
 
 def _harmless(state: _State, kept: _Trial | None, mends: list[Mend]) -> _Trial | None:

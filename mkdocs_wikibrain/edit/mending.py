@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ..lint.finding import Finding
 from ..lint.rules.metadata import tidy_tag
 from ..pages.frontmatter import read_frontmatter
-from ..pages.model import Link
-from ..pages.parse import Document
-from ..pages.text import splice
+from ..pages.model import Link, Page
+from ..pages.parse import Document, parse_page
+from ..pages.text import MARKS, blank, splice
 from ..wiki.layout import is_index, name_of
 from ..wiki.paths import encoded
 from ..wiki.resolver import BY_NAME
@@ -25,6 +25,8 @@ from . import relink
 _MOVED_LINK = "moved-link"
 # The replacement of what a page contradicts, cites or replaces is not what the page means.
 _MEANS_THAT_PAGE = ("contradicts", "supersedes", "superseded-by", "source")
+# Capitals would change what a name in code or a wikilink stands for, and would split a word at an accent of its own.
+_VERBATIM = re.compile(rf"`|\[\[|[{MARKS}]")
 
 
 class Patch(NamedTuple):
@@ -79,6 +81,10 @@ class Survey:
             self._documents[path] = Document(self.wiki.text(path))
         return self._documents[path]
 
+    def is_changed_by(self, patch: Patch) -> bool:
+        start, end, replacement = patch.edit
+        return self.document(patch.path).text[start:end] != replacement
+
     def links(self, path: str) -> list[Link]:
         """Those that can be edited. While the frontmatter is invalid, the places of its links are guesses."""
         document = self.document(path)
@@ -105,46 +111,46 @@ def respell_keys(survey: Survey) -> Iterator[Mend]:
 
 def respell_headings(survey: Survey) -> Iterator[Mend]:
     """A page's headings go together, since the id of one can depend on those above it."""
-    wiki = survey.wiki
     for path in survey.pages_with("heading-format"):
         document = survey.document(path)
-        # Capitals would change what a name in code, or a wikilink, stands for.
-        verbatim = {
-            each.line for each in document.headings if re.search(r"`|\[\[", document.text[each.start : each.end])
-        }
+        verbatim = {each.line for each in document.headings if _VERBATIM.search(document.text, each.start, each.end)}
         respelled = _respellings(survey, path, "heading-format", "respelled the heading")
         if patches := [each for each in respelled if document.lines.line_at(each.edit[0]) not in verbatim]:
-            after = Document(splice(document.text, [each.edit for each in patches]))
-            old, new = wiki.anchors.heading_ids(document.headings), wiki.anchors.heading_ids(after.headings)
-            renamed = {was: now for was, now in zip(old, new, strict=False) if was != now}
-            yield (*patches, *_follow_anchors(survey, path, renamed))
+            after = parse_page(path, splice(document.text, [each.edit for each in patches]).encode())
+            yield (*patches, *_follow_anchors(survey, survey.wiki.files[path], after))
 
 
 def _respellings(survey: Survey, path: str, rule: str, message: str) -> Iterator[Patch]:
     document = survey.document(path)
     for fault in survey.wiki.files[path].body.faults:
         if fault.rule == rule and fault.wrong not in ("", fault.right) and survey.is_found(rule, path, fault.line):
-            at = document.text.find(fault.wrong, *document.lines.starts[fault.line - 1 : fault.line + 1])
-            if at >= 0:
-                yield Patch(path, (at, at + len(fault.wrong), fault.right), rule, message)
+            start, end = document.lines.starts[fault.line - 1 : fault.line + 1]
+            # The same words may be in an HTML anchor before them.
+            line = re.sub(r"<a [^<>]*>", lambda tag: blank(tag[0]), document.text[start:end])
+            if (at := line.find(fault.wrong)) >= 0:
+                yield Patch(path, (start + at, start + at + len(fault.wrong), fault.right), rule, message)
 
 
-def _follow_anchors(survey: Survey, path: str, renamed: dict[str, str]) -> Iterator[Patch]:
-    wiki, page = survey.wiki, survey.wiki.files[path]
-    for source in (path, *wiki.inbound.get(path, ())) if renamed else ():
+def _follow_anchors(survey: Survey, before: Page, after: Page) -> Iterator[Patch]:
+    """Respell each link that would no longer lead to its heading. A wikilink that names it by its words may still."""
+    wiki, path, anchors = survey.wiki, before.path, survey.wiki.anchors
+    renamed = dict(zip(*(anchors.heading_ids(page.body.headings) for page in (before, after)), strict=False))
+    for source in (path, *wiki.inbound.get(path, ())):
         if any(each.anchor and each.path == path for _, each in wiki.links(source)) and survey.is_editable(source):
             for link in survey.links(source):
                 target, by_name = wiki.resolver.resolve(source, link), link.kind in BY_NAME
                 if target.path == path and target.anchor and link.kind != "reference":
-                    # A wikilink that names the heading by its words finds it in any spelling.
-                    was = wiki.anchors.find(page, target.anchor, by_name)
-                    if was in renamed and (not by_name or was == target.anchor):
-                        edit = with_anchor(link, renamed[was])
+                    was, now = (anchors.find(page, target.anchor, by_name) for page in (before, after))
+                    # In a bare folder, a heading also has the id that a code host gives it.
+                    heading = was if was in renamed or now or not was else anchors.heading_named(before, was)
+                    if heading in renamed and renamed[heading] != now:
+                        edit = with_anchor(link, renamed[heading])
                         yield Patch(source, edit, "heading-format", "followed a respelled heading")
 
 
 def with_anchor(link: Link, anchor: str) -> Edit:
-    return link.target_start, link.target_end, f"{link.target.partition('#')[0]}#{encoded(anchor)}"
+    written = anchor if link.kind in BY_NAME else encoded(anchor)
+    return link.target_start, link.target_end, f"{link.target.partition('#')[0]}#{written}"
 
 
 def respell_tags(survey: Survey) -> Iterator[Mend]:

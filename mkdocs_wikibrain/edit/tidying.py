@@ -3,29 +3,33 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from ..errors import WikibrainError
 from ..lint.rules.content import duplicates
 from ..pages.parse import Document, parse_page
+from ..pages.sketch import likeness
 from ..pages.text import splice
 from ..wiki.layout import folder_of, is_index
 from ..wiki.names import loose
 from ..wiki.resolver import BY_NAME
 from ..wiki.rewrite import Edit
+from ..wiki.wiki import Wiki
 from . import relink
-from .listing import CLOSE, OPEN, entry_for, listing_in, parent_folder
+from .listing import CLOSE, OPEN, entry_for, index_for, listing_in, parent_folder
 from .mending import Mend, Patch, Survey
 from .metadata import add_to_list
 from .retirement import redirect_text
 
 _INFERRED_TAGS = 3
 _WORDS_IN_A_TAG = 4
+_SOMEWHAT_ALIKE = 0.3
 
 
 def list_orphans(survey: Survey) -> Iterator[Mend]:
     wiki, by_index = survey.wiki, defaultdict(list)
     for path in survey.reported("orphan"):
-        index = wiki.index_of(parent_folder(wiki, path) or "")
+        index = index_for(wiki, parent_folder(wiki, path) or "")
         if path in wiki.live and index in wiki.live and not wiki.place(index).roster:
             by_index[index].append(path)
     for index, paths in by_index.items():
@@ -62,14 +66,15 @@ def infer_tags(survey: Survey) -> Iterator[Mend]:
         tags = dict.fromkeys([loose(wiki.domain(path) or ""), *named])
         inferred = [tag for tag in tags if tag and tag not in wiki.settings.vague_tags][:_INFERRED_TAGS]
         if inferred and survey.is_wanted(path):
-            yield from filter(None, [_add_tags(survey, path, inferred, "inferred-tags", "added tags")])
+            yield from filter(None, [_add_to_lists(survey, path, {"tags": inferred}, "inferred-tags", "added tags")])
 
 
-def _add_tags(survey: Survey, path: str, tags: list[str], rule: str, message: str) -> Mend:
+def _add_to_lists(survey: Survey, path: str, lists: dict[str, list[Any]], rule: str, message: str) -> Mend:
     """Nothing, where the frontmatter cannot take them."""
     old = new = survey.document(path).text
-    with contextlib.suppress(WikibrainError):
-        new = add_to_list(old, "tags", tags) if survey.has_sound_frontmatter(path) else old
+    for key, items in lists.items() if survey.has_sound_frontmatter(path) else ():
+        with contextlib.suppress(WikibrainError):
+            new = add_to_list(new, key, items) if items else new
     # Whole lines at the start, so that the patch is reported on the line that it changes.
     start = old.rfind("\n", 0, _in_common(old, new)) + 1
     same = _in_common(old[start:][::-1], new[start:][::-1])
@@ -91,24 +96,33 @@ def merge_duplicates(survey: Survey) -> Iterator[Mend]:
         original = repeated[copy][0]
         # A client's words never move into a shared page.
         is_safe = wiki.place(copy).client == wiki.place(original).client and not is_index(copy)
-        if is_safe and survey.is_editable(original):
+        if is_safe and survey.is_editable(original) and not _are_namesakes(wiki, copy, original):
             copies_of[original].append(copy)
     merged = {copy for copies in copies_of.values() for copy in copies}
     yield from (_merge(survey, original, copies) for original, copies in copies_of.items() if original not in merged)
 
 
+def _are_namesakes(wiki: Wiki, copy: str, original: str) -> bool:
+    """A title in two folders with different words below it: a translation, or two products' "Troubleshooting"."""
+    one, other = wiki.files[copy].body.sketch, wiki.files[original].body.sketch
+    return folder_of(copy) != folder_of(original) and bool(one or other) and likeness(one, other) < _SOMEWHAT_ALIKE
+
+
 def _merge(survey: Survey, original: str, copies: list[str]) -> Mend:
     wiki, rule, text = survey.wiki, "duplicate-page", survey.document(original).text
-    patches, added = [], ""
+    patches, added, sources = [], "", []
     for copy in copies:
-        added += _own_blocks(_as_linked_from(survey, copy, original), text + added)
+        document = _as_linked_from(survey, copy, original)
+        added += _own_blocks(document, text + added)
+        if (cited := document.frontmatter.values.get("sources")) and isinstance(cited.data, list):
+            sources += [each.plain() for each in cited.data if each.data]
         redirect = 0, len(survey.document(copy).text), redirect_text(copy, original, wiki.title(original))
         patches.append(Patch(copy, redirect, rule, f"merged it into {original}, and left a redirect"))
     if added:
         end = len(text.rstrip("\n"))
         patches.append(Patch(original, (end, end, added), rule, "added what only its copies said"))
     tags = [tag for path in (original, *copies) for tag in wiki.files[path].meta.tags]
-    patches += _add_tags(survey, original, tags, rule, "added the tags of its copies")
+    patches += _add_to_lists(survey, original, {"tags": tags, "sources": sources}, rule, "added its copies' metadata")
     after = parse_page(original, (text + added).encode())
     for source in filter(survey.is_editable, sorted({each for copy in copies for each in wiki.inbound.get(copy, ())})):
         for link in survey.links(source):

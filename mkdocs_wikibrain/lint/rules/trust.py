@@ -1,7 +1,7 @@
 """Rules about decay that a date does not show."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Claim, Page
@@ -14,6 +14,8 @@ from ...wiki.wiki import Wiki
 from ..finding import Problem
 
 LOW = 0.3
+# With fewer findings than this, a list of them is short enough to work through.
+_MANY = 20
 # With more values than this, a field is a blank in a template that each page fills in for its own subject.
 _MOST_VALUES = 3
 _UNIT = re.compile(
@@ -25,6 +27,25 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 def judged(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
     """Live pages, less transcripts, which only record what was said."""
     return [page for page in pages if page.path in wiki.live and not wiki.place(page.path).transcript]
+
+
+def _or_summed_up(wiki: Wiki, rule: str, what: str, problems: list[Problem]) -> Iterator[Problem]:
+    """What holds for most shared pages, or most of a client's, is said once, unless the settings name the rule."""
+    settings, by_client = wiki.settings, defaultdict(list)
+    if len(problems) < _MANY or rule in settings.rules or any(rule in each.rules for each in settings.paths.values()):
+        yield from problems
+        return
+    for problem in problems:
+        by_client[wiki.place(problem.path).client].append(problem)
+    sizes = Counter(wiki.place(path).client for path in wiki.live)
+    for client, own in by_client.items():
+        if len(own) < _MANY or len(own) <= sizes[client] / 2:
+            yield from own
+            continue
+        home = wiki.index_of(wiki.layout.client_folder(client))
+        home = home or next(path for path in wiki.live if wiki.place(path).client == client)
+        message = f"{len(own):,} of {sizes[client]:,} pages have {what}; to list them, set `rules: {{{rule}: info}}`"
+        yield Problem(home, 1, message, "most", involves=tuple(each.path for each in own))
 
 
 def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -121,10 +142,13 @@ def low_confidence(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         sources: [https://example.com/benchmark, https://example.com/incident]
         ---
     """
+    problems = []
     for page in judged(wiki, pages):
         if (value := confidence(wiki, page.path)) is not None and value < LOW:
             line = page.line_of("sources" if page.meta.confidence is None else "confidence")
-            yield Problem(page.path, line, f"confidence is {value:.2f}; confirm the page, with a new source", "low")
+            message = f"confidence is {value:.2f}; confirm the page, with a new source"
+            problems.append(Problem(page.path, line, message, "low"))
+    return _or_summed_up(wiki, "low-confidence", f"a confidence under {LOW}", problems)
 
 
 def low_retention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -145,11 +169,12 @@ def low_retention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         last_confirmed: 2026-06-01
         ---
     """
-    for page in judged(wiki, pages):
-        if (value := retention(wiki, page.path)) is not None and value < LOW:
-            yield Problem(
-                page.path, page.line_of("updated"), f"retention is {value:.2f}; confirm the page or retire it", "low"
-            )
+    problems = [
+        Problem(page.path, page.line_of("updated"), f"retention is {value:.2f}; confirm the page or retire it", "low")
+        for page in judged(wiki, pages)
+        if (value := retention(wiki, page.path)) is not None and value < LOW
+    ]
+    return _or_summed_up(wiki, "low-retention", f"a retention under {LOW}", problems)
 
 
 def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -170,6 +195,9 @@ def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ---
         CACHE_TTL: 300s
     """
-    for page in judged(wiki, pages):
-        if not is_index(page.path) and (score := 10 - sum((missing := lacks(wiki, page.path)).values())) < 5:
-            yield Problem(page.path, 1, f"quality is {score} of 10; it lacks {', '.join(missing)}", "low")
+    problems = [
+        Problem(page.path, 1, f"quality is {score} of 10; it lacks {', '.join(missing)}", "low")
+        for page in judged(wiki, pages)
+        if not is_index(page.path) and (score := 10 - sum((missing := lacks(wiki, page.path)).values())) < 5
+    ]
+    return _or_summed_up(wiki, "low-quality", "a quality under 5", problems)

@@ -16,6 +16,7 @@ from .trust import judged
 
 # A name that more shared pages than this use is ordinary vocabulary.
 _ORDINARY = 5
+_MENTIONS_IN_A_PAGE = 3
 _VERSION = re.compile(
     r"(?: v?|@\^?| version )(\d{1,4}(?:\.\d{1,4})*)(?!\.?\d|[\w%+]|\.x\+| (?:or|and) (?:later|newer|up|above))"
 )
@@ -128,7 +129,7 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
     The reader is not told that more is known. A name that many pages use is ordinary vocabulary, and a title of
     one word counts only in the middle of a sentence with its own capitals. Headings, and items of a list that
-    start with a link, do not count.
+    start with a link, do not count. A page's first three are reported.
 
     Bad:
         ==> development/pooling.md
@@ -169,8 +170,10 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     uses = Counter(
         each.phrase for path, occurrences in found.items() if not wiki.place(path).client for each in occurrences
     )
+    reported: Counter[str] = Counter()
     for path, each, to in unlinked:
-        if uses[each.phrase] <= _ORDINARY:
+        if uses[each.phrase] <= _ORDINARY and reported[path] < _MENTIONS_IN_A_PAGE:
+            reported[path] += 1
             yield Problem(path, each.line, f'"{one_line(each.written)}" is named but not linked; link to {to}', to)
 
 
