@@ -1,0 +1,86 @@
+"""The compiled and fractal layouts, from `init` on. tests/edit/test_builds.py builds them after each write."""
+
+import shutil
+
+import pytest
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+
+from mkdocs_wikibrain import Brain
+from mkdocs_wikibrain.edit.init import init_wiki
+from mkdocs_wikibrain.errors import WikibrainError
+from tests import support
+from tests.writing import text
+
+CLIPPING = "---\ntags: [Bad_Tag\n---\nOn zebras: [gone](gone.md), [[nowhere]], ![a](chart.png) and [b](#nothing).\n"
+
+
+def started(tmp_path, preset):
+    init_wiki(tmp_path / "wiki", preset)
+    return tmp_path / "wiki"
+
+
+def build_strictly(root):
+    build(load_config(str(root / "mkdocs.yml"), strict=True))
+
+
+@pytest.mark.parametrize("preset", ["compiled", "fractal"])
+def test_a_new_wiki_has_no_finding_and_builds(tmp_path, preset):
+    support.wikibrain(tmp_path, "init", "wiki", "--preset", preset)
+    report = Brain.open(root := tmp_path / "wiki").fix(unsafe=True)
+    assert (report.fixed, report.findings, report.health) == ([], [], 10)
+    done = support.mkdocs(root, "build", "--strict")
+    assert done.returncode == 0, done.stderr
+    assert (root / "site/index.html").is_file()
+
+
+@pytest.mark.parametrize("beside", [False, True])
+def test_raw_is_cited_but_never_linted_injected_or_changed(tmp_path, beside):
+    root = started(tmp_path, "compiled")
+    raw = root / "raw" if beside else root / "docs/raw"
+    if beside:
+        shutil.move(root / "docs/raw", raw)
+        assert {each.rule for each in Brain.open(root).fix().fixed} == {"broken-link"}
+    support.write_files(raw, {"clippings/zebras.md": CLIPPING})
+    before, brain = support.snapshot(raw), Brain.open(root)
+    path = brain.add("Stripes", "Each has 26.", category="concept", sources=["raw/clippings/zebras.md"]).path
+    assert f"]({'../' * (1 + beside)}raw/clippings/zebras.md)" in text(root, path)
+    assert "(concepts/stripes.md): Each has 26.\n" in text(root, "index.md")
+    assert [each for each in brain.fix(unsafe=True).findings if each.severity != "info"] == []
+    assert "On zebras" not in brain.inject("On zebras").text
+    with pytest.raises(WikibrainError):
+        brain.update("raw/clippings/zebras.md", "More.", append=True)
+    assert support.snapshot(raw) == before
+    build_strictly(root)
+    assert "raw/" not in "".join(each.path for each in brain.pages())
+
+
+def test_a_node_is_a_folder_whose_records_only_grow_and_are_never_injected(tmp_path):
+    brain = Brain.open(root := started(tmp_path, "fractal"))
+    path = brain.add("Zebras", "Each has 26 stripes.").path
+    assert path == "reference/zebras/INDEX.md"
+    first = text(root, "reference/zebras/SOURCES.md")
+    brain.update(path, "Foals are brown.", append=True)
+    assert text(root, "reference/zebras/SOURCES.md").removeprefix(first).split(" | ")[1] == "update"
+    support.write_files(root / "docs", {"reference/zebras/METADATA.md": "# Zebras\n\n- stripes read\n"})
+    brain.refresh()
+    assert all(each.path.endswith("INDEX.md") for each in brain.inject("zebras stripes update").included)
+    build_strictly(root)
+    assert "Foals are brown" in (root / "site/reference/zebras/index.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("preset", "task", "first"),
+    [
+        ("fractal", "backups restore", "storage/INDEX.md"),
+        ("open", "backups restore", "storage/backups/INDEX.md"),
+        ("fractal", "backups restore with pgbackrest delta", "storage/backups/INDEX.md"),
+    ],
+)
+def test_a_frame_that_answers_the_task_comes_before_its_leaves(make_wiki, preset, task, first):
+    pages = {
+        "storage/INDEX.md": "# Storage\n\nOrders are in SQL. Backups run nightly, and a restore takes an hour.\n",
+        "storage/backups/INDEX.md": "# Backups\n\nTo restore backups, run pgbackrest restore with delta.\n",
+        **{f"{name}/INDEX.md": f"# {name}\n" for name in ("billing", "people", "sales")},
+    }
+    assert Brain.open(make_wiki(pages, preset=preset)).inject(task).included[0].path == first
