@@ -55,6 +55,12 @@ def test_raw_is_cited_but_never_linted_injected_or_changed(tmp_path, beside):
     assert "raw/" not in "".join(each.path for each in brain.pages())
 
 
+def test_the_manual_shows_a_generated_page_that_passes(make_wiki):
+    example = (support.ROOT / "docs/presets.md").read_text().partition("```markdown\n")[2].partition("```")[0]
+    pages = {"index.md": "[[concepts/caching]]\n", "concepts/caching.md": example, "raw/papers/caching.md": ""}
+    assert support.findings(make_wiki(pages, preset="compiled")) == []
+
+
 def test_a_node_is_a_folder_whose_records_only_grow_and_are_never_injected(tmp_path):
     brain = Brain.open(root := started(tmp_path, "fractal"))
     path = brain.add("Zebras", "Each has 26 stripes.").path
