@@ -202,12 +202,12 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         server.builder, self._is_rebuild = rebuild, True
         if self._mode.private:
             site: Any = server.get_app()
-            server.set_app(self._preview.wrapping(site, server.mount_path, self._proposals_url))
+            server.set_app(self._preview.wrapping(site, server.mount_path, self._view_url))
         if self._loader and isinstance(agents_file := self._options.get("agents"), str):
             server.watch(str(self._loader.project.root / agents_file))
 
-    def _proposals_url(self) -> str | None:
-        path = view_path("proposals")
+    def _view_url(self, name: str) -> str | None:
+        path = view_path(name)
         return self._publication.url_of(path) if path in self._view_names else None
 
 

@@ -21,6 +21,10 @@ INJECT_ROUTE = "wikibrain/inject"
 
 _MAX_BODY = 1024 * 1024
 _MOST_PROPOSALS = 30
+_ONLY_LOCALHOST = (
+    "This preview shows every client, so it answers only to localhost. "
+    "To reach it by another name, run mkdocs serve --dev-addr 0.0.0.0:8000, which withholds clients."
+)
 _OPEN, _CLOSE = "<!-- wikibrain:proposals -->", "<!-- /wikibrain:proposals -->"
 _PROPOSALS = re.compile(f"{_OPEN}.*{_CLOSE}".encode(), re.S)
 
@@ -49,23 +53,28 @@ class Preview:
             return _OPEN + _CLOSE
         reviews, pending, problem = [], [], ""
         try:
-            pending = self._current().proposals() if (self._project().state_dir / "pending").is_dir() else []
-            reviews = [self._current().proposal(each.id) for each in pending[:_MOST_PROPOSALS]]
+            # Most wikis have none, and then a preview need not load the wiki a second time.
+            if (self._project().state_dir / "pending").is_dir():
+                brain = self._current()
+                pending = brain.proposals()
+                reviews = [brain.proposal(each.id) for each in pending[:_MOST_PROPOSALS]]
         except (WikibrainError, OSError) as error:
             problem = str(error)
         return (
             _OPEN + render("proposals", reviews=reviews, more=len(pending[_MOST_PROPOSALS:]), problem=problem) + _CLOSE
         )
 
-    def wrapping(self, site: Application, mount_path: str, proposals_url: Callable[[], str | None]) -> Application:
+    def wrapping(self, site: Application, mount_path: str, url_of: Callable[[str], str | None]) -> Application:
+        """`url_of` gives the address of a view, or None for one that is turned off."""
+
         def application(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
             # The preview shows every client, so a web page that points its own name at this machine gets nothing.
             if not _is_own(environ):
-                return _answer(start_response, "403 Forbidden", "This preview answers only to localhost.")
+                return _answer(start_response, "403 Forbidden", _ONLY_LOCALHOST)
             path = environ["PATH_INFO"].removeprefix(mount_path)
-            if path == INJECT_ROUTE and environ["REQUEST_METHOD"] == "POST":
+            if path == INJECT_ROUTE and environ["REQUEST_METHOD"] == "POST" and url_of("context"):
                 return _answer(start_response, *self._bundle(environ))
-            if path.removesuffix("index.html") == proposals_url():
+            if path.removesuffix("index.html") == url_of("proposals"):
                 return self._with_proposals(site, environ, start_response)
             return site(environ, start_response)
 

@@ -77,7 +77,7 @@ def graph_of(wiki: Wiki) -> Graph:
             path,
             one_line(wiki.title(path)),
             wiki.layer(path),
-            wiki.domain(path),
+            one_line(wiki.domain(path) or "") or None,
             wiki.status(path),
             wiki.is_stale(path),
             path in orphans,

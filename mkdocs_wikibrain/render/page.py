@@ -1,9 +1,10 @@
 """A page's Markdown made ready for the site: its links resolved, and a banner if it should not be trusted."""
 
-import posixpath
 import re
 from collections.abc import Callable
+from functools import cache
 from html import escape
+from itertools import takewhile
 from urllib.parse import quote
 
 from ..pages.model import Link
@@ -14,19 +15,23 @@ from ..wiki.rewrite import Edit, followable, label_of, withhold
 from ..wiki.wiki import Wiki
 
 _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
+_RUNS_A_SCRIPT = re.compile(r"</?(?:script|iframe)\b|<\w[^<>]*(?:[\s/\"']on\w+\s*=|javascript:)", re.I)
 
 
 class SitePages:
     def __init__(self, wiki: Wiki, url_of: Callable[[str], str]) -> None:
-        self._wiki, self._url_of = wiki, url_of
+        self._wiki, self._url_of = wiki, cache(url_of)
 
     def prepare(self, path: str, markdown: str) -> str:
         document = Document(markdown, has_frontmatter=False)
         edits = [edit for link in document.links if (edit := self._link(path, link))]
+        blocks, headings = document.structure.blocks, document.headings
+        title = headings[0] if headings and headings[0].level == 1 else None
+        if title and _RUNS_A_SCRIPT.search(prose := document.structure.prose, title.start, title.end):
+            # A title may hold a logo or an anchor, but one that would run a script is shown as it was typed.
+            edits += [(at, at + 1, "&lt;") for at in range(title.start, title.end) if prose[at] == "<"]
         if banner := self._banner(path):
-            blocks, headings = document.structure.blocks, document.headings
-            has_title = headings and headings[0].level == 1 and headings[0].start == blocks[0].start
-            at = headings[0].end if has_title else 0
+            at = title.end if title and title.start == blocks[0].start else 0
             edits.append((at, at, f"\n\n{banner}\n\n"))
         return splice(document.text, edits)
 
@@ -41,9 +46,7 @@ class SitePages:
 
     def url(self, source: str, target: str) -> str:
         """For HTML, which MkDocs does not rewrite as it does Markdown links."""
-        location = self._url_of(target)
-        relative = posixpath.relpath(f"/{location}", f"/{posixpath.dirname(self._url_of(source))}")
-        return quote(relative + ("/" if location[-1:] in ("", "/") else ""))
+        return _relative_url(self._url_of(source).rpartition("/")[0], self._url_of(target))
 
     def anchor(self, source: str, target: str) -> str:
         return f'<a href="{self.url(source, target)}">{escape(self._wiki.title(target))}</a>'
@@ -83,6 +86,13 @@ class SitePages:
             )
             return _box("stale", "Stale", f"{since}. Check it before you act on it.")
         return ""
+
+
+def _relative_url(folder: str, location: str) -> str:
+    """Without `posixpath.relpath`, which would be a quarter of the time that the pages' connections take."""
+    here, there = folder.split("/") if folder else [], location.split("/")
+    shared = sum(takewhile(bool, map(str.__eq__, here, there[:-1])))
+    return quote("../" * (len(here) - shared) + "/".join(there[shared:])) or "./"
 
 
 def _box(kind: str, label: str, html: str) -> str:

@@ -4,6 +4,7 @@ from ...wiki.layout import folder_of
 from ...wiki.wiki import Wiki
 
 _BANDS = {"company": "Company", "development": "Development", "clients": "Clients"}
+_OTHERS = "Pages"
 _TOP = "top level"
 _MOST_IN_A_BAND = 24
 # With this few top-level folders and no layers, each folder is a band of its own.
@@ -19,14 +20,15 @@ def grouped(wiki: Wiki, paths: list[str]) -> dict[str, dict[str, list[str]]]:
         if layer := wiki.layer(path):
             band, below = _BANDS[layer], folders[1:] if place.layer else folders
         elif folders[0] and len(tops) <= _FEW_FOLDERS:
-            band, below = folders[0], folders[1:]
+            band, below = f"{folders[0]}/", folders[1:]
         else:
-            band, below = "Pages", folders
+            band, below = _OTHERS, folders
         group = place.client or ("archive" if place.archived else wiki.domain(path)) or next(iter(below), "") or _TOP
         bands.setdefault(band, {}).setdefault(group, []).append(path)
-    # A lone home page stands above the layers.
-    order = sorted(bands, key=lambda band: band != "Pages")
-    return {band: _capped(bands[band]) for band in order if bands[band]}
+    # What is outside the layers, most often the home page alone, stands above them.
+    order = sorted(filter(bands.get, bands), key=lambda band: band != _OTHERS)
+    is_home = len(order) > 1 and list(bands.get(_OTHERS, ())) == [_TOP]
+    return {"Home" if is_home and band == _OTHERS else band: _capped(bands[band]) for band in order}
 
 
 def _capped(groups: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """The health page."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from statistics import fmean
 
 from msgspec import Struct
@@ -17,7 +17,8 @@ from .view import Ref, View, render
 
 # The chart's bars: this many up to the line at which pages go stale, and twice as many past it.
 _BARS_TO_THE_LINE = 6
-_QUEUED = 20
+_QUEUED = 15
+_PAGES_OF_A_RULE = 30
 _SEVERITIES = ("error", "warning", "info")
 
 
@@ -29,6 +30,16 @@ class Queued(Struct, frozen=True):
     injected: int
 
 
+class Rule(Struct, frozen=True):
+    name: str
+    severity: str
+    summary: str
+    findings: int
+    # Those with the most findings, and how many each has. A file that is not a page is only a path.
+    files: list[tuple[Ref | str, int]]
+    more_files: int
+
+
 def health_page(view: View, here: str) -> str:
     wiki = view.wiki
     live, window = list(wiki.live), wiki.settings.stale_after_days
@@ -36,7 +47,6 @@ def health_page(view: View, here: str) -> str:
     bars = Counter(min(max(0, age - 1) * _BARS_TO_THE_LINE // window, 3 * _BARS_TO_THE_LINE) for age in ages)
     stale = sum("stale" in view.marks[path] for path in live)
     trust = [value for path in live if (value := confidence(wiki, path)) is not None]
-    by_rule = Counter((each.severity, each.rule) for each in view.findings)
     queue = _review_queue(view, here)
     return render(
         "health",
@@ -60,16 +70,32 @@ def health_page(view: View, here: str) -> str:
             )
             for band, groups in grouped(wiki, live).items()
         },
-        rules=[
-            (severity, rule, count, explain(rule).summary.replace("`", ""))
-            for (severity, rule), count in sorted(
-                by_rule.items(), key=lambda each: (_SEVERITIES.index(each[0][0]), -each[1], each[0])
-            )
-        ],
+        rules=_rules(view, here),
         queue=queue[:_QUEUED],
         more_queued=max(0, len(queue) - _QUEUED),
         serving=view.serving,
     )
+
+
+def _rules(view: View, here: str) -> list[Rule]:
+    found: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for each in view.findings:
+        found[each.rule, each.severity][each.path] += 1
+    rules = [
+        Rule(
+            name,
+            severity,
+            explain(name).summary.replace("`", ""),
+            paths.total(),
+            [
+                (view.ref(here, path) if path in view.wiki.pages else path, count)
+                for path, count in paths.most_common(_PAGES_OF_A_RULE)
+            ],
+            max(0, len(paths) - _PAGES_OF_A_RULE),
+        )
+        for (name, severity), paths in found.items()
+    ]
+    return sorted(rules, key=lambda rule: (_SEVERITIES.index(rule.severity), -rule.findings, rule.name))
 
 
 def _review_queue(view: View, here: str) -> list[Queued]:

@@ -17,7 +17,7 @@ from .view import Ref, View, render
 
 _DRAWN_ON_A_SIDE = 7
 _LISTED = 40
-_ROW = 26
+_ROW = 24
 # How each type of link reads from its source, and from its target.
 _RELATIONS = {
     "depends-on": ("Depends on", "Needed by"),
@@ -42,11 +42,12 @@ class PagePanels:
     def of(self, path: str) -> tuple[str, str]:
         """The HTML that goes below a page's title, and below its end."""
         view = self._view
+        findings = render("findings", findings=found) if (found := self._findings.get(path)) else ""
         if path not in view.wiki.pages:
-            return "", ""
+            return findings, ""
         # Only a preview on this machine tells a shared page's reader which clients rely on it.
         wiki = view.wiki if view.private else view.wiki.scoped(Scope.of(view.wiki.place(path).client))
-        return self._strip(wiki, path), self._connections(wiki, path)
+        return self._strip(wiki, path) + findings, self._connections(wiki, path)
 
     def _strip(self, wiki: Wiki, path: str) -> str:
         missing = lacks(wiki, path)
@@ -72,7 +73,6 @@ class PagePanels:
             verdict=quality_verdict(score),
             lacks=list(missing),
             tokens=self._view.tokens[path],
-            findings=self._findings.get(path, []),
         )
 
     @cached_property
@@ -94,11 +94,11 @@ class PagePanels:
                 if link.rel in _RELATIONS and wiki.resolver.resolve(source, link).path == path:
                     relations[_RELATIONS[link.rel][1]][source] = None
         typed = {other for others in relations.values() for other in others}
-        height = _ROW * min(_DRAWN_ON_A_SIDE, max(len(inbound), len(outbound), 2)) + 30
+        height = _ROW * min(_DRAWN_ON_A_SIDE, max(len(inbound), len(outbound), 2)) + 24
 
         def side(paths: list[str]) -> list[Neighbour]:
             drawn = sorted(paths, key=lambda each: each not in typed)[:_DRAWN_ON_A_SIDE]
-            top = (height + 18 - _ROW * (len(drawn) - 1)) // 2
+            top = (height + 22 - _ROW * (len(drawn) - 1)) // 2
             return [
                 Neighbour(self._view.ref(path, each), top + _ROW * row, each in typed) for row, each in enumerate(drawn)
             ]
@@ -109,10 +109,7 @@ class PagePanels:
         return render(
             "connections",
             rows=[(name, *listed(paths)) for name, paths in {**relations, "Backlinks": inbound}.items() if paths],
-            sides=[
-                (-1, f"Linked from ({len(inbound):,})", side(inbound)),
-                (1, f"Links to ({len(outbound):,})", side(outbound)),
-            ],
+            sides=[(len(inbound), side(inbound)), (len(outbound), side(outbound))],
             height=height,
         )
 

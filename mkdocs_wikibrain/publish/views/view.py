@@ -9,9 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...lint.finding import Finding
+from ...lint.formats import counted
 from ...pages.text import one_line
 from ...pages.tokens import count_each
 from ...wiki.graph import tangles
+from ...wiki.sizes import token_counts
 from ...wiki.structure import dependencies
 from ..health import orphans_in
 from ..markdown import served_markdown
@@ -42,9 +44,11 @@ class View:
         self.publication, self.url, self.serving, self.private = publication, url, serving, private
         # Withheld clients are not in it, so no view can show or count them.
         self.wiki = publication.visible
-        self.findings = [
-            self._discreet(each) for each in findings if each.path in self.wiki.files or each.path.endswith("/")
-        ]
+        self.findings = [self._discreet(each) for each in findings if self._is_shown(each.path)]
+
+    def _is_shown(self, path: str) -> bool:
+        # A missing layer is reported on its folder.
+        return self.private or path in self.wiki.files or (path.endswith("/") and self.publication.shows(path))
 
     def _discreet(self, finding: Finding) -> Finding:
         tells = finding.rule == "client-leak" or self.publication.names_withheld_client(finding.message)
@@ -53,8 +57,12 @@ class View:
     @cached_property
     def tokens(self) -> dict[str, int]:
         """As in the manifest."""
-        paths = list(self.wiki.pages)
-        return dict(zip(paths, count_each([served_markdown(self.publication, path) for path in paths]), strict=True))
+        wiki = self.wiki
+        served = {path: served_markdown(self.publication, path) for path in wiki.pages}
+        # Most pages are served as they are written, and the counts of those are cached.
+        changed = {path: text for path, text in served.items() if text != wiki.text(path)}
+        counts = token_counts(wiki, [path for path in served if path not in changed])
+        return counts | dict(zip(changed, count_each(list(changed.values())), strict=True))
 
     @cached_property
     def marks(self) -> dict[str, tuple[str, ...]]:
@@ -69,8 +77,12 @@ class View:
         return {path: marks_of(path) for path in wiki.pages}
 
     @cached_property
+    def dependencies(self) -> dict[str, set[str]]:
+        return dependencies(self.wiki)
+
+    @cached_property
     def cycles(self) -> list[list[str]]:
-        return tangles(dependencies(self.wiki))
+        return tangles(self.dependencies)
 
     def ref(self, source: str, path: str) -> Ref:
         return Ref(path, self.wiki.title(path), self.url(source, path), self.marks[path])
@@ -90,11 +102,16 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"thousands": "{:,}".format, "percent": "{:.0%}".format, "shortened": _shortened}
+    environment.filters |= {"thousands": "{:,}".format, "counted": counted, "percent": _percent, "shortened": shortened}
     return environment
 
 
-def _shortened(text: str, width: int) -> str:
+def _percent(ratio: float) -> str:
+    """Rounded down, so that a figure under its target never reads as the target."""
+    return f"{int(round(ratio * 1000, 6)) / 10:g}%"
+
+
+def shortened(text: str, width: int) -> str:
     """SVG neither wraps nor clips text. A Chinese, Japanese or Korean character is two wide."""
     wide = sum(character >= "\u2e80" for character in text[:width])
     return one_line(text, width - wide // 2)
