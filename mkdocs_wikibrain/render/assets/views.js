@@ -1,28 +1,18 @@
 // The graph and context pages. Listeners sit on the document, so they outlast a theme's instant navigation.
 (() => {
-  const openGroup = (id) => {
-    const group = document.getElementById(id);
-    if (group instanceof HTMLDetailsElement) {
-      group.open = true;
-      group.scrollIntoView({ block: "start" });
-    }
-  };
-  if (location.hash.startsWith("#wikibrain-group-")) openGroup(location.hash.slice(1));
   if (window.wikibrainViews) return;
   window.wikibrainViews = true;
 
-  document.addEventListener(
-    "click",
-    (event) => {
-      const link = event.target.closest?.("[data-group]");
-      if (!link) return;
-      // Kept from a theme's instant navigation, which would only scroll to the group.
-      event.stopPropagation();
-      event.preventDefault();
-      openGroup(link.dataset.group);
-    },
-    true,
-  );
+  const openGroup = (event) => {
+    const circle = event.target.closest?.("[data-group]");
+    if (!circle || (event.type === "keydown" && !["Enter", " "].includes(event.key))) return;
+    event.preventDefault();
+    const group = document.getElementById(circle.dataset.group);
+    group.open = true;
+    group.scrollIntoView({ block: "start" });
+    group.querySelector("summary").focus({ preventScroll: true });
+  };
+  for (const type of ["click", "keydown"]) document.addEventListener(type, openGroup);
 
   const showLinksOf = (event) => {
     const map = event.target.closest?.(".wikibrain-map");
