@@ -13,10 +13,10 @@ HISTORY = "confidence_history: [{date: 2026-11-01, base: 0.4}, junk, {date: 2026
 SHARED = {
     "index.md": "---\nlast_updated: 2026-12-25\n---\n# Home\n\n[[pool]] [[top]] [[deep]] [[deeper]]\n",
     "top.md": "---\nlast_updated: 2026-09-01\n---\n# Top\n",
-    "db/pool.md": f"---\nlast_updated: 2026-12-18\nconfidence: 0.8\n{HISTORY}\ndepends_on: queue\n---\n# Pool\n",
+    "db/pool.md": f"---\nlast_updated: 2026-12-18\nconfidence: 0.8\n{HISTORY}\ndepends_on: queue\n---\n# Pool\nTen.\n",
     "db/queue.md": "---\nlast_updated: 2026-12-18\ndepends_on: pool\n---\n# Queue\n\n[gone](gone.md)\n",
     "db/old/deep.md": "---\nlast_updated: 2025-01-01\n---\n# Deep\n",
-    "db/old/er/deeper.md": "---\nlast_updated: 2025-01-01\n---\n# Walrus\n",
+    "db/old/er/deeper.md": "---\nlast_updated: 2025-01-01\n---\n# Deeper\n\nwalrus\n",
     "lost.md": "# Lost\n",
 }
 ACME = {"clients/acme/index.md": "# Acme\n\n[[pool]]\n"}
@@ -104,7 +104,11 @@ def test_a_withheld_client_changes_no_view_count_or_backlink(tmp_path):
 
 
 def test_views_are_in_the_nav_and_no_part_of_the_wiki(make_wiki):
-    pages = {"index.md": "# Home\n\n[how we do](wikibrain/health.md) [[a]]\n", "a.md": "# A\n", "lost.md": "# Lost\n"}
+    pages = {
+        "index.md": "# Home\n\nSee our health: [how we do](wikibrain/health.md) [[a]]\n",
+        "a.md": "# A\n",
+        "lost.md": "# Lost\n",
+    }
     root = make_wiki(pages, config="nav: [index.md]\n", preset="open")
     log = build(root)
     assert "3 pages: 0 errors, 1 warning" in log and "lost.md:1: warning orphan" in log
@@ -114,7 +118,7 @@ def test_views_are_in_the_nav_and_no_part_of_the_wiki(make_wiki):
     assert "Linked from (1)" in words(read(root, "a/index.html"))
     assert "Backlinks" not in read(root, "search/search_index.json")
     assert "wikibrain/" not in read(root, "llms.txt")
-    assert Brain.open(root).inject("review queue of stale orphans in the graph").included == []
+    assert [each.path for each in Brain.open(root).inject("health").included] == ["index.md"]
     assert sorted(support.snapshot(root / "docs")) == sorted(pages)
     assert not (root / "site/wikibrain/proposals").exists()
     assert "<form" not in drawn(read(root, "wikibrain/context/index.html"))
@@ -160,7 +164,7 @@ def test_a_preview_on_loopback(make_wiki, config):
         assert queue.index("db/old/er/deeper.md") < queue.index("db/old/deep.md")
 
         assert "db/pool.md" in bundle(task="pool") and "zebra" not in bundle(task="zebra pool").lower()
-        assert "clients/zebra/index.md" in bundle(task="pool", client="zebra")
+        assert "clients/zebra/index.md" in bundle(task="zebra", client="zebra")
         assert "must be a whole number" in bundle(task="pool", budget="-1")
         assert "100 KB" in bundle(task="x" * 200_000)
         assert support.snapshot(root / ".wikibrain") == usage
