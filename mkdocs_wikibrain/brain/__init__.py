@@ -4,12 +4,13 @@ Its methods import what only they need: a hook that runs on every prompt cannot 
 """
 
 from .checking import Checking
+from .learning import Learning
 from .reading import Reading
 from .upkeep import Upkeep
 from .writing import Writing
 
 
-class Brain(Reading, Checking, Writing, Upkeep):
+class Brain(Learning, Reading, Checking, Writing, Upkeep):
     """A wiki, ready to answer. It sees its own writes at once, and other changes after `refresh()`.
 
     With no `client`, a reading method sees the shared layers alone; with one, that client's pages too. An `agent`

@@ -21,6 +21,7 @@ COMMANDS = {
         "connect": ("setup", "Connect Claude Code, Cursor or Codex to the wiki."),
     },
     "Read": {
+        "ask": ("learn", "Answer a question, with citations."),
         "list": ("read", "List pages."),
         "read": ("read", "Print a page or one of its sections."),
         "brand": ("read", "Show a brand foundation, or check a draft against it."),
@@ -41,6 +42,13 @@ COMMANDS = {
         "approve": ("review", "Mark a generated page as reviewed."),
         "log": ("review", "Show the latest operations."),
         "history": ("review", "Show a page's prior versions."),
+    },
+    "Learn": {
+        "learn": ("learn", "Take learnings from transcripts."),
+        "synthesize": ("learn", "Propose what several sessions agree on."),
+        "crystal": ("learn", "File finished research or a decision."),
+        "ingest": ("learn", "Compile a document into the wiki."),
+        "maintain": ("learn", "Run all upkeep, from cron or CI."),
     },
     "Check and publish": {
         "health": ("upkeep", "Show the wiki's health."),

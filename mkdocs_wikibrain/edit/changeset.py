@@ -106,6 +106,11 @@ class Changeset:
     def put_data(self, path: str, data: bytes | None) -> None:
         self.files[path] = self._unparsed[path] = data
 
+    def attach(self, path: str, data: bytes) -> None:
+        """A file that pages may link to, though it is not the wiki's Markdown."""
+        self.others[path] = data
+        self._wiki = self.wiki.with_attachments(frozenset([path]))
+
     def note(self, operation: str, details: str, *paths: str) -> None:
         """Name the operation's targets, and log it: in a client's log if any of them is a client's."""
         self.targets += [path for path in paths if path not in self.targets]

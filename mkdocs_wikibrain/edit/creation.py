@@ -49,7 +49,7 @@ def add(changes: Changeset, operation: Add) -> Add:
         path = new_path(wiki, changes.actor, asked)
     else:
         path = new_path(wiki, changes.actor, free_path(wiki, asked.rstrip("/") if asked else folder, slug_of(title)))
-    changes.put(path, _new_page(changes, path, title, content, operation))
+    changes.put(path, new_page(changes, path, title, content, operation))
     changes.to_list.append(path)
     changes.note(operation.name, path, path)
     return replace(operation, path=path)
@@ -101,7 +101,7 @@ def _tags(operation: Add) -> list[str]:
     return list(dict.fromkeys(filter(None, (tidy_tag(tag.lstrip("#")) for tag in operation.tags))))
 
 
-def _new_page(changes: Changeset, path: str, title: str, content: Document, operation: Add) -> str:
+def new_page(changes: Changeset, path: str, title: str, content: Document, operation: Add) -> str:
     wiki, body = changes.actor.view(changes.wiki), trimmed(content.body)
     if not has_title(content):
         body = f"# {escape_markdown(title)}\n\n{body}"

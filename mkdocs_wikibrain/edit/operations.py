@@ -28,6 +28,32 @@ class Ingest(Add, frozen=True):
     """Like Add, but where the page exists it is extended."""
 
 
+class Extend(Add, frozen=True):
+    """Add `addition` to the page at `path`; or, if there is none by then, make it with `content`."""
+
+    addition: str = ""
+    section: str | None = None
+    # For a page that is a list: how many of its last items to keep.
+    keep: int | None = None
+
+
+class Keep(_Operation, frozen=True):
+    """Put a copy of a source into raw/."""
+
+    path: str
+    text: str
+
+
+class Crosslink(_Operation, frozen=True):
+    page: str
+    to: str
+
+
+class Unlist(_Operation, frozen=True):
+    page: str
+    child: str
+
+
 class Update(_Operation, frozen=True):
     page: str
     content: str
@@ -82,4 +108,8 @@ class Rebrand(_Operation, frozen=True):
     brand: Brand
 
 
-Operation = Add | Ingest | Update | Confirm | Approve | Move | Deprecate | Delete | Purge | Supersede | Rebrand
+Operation = (
+    (Add | Ingest | Extend | Keep)
+    | (Update | Confirm | Approve | Rebrand | Crosslink | Unlist)
+    | (Move | Deprecate | Delete | Purge | Supersede)
+)

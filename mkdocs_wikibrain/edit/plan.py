@@ -9,7 +9,7 @@ from ..errors import WikibrainError
 from ..pages.redaction import redact
 from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
 from ..wiki.trust import base_confidence
-from . import content, creation, operations, purging, relink, retirement
+from . import content, creation, filing, operations, purging, relink, retirement
 from .changeset import Changeset
 from .checks import carry_baseline
 from .compiled import keep_sections
@@ -24,6 +24,10 @@ T = TypeVar("T")
 _HANDLERS: dict[type, Callable[[Changeset, Any], Operation]] = {
     operations.Add: creation.add,
     operations.Ingest: creation.add,
+    operations.Extend: filing.extend,
+    operations.Keep: filing.keep,
+    operations.Crosslink: filing.crosslink,
+    operations.Unlist: filing.unlist,
     operations.Update: content.update,
     operations.Confirm: content.confirm,
     operations.Approve: content.approve,
@@ -41,7 +45,12 @@ _NAMES = ("page", "by", "expected_hash", "client")
 def cleaned(value: T, contact_details: bool, kinds: list[str]) -> T:
     """All the text in a value as it may be stored. What is taken out is added to `kinds`."""
     result: Any = value
-    if isinstance(value, str):
+    if isinstance(value, operations.Keep):
+        # A source is not held to the size of a page.
+        text, found = redact(value.text, contact_details)
+        result = operations.Keep(value.path, text)
+        kinds += found
+    elif isinstance(value, str):
         if len(value) > MAX_PAGE_BYTES:
             raise WikibrainError("the content is past the limit of 2 MB for a page; split it")
         text = normalise_line_ends(value.encode(errors="replace").decode()).removeprefix("\ufeff").replace("\0", "")

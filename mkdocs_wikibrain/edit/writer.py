@@ -94,7 +94,7 @@ class Writer:
             from_outside = actor.is_agent or propose
             resolved = plan.stage(changes, [self.cleaned(changes, each, from_outside) for each in operations])
             plan.complete(changes)
-            if actor.is_agent:
+            if from_outside:
                 policy.check_effects(changes)
             findings = checked(changes, actor)
             is_direct = not propose and policy.may_apply(changes, actor, "write")

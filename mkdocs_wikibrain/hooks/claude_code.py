@@ -3,6 +3,7 @@
 import os
 import sys
 from itertools import islice
+from pathlib import Path
 
 import msgspec
 
@@ -34,13 +35,20 @@ def answer(
         event = msgspec.json.decode(data.decode("utf-8-sig"), type=Event)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise WikibrainError(f"standard input is not a hook event: {error}") from None
-    if event.hook_event_name not in ("SessionStart", "UserPromptSubmit"):
+    if event.hook_event_name not in ("SessionStart", "UserPromptSubmit", "SessionEnd"):
         return b""
     if wiki is None and os.path.isdir(event.cwd):
         os.chdir(event.cwd)
     # With no id, no two events can be known to share a conversation.
     conversation = event.session_id or os.urandom(8).hex()
     is_site = (wiki or "").lower().startswith(("http://", "https://"))
+    if event.hook_event_name == "SessionEnd":
+        # It has a second and a half, so the wiki is not opened.
+        if not is_site and event.transcript_path and (project := find_project(wiki, preset)).settings.capture:
+            from ..learn.queue import Queue
+
+            Queue(project).capture(Path(event.transcript_path).expanduser(), event.session_id, agent, client)
+        return b""
     if not is_site and _is_indexed_in_background(project := find_project(wiki, preset)):
         if event.hook_event_name == "SessionStart":
             Conversation(project, conversation).postpone_start()

@@ -100,7 +100,8 @@ class Selection:
             share = sum(query.weights[term] for term in match.terms) / query.total
             return match.is_named or share >= 0.25 or (len(match.terms) > 1 and share >= 0.15) or len(match.terms) > 2
 
-        matches = [match for match in matches if is_evidence(match)]
+        # Asked here, so that an episode does not set the score that the other matches are measured against.
+        matches = [match for match in matches if is_evidence(match) and not self._is_episode(match.page.path)]
         for match in matches:
             scale(match, self._affinity(match.page.path, declared))
         matches = in_order(self._frames_first(matches))
@@ -145,7 +146,12 @@ class Selection:
         """False for a page that is already in, or that may not be."""
         if standing.is_skipped(self._wiki, path):
             self.passed_over[path] = "stale, and stale_pages is set to skip"
-        return path not in self.candidates and path not in self.passed_over
+        return not self._is_episode(path) and path not in self.candidates and path not in self.passed_over
+
+    def _is_episode(self, path: str) -> bool:
+        if is_episode := self._wiki.is_episode(path):
+            self.passed_over[path] = "an episode: what one session found is not corroborated"
+        return is_episode
 
     def _add(self, path: str, tier: Tier, reason: str) -> Candidate | None:
         return self.candidates.setdefault(path, Candidate(path, tier, reason)) if self._is_new(path) else None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -12,6 +12,7 @@ from mcp.server.stdio import stdio_server
 from .. import __version__
 from ..brain import Brain
 from ..errors import NotFoundError, WikibrainError, did_you_mean
+from ..learn.model.prompts import FOR_AGENTS
 from .caller import Caller
 from .table import TOOLS, description_of, request_of, schema_of
 
@@ -58,8 +59,31 @@ def mcp_server(brain: Brain, caller_of: Callable[[Request], Caller], *, refresh:
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     return Server(
-        "wikibrain", version=__version__, instructions=_INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+        "wikibrain",
+        version=__version__,
+        instructions=_INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=_get_prompt,
     )
+
+
+async def _list_prompts(context: Request, params: types.PaginatedRequestParams | None) -> types.ListPromptsResult:
+    return types.ListPromptsResult(
+        prompts=[
+            types.Prompt(name=name, description=purpose, arguments=[types.PromptArgument(name=argument, required=True)])
+            for name, (purpose, argument, _) in FOR_AGENTS.items()
+        ]
+    )
+
+
+async def _get_prompt(context: Request, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if params.name not in FOR_AGENTS:
+        raise MCPError(types.INVALID_PARAMS, f"there is no such prompt{did_you_mean(params.name, FOR_AGENTS)}")
+    purpose, argument, text = FOR_AGENTS[params.name]
+    content = types.TextContent(text=text.format((params.arguments or {}).get(argument) or f"(ask for the {argument})"))
+    return types.GetPromptResult(description=purpose, messages=[types.PromptMessage(role="user", content=content)])
 
 
 def serve_stdio(brain: Brain, caller: Caller) -> None:

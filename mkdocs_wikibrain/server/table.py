@@ -7,10 +7,12 @@ import msgspec
 
 from ..errors import ForbiddenError, WikibrainError
 from .caller import Caller
+from .learning import LEARNING
 from .tools import READING, Tool
+from .upkeep import UPKEEP
 from .writing import WRITING
 
-TOOLS: tuple[type[Tool], ...] = (*READING, *WRITING)
+TOOLS: tuple[type[Tool], ...] = (*READING, *WRITING, *UPKEEP, *LEARNING)
 # Arguments that every tool which has them takes, but that a model is shown only on these: each mention costs tokens.
 _SHOWN_ONLY_ON = {
     "dry_run": ("wiki_add",),

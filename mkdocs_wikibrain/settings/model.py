@@ -54,6 +54,24 @@ class Views(Struct, frozen=True, forbid_unknown_fields=True):
     proposals: bool = True
 
 
+class ModelSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    # Of an OpenAI-compatible server. Without it, `name` is one that pydantic-ai knows.
+    url: str = ""
+    timeout: Annotated[float, Meta(gt=0)] = 120
+    # The most text to hand it in one call. Instructions, related pages and the answer come on top.
+    reads_tokens: Annotated[int, Meta(ge=200)] = 12_000
+
+
+class SpendingCaps(Struct, frozen=True, forbid_unknown_fields=True):
+    """In US dollars, or in tokens for a model whose price is not known. Each client has its own month."""
+
+    per_operation: Annotated[float, Meta(ge=0)] = 0.15
+    per_month: Annotated[float, Meta(ge=0)] = 20
+    tokens_per_operation: Annotated[int, Meta(ge=0)] = 150_000
+    tokens_per_month: Annotated[int, Meta(ge=0)] = 20_000_000
+
+
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     preset: str = "agentic"
     folders: Folders = field(default_factory=Folders)
@@ -81,6 +99,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     work_types: dict[str, str] = {}
 
     keep_contact_details: bool = False
+
+    capture: bool = True
+    model: tuple[ModelSettings, ...] = ()
+    spending: SpendingCaps = field(default_factory=SpendingCaps)
+    webhook: str = ""
+    client_webhooks: dict[str, str] = {}
 
     def publishes(self, client: str) -> bool:
         return client in self.publish_clients or self.publish_clients == ("all",)

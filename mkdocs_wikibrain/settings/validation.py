@@ -18,6 +18,9 @@ def parse_settings(options: Any, root: Path) -> Settings:
     """Check the options of the plugin's entry. `root` is where a file of agents is looked for."""
     if isinstance(options, Mapping) and isinstance(options.get("agents"), str):
         options = {**options, "agents": read_yaml(root / options["agents"])}
+    if isinstance(options, Mapping) and (given := options.get("model")):
+        models = given if isinstance(given, list) else [given]
+        options = {**options, "model": [{"name": each} if isinstance(each, str) else each for each in models]}
     try:
         settings = msgspec.convert(_tidy(options, Settings, ""), Settings, strict=False)
     except msgspec.ValidationError as error:

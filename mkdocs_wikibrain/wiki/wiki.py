@@ -169,6 +169,11 @@ class Wiki:
         own = path.split("/", 2)[-1] if self.place(path).client else path
         return bool(preset.generated_sections) and own.partition("/")[0] in preset.homes.values() and not is_index(path)
 
+    def is_episode(self, path: str) -> bool:
+        """Whether `learn` wrote the page from one session. It can be searched for and read, but is never injected."""
+        meta = self.files[path].meta
+        return meta.category == "session-log" and "episode" in meta.tags
+
     def index_of(self, folder: str) -> str | None:
         return next((path for name in INDEX_NAMES if (path := inside(folder, name)) in self.pages), None)
 

@@ -1,0 +1,156 @@
+"""`Brain`'s methods that learn from sessions and sources. All that they would change is proposed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+
+import msgspec
+
+from ..errors import WikibrainError, did_you_mean
+from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
+from .reading import Reading
+from .writing import Who
+
+if TYPE_CHECKING:
+    from ..edit.writer import WriteResult
+    from ..learn.ask import Answer, Form
+    from ..learn.proposer import Proposer
+    from ..learn.sessions.run import LearnResult
+    from ..learn.sessions.synthesis import Synthesis
+    from ..learn.sources.ingest import IngestResult
+    from ..learn.upkeep.maintain import Maintenance
+
+T = TypeVar("T")
+
+FORMS = ("markdown", "table", "summary")
+_ASK_TOKENS = 6_000
+
+
+class Learning(Reading):
+    def learn(
+        self, files: Iterable[str | os.PathLike[str]] = (), *, agent: str | None = None, client: str | None = None
+    ) -> LearnResult:
+        """Read transcripts, notes or learnings as JSON; with no files, the queue.
+
+        An input that a model failed on stays queued, and the result's `errors` say why.
+        """
+        from ..learn.sessions.run import Learner, one_at_a_time
+
+        paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+        with one_at_a_time(self._wiki.project):
+            learner = Learner(self._local, agent, client)
+            learner.read_files(paths) if paths else learner.read_queue()
+        return learner.result
+
+    def add_learnings(
+        self, report: Mapping[str, Any], *, agent: str | None = None, client: str | None = None
+    ) -> LearnResult:
+        """Take what an agent found in one session: `session_id`, `learnings`, `contradictions`, `confirmations`."""
+        from ..learn.sessions.handed import as_handed
+        from ..learn.sessions.run import Learner
+
+        learner = Learner(self._local, agent, client)
+        learner.take(as_handed(dict(report), "the report"), is_trusted=False)
+        return learner.result
+
+    def synthesize(self, *, client: str | None = None) -> Synthesis:
+        """Propose what several sessions agree on, and flag what they dispute: in every scope, or for one client."""
+        from ..learn.sessions.run import one_at_a_time
+        from ..learn.sessions.synthesis import synthesize
+
+        self._reader(None, client)
+        with one_at_a_time(self._wiki.project):
+            return synthesize(self._local, client)
+
+    def crystal(
+        self, topic: str, notes: str | Mapping[str, Any] = "", *, dry_run: bool = False, **who: Unpack[Who]
+    ) -> WriteResult:
+        """File finished research or a decision: from notes, from its parts by name, or else from the learnings."""
+        from ..learn import crystal
+
+        proposer = self._proposer(who, dry_run)
+        if not isinstance(notes, str):
+            parts = _converted(notes, crystal.Crystal)
+        elif len(notes) > MAX_PAGE_BYTES:
+            raise WikibrainError("the notes are past the limit of 2 MB; ingest them as a source")
+        elif notes.strip():
+            parts = crystal.from_notes(proposer, normalise_line_ends(notes))
+        else:
+            parts = crystal.from_learnings(proposer, topic)
+        return crystal.file_crystal(proposer, topic, parts)
+
+    def ingest(
+        self,
+        text: str | None = None,
+        *,
+        file: str | os.PathLike[str] | None = None,
+        url: str | None = None,
+        title: str = "",
+        reading: Mapping[str, Any] | None = None,
+        dry_run: bool = False,
+        **who: Unpack[Who],
+    ) -> IngestResult:
+        """Propose a source's raw copy, its page, and its claims on other pages. `text` is never taken for a path.
+
+        `reading` stands in for a model's: `claims` that quote the source, `summary`, `counter_arguments`, `data_gaps`.
+        """
+        from ..edit.writer import Request
+        from ..learn.sources import documents
+        from ..learn.sources.digest import Digest
+        from ..learn.sources.ingest import ingest, source_note
+
+        if [text, file, url].count(None) != 2:
+            raise WikibrainError("give one source: its text, a file or a URL")
+        proposer, handed = self._proposer(who, dry_run), None if reading is None else _converted(reading, Digest)
+        if file is not None:
+            source = documents.from_file(Path(file))
+        else:
+            source = documents.Source(text or "") if url is None else documents.from_url(url)
+        source = source._replace(title=title or source.title)
+        return ingest(proposer, source, handed, None if dry_run else source_note(source, Request(**who)))
+
+    def ask(self, question: str, form: Form = "markdown", *, save: bool = False, **who: Unpack[Who]) -> Answer:
+        """An answer from the wiki alone, with checked citations; with no model, the best passages."""
+        from ..learn import ask
+        from ..learn.model.client import model_for
+
+        if form not in FORMS:
+            raise WikibrainError(f'there is no form "{form}"{did_you_mean(form, FORMS)}')
+        proposer = self._proposer(who, dry_run=False) if save else None
+        agent, client = proposer.reader_name if proposer else who.get("agent"), who.get("client")
+        reader, searcher = self._open(client).searching(agent, client)
+        model = model_for(reader.wiki.project, "ask", client)
+        budget = min(_ASK_TOKENS, model.settings.reads_tokens) if model else None
+        bundle = self.inject(question, agent, client, budget, record=False)
+        if model and self.search(question, 1, client, agent=agent):
+            cited, dropped = ask.answer_by(model, reader, question, bundle)
+        else:
+            cited, dropped = ask.best_passages(reader, searcher, question, bundle), 0
+        self._record(reader, "injected", list(dict.fromkeys(each.path for each in cited)))
+        saved = ask.save(proposer, reader, question, cited, form) if proposer and cited else None
+        return ask.Answer(question, bool(cited), ask.worded(reader, cited, form), cited, dropped, saved)
+
+    def maintain(self, *, walk: bool = False) -> Maintenance:
+        """Read the queue, synthesize, lint, write the reports, propose upkeep and post news. `walk` needs a model."""
+        from ..learn.sessions.run import one_at_a_time
+        from ..learn.upkeep.maintain import maintain
+
+        with one_at_a_time(self._wiki.project):
+            return maintain(self._local, walk)
+
+    def _proposer(self, who: Who, dry_run: bool) -> Proposer:
+        from ..edit.writer import Request
+        from ..learn.proposer import Proposer
+
+        self._local.refresh()
+        return Proposer(self._local, Request(dry_run=dry_run, **who))
+
+
+def _converted(value: Mapping[str, Any], kind: type[T]) -> T:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise WikibrainError(f"the request is not valid: {error}") from None

@@ -1,0 +1,1 @@
+"""Transcripts and sources to proposals. The only code that calls a model."""

@@ -1,0 +1,153 @@
+"""`crystal`: a finished piece of research, or a settled discussion, as one page."""
+
+import re
+from collections import defaultdict
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from ..edit.operations import Extend
+from ..edit.writer import WriteResult
+from ..errors import WikibrainError
+from ..pages.redaction import redact
+from ..pages.text import one_line
+from .model import prompts
+from .model.client import Model, model_for
+from .model.quotes import Quotable
+from .proposer import Proposer, digest
+from .prose import as_text, fields, items, joined, link, section
+from .sessions.learnings import TENTATIVE, read_learnings
+
+_PARTS = {
+    "question": "question",
+    "decision": "decision|resolution|outcome",
+    "findings": "(?:key )?findings?|results?|conclusions?",
+    "entities": "entity|entities(?: touched)?",
+    "lessons": "lessons?(?: learned)?",
+    "contradictions": "contradictions?",
+    "open_questions": "open[ _]questions?",
+}
+_LABEL = re.compile(
+    r"(?i)[#* ]*(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _PARTS.items()) + r")\**(?:$|:\**\s*)"
+)
+
+
+class Crystal(Struct, forbid_unknown_fields=True):
+    question: str = ""
+    # With one, it is filed as a precedent.
+    decision: str = ""
+    findings: list[str] = []
+    entities: list[str] = []
+    lessons: list[str] = []
+    contradictions: list[str] = []
+    open_questions: list[str] = []
+
+
+class Quoted(Struct):
+    text: str
+    quote: str
+
+
+class ModelCrystal(Struct):
+    findings: list[Quoted]
+    question: str = ""
+    decision: Quoted | None = None
+    entities: list[str] = []
+    lessons: list[Quoted] = []
+    contradictions: list[Quoted] = []
+    open_questions: list[str] = []
+
+
+def from_notes(proposer: Proposer, notes: str) -> Crystal:
+    """By their headings or fields. Notes with none are read by the model, or else taken as findings."""
+    parts, part, is_open = defaultdict[str, list[str]](list), "findings", False
+    is_labelled = False
+    for line in notes.split("\n"):
+        if (label := _LABEL.match(line)) and label.lastgroup:
+            part, line, is_open, is_labelled = label.lastgroup, line[label.end() :], False, True
+        item = re.match(r"\s*(?:[-*+]|\d+[.)]) ", line)
+        if not line.strip() or re.match("#+ ", line):
+            is_open = False
+        elif is_open and not item:
+            parts[part][-1] += f" {line.strip()}"
+        else:
+            parts[part].append(line[item.end() if item else 0 :].strip())
+            is_open = True
+    if not is_labelled and (model := model_for(proposer.wiki.project, "crystal", proposer.client)):
+        return _read_by(model, proposer, notes)
+    entities = [name.strip() for each in parts.pop("entities", ()) for name in each.split(",")]
+    question, decision = (" ".join(parts.pop(name, ())) for name in ("question", "decision"))
+    return Crystal(question, decision, entities=entities, **parts)
+
+
+def _read_by(model: Model, proposer: Proposer, notes: str) -> Crystal:
+    crystal, notes = Crystal(), redact(notes, not proposer.wiki.settings.keep_contact_details)[0]
+    source = Quotable(notes, proposer.analyzer)
+
+    def backed(found: list[Quoted]) -> list[str]:
+        return [each.text for each in found if source.backs(each.text, each.quote)]
+
+    for portion in model.portions(notes.splitlines(keepends=True)):
+        part = model.ask(prompts.CRYSTAL, {"notes": portion}, ModelCrystal)
+        crystal.question = crystal.question or part.question
+        crystal.decision = "".join(backed([part.decision] if part.decision else [])) or crystal.decision
+        crystal.findings += backed(part.findings)
+        crystal.entities += [name for name in part.entities if name.lower() in notes.lower()]
+        crystal.lessons += backed(part.lessons)
+        crystal.contradictions += backed(part.contradictions)
+        crystal.open_questions += part.open_questions
+    if not (crystal.findings or crystal.decision):
+        raise WikibrainError("nothing that the model found quotes the notes; give them headings, such as Findings")
+    return crystal
+
+
+def from_learnings(proposer: Proposer, topic: str) -> Crystal:
+    """What the scope's sessions have found on the topic."""
+    terms, crystal = proposer.analyzer.query_terms, Crystal()
+    wanted = set(terms(topic))
+    for each in read_learnings(proposer.wiki.project):
+        says = each.says
+        if (
+            each.client == proposer.client
+            and says.confidence >= TENTATIVE
+            and 2 * len(wanted & set(terms(says.text))) > len(wanted)
+        ):
+            crystal.findings += [says.summary] * (says.kind != "contradiction")
+            crystal.contradictions += [says.summary] * (says.kind == "contradiction")
+            crystal.lessons += [says.fix] * bool(says.fix)
+    return crystal
+
+
+def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResult:
+    wiki, title = proposer.wiki, one_line(topic)
+    if not title or len(title) > 200:
+        raise WikibrainError("a crystal needs a topic, of at most 200 characters")
+    if not any(map(str.strip, (*crystal.findings, crystal.decision))):
+        raise WikibrainError(
+            "there is nothing to file: give findings or a decision, on the command line as notes on standard input"
+        )
+    categories = ("decision",) if crystal.decision else ("synthesis", "reference")
+    path = proposer.path_for(title, proposer.home(*categories))
+
+    def entity(name: str) -> str:
+        page = proposer.page_named(name) or (name if name in wiki.live else None)
+        return link(wiki, path, page) if page and page != path else as_text(name)
+
+    parts = {
+        "Question": fields(QUESTION=crystal.question or title),
+        "Decision": fields(DECISION=crystal.decision, DATE=str(wiki.today) if crystal.decision else ""),
+        "Findings": items(map(as_text, crystal.findings)),
+        "Entities": items(map(entity, crystal.entities)),
+        "Lessons": items(map(as_text, crystal.lessons)),
+        "Contradictions": items(map(as_text, crystal.contradictions)),
+        "Open questions": items(map(as_text, crystal.open_questions)),
+    }
+    content = joined(*(section(wiki, name, body) for name, body in parts.items()))
+    category = next(filter(wiki.project.preset.homes.__contains__, categories))
+    summary = one_line(crystal.decision or crystal.findings[0], 300)
+    pages = [Extend(title, content, path, category, ("crystal",), summary=summary)]
+    # On a page that has the topic already, each part joins the section of its name.
+    pages += [Extend(title, body, path, addition=body, section=name) for name, body in parts.items() if body]
+    if not proposer.is_new(mark := f"crystal:{digest(title, asdict(crystal))}"):
+        return WriteResult("unchanged", path, None, [], None, [], [], "")
+    return proposer.propose(pages, f"the crystal of {title}", [mark])

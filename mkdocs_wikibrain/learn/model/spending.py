@@ -1,0 +1,88 @@
+"""What calls to a model have cost. The most that a call can cost is booked before it is made."""
+
+import contextlib
+import datetime
+import os
+
+import msgspec
+from filelock import FileLock
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...errors import WikibrainError
+from ...settings.project import Project
+from ...state.folder import now, state_folder
+
+
+class OverCapError(WikibrainError):
+    pass
+
+
+class Cost(Struct, frozen=True):
+    """A call counts in dollars if its model's price is known, and else in tokens."""
+
+    dollars: float = 0.0
+    tokens: int = 0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(round(self.dollars + other.dollars, 8), self.tokens + other.tokens)
+
+    def __str__(self) -> str:
+        return " and ".join(
+            [f"${self.dollars:.4f}"] * bool(self.dollars) + [f"{self.tokens:,} tokens"] * bool(self.tokens)
+        )
+
+
+class Call(Struct, frozen=True):
+    """A line of the ledger. Of two lines with one id, the later holds."""
+
+    format: int
+    id: str
+    time: datetime.datetime
+    operation: str
+    client: str | None
+    model: str
+    cost: Cost
+
+
+def spent_this_month(project: Project, client: str | None) -> Cost:
+    file, calls = project.state_dir / "spending" / f"{now():%Y-%m}.jsonl", {}
+    for line in file.read_bytes().splitlines() if file.exists() else ():
+        # A full disk can leave half a line.
+        with contextlib.suppress(msgspec.DecodeError):
+            call = msgspec.json.decode(line, type=Call)
+            calls[call.id] = call
+    return sum((call.cost for call in calls.values() if call.client == client), Cost())
+
+
+class Account:
+    """The calls of one operation."""
+
+    def __init__(self, project: Project, operation: str, client: str | None) -> None:
+        self._project, self._operation, self._client = project, operation, client
+        self._costs: dict[str, Cost] = {}
+
+    def book(self, model: str, most: Cost) -> Call:
+        caps, spent = self._project.settings.spending, sum(self._costs.values(), Cost())
+        with FileLock(state_folder(self._project) / "spending.lock"):
+            month = spent_this_month(self._project, self._client)
+            _check(spent, most, Cost(caps.per_operation, caps.tokens_per_operation), "operation")
+            _check(month, most, Cost(caps.per_month, caps.tokens_per_month), "month")
+            call = Call(1, os.urandom(8).hex(), now(), self._operation, self._client, model, most)
+            self.settle(call, most)
+        return call
+
+    def settle(self, call: Call, cost: Cost) -> None:
+        self._costs[call.id] = cost
+        with (state_folder(self._project, "spending") / f"{call.time:%Y-%m}.jsonl").open("ab", buffering=0) as file:
+            file.write(msgspec.json.encode(replace(call, cost=cost)) + b"\n")
+
+
+def _check(spent: Cost, most: Cost, cap: Cost, period: str) -> None:
+    total = spent + most
+    if (most.dollars and total.dollars > cap.dollars) or (most.tokens and total.tokens > cap.tokens):
+        shown, key = (f"${cap.dollars:g}", "per") if most.dollars else (f"{cap.tokens:,} tokens", "tokens_per")
+        raise OverCapError(
+            f"the model was not called: up to {most} more would pass the cap of {shown} for this {period} "
+            f"(the setting spending.{key}_{period})"
+        )

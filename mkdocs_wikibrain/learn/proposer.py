@@ -1,0 +1,118 @@
+"""Making proposals in one scope, and never the same one twice."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import msgspec
+from msgspec import Struct
+
+from ..edit.actor import UNNAMED_AGENT, actor_of
+from ..edit.naming import free_path, home_of, slug_of
+from ..edit.operations import Operation
+from ..edit.proposals import read_proposals
+from ..edit.writer import Request, Writer, WriteResult
+from ..errors import WikibrainError
+from ..recall.opened import OpenWiki
+from ..recall.terms import analyzer_for
+from ..wiki.layout import inside
+from ..wiki.names import loose
+
+# The author of what no one person or agent asked for.
+PRODUCT = "wikibrain"
+
+
+class Proposed(Struct, frozen=True):
+    id: str
+    path: str
+    client: str | None
+    reason: str
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+
+
+class Proposer:
+    def __init__(self, opened: OpenWiki, request: Request) -> None:
+        self.opened, self.client = opened, request.client
+        # Held to the scope even when a person at the folder asks, so that no other client's page can get in.
+        name = None if request.agent else request.person or actor_of(opened.wiki).name
+        self._request = msgspec.structs.replace(request, person=name)
+        self.wiki = actor_of(opened.wiki, request.agent, request.client, name).view(opened.wiki)
+        is_unnamed = request.agent == UNNAMED_AGENT and request.agent not in self.wiki.settings.agents
+        self.reader_name = None if is_unnamed else request.agent
+        self.analyzer = analyzer_for(self.wiki.settings.language)
+        self.proposed: list[Proposed] = []
+        # What the write path turned down, and why.
+        self.refused: list[str] = []
+
+    @cached_property
+    def evidence(self) -> dict[str, set[str]]:
+        """What the scope's earlier proposals rested on, by what became of them."""
+        found: dict[str, set[str]] = {}
+        for fate in ("pending", "accepted", "rejected"):
+            own = (each for each in read_proposals(self.wiki.project, fate) if each.client == self.client)
+            found[fate] = {mark for proposal in own for mark in proposal.evidence}
+        return found
+
+    def is_new(self, mark: str) -> bool:
+        return not any(mark in marks for marks in self.evidence.values())
+
+    def propose(
+        self, operations: Sequence[Operation], reason: str, evidence: Iterable[str], confidence: float | None = None
+    ) -> WriteResult:
+        marks, request = tuple(evidence), msgspec.structs.replace(self._request, context=reason, confidence=confidence)
+        result = Writer(self.opened, request).write(operations, propose=True, evidence=marks)
+        if result.proposal and result.path:
+            self.evidence["pending"].update(marks)
+            self.proposed.append(Proposed(result.proposal, result.path, self.client, reason))
+        return result
+
+    def offer(
+        self, operations: Sequence[Operation], reason: str, evidence: Sequence[str], confidence: float | None = None
+    ) -> None:
+        """For one of many: nothing happens without new evidence, and a refusal does not stop the others."""
+        try:
+            if any(map(self.is_new, evidence)):
+                self.propose(operations, reason, evidence, confidence)
+        except WikibrainError as error:
+            self.refused.append(f"{reason}: {error}")
+
+    def related(self, text: str) -> list[str]:
+        """The pages in force that match a text best."""
+        paths = Writer(self.opened, self._request).related(text[:5000], self.client)
+        return [path for path in paths if path in self.wiki.live and not self.wiki.is_episode(path)]
+
+    def owns(self, path: str) -> bool:
+        """Whether what is learned in this scope may go into the page."""
+        place = self.wiki.place(path)
+        return place.client == self.client and not place.roster and path != self.wiki.layout.brand_path(self.client)
+
+    def page_named(self, name: str) -> str | None:
+        """A page in force with this title or alias. The scope's own comes before a shared one."""
+        paths = self._by_name.get(loose(name), ())
+        return min(paths, key=lambda path: not self.owns(path), default=None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path, page in self.wiki.live.items():
+            for name in filter(None, map(loose, (self.wiki.title(path), *page.meta.aliases))):
+                found.setdefault(name, []).append(path)
+        return found
+
+    def path_for(self, title: str, folder: str) -> str:
+        """The scope's own page with this title, or else a place for one."""
+        existing = self.page_named(title)
+        return existing if existing and self.owns(existing) else free_path(self.wiki, folder, slug_of(title))
+
+    def home(self, *categories: str) -> str:
+        """The folder of the first category that the preset has."""
+        return home_of(self.wiki, next(filter(self.wiki.project.preset.homes.__contains__, categories)), self.client)
+
+    def folder(self, name: str) -> str:
+        """A folder of the development layer, or its like in a client's folder or in a wiki without layers."""
+        wiki = self.wiki
+        top = wiki.settings.folders.development if wiki.project.preset.required_layers else ""
+        return inside(wiki.layout.client_folder(self.client) or top, name)

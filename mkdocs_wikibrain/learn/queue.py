@@ -1,0 +1,124 @@
+"""Inputs that wait to be read, and the archive of those that have been. Both are in `.wikibrain/transcripts/`."""
+
+import contextlib
+import datetime
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import WikibrainError
+from ..pages.redaction import redact
+from ..pages.text import one_line
+from ..settings.project import Project
+from ..state.files import read_record, write_record
+from ..state.folder import now, state_folder
+from .sessions.transcript import Turn, check_size, read_turns
+
+# A transcript up to this size is copied while the hook runs. A larger one is read where it lies, by `learn`.
+_COPIED_AT_ONCE = 2 * 1024 * 1024
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    """One input. Its redacted turns are beside it, unless `file` still points to the original."""
+
+    format: int
+    id: str
+    time: datetime.datetime
+    kind: Literal["transcript", "source"]
+    name: str
+    session: str = ""
+    agent: str | None = None
+    client: str | None = None
+    file: str = ""
+    title: str = ""
+
+
+class Queue:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def _folder(self, name: str) -> Path:
+        (folder := state_folder(self._project, "transcripts") / name).mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    def capture(self, file: Path, session: str, agent: str | None, client: str | None) -> None:
+        check_size(file)
+        note = Note(1, os.urandom(8).hex(), now(), "transcript", file.name, one_line(session, 200), agent, client)
+        if file.stat().st_size <= _COPIED_AT_ONCE:
+            self.add(note, read_turns(file))
+        else:
+            write_record(self._folder("queue") / f"{note.id}.json", replace(note, file=str(file.resolve())))
+
+    def add(self, note: Note, turns: Iterable[Turn]) -> Note | None:
+        """Queue a redacted copy, under an id that follows from its text. None if that has been read before."""
+        hide_contacts, queue = not self._project.settings.keep_contact_details, self._folder("queue")
+        digest, session = hashlib.sha256(repr((note.kind, note.client, note.session)).encode()), note.session
+        with tempfile.NamedTemporaryFile(dir=queue, prefix=".", suffix=".wikibrain-partial", delete=False) as copy:
+            try:
+                for turn in turns:
+                    line = msgspec.json.encode(replace(turn, text=redact(turn.text, hide_contacts)[0])) + b"\n"
+                    digest.update(line)
+                    copy.write(line)
+                    session = session or turn.session
+                copy.close()
+                name = digest.hexdigest()[:16]
+                if (self._folder("archive") / f"{name}.json").exists():
+                    return None
+                os.replace(copy.name, queue / f"{name}.jsonl")
+            finally:
+                Path(copy.name).unlink(missing_ok=True)
+        labels = {"name": note.name, "session": session or name, "title": note.title}
+        note = replace(
+            note, id=name, file="", **{key: one_line(redact(each, False)[0], 300) for key, each in labels.items()}
+        )
+        write_record(queue / f"{name}.json", note)
+        return note
+
+    def waiting(self) -> list[Path]:
+        return sorted((self._project.state_dir / "transcripts" / "queue").glob("[!.]*.json"), key=os.path.getmtime)
+
+    def open(self, record: Path) -> Note:
+        return replace(read_record(record, Note), id=record.stem)
+
+    def copied(self, note: Note) -> Note | None:
+        """The note with its turns beside it. None if they have been read before."""
+        if not note.file:
+            return note
+        record = self._folder("queue") / f"{note.id}.json"
+        if not os.path.exists(note.file):
+            record.unlink()
+            raise WikibrainError(f"{note.file} was removed before it could be read")
+        copy = self.add(note, read_turns(Path(note.file)))
+        record.unlink()
+        return copy
+
+    def turns(self, note: Note) -> Iterator[Turn]:
+        file = self._folder("queue") / f"{note.id}.jsonl"
+        try:
+            with file.open("rb") as lines:
+                yield from map(msgspec.json.Decoder(Turn).decode, lines)
+        except (msgspec.DecodeError, FileNotFoundError):
+            raise WikibrainError(f"{file} is damaged or gone; remove {file.with_suffix('.json')}") from None
+
+    def archive(self, note: Note) -> None:
+        for name in (f"{note.id}.json", f"{note.id}.jsonl"):
+            with contextlib.suppress(FileNotFoundError):
+                os.replace(self._folder("queue") / name, self._folder("archive") / name)
+
+    def drop(self, note: Note) -> None:
+        for name in (f"{note.id}.json", f"{note.id}.jsonl"):
+            (self._folder("queue") / name).unlink(missing_ok=True)
+
+    def was_read(self, portion: str) -> bool:
+        """By a model, which need not be paid to read it again when its session is resumed or the cap is reached."""
+        return (self._folder("read") / portion).exists()
+
+    def note_read(self, portion: str) -> None:
+        (self._folder("read") / portion).touch()

@@ -1,0 +1,1 @@
+"""From what agents say to learnings, and from learnings that agree to proposals."""

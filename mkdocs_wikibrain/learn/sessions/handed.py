@@ -1,0 +1,133 @@
+"""Learnings that an agent hands in as JSON, having done the reading itself."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ...errors import WikibrainError
+from ...pages.text import UnreadableError, decode, one_line
+from ..prose import sentences
+from .learnings import Kind, Statement
+from .stated import confidence_in, fields_in
+
+_MAX_BYTES = 4 * 1024 * 1024
+_KEYS = ("learnings", "contradictions", "confirmations")
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("pitfall", "gotcha", "mistake", "bug", "trap", "anti-pattern", "debugging"), "pitfall"),
+    **dict.fromkeys(("rule", "convention", "standard", "preference"), "rule"),
+    **dict.fromkeys(("decision",), "decision"),
+    **dict.fromkeys(("procedure", "workflow", "pattern", "technique", "process"), "procedure"),
+}
+# How a sentence that tells what to do starts.
+_ADVICE = re.compile(
+    r"(?:(?:always|never|instead|so|just|to fix|the fix|fixed)\b|do not|don't|(?:use|set|add|pass|run|call|keep|make|"
+    r"share|reuse|check|wrap|move|create|put|prefer|avoid|close|pin|verify|load|store|send|write|switch|enable)\s)",
+    re.I,
+)
+
+
+class HandedLearning(Struct):
+    summary: str
+    type: str | None = None
+    domain: str | None = None
+    details: str | None = None
+    confidence: float | str | None = None
+    impact: str | None = None
+    fix: str | None = None
+    entity: str | None = None
+
+
+class Handed(Struct):
+    session_id: str | int | None = None
+    agent: str | None = None
+    client: str | None = None
+    learnings: list[HandedLearning] | None = None
+    # Each names a `page` and says something of it; as plain text, it is either of the two.
+    contradictions: list[dict[str, Any] | str] | None = None
+    confirmations: list[dict[str, Any] | str] | None = None
+
+
+def handed_in(file: Path) -> list[Handed] | None:
+    """None for a file that is a transcript."""
+    with file.open("rb") as stream:
+        data = stream.read(_MAX_BYTES + 1)
+    if not re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"', data) and file.suffix.lower() != ".json":
+        return None
+    try:
+        value = msgspec.json.decode(decode(data))
+    except UnreadableError as error:
+        if file.suffix.lower() != ".json":
+            return None
+        raise WikibrainError(f"{file}:{error.line}: {error}") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        if file.suffix.lower() != ".json" or re.search(rb"\}\r?\n\{", data):
+            return None
+        cause = "it is past the limit of 4 MB for learnings" if len(data) > _MAX_BYTES else error
+        raise WikibrainError(f"{file} is not valid JSON: {cause}") from None
+    values = value if isinstance(value, list) else [value]
+    if isinstance(value, dict) and ("message" in value or "role" in value):
+        return None
+    return [as_handed(each, str(file)) for each in values]
+
+
+def as_handed(value: Any, name: str) -> Handed:
+    if not isinstance(value, dict) or not any(key in value for key in _KEYS):
+        raise WikibrainError(f'{name} has no "learnings", "contradictions" or "confirmations"')
+    try:
+        handed = msgspec.convert(value, Handed)
+        list(statements_of(handed))
+    except (msgspec.ValidationError, ValueError) as error:
+        raise WikibrainError(f"{name}: {error}") from None
+    return handed
+
+
+def statements_of(handed: Handed) -> Iterator[Statement]:
+    for number, each in enumerate(handed.learnings or ()):
+        place = f"$.learnings[{number}]"
+        if not each.summary.strip():
+            raise ValueError(f"the summary is empty - at `{place}`")
+        kind = _KINDS.get((each.type or "").strip().lower().replace("_", "-"), "fact")
+        parts = _of_pitfall(each) if kind == "pitfall" else {"details": each.details or ""}
+        summary = re.sub(r"^\s*(?:PITFALL|RULE|DECISION): *", "", each.summary)
+        yield Statement(
+            kind,
+            summary,
+            _confidence(each.confidence, place),
+            domain=each.domain or "",
+            subject=each.entity or "",
+            **parts,
+        )
+    kinds: dict[Kind, Any] = {"contradiction": handed.contradictions, "confirmation": handed.confirmations}
+    for kind, remarks in kinds.items():
+        for number, remark in enumerate(remarks or ()):
+            given = {"summary": remark} if isinstance(remark, str) else remark
+            named = [key for key in ("page", "path", "wiki_page", "file") if isinstance(given.get(key), str)]
+            said = [each for key, each in given.items() if isinstance(each, str) and key not in (*named, "confidence")]
+            sure = _confidence(given.get("confidence"), f"$.{kind}s[{number}]")
+            yield Statement(kind, "; ".join(said), sure, subject=given[named[0]] if named else "")
+
+
+def _confidence(given: object, place: str) -> float:
+    if given is None:
+        return 0.7
+    if (sure := confidence_in(given)) is None:
+        shown = one_line(str(given), 40)
+        raise ValueError(f"confidence {shown} is not a number from 0 to 1, or high, medium or low - at `{place}`")
+    return sure
+
+
+def _of_pitfall(learning: HandedLearning) -> dict[str, str]:
+    """Its impact and its fix: as they are labelled, or else by whether a sentence of the details gives advice."""
+    details = learning.details or ""
+    labelled = {key: value for key, value, _, _ in fields_in(details)}
+    impact, fix = learning.impact or labelled.get("IMPACT", ""), learning.fix or labelled.get("FIX", "")
+    first = next((start for _, _, start, _ in fields_in(details)), len(details))
+    rest = [part for each in sentences(details[:first]) for part in each.split("; ")]
+    if impact and fix:
+        return {"impact": impact, "fix": fix, "details": " ".join(rest)}
+    advice = [] if fix else rest if impact else [each for each in rest if _ADVICE.match(each)]
+    return {"impact": impact or " ".join(each for each in rest if each not in advice), "fix": fix or " ".join(advice)}

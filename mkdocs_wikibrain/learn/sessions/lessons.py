@@ -1,0 +1,99 @@
+"""Where a corroborated lesson belongs, and how it is written there."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ...edit.naming import slug_of
+from ...edit.operations import Extend
+from ...recall.standing import learnings_path
+from ...wiki.layout import inside, is_index, name_of
+from ...wiki.paths import markdown_link
+from ..proposer import Proposer
+from ..prose import as_text, fields, first_words, items, section, sentences
+from .learnings import Learning, Statement
+
+_KEPT_IN_LEARNINGS = 20
+_UNKNOWN = "not recorded"
+
+
+def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]) -> Iterator[Extend]:
+    wiki, domain = proposer.wiki, _domain(proposer, says, group)
+    path, title, category = _home(proposer, says, domain)
+    sessions = len({each.session for each in group})
+    seen = f"SEEN: in {sessions} sessions, last on {max(each.time for each in group):%Y-%m-%d}"
+    text = section(wiki, first_words(says.summary.replace(":", " "), 7), f"{_fields(says)}\n{seen}")
+    summary = says.summary if says.kind == "procedure" else f"{title}, as corroborated in agents' sessions."
+    yield Extend(title, text, path, category, summary=summary, addition=text)
+    # The name becomes a folder.
+    for agent in sorted({each.agent for each in group if each.agent and re.fullmatch(r"\w[\w.-]*\w|\w", each.agent)}):
+        own = learnings_path(wiki, agent, proposer.client)
+        lesson = as_text(first_words(says.summary, 30)) + f" → {as_text(first_words(says.fix, 30))}" * bool(says.fix)
+        line = items([f"{wiki.today}: {says.kind}: {lesson} ({markdown_link(own, path, title)})"])
+        summary = f"The latest corroborated lessons of the {agent} agent."
+        if own not in wiki.files or own in wiki.live:
+            yield Extend(f"Learnings of {agent}", line, own, summary=summary, addition=line, keep=_KEPT_IN_LEARNINGS)
+
+
+def _fields(says: Statement) -> str:
+    if says.kind == "pitfall":
+        return fields(PITFALL=says.summary, IMPACT=says.impact or _UNKNOWN, FIX=says.fix or _UNKNOWN, NOTE=says.details)
+    if says.kind == "procedure":
+        steps = [step for each in re.split(r"(?:^|\s)\d+[.)] |; |,? then ", says.details) for step in sentences(each)]
+        return "\n".join([fields(PURPOSE=says.summary), *(fields(STEP=step) for step in steps)])
+    return fields(**{says.kind.upper(): says.summary, "NOTE" if says.kind == "fact" else "WHY": says.details})
+
+
+def _domain(proposer: Proposer, says: Statement, group: list[Learning]) -> str:
+    """The one that most sessions name; else that of the best match, if the agents work in it; else the agents' own."""
+    wiki = proposer.wiki
+    known = {slug_of(name): name for name in wiki.by_domain}
+    if named := Counter(slug_of(each.says.domain) for each in group if each.says.domain):
+        name = max(named, key=lambda name: (name in known, named[name]))
+        return known.get(name, name)
+    agents = [wiki.settings.agents[each.agent] for each in group if each.agent in wiki.settings.agents and each.agent]
+    own = [domain for agent in agents for domain in agent.domains]
+    own += [each.agent for each in group if each.agent and each.agent in wiki.by_domain]
+    matched = [domain for path in proposer.related(says.text) if (domain := wiki.domain(path))]
+    return next(iter([domain for domain in matched if domain in own] or own or matched), "general")
+
+
+def _home(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, str]:
+    """The page's path, and its title and category if it has to be made."""
+    wiki, name = proposer.wiki, domain.replace("-", " ").capitalize()
+    if says.kind == "pitfall":
+        pages = [path for path in wiki.by_domain.get(domain, ()) if wiki.place(path).pitfalls and proposer.owns(path)]
+        if wiki.project.preset.pages_are_folders:
+            usual = proposer.folder(f"{slug_of(domain)}/pitfalls/{wiki.project.preset.index_name}")
+        else:
+            usual = inside(proposer.folder("pitfalls"), f"{slug_of(domain)}.md")
+        path = min(pages, key=lambda path: (path != usual, path), default=usual)
+        return path, wiki.title(path) if pages else f"{name} pitfalls", "debugging"
+    title, category = {
+        "rule": (f"{name} rules", "convention"),
+        "decision": (f"{name} decisions", "decision"),
+        "fact": (
+            says.subject[:80] or f"{name} facts",
+            "entity" if "entity" in wiki.project.preset.homes else "reference",
+        ),
+        "procedure": (first_words(says.summary, 8), "pattern"),
+    }[says.kind]
+    path = _page_about(proposer, says) or proposer.path_for(title, proposer.home(category))
+    return path, wiki.title(path) if path in wiki.files else title, category
+
+
+def _page_about(proposer: Proposer, says: Statement) -> str | None:
+    """The page that it names, or a close match whose name it uses."""
+    wiki, terms = proposer.wiki, proposer.analyzer.query_terms
+    if says.subject and (named := proposer.page_named(says.subject)) and proposer.owns(named):
+        return named
+    said = set(terms(f"{says.subject} {says.text}"))
+    for path in filter(proposer.owns, proposer.related(says.text)[:3]):
+        place = wiki.place(path)
+        is_list = (is_index(path) and not wiki.project.preset.pages_are_folders) or name_of(path) == "LEARNINGS.md"
+        names = [set(terms(name)) for name in (wiki.title(path), *wiki.files[path].meta.aliases)]
+        if not (is_list or place.pitfalls or place.transcript) and any(
+            2 * len(each & said) > len(each) for each in names
+        ):
+            return path
+    return None

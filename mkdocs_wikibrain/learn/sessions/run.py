@@ -1,0 +1,172 @@
+"""`learn`: from files, the queue or an agent's own report to learnings and episodes."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from ...edit.actor import UNNAMED_AGENT, actor_of
+from ...edit.writer import Request
+from ...errors import ConflictError, ForbiddenError, WikibrainError
+from ...pages.text import one_line
+from ...recall.opened import OpenWiki
+from ...settings.project import Project
+from ...state.folder import now, state_folder
+from ..model.client import UnavailableError, model_for
+from ..proposer import PRODUCT, Proposed, Proposer, digest
+from ..queue import Note, Queue
+from ..sources.ingest import ingest_queued
+from .episode import propose_episode
+from .handed import Handed, handed_in, statements_of
+from .learnings import Learning, Statement, learning_of, read_learnings, save_new
+from .reading import Survey, read_by, spoken, with_page
+from .transcript import check_size, read_turns
+
+_MOST_HANDED = 200
+
+
+class LearnResult(Struct):
+    # The inputs that were read, and those that had been read before.
+    inputs: int = 0
+    repeated: int = 0
+    learnings: list[Learning] = []
+    # What a model could not quote, and remarks on pages that do not exist.
+    dropped: int = 0
+    proposals: list[Proposed] = []
+    warnings: list[str] = []
+    # Why an input is still queued.
+    errors: list[str] = []
+
+
+@contextlib.contextmanager
+def one_at_a_time(project: Project) -> Iterator[None]:
+    """Two runs at once would each pay a model for the same input, and each make the same proposal."""
+    try:
+        lock = FileLock(state_folder(project) / "learn.lock").acquire(600)
+    except Timeout:
+        raise ConflictError("another run has been learning for ten minutes; try again when it is done") from None
+    with lock:
+        yield
+
+
+class Learner:
+    def __init__(self, opened: OpenWiki, agent: str | None, client: str | None) -> None:
+        self._opened, self._agent, self._client = opened, agent, client
+        self._project = opened.refresh().project
+        actor_of(opened.wiki, agent, client)
+        self._queue, self.result = Queue(self._project), LearnResult()
+
+    def read_files(self, files: Iterable[Path]) -> None:
+        """All are checked and queued before any is read."""
+        reports, notes = list[Handed](), dict[str, Note]()
+        for file in files:
+            check_size(file)
+            if (handed := handed_in(file)) is not None:
+                reports += handed
+                continue
+            blank = Note(1, "", now(), "transcript", file.name, agent=self._agent, client=self._client)
+            if (note := self._queue.add(blank, read_turns(file))) and note.id not in notes:
+                notes[note.id] = note
+            else:
+                self.result.repeated += 1
+        for report in reports:
+            self.take(report)
+        self._read_all(notes.values())
+
+    def read_queue(self) -> None:
+        """With an agent or a client named, only what was queued for them."""
+        notes = []
+        for record in self._queue.waiting():
+            try:
+                notes.append(self._queue.open(record))
+            except WikibrainError as error:
+                self.result.errors.append(str(error))
+        self._read_all(
+            each for each in notes if self._agent in (None, each.agent) and self._client in (None, each.client)
+        )
+
+    def take(self, handed: Handed, is_trusted: bool = True) -> None:
+        """A report may name its own agent and client only where whoever hands it in could have."""
+        if handed.client and handed.client != self._client and (self._client or not is_trusted):
+            raise ForbiddenError("these learnings name a client other than the one that is being worked for")
+        agent = self._agent or (handed.agent if is_trusted else None)
+        statements = list(statements_of(handed))
+        if len(statements) > _MOST_HANDED:
+            raise WikibrainError(f"one session may hand in at most {_MOST_HANDED} learnings, not {len(statements)}")
+        proposer = self._proposer(handed.client or self._client)
+        session = one_line(str(handed.session_id or "").encode(errors="replace").decode(), 200)
+        before = len(self.result.learnings)
+        learnings = self._record(proposer, statements, session or digest(repr(statements)), agent)
+        if learnings and len(self.result.learnings) == before:
+            self.result.repeated += 1
+        else:
+            self.result.inputs += 1
+        self._finish(proposer, learnings, "", [])
+
+    def _proposer(self, client: str | None) -> Proposer:
+        return Proposer(self._opened, Request(client=client, person=PRODUCT))
+
+    def _read_all(self, notes: Iterable[Note]) -> None:
+        waiting = list(notes)
+        for done, note in enumerate(waiting, 1):
+            try:
+                self._read(note)
+            except WikibrainError as error:
+                is_down = isinstance(error, UnavailableError)
+                others = f", with {len(waiting) - done} more" * (is_down and done < len(waiting))
+                self.result.errors.append(
+                    f"{note.name}: {error}" + f". It stays queued{others}" * self._is_queued(note)
+                )
+                if is_down:
+                    return
+
+    def _is_queued(self, note: Note) -> bool:
+        return any(each.stem == note.id or note.file for each in self._queue.waiting())
+
+    def _read(self, queued: Note) -> None:
+        if (note := self._queue.copied(queued)) is None:
+            self.result.repeated += 1
+            return
+        if note.kind == "source":
+            self.result.proposals += ingest_queued(self._opened, self._queue, note)
+            self.result.inputs += 1
+            return
+        survey = Survey(self._opened.wiki, self._queue.turns(note))
+        if len(clients := survey.clients | set(filter(None, [note.client]))) > 1:
+            self._queue.drop(note)
+            raise ForbiddenError("the session was given pages of more than one client, so nothing is learned from it")
+        # A session that was given a client's pages worked for that client, whether or not anyone said so.
+        proposer = self._proposer(next(iter(clients), None))
+        self._record(proposer, survey.stated(proposer), note.session, note.agent)
+        if model := model_for(self._project, "learn", proposer.client):
+            for portion in model.portions(spoken(self._queue.turns(note))):
+                if not self._queue.was_read(mark := digest(note.session, proposer.client, portion)):
+                    earlier = [each for each in read_learnings(self._project) if each.client == proposer.client]
+                    found, dropped = read_by(model, proposer, portion, earlier)
+                    self.result.dropped += dropped
+                    self._record(proposer, found, note.session, note.agent)
+                    self._queue.note_read(mark)
+        # With those of an earlier run that stopped halfway.
+        own = [
+            each
+            for each in read_learnings(self._project)
+            if (each.session, each.client) == (note.session, proposer.client)
+        ]
+        self._finish(proposer, own, survey.topic, survey.touched(proposer))
+        self._queue.archive(note)
+        self.result.inputs += 1
+
+    def _record(self, proposer: Proposer, found: list[Statement], session: str, agent: str | None) -> list[Learning]:
+        placed = [each for statement in found if (each := with_page(proposer, statement))]
+        self.result.dropped += len(found) - len(placed)
+        agent = one_line(agent, 80) if agent and agent != UNNAMED_AGENT else None
+        learnings = [learning_of(self._project, each, session, agent, proposer.client) for each in placed]
+        self.result.learnings += save_new(self._project, learnings)
+        return learnings
+
+    def _finish(self, proposer: Proposer, learnings: list[Learning], topic: str, touched: list[str]) -> None:
+        propose_episode(proposer, learnings, topic, touched)
+        self.result.proposals += proposer.proposed
+        self.result.warnings += proposer.refused

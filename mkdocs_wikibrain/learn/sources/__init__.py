@@ -1,0 +1,1 @@
+"""From a document to a raw copy, a source page and claims on other pages."""

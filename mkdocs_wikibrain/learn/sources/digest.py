@@ -1,0 +1,82 @@
+"""What a source says: as a model or the calling agent read it, or else as its own opening sentences."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from ...pages.headings import plain_text
+from ...pages.text import one_line
+from ..model import prompts
+from ..model.client import Model
+from ..model.quotes import Quotable
+from ..model.spending import OverCapError
+from ..proposer import Proposer
+from ..prose import sentences
+from ..sessions.reading import pages_for
+
+_OPENING, _PLAIN_CLAIMS, _MOST_CLAIMS = 100_000, 8, 60
+
+
+class Replaced(Struct):
+    page: str
+    quote: str
+    whole_page: bool = False
+
+
+class Claim(Struct):
+    claim: str
+    quote: str
+    subject: str = ""
+    is_entity: bool = False
+    replaces: Replaced | None = None
+
+
+class Digest(Struct):
+    claims: list[Claim]
+    title: str = ""
+    kind: Literal["article", "paper", "transcript", "clipping", "idea", "bookmark"] = "article"
+    summary: str = ""
+    counter_arguments: list[str] = []
+    data_gaps: list[str] = []
+
+
+def plain_digest(text: str) -> Digest:
+    """The first sentence of each of the first paragraphs."""
+    opening = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```", "", text[:_OPENING])
+    title = next(iter(re.findall(r"(?m)^# (.+)", opening)), "")
+    paragraphs = (each for each in re.split(r"\n\s*\n", re.sub(r"(?m)^(?:#+ |\|).*", "", opening)) if each.strip())
+    firsts = [
+        one_line(plain_text(each.lstrip("-*+> ")), 400) for block in paragraphs for each in sentences(block[:2000])[:1]
+    ]
+    said = [each for each in firsts if len(each.encode()) > 25][:_PLAIN_CLAIMS] or firsts[:1]
+    gap = "No model read this source: its key points are only the opening sentences of its paragraphs."
+    return Digest([Claim(each, each) for each in said], plain_text(title), summary="".join(said[:1]), data_gaps=[gap])
+
+
+def digest_by(model: Model, proposer: Proposer, text: str) -> Digest:
+    """Of as much of the source as the cap on spending allows."""
+    whole, read = Digest([]), 0
+    for portion in model.portions(found[0] for found in re.finditer(r".*\n|.+", text)):
+        try:
+            part = model.ask(prompts.INGEST, {"wiki-pages": pages_for(proposer, portion), "source": portion}, Digest)
+        except OverCapError:
+            if not read:
+                raise
+            whole.data_gaps.append(f"The cap on spending let a model read only the first {read / len(text):.0%}.")
+            break
+        if read:
+            whole.claims += part.claims
+            whole.counter_arguments += part.counter_arguments
+        else:
+            whole = part
+        read += len(portion)
+    return whole
+
+
+def checked(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
+    """With only the claims that quote the source, and how many did not. With none, nothing of it is believed."""
+    source = Quotable(text, proposer.analyzer) if digest.claims else None
+    kept = [each for each in digest.claims if source and source.backs(each.claim, each.quote)][:_MOST_CLAIMS]
+    dropped, digest.claims = len(digest.claims) - len(kept), kept
+    return digest if kept else plain_digest(text), dropped

@@ -1,0 +1,65 @@
+"""`ingest`: one source to one proposal."""
+
+import hashlib
+
+from msgspec.structs import asdict
+
+from ...edit.writer import Request, WriteResult
+from ...errors import WikibrainError
+from ...pages.redaction import redact
+from ...pages.text import normalise_line_ends
+from ...recall.opened import OpenWiki
+from ...state.folder import now
+from ...wiki.layout import stem_of
+from ..model.client import model_for
+from ..proposer import PRODUCT, Proposed, Proposer
+from ..queue import Note, Queue
+from ..sessions.transcript import MAX_BYTES, Turn
+from .digest import Digest, checked, digest_by, plain_digest
+from .documents import Source
+from .pages import Compilation
+
+
+class IngestResult(WriteResult, frozen=True):
+    # How many claims did not quote the source.
+    dropped: int
+
+
+def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note | None) -> IngestResult:
+    """`handed` is the caller's own reading. If a model fails, the source is queued under `note`, if that is given."""
+    wiki, project = proposer.wiki, proposer.wiki.project
+    if len(source.text) > MAX_BYTES:
+        raise WikibrainError("the source is past the limit of 200 MB; split it")
+    plain = normalise_line_ends(source.text.encode(errors="replace").decode()).replace("\0", "").removeprefix("\ufeff")
+    text, redacted = redact(plain.strip() + "\n", not wiki.settings.keep_contact_details)
+    if not text.strip():
+        raise WikibrainError("the source has no text; a scanned PDF needs OCR first")
+    code = hashlib.sha256(text.encode()).hexdigest()[:10]
+    copies = (path for path in (*wiki.files, *wiki.attachments) if stem_of(path).endswith(f"-{code}"))
+    kept, evidence = next((path for path in copies if wiki.place(path).raw), None), proposer.evidence
+    if kept or f"source:{code}" in evidence["pending"] | evidence["rejected"]:
+        return IngestResult("unchanged", kept, None, [], None, [], [], "", 0)
+    source, dropped = source._replace(text=text), 0
+    if not handed and (model := model_for(project, "ingest", proposer.client)):
+        try:
+            handed = digest_by(model, proposer, text)
+        except WikibrainError as error:
+            if note is None:
+                raise
+            Queue(project).add(note, [Turn("notes", text)])
+            raise WikibrainError(f"{error}. The source is queued for the next `wikibrain learn`") from None
+    digest, dropped = checked(handed, text, proposer) if handed else (plain_digest(text), 0)
+    operations = Compilation(proposer, source, digest, code).operations()
+    result = proposer.propose(operations, f"the source {source.origin or code}", [f"source:{code}"])
+    return IngestResult(**asdict(result) | {"redacted": redacted + result.redacted}, dropped=dropped)
+
+
+def source_note(source: Source, request: Request) -> Note:
+    return Note(1, "", now(), "source", source.origin, agent=request.agent, client=request.client, title=source.title)
+
+
+def ingest_queued(opened: OpenWiki, queue: Queue, note: Note) -> list[Proposed]:
+    proposer = Proposer(opened, Request(note.agent, note.client, PRODUCT))
+    ingest(proposer, Source("".join(turn.text for turn in queue.turns(note)), note.name, note.title), None, None)
+    queue.drop(note)
+    return proposer.proposed

@@ -1,0 +1,153 @@
+"""The one change that a source makes: its raw copy, its own page, and its claims on the pages that it touches."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...edit.body import EMPTY
+from ...edit.filing import raw_folder
+from ...edit.naming import free_path, slug_of
+from ...edit.operations import Extend, Keep, Operation, Supersede, Update
+from ...pages.parse import Document
+from ...pages.text import MAX_PAGE_BYTES, one_line
+from ...wiki.layout import is_index
+from ...wiki.names import loose
+from ...wiki.paths import markdown_link
+from ..model.quotes import Quotable, words_of
+from ..proposer import Proposer
+from ..prose import as_text, first_words, items, joined, link, section
+from .digest import Claim, Digest
+from .documents import Source
+
+_MOST_SUBJECTS, _MOST_LISTED = 15, 10
+
+
+class Compilation:
+    def __init__(self, proposer: Proposer, source: Source, digest: Digest, code: str) -> None:
+        self._proposer, self._wiki, self._source, self._digest = proposer, proposer.wiki, source, digest
+        named = (
+            source.title or digest.title or re.sub(r"\.\w{2,8}$", "", source.origin) or first_words(digest.summary, 8)
+        )
+        self._title = one_line(named, 150) or f"Source {code}"
+        slug = slug_of(self._title)
+        suffix = "md" if len(source.text.encode()) <= MAX_PAGE_BYTES else "txt"
+        self._raw = f"{raw_folder(self._wiki, proposer.client)}/{digest.kind}s/{slug}-{code}.{suffix}"
+        home = proposer.home("source") if "source" in self._wiki.project.preset.homes else proposer.folder("sources")
+        # With the code, two sources of one title that wait for review do not want the same page.
+        self._path = free_path(self._wiki, home, f"{slug}-{code[:4]}")
+        self._claims: dict[str, list[Claim]] = defaultdict(list)
+        self._titles: dict[str, str] = {}
+        for claim in (each for each in digest.claims if loose(each.subject)):
+            if (path := self._subject_page(claim)) in self._claims or len(self._claims) < _MOST_SUBJECTS:
+                self._claims[path].append(claim)
+
+    def _subject_page(self, claim: Claim) -> str:
+        proposer, title = self._proposer, one_line(claim.subject, 80)
+        earlier = (path for path, name in self._titles.items() if slug_of(name) == slug_of(title))
+        home = proposer.home("entity" if claim.is_entity else "concept", "reference")
+        path = next(earlier, None) or proposer.path_for(title, home)
+        self._titles.setdefault(path, self._wiki.title(path) if path in self._wiki.files else title)
+        return path
+
+    def operations(self) -> list[Operation]:
+        """The source page links to pages that come later in the list: only the whole change has to be sound."""
+        revisions, retirements = list[Operation](), list[Operation]()
+        replaced = self._replaced()
+        for page, claims in replaced.items():
+            if whole := next((each for each in claims if each.replaces and each.replaces.whole_page), None):
+                heir = next((path for path, own in self._claims.items() if whole in own and path != page), self._path)
+                self._claims.pop(page, None)
+                retirements.append(Supersede(page, heir, whole.claim))
+            else:
+                revisions += self._revised(page, claims)
+        pages = [self._subject(path, claims) for path, claims in self._claims.items()]
+        return [Keep(self._raw, self._source.text), self._source_page(replaced), *revisions, *pages, *retirements]
+
+    def _replaced(self) -> dict[str, list[Claim]]:
+        """The claims that replace something which a page of this scope really says."""
+        found, wiki = defaultdict(list), self._wiki
+        for claim in self._digest.claims:
+            if (old := claim.replaces) and old.page in wiki.live and self._proposer.owns(old.page):
+                is_free = not (old.whole_page and is_index(old.page))
+                if is_free and Quotable(wiki.text(old.page), self._proposer.analyzer).has(old.quote):
+                    found[old.page].append(claim)
+        return found
+
+    def _revised(self, page: str, claims: list[Claim]) -> Iterator[Update]:
+        """The older claim gives way where it stands. The source's page and the journal keep its words."""
+        body = old = Document(self._wiki.text(page)).body
+        for claim in claims:
+            assert claim.replaces
+            pattern = r"\s+".join(map(re.escape, claim.replaces.quote.strip().rstrip(".").split()))
+            if found := re.search(pattern, body, re.I):
+                key = re.match(r"(?:- )?(?:[A-Z][A-Z0-9_]*: )?", found[0])
+                new = f"{key[0] if key else ''}{as_text(claim.claim.rstrip('.'))} ({self._cite(page)})"
+                body = body[: found.start()] + new + body[found.end() :]
+                if claim in self._claims.get(page, ()):
+                    self._claims[page].remove(claim)
+        if page in self._claims and not self._claims[page]:
+            del self._claims[page]
+        yield from [Update(page, body)] if body != old else []
+
+    def _cite(self, page: str) -> str:
+        return markdown_link(page, self._path, self._title)
+
+    def _source_page(self, replaced: dict[str, list[Claim]]) -> Extend:
+        wiki, digest, path = self._wiki, self._digest, self._path
+        touched = [markdown_link(path, each, self._titles[each]) for each in self._claims]
+        older = (
+            f"{link(wiki, path, page)} said: {as_text(each.replaces.quote)}"
+            for page, claims in replaced.items()
+            for each in claims
+            if each.replaces and not each.replaces.whole_page
+        )
+        content = self._generated(
+            path,
+            section(wiki, "Key points", items(map(_with_quote, digest.claims))),
+            section(wiki, "Pages", items(touched or (link(wiki, path, each) for each in self._mentioned()))),
+            section(wiki, "Replaces", items(older)),
+            against=digest.counter_arguments,
+            gaps=digest.data_gaps,
+        )
+        category = "source" if "source" in wiki.project.preset.homes else "reference"
+        summary = one_line(digest.summary, 300)
+        return Extend(self._title, content, path, category, (digest.kind,), (self._raw,), summary, "medium")
+
+    def _mentioned(self) -> list[str]:
+        words = words_of(self._source.text[:100_000])
+        return [path for path in self._proposer.related(self._source.text) if words_of(self._wiki.title(path)) in words]
+
+    def _subject(self, path: str, claims: list[Claim]) -> Extend:
+        said = items(f"{_with_quote(each)} ({self._cite(path)})" for each in claims)
+        content = self._generated(
+            path, section(self._wiki, "Claims", said), against=[], gaps=["Only one source so far."]
+        )
+        summary = one_line(claims[0].claim, 300)
+        return Extend(
+            self._titles[path],
+            content,
+            path,
+            None,
+            (),
+            (self._raw,),
+            summary,
+            "medium",
+            addition=said,
+            section="Claims",
+        )
+
+    def _generated(self, path: str, *sections: str, against: list[str], gaps: list[str]) -> str:
+        origin = f": {as_text(self._source.origin)}" * bool(self._source.origin)
+        closing = {
+            "Counter-arguments": items(map(as_text, against[:_MOST_LISTED])),
+            "Data gaps": items(map(as_text, gaps[-_MOST_LISTED:])),
+            "Sources": items([markdown_link(path, self._raw, self._title) + origin]),
+        }
+        nothing = f"- {EMPTY}" if self._wiki.project.preset.agentic_format else EMPTY
+        closed = (section(self._wiki, name, body or nothing) for name, body in closing.items())
+        return joined("---\nexplored: false\n---", *sections, *closed)
+
+
+def _with_quote(claim: Claim) -> str:
+    is_quote = words_of(claim.claim) == words_of(claim.quote)
+    return as_text(claim.claim) + ("" if is_quote else f" “{as_text(one_line(claim.quote, 300))}”")

@@ -1,0 +1,1 @@
+"""The scheduled pass: reports, news, and proposals that keep the wiki in shape."""

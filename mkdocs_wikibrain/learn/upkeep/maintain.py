@@ -1,0 +1,83 @@
+"""`maintain`: every step of upkeep in turn. A step that fails does not stop the others."""
+
+import contextlib
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ...edit.writer import Request, Writer
+from ...errors import WikibrainError
+from ...lint.finding import Finding, Summary
+from ...lint.run import lint
+from ...recall.opened import OpenWiki
+from ...wiki.scope import Scope
+from ..model.spending import Cost, spent_this_month
+from ..proposer import PRODUCT, Proposed, Proposer
+from ..sessions.run import Learner
+from ..sessions.synthesis import synthesize
+from .memory import read_memory, save_memory
+from .records import stale_by_owner, write_records
+from .suggestions import Suggestions
+from .walk import walk
+from .webhook import tell_news
+
+
+class Maintenance(Struct):
+    summary: Summary
+    # Whether a finding is at or above `fail_on`.
+    failed: bool
+    # How many queued inputs were read, and how many learnings they gave.
+    inputs: int
+    learnings: int
+    proposals: list[Proposed]
+    warnings: list[str]
+    errors: list[str]
+    written: list[str] = []
+    stale: dict[str, list[str]] = {}
+    walked: list[str] = []
+    posted: int = 0
+    # On models this month, for all clients together.
+    spent: Cost = Cost()
+
+
+def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
+    if with_walk and not opened.refresh().settings.model:
+        raise WikibrainError("--walk needs a model; set `model:` in the plugin's entry")
+    learner = Learner(opened, None, None)
+    learner.read_queue()
+    learned, synthesis, whole = learner.result, synthesize(opened), opened.wiki
+    report, project, memory = lint(whole), whole.project, read_memory(whole.project)
+    proposals, warnings = learned.proposals + synthesis.proposals, learned.warnings + synthesis.warnings
+    result = Maintenance(
+        report.summary, report.failed, learned.inputs, len(learned.learnings), proposals, warnings, learned.errors
+    )
+
+    @contextlib.contextmanager
+    def step() -> Iterator[None]:
+        try:
+            yield
+        except WikibrainError as error:
+            result.errors.append(str(error))
+
+    findings: dict[str | None, list[Finding]] = {}
+    for client in (None, *(each for each in whole.clients if not whole.lifecycle.is_retired_client(each))):
+        wiki = whole.scoped(Scope.of(client))
+        own = [path for path in wiki.files if wiki.place(path).client == client]
+        # Within the scope, so that no message tells of another client.
+        findings[client] = lint(wiki, own).findings if whole.clients else report.findings
+        proposer = Proposer(opened, Request(client=client, person=PRODUCT))
+        Suggestions(proposer, findings[client]).propose()
+        with step():
+            if with_walk:
+                walk(proposer, findings[client], memory, result.walked)
+        with step():
+            result.posted += tell_news(wiki, client, findings[client], memory)
+        save_memory(project, memory)
+        result.proposals += proposer.proposed
+        result.warnings += proposer.refused
+        result.spent += spent_this_month(project, client)
+        for owner, paths in stale_by_owner(wiki, client).items():
+            result.stale.setdefault(owner, []).extend(paths)
+    with step():
+        result.written = Writer(opened, Request()).edit(lambda changes: write_records(changes, findings)).changed
+    return result

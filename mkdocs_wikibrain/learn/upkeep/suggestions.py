@@ -1,0 +1,144 @@
+"""What use and age suggest: crosslinks, shorter frames, the archive, and research."""
+
+import datetime
+from collections import Counter
+
+from ...edit.listing import parent_folder
+from ...edit.operations import Crosslink, Deprecate, Unlist
+from ...lint.finding import Finding
+from ...recall.reader import agent_names, reader_of
+from ...recall.standing import agent_readings, identity
+from ...state.usage import Use, read_uses
+from ...wiki.layout import is_index
+from ...wiki.trust import retention
+from ...wiki.usage import COLD, HALF_LIFE_DAYS, usage_of
+from ..evolution import research
+from ..proposer import Proposer, digest
+from .records import own_pages
+
+_TOGETHER_WITHIN, _TOGETHER_TIMES = datetime.timedelta(minutes=30), 3
+_FORGOTTEN = 0.1
+# Of each kind in each scope. More would not be reviewed.
+_MOST_PENDING = 10
+
+
+class Suggestions:
+    def __init__(self, proposer: Proposer, findings: list[Finding]) -> None:
+        self._proposer, self._wiki, self._findings = proposer, proposer.wiki, findings
+        self._pages, self._usage = own_pages(self._wiki, proposer.client), usage_of(self._wiki)
+        self._uses = [use for use in read_uses(self._wiki.project) if use.client == proposer.client]
+
+    def propose(self) -> None:
+        self._crosslinks()
+        self._cold_children()
+        self._research(self._archive())
+
+    def _has_room(self, kind: str) -> bool:
+        return sum(mark.startswith(f"{kind}:") for mark in self._proposer.evidence["pending"]) < _MOST_PENDING
+
+    def _crosslinks(self) -> None:
+        """From reads alone: pages that are injected together are found together already."""
+        wiki, pairs, last = self._wiki, Counter[tuple[str, str]](), dict[str | None, Use]()
+        for use in (each for each in self._uses if each.event == "read"):
+            if (before := last.get(use.agent)) and use.time - before.time <= _TOGETHER_WITHIN:
+                one, other = sorted((before.pages[0], use.pages[0]))
+                pairs[one, other] += one != other
+            last[use.agent] = use
+        for pair, times in pairs.most_common():
+            if times >= _TOGETHER_TIMES and all(each in wiki.live for each in pair) and self._has_room("crosslink"):
+                one, other = sorted(pair, key=lambda path: not self._proposer.owns(path))
+                if self._proposer.owns(one) and other not in wiki.outbound[one] and one not in wiki.outbound[other]:
+                    reason = f"{one} and {other} were read one after the other {times} times"
+                    self._proposer.offer([Crosslink(one, other)], reason, [f"crosslink:{digest(pair)}"])
+
+    def _cold_children(self) -> None:
+        """Only once use has been recorded for long enough to tell cold from new, and under a frame that is used."""
+        wiki, usage, long = self._wiki, self._usage, 2 * HALF_LIFE_DAYS
+        if not (wiki.project.preset.pages_are_folders and self._uses):
+            return
+        if (wiki.today - min(use.time for use in self._uses).date()).days < long:
+            return
+        heat_below = Counter[str]()
+        for path in self._pages:
+            for depth in range(1, path.count("/") + 1):
+                heat_below["/".join(path.split("/")[:depth])] += usage[path].heat  # type: ignore[assignment]
+        for child in self._pages:
+            folder = parent_folder(wiki, child)
+            frame = None if folder is None else wiki.index_of(folder)
+            heat = heat_below[child.rpartition("/")[0]] if is_index(child) else usage[child].heat
+            is_cold = heat < COLD and (wiki.age(child) or 0) >= long
+            is_listed = frame in usage and frame and self._proposer.owns(frame) and child in wiki.outbound[frame]
+            if is_cold and is_listed and frame and usage[frame].heat >= COLD and self._has_room("unlist"):
+                mark = f"unlist:{digest(frame, child, usage[child].last_used)}"
+                self._proposer.offer(
+                    [Unlist(frame, child)], f"{child} has gone cold, and {frame} still lists it", [mark]
+                )
+
+    def _archive(self) -> set[str]:
+        wiki, whole, client = self._wiki, self._wiki.whole, self._proposer.client
+        agents = [name for name in agent_names(wiki) if not client or name in wiki.settings.agents]
+        readers = [reader_of(whole, None, client), *(reader_of(whole, name, None) for name in agents)]
+        # These are injected though nothing links to them.
+        standing = {
+            each.path
+            for reader in readers
+            for each in (*identity(reader), *agent_readings(reader))
+            if each.tier != "task"
+        }
+        found = set()
+        for path in self._pages:
+            kept, place = retention(wiki, path), wiki.place(path)
+            has_children = is_index(path) and (
+                not wiki.project.preset.pages_are_folders or place.top or self._is_parent(path)
+            )
+            is_reached = path in whole.inbound or path in wiki.project.site.nav or path in standing or has_children
+            if (
+                kept is not None
+                and kept < _FORGOTTEN
+                and not (is_reached or place.transcript)
+                and self._proposer.owns(path)
+            ):
+                found.add(path)
+                if self._has_room("archive"):
+                    why = f"its retention is {kept:.2f}, and no page links to it"
+                    self._proposer.offer(
+                        [Deprecate(path, why)], f"{path}: {why}", [f"archive:{digest(path, wiki.updated(path))}"]
+                    )
+        return found
+
+    def _is_parent(self, index: str) -> bool:
+        folder = index.rpartition("/")[0] + "/"
+        return any(path.startswith(folder) and path != index for path in self._wiki.pages)
+
+    def _research(self, to_archive: set[str]) -> None:
+        """A page that is barely stale, unused and owned needs only its owner's glance: the report lists it."""
+        wiki, usage = self._wiki, self._usage
+        outdated = {each.path for each in self._findings if each.rule in ("outdated-version", "contradiction")}
+        stale = [path for path in self._pages if wiki.is_stale(path) and path not in to_archive]
+        for path in sorted(stale, key=lambda path: (-usage[path].heat, wiki.files[path].meta.priority != "high", path)):
+            meta, until = wiki.files[path].meta, wiki.fresh_until(path) or wiki.today
+            signs = {
+                "it is in use": usage[path].heat >= COLD,
+                "its priority is high": meta.priority == "high",
+                "it has no owner": not meta.owner,
+                "it rests on sources that may have changed": meta.sources,
+                "there are signs that it is wrong": path in outdated or usage[path].counts["wrong"],
+                "it is long overdue": (wiki.today - until).days > wiki.settings.stale_after_days,
+            }
+            mark, reasons = (
+                f"research:{digest(path, wiki.updated(path))}",
+                [why for why, holds in signs.items() if holds],
+            )
+            is_list = (
+                is_index(path) and not wiki.project.preset.pages_are_folders and wiki.files[path].body.prose_size < 240
+            )
+            if (
+                reasons
+                and not is_list
+                and "evolution/pending/" not in path
+                and self._has_room("research")
+                and self._proposer.is_new(mark)
+            ):
+                self._proposer.offer(
+                    [research(self._proposer, path, reasons)], f"{path} is stale and needs research", [mark]
+                )

@@ -1,0 +1,132 @@
+"""`maintain --walk`: models take turns to read the pages that most need it."""
+
+from msgspec import Struct
+
+from ...edit.operations import Crosslink, Update
+from ...lint.finding import Finding
+from ...pages.parse import Document
+from ...wiki.layout import folder_of, is_index
+from ...wiki.usage import COLD, depth_of, usage_of
+from ..evolution import dispute
+from ..model import prompts
+from ..model.client import Model
+from ..model.quotes import Quotable
+from ..model.spending import Account, OverCapError
+from ..proposer import Proposer, digest
+from ..prose import as_text, fields
+from .memory import Memory, Walked
+from .records import own_pages
+
+_PAGES, _NEIGHBOURS = 5, 8
+_NEED = {"contradiction": 3, "thin-frame": 3, "missing-crosslink": 2, "stale": 2, "orphan": 2, "low-quality": 1}
+
+
+class Sentence(Struct):
+    text: str
+    quote: str
+
+
+class Neighbour(Struct):
+    page: str
+    quote: str
+
+
+class Clash(Neighbour):
+    own_quote: str
+
+
+class Advice(Struct):
+    frame: list[Sentence] = []
+    crosslinks: list[Neighbour] = []
+    contradictions: list[Clash] = []
+
+
+def walk(proposer: Proposer, findings: list[Finding], memory: Memory, walked: list[str]) -> None:
+    """One operation for each scope: it ends early at the cap. The pages that were read are added to `walked`."""
+    wiki, models = proposer.wiki, [each.name for each in proposer.wiki.settings.model]
+    account = Account(wiki.project, "walk", proposer.client)
+
+    def readers_of(path: str) -> tuple[str, ...]:
+        earlier = memory.walked.get(path)
+        return earlier.models if earlier and earlier.sha256 == wiki.files[path].sha256 else ()
+
+    unread = [path for path in _by_need(proposer, findings) if not set(models) <= set(readers_of(path))]
+    for done, path in enumerate(sorted(unread, key=lambda path: len(readers_of(path)))[:_PAGES]):
+        while models[memory.turn % len(models)] in readers_of(path):
+            memory.turn += 1
+        model = Model(wiki.project, account, memory.turn)
+        # Counted first, so that a model which always fails does not keep the turn.
+        memory.turn += 1
+        try:
+            _tend(proposer, model, path)
+        except OverCapError:
+            if done:
+                return
+            raise
+        memory.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
+        walked.append(path)
+
+
+def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
+    wiki, usage = proposer.wiki, usage_of(proposer.wiki)
+    need = {
+        path: (usage[path].heat < COLD) + min(3, usage[path].counts["wrong"] + usage[path].counts["overridden"])
+        for path in own_pages(wiki, proposer.client)
+        if proposer.owns(path) and not (wiki.place(path).transcript or wiki.is_episode(path))
+    }
+    for path, rule in {(each.path, each.rule) for each in findings if each.path in need}:
+        need[path] += _NEED.get(rule, 0)
+    return sorted(filter(need.get, need), key=lambda path: (-need[path] / (1 + depth_of(wiki, path)), path))
+
+
+def _tend(proposer: Proposer, model: Model, path: str) -> None:
+    wiki, most = proposer.wiki, model.settings.reads_tokens
+    text = wiki.text(path)
+    children = sorted(each for each in wiki.outbound[path] if is_index(path) and each.startswith(folder_of(path)))
+    near = dict.fromkeys([*children[: _NEIGHBOURS // 2], *proposer.related(Document(text).body), *children])
+    paths = [each for each in near if each != path and each in wiki.live][:_NEIGHBOURS]
+    # At about three characters a token, a third of what the model reads is the page.
+    shown = {each: Document(wiki.text(each)).body[: 2 * most // len(paths)] for each in paths}
+    material = {
+        "page": f"Source: {path}\nFrame: {'yes' if is_index(path) else 'no'}\n{Document(text).body[:most]}",
+        "neighbours": "\n\n".join(f"Source: {each}\n{body}" for each, body in shown.items()),
+    }
+    advice = model.ask(prompts.WALK, material, Advice)
+    own, by = Quotable(text, proposer.analyzer), f"({model.settings.name})"
+    others = {each: Quotable(body, proposer.analyzer) for each, body in shown.items()}
+    for found in advice.crosslinks:
+        if found.page in others and others[found.page].has(found.quote) and found.page not in wiki.outbound[path]:
+            reason = f"{found.page} bears on {path}: “{found.quote}” {by}"
+            proposer.offer([Crosslink(path, found.page)], reason, [f"crosslink:{digest(sorted((path, found.page)))}"])
+    for clash in advice.contradictions:
+        if clash.page in others and others[clash.page].has(clash.quote) and own.has(clash.own_quote):
+            entry = dispute(proposer, path, [f"It says “{clash.own_quote}”, against “{clash.quote}”"], clash.page)
+            mark = f"clash:{digest(sorted((each, wiki.files[each].sha256) for each in (path, clash.page)))}"
+            proposer.offer([entry], f"{path} and {clash.page} disagree {by}", [mark])
+    backed = [
+        each.text for each in advice.frame if any(it.backs(each.text, each.quote) for it in (own, *others.values()))
+    ]
+    # A frame with a statement missing may no longer make sense.
+    if is_index(path) and backed and len(backed) == len(advice.frame):
+        lines = (
+            [fields(WHAT=each) for each in backed]
+            if wiki.project.preset.agentic_format
+            else [" ".join(map(as_text, backed))]
+        )
+        mark = f"frame:{digest(path, wiki.files[path].sha256)}"
+        proposer.offer([Update(path, _reframed(text, "\n".join(lines)))], f"a better frame for {path} {by}", [mark])
+
+
+def _reframed(text: str, frame: str) -> str:
+    """The body, with the frame in place of its opening paragraphs. Those that hold a link or a field stay."""
+    document = Document(text)
+    title = document.headings[0] if document.headings and document.headings[0].level == 1 else None
+    start = end = title.end if title else document.frontmatter.body_start
+    for block in (each for each in document.structure.blocks if each.start >= start):
+        is_plain = block.kind == "Paragraph" and not any(
+            block.start <= link.start < block.end for link in document.links
+        )
+        if not is_plain or text[end : block.start].strip() or text[block.start : block.end].split(":")[0].isupper():
+            break
+        end = block.end
+    return f"{text[document.frontmatter.body_start : start].strip()}\n\n{frame}\n\n{text[end:].lstrip()}".strip()

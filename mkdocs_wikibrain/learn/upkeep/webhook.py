@@ -1,0 +1,53 @@
+"""Material news for a chat channel, in Slack's format. Each scope has its own channel, and hears only of itself."""
+
+from html import escape
+
+import httpx
+
+from ...errors import WikibrainError
+from ...lint.finding import Finding
+from ...pages.text import one_line
+from ...wiki.wiki import Wiki
+from ..proposer import digest
+from .memory import Memory
+from .records import own_pages
+
+_MANY_STALE, _MOST_LISTED, _SECONDS = 5, 10, 15
+
+
+def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: Memory) -> bool:
+    """Whether there was news, and it was posted. After a failure it is still news the next time."""
+    if not (url := wiki.settings.client_webhooks.get(client) if client else wiki.settings.webhook):
+        return False
+    stale = list(filter(wiki.is_stale, own_pages(wiki, client)))
+    topics = {
+        "New contradictions": [f"{each.path}: {each.message}" for each in findings if each.rule == "contradiction"],
+        "New orphans": [each.path for each in findings if each.rule == "orphan"],
+        f"Stale pages: {len(stale)}, of which new": stale if len(stale) > _MANY_STALE else [],
+    }
+    told, marks, lines = set(memory.told.get(client or "", ())), set(), []
+    for number, (topic, entries) in enumerate(topics.items()):
+        by_mark = {digest(number, each): each for each in entries}
+        marks |= by_mark.keys()
+        if new := [each for mark, each in by_mark.items() if mark not in told]:
+            lines += [f"*{topic}: {len(new)}*", *(f"• {_as_text(each)}" for each in new[:_MOST_LISTED])]
+    if lines:
+        name = wiki.project.site.name + f", {client}" * bool(client)
+        _post(url, "\n".join([f"wikibrain: {_as_text(name)}", *lines]))
+    memory.told[client or ""] = sorted(marks)
+    return bool(lines)
+
+
+def _as_text(text: str) -> str:
+    """Slack reads `<!channel>` and `<url|label>` in whatever is not escaped."""
+    return escape(one_line(text, 300), quote=False)
+
+
+def _post(url: str, text: str) -> None:
+    """The URL is a secret, so no message has it."""
+    try:
+        response = httpx.post(url, json={"text": text}, timeout=_SECONDS)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise WikibrainError(f"the webhook cannot be reached ({type(error).__name__}); check its setting") from None
+    if not response.is_success:
+        raise WikibrainError(f"the webhook answered {response.status_code}; the news will be posted by the next run")
