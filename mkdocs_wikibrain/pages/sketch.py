@@ -8,11 +8,17 @@ from .text import CJK
 
 _SIZE = 64
 _MIN_WORDS = 20
+# What wikibrain itself writes into many pages: an index's list, its comments, and sections with nothing to say.
+_OWN_WORDS = re.compile(
+    r"<!-- wikibrain:pages -->(?:[^<]|<(?!!--))*+|<!-- /?wikibrain:[^<>]*+>|^#.*+\n++None recorded yet\.$", re.M
+)
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 
 
 def sketch_of(text: str) -> bytes:
     """Empty for a text too short to call a copy of another."""
+    if "wikibrain:" in text or "None recorded yet." in text:
+        text = _OWN_WORDS.sub("", text)
     if not text.isascii():
         text = re.sub(f"[{CJK}]", r" \g<0> ", text)
     words = list(map(crc32, text.encode().translate(_SEPARATORS).split()))
