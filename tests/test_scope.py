@@ -126,12 +126,13 @@ def test_lint(root):
 
 
 @pytest.mark.parametrize("client", [None, "acme"])
-def test_log_review_and_health(root, client):
+def test_log_review_health_and_graph(root, client):
     brain, who = Brain.open(root), {"agent": "backend", "client": client}
 
     def answers(**who):
+        graph = brain.graph(**who)
         reviews = [brain.proposal(each.id, **who) for each in brain.proposals(**who)]
-        return [brain.log(**who), reviews, brain.health(**who)]
+        return [brain.log(**who), reviews, brain.health(**who), graph, graph.as_graphml(), graph.as_mermaid()]
 
     assert all(MARKER in repr(each) for each in answers(agent="backend", client="globex"))
     seen = [*answers(**who), brain.history("volcano-named", **who)]

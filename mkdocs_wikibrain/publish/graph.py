@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ..pages.text import one_line
+from ..recall.listing import shown_names
 from ..wiki.graph import tangles
 from ..wiki.structure import dependencies
 from ..wiki.wiki import Wiki
@@ -75,7 +76,7 @@ def graph_of(wiki: Wiki) -> Graph:
     nodes = [
         Node(
             path,
-            one_line(wiki.title(path)),
+            one_line(shown_names(wiki, path)[0]),
             wiki.layer(path),
             one_line(wiki.domain(path) or "") or None,
             wiki.status(path),
