@@ -11,7 +11,8 @@ from .tools import Tool
 
 _TEXT = {"type": "string"}
 _ERROR = {
-    "description": "400 bad request, 401 no valid token, 403 not allowed, 404 missing or out of scope, 409 conflict",
+    "description": "400 bad request, 401 no valid token, 403 not allowed, 404 missing or out of scope, 409 conflict, "
+    "422 refused for lint errors, which are in `findings`",
     "content": {"application/json": {"schema": {"type": "object", "properties": {"error": _TEXT}}}},
 }
 _FILES = {
@@ -41,7 +42,7 @@ def openapi() -> dict[str, Any]:
 
 
 def _operation(tool: type[Tool], method: str, path: str) -> dict[str, Any]:
-    schema = schema_of(tool)
+    schema = schema_of(tool, complete=True)
     fields = schema.get("properties", {}) | {"agent": _TEXT, "client": _TEXT}
     parameters = [_parameter(name, fields.pop(name), "path", True) for name in list(fields) if f"{{{name}}}" in path]
     required = [name for name in schema.get("required", ()) if name in fields]

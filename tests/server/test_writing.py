@@ -110,3 +110,11 @@ def test_a_model_with_a_persons_token_is_an_agent(served):
     step = ("wiki_update", {"page": "rules", "content": "Be quick."})
     _, (answer,) = doors.mcp_session(doors.mcp_over_http(http, tokens["person"]), step)
     assert answer.startswith("proposed")
+
+
+def test_openapi_has_the_arguments_that_a_model_is_spared(served):
+    _, http, tokens = served
+    move = http.get("/openapi.json", headers=bearer(tokens["agent"])).json()["paths"]["/api/move"]["post"]
+    assert {"dry_run", "expected_hash"} <= set(
+        move["requestBody"]["content"]["application/json"]["schema"]["properties"]
+    )
