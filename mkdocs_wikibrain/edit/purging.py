@@ -15,7 +15,7 @@ from ..wiki.rewrite import Edit
 from . import relink
 from .changeset import Changeset
 from .listing import index_for, list_new_orphans, parent_folder
-from .operations import Add, Purge, Rebrand
+from .operations import Add, Keep, Purge, Rebrand
 from .proposals import Proposal, journal_path, read_proposals
 from .versions import earlier_paths, prior_versions
 
@@ -67,7 +67,8 @@ def _drop_from(changes: Changeset, proposals: dict[str, Proposal], paths: set[st
             change = tuple(
                 each
                 for each in proposal.change
-                if not isinstance(each, Rebrand) and (each.path if isinstance(each, Add) else each.page) not in paths
+                if not isinstance(each, Rebrand)
+                and (each.path if isinstance(each, Add | Keep) else each.page) not in paths
             )
             targets = tuple(path for path in proposal.targets if path not in paths)
             rest = replace(proposal, change=change, targets=targets, context="")

@@ -42,7 +42,8 @@ def synthesis_lines(result: Synthesis) -> Iterator[str]:
 
 def ingest_lines(result: IngestResult) -> Iterator[str]:
     if result.status == "unchanged":
-        yield f"unchanged: this source is {f'in {result.path}' if result.path else 'waiting for review, or was rejected'}"
+        where = f"in {result.path}" if result.path else "waiting for review, or was rejected"
+        yield f"unchanged: this source is {where}"
     else:
         yield from result_lines(result)
     yield from _dropped(result.dropped, "that did not quote the source")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .model import Fault, Heading
 from .structure import OPAQUE, Structure
-from .text import CJK, LineIndex, mark_of, one_line
+from .text import CJK, MARKS, LineIndex, mark_of, one_line
 
 FIELD = re.compile(r"([A-Z][A-Z0-9_]*):(?:[ \t]+(.*)|$)")
 BOLD_FIELD = re.compile(r"\*\*([^*:\n]{1,40})(?:\*\*:|:\*\*)[ \t]*")
@@ -33,7 +33,7 @@ _WORD = re.compile(rf"[{CJK}]{{1,3}}|[^\W\d_{CJK}]+")
 
 def capitals(words: str) -> str:
     """`Redis: connection pooling` as a heading or a key of the format: `REDIS:CONNECTION_POOLING`."""
-    segments = [re.sub(r"(?:[^\w+#]|_)+", "_", segment).strip("_").upper() for segment in words.split(":")]
+    segments = [re.sub(rf"(?:[^\w{MARKS}+#]|_)+", "_", segment).strip("_").upper() for segment in words.split(":")]
     return ":".join(filter(None, segments))
 
 

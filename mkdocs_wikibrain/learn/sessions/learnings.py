@@ -58,7 +58,7 @@ def learning_of(project: Project, says: Statement, session: str, agent: str | No
 
     hide_contacts = not project.settings.keep_contact_details
     texts = ("summary", "details", "impact", "fix", "domain", "subject", "quote")
-    says = replace(says, **{key: clean(getattr(says, key)) for key in texts})  # type: ignore[arg-type]
+    says = replace(says, **{key: clean(getattr(says, key)) for key in texts})
     name = digest(says.origin or session, client, says.kind, says.subject, words_of(says.summary))
     # The session's id is hashed where redaction would change it, so that two such sessions stay two.
     session = session if clean(session) == session else digest(session.encode(errors="replace"))

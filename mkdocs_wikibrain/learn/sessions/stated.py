@@ -69,7 +69,7 @@ def stated_in(text: str) -> Iterator[Statement]:
         elif current and key == "CONFIDENCE":
             current = replace(current, confidence=-1 if (sure := confidence_in(value)) is None else sure)
         elif current:
-            current = replace(current, **{_PARTS[key]: value})  # type: ignore[arg-type]
+            current = replace(current, **{_PARTS[key]: value})
     if current:
         yield _settled(current)
 

@@ -119,7 +119,7 @@ class _Scope:
             return lesson(status or "waiting", page)
         for part in ("impact", "fix", "subject"):
             given = (getattr(each, part) for each in (says, *(each.says for each in firm)))
-            says = replace(says, **{part: next(filter(None, given), "")})  # type: ignore[arg-type]
+            says = replace(says, **{part: next(filter(None, given), "")})
         sure, made = sum(each.says.confidence for each in firm) / len(firm), len(proposer.proposed)
         reason = f"{len(sessions)} sessions agree on a {says.kind}: {says.summary}"
         proposer.offer(

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ...edit.writer import Request, WriteResult
 from ...errors import WikibrainError
@@ -51,7 +51,7 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
     digest, dropped = checked(handed, text, proposer) if handed else (plain_digest(text), 0)
     operations = Compilation(proposer, source, digest, code).operations()
     result = proposer.propose(operations, f"the source {source.origin or code}", [f"source:{code}"])
-    return IngestResult(**asdict(result) | {"redacted": redacted + result.redacted}, dropped=dropped)
+    return IngestResult(**asdict(replace(result, redacted=redacted + result.redacted)), dropped=dropped)
 
 
 def source_note(source: Source, request: Request) -> Note:

@@ -25,7 +25,7 @@ def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: M
         "New orphans": [each.path for each in findings if each.rule == "orphan"],
         f"Stale pages: {len(stale)}, of which new": stale if len(stale) > _MANY_STALE else [],
     }
-    told, marks, lines = set(memory.told.get(client or "", ())), set(), []
+    told, marks, lines = set(memory.told.get(client or "", ())), set[str](), list[str]()
     for number, (topic, entries) in enumerate(topics.items()):
         by_mark = {digest(number, each): each for each in entries}
         marks |= by_mark.keys()
