@@ -15,7 +15,6 @@ from ..recall.ranking import rank
 from ..recall.reader import Reader
 from ..recall.searcher import ScopedSearcher
 from ..recall.terms import analyzer_for
-from ..wiki.layout import inside
 from ..wiki.paths import markdown_link
 from .model import prompts
 from .model.client import Model
@@ -104,7 +103,7 @@ def worded(reader: Reader, cited: list[Cited], form: Form, page: str | None = No
 
 def save(proposer: Proposer, reader: Reader, question: str, cited: list[Cited], form: Form) -> WriteResult:
     wiki, title = proposer.wiki, one_line(question, 150)
-    folder, existing = inside(wiki.layout.client_folder(proposer.client), "outputs"), proposer.page_named(title)
+    folder, existing = proposer.folder("outputs"), proposer.page_named(title)
     is_earlier_answer = existing and existing.startswith(f"{folder}/")
     path = existing if existing and is_earlier_answer else free_path(wiki, folder, slug_of(title))
     text = worded(reader, cited, form, path)

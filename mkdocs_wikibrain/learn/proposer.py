@@ -84,6 +84,11 @@ class Proposer:
         paths = Writer(self.opened, self._request).related(text[:5000], self.client)
         return [path for path in paths if path in self.wiki.live and not self.wiki.is_episode(path)]
 
+    def page_about(self, text: str) -> str | None:
+        """The best match, if it has most of the text's words."""
+        terms, best = set(self.analyzer.query_terms(text)), next(iter(self.related(text)), None)
+        return best if best and 2 * len(terms & set(self.analyzer.terms(self.wiki.text(best)))) > len(terms) else None
+
     def owns(self, path: str) -> bool:
         """Whether what is learned in this scope may go into the page."""
         place = self.wiki.place(path)

@@ -31,7 +31,7 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
         more = "".join(f"; {name}: {as_text(text)}" for name, text in parts.items() if text)
         return f"{says.kind.capitalize()}: {as_text(says.summary)}{more}"
 
-    related = touched or proposer.related(" ".join(each.says.summary for each in firm))[:3]
+    related = touched or [page for each in firm[:5] if (page := proposer.page_about(each.says.text))]
     content = joined(
         section(
             wiki,

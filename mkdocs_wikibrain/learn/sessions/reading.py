@@ -155,9 +155,5 @@ def with_page(proposer: Proposer, statement: Statement) -> Statement | None:
             return replace(statement, subject=find_page(proposer.wiki, name))
         except WikibrainError:
             continue
-    # Named in no way, it is about the best match that has most of its words.
-    terms = set(proposer.analyzer.query_terms(statement.summary))
-    for path in [] if statement.subject else proposer.related(statement.summary)[:1]:
-        if 2 * len(terms & set(proposer.analyzer.terms(proposer.wiki.text(path)))) > len(terms):
-            return replace(statement, subject=path)
-    return None
+    page = None if statement.subject else proposer.page_about(statement.summary)
+    return replace(statement, subject=page) if page else None

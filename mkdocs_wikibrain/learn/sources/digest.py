@@ -6,7 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 from ...pages.headings import plain_text
-from ...pages.text import one_line
+from ...pages.parse import Document
+from ...pages.text import UnreadableError, one_line
 from ..model import prompts
 from ..model.client import Model
 from ..model.quotes import Quotable
@@ -43,15 +44,20 @@ class Digest(Struct):
 
 def plain_digest(text: str) -> Digest:
     """The first sentence of each of the first paragraphs."""
-    opening = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```", "", text[:_OPENING])
-    title = next(iter(re.findall(r"(?m)^# (.+)", opening)), "")
-    paragraphs = (each for each in re.split(r"\n\s*\n", re.sub(r"(?m)^(?:#+ |\|).*", "", opening)) if each.strip())
+    try:
+        document = Document(text[:_OPENING])
+    except UnreadableError:  # past a limit that pages are held to
+        document = Document(text[:2000].replace("[", "("), has_frontmatter=False)
+    title = next((each.text for each in document.headings[:1] if each.level == 1), "")
+    blocks = [
+        document.text[each.start : each.end][:2000] for each in document.structure.blocks if each.kind == "Paragraph"
+    ]
     firsts = [
-        one_line(plain_text(each.lstrip("-*+> ")), 400) for block in paragraphs for each in sentences(block[:2000])[:1]
+        one_line(each, 400) for block in blocks or [document.body[:2000]] for each in sentences(plain_text(block))[:1]
     ]
     said = [each for each in firsts if len(each.encode()) > 25][:_PLAIN_CLAIMS] or firsts[:1]
     gap = "No model read this source: its key points are only the opening sentences of its paragraphs."
-    return Digest([Claim(each, each) for each in said], plain_text(title), summary="".join(said[:1]), data_gaps=[gap])
+    return Digest([Claim(each, each) for each in said], title, summary="".join(said[:1]), data_gaps=[gap])
 
 
 def digest_by(model: Model, proposer: Proposer, text: str) -> Digest:
