@@ -48,6 +48,16 @@ _FILLERS = (
     "instead rather only first before after up out off over under inside within when while because own same other "
     "some many more most too still keep ends end way thing need needs ensure sure don avoid via through"
 )
+# Any two lessons may have these in common, so they count for less.
+_COMMONPLACE = (
+    "fail slow production server service api request user data code app application system call run set add new time "
+    "problem issue bug wrong value work load traffic second minute check file function test instance return happen "
+    "result change store read write list large default"
+)
+_LIGHT = 0.4
+# Two lessons on one technology share about this much without meaning the same.
+_SAME_SUBJECT = 1.4
+SAME = 0.14
 _NEGATOR = re.compile(r"(?i)\b(?:never|not|no|avoid|cannot|stop|\w+n['’]t|instead of|rather than)\b")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*")
 _NAME = re.compile(r"(?<=\w )[A-Z][\w.]+|`[^`]+`")
@@ -55,9 +65,9 @@ _NAME = re.compile(r"(?<=\w )[A-Z][\w.]+|`[^`]+`")
 
 class Gist(Struct, frozen=True):
     kind: str
-    # The terms of its summary, and those of all of it.
+    # The terms of its summary; and those of all of it, each with its weight.
     core: frozenset[str]
-    whole: frozenset[str]
+    whole: dict[str, float]
     denied: frozenset[str]
     numbers: frozenset[str]
     names: frozenset[str]
@@ -69,7 +79,8 @@ class Reader:
         self._canonical = dict(_usual_synonyms(analyzer))
         for word, others in synonyms.items():
             for term in (terms[0] for each in others if len(terms := analyzer.terms(each)) == 1):
-                self._canonical[term] = next(iter(self.terms(word)), term)
+                self._canonical[term] = min(self.terms(word), default=term)
+        self._commonplace = self.terms(_COMMONPLACE)
 
     def terms(self, text: str) -> frozenset[str]:
         terms = self._analyzer.query_terms(re.sub(r"(?i)\b(?:runs?|ran|running) out of\b", "exhaust", text))
@@ -83,7 +94,8 @@ class Reader:
         denied = self.terms(" ".join(each[1] for each in clauses if len(each) > 1))
         numbers = frozenset(_NUMBER.findall(summary))
         names = self.terms(" ".join(_NAME.findall(summary)))
-        return Gist(statement.kind, self.terms(summary), self.terms(statement.text), denied, numbers, names)
+        whole = {term: _LIGHT if term in self._commonplace else 1.0 for term in self.terms(statement.text)}
+        return Gist(statement.kind, self.terms(summary), whole, denied, numbers, names)
 
 
 @cache
@@ -92,21 +104,25 @@ def _usual_synonyms(analyzer: Analyzer) -> dict[str, str]:
     return {term: group[0] for group in groups for term in group}
 
 
-def _cosine(one: frozenset[str], other: frozenset[str]) -> float:
-    shared = len(one & other)
-    # One word in common is chance.
-    return shared / math.sqrt(len(one) * len(other)) if shared > 1 or (shared and one == other) else 0.0
-
-
 def overlap(one: Gist, other: Gist) -> float:
     """From 0 to 1: how much of their wording two statements share, whatever side each takes."""
-    return (_cosine(one.core, other.core) + 2 * _cosine(one.whole, other.whole)) / 3
+    shared = one.whole.keys() & other.whole.keys()
+    if one.core == other.core and one.core:
+        return 1.0
+    # Like harm and a like fix do not make the same mistake.
+    if math.fsum(one.whole[term] for term in shared & (one.core | other.core)) < 2:
+        return 0.0
+    sizes = [math.fsum(each.whole.values()) for each in (one, other)]
+    score = (math.fsum(one.whole[term] for term in shared) - _SAME_SUBJECT) / max(
+        1, math.sqrt(math.prod(sizes)) - _SAME_SUBJECT
+    )
+    return max(0.0, min(1.0, score))
 
 
 def core_overlap(one: Gist, other: Gist) -> float:
     """Of the summaries alone, less their figures."""
-    ours, theirs = (frozenset(term for term in each.core if not term[0].isdigit()) for each in (one, other))
-    return _cosine(ours, theirs)
+    ours, theirs = ({term for term in each.core if not term[0].isdigit()} for each in (one, other))
+    return len(ours & theirs) / math.sqrt(len(ours) * len(theirs)) if len(ours & theirs) > 1 else 0.0
 
 
 def are_opposed(one: Gist, other: Gist) -> bool:
@@ -126,14 +142,13 @@ def are_opposed(one: Gist, other: Gist) -> bool:
 def are_of_other_things(one: Gist, other: Gist) -> bool:
     """The same sentence with another name in it."""
     ours, theirs = one.core - other.core, other.core - one.core
-    return bool(ours and theirs and ours <= one.names - other.whole and theirs <= other.names - one.whole)
+    return bool(
+        ours and theirs and ours <= one.names.difference(other.whole) and theirs <= other.names.difference(one.whole)
+    )
 
 
 def likeness(one: Gist, other: Gist) -> float:
     return 0.0 if are_opposed(one, other) or are_of_other_things(one, other) else overlap(one, other)
-
-
-SAME = 0.36
 
 
 def grouped(gists: list[Gist], linked: Mapping[int, int]) -> list[list[int]]:

@@ -1,0 +1,74 @@
+# Model-labelled. Each group is one lesson in three wordings; "a | b | c" is a pitfall with its impact and its fix.
+# Neighbouring groups share a technology, and must stay apart.
+- - creating a Redis client in each request handler | connections run out under load | share one connection pool
+  - opening a new Redis connection for every request | the server hits maxclients and the API returns 500 | reuse a single pool per process
+  - per-request Redis connections exhaust the server | outages during traffic peaks | keep a module-level pool and borrow from it
+- - calling KEYS on the production Redis | the server blocks for seconds | iterate with SCAN
+  - Redis KEYS command scans the whole keyspace at once | every other client stalls | use SCAN with a cursor
+  - listing cache entries with KEYS * | Redis freezes while it runs | switch to incremental SCAN
+- - writing Redis cache keys with no TTL | memory fills up and evictions start | set an expiry on every key
+  - cache entries in Redis that never expire | the instance runs out of memory | always pass a TTL to SET
+  - forgetting the expiration when caching in Redis | memory use grows without bound | give each key an expiry
+- - sending emails inside the database transaction | the customer gets a mail for an order that was rolled back | send from an on_commit hook
+  - an email sent before the transaction commits | mails go out even when the order rolls back | queue the email after commit
+  - triggering the confirmation email in the middle of a transaction | a rollback leaves the user with a confirmation for nothing | dispatch only once the commit has succeeded
+- - holding a database transaction open during an HTTP call | row locks pile up when the remote service is slow | make the call before the transaction begins
+  - calling an external API while in a transaction | locks are held for the length of the request | move network calls outside the transaction
+  - a transaction that waits on a third-party HTTP request | other writers block on its locks | finish the remote call first, then open the transaction
+- - adding an index without CONCURRENTLY | writes to the table block until it is built | use CREATE INDEX CONCURRENTLY
+  - a plain CREATE INDEX on a big Postgres table | the table is locked against writes during the migration | build the index concurrently
+  - index migrations lock the table | inserts hang for minutes in production | add the CONCURRENTLY option
+- - running a migration with no lock timeout | queries queue behind the waiting ALTER | set lock_timeout to two seconds and retry
+  - ALTER TABLE waits forever for its lock | all reads on the table pile up behind it | set a short lock_timeout before altering
+  - schema changes without lock_timeout | one long query stalls the whole API | begin each migration with SET lock_timeout
+- - loading a relation lazily in a loop | a list of 100 rows makes 101 queries | eager load it with selectinload
+  - N+1 queries when serialising orders | the list endpoint takes seconds | prefetch the relation with an eager load
+  - the ORM issues one query per row for related objects | slow list pages | eagerly load related rows in one query
+- - parsing the webhook body before checking its signature | valid events are refused | verify the raw bytes
+  - Stripe signature verification on re-serialised JSON | the signature never matches and webhooks fail | pass the raw request body to the verifier
+  - JSON middleware alters the webhook payload | signature checks reject genuine events | read the raw body for verification
+- - assuming that each webhook is delivered once | a retried event charges the customer twice | store event ids and skip those already seen
+  - the webhook handler is not idempotent | duplicate deliveries create duplicate payments | deduplicate on the event id
+  - Stripe retries webhooks and we process them again | orders are fulfilled twice | record each processed event id
+- - storing money as a float | totals are off by a cent | use integer minor units
+  - floating point amounts for prices | rounding errors in invoice totals | keep amounts in integer cents
+  - doing currency arithmetic with floats | sums drift by a cent through rounding | represent money as integers
+- - using the array index as a React key | input state jumps between rows after a reorder | key by a stable id
+  - list items keyed by position in React | reordering shows the wrong state in rows | use the item's id for the key
+  - React list keys taken from the map index | deleting a row leaves its state on the next one | give each item a stable unique key
+- - leaving a dependency out of a React useEffect | the effect sees stale values | list every dependency
+  - stale closure in useEffect with an empty dependency array | the callback reads old state | add the variables to the dependency array
+  - useEffect with missing deps | it keeps using outdated props | turn on the exhaustive-deps lint rule
+- - not cleaning up a subscription in useEffect | listeners leak after unmount | return a cleanup function
+  - event listeners added in a React effect are never removed | memory leaks when the component unmounts | remove them in the effect's cleanup
+  - useEffect subscribes with no teardown | handlers pile up on each mount and leak | unsubscribe in the returned cleanup
+- - deploying the Docker image tagged latest | a rollback pulls the same broken image | tag images with the commit hash
+  - Kubernetes manifests that use the :latest tag | nobody can tell which version runs, or roll back | pin an immutable image tag
+  - relying on the mutable latest image tag | nodes run different versions | deploy by digest or commit tag
+- - copying the .env file into the Docker image | secrets are readable in its layers | add it to .dockerignore
+  - secrets baked into image layers | anyone who pulls the image gets the credentials | inject secrets at run time
+  - passing a token as a Docker build argument | the secret stays in the image history | use a BuildKit secret mount
+- - calling requests.get with no timeout | workers hang when the upstream stalls | always pass a timeout
+  - outbound HTTP calls lack a timeout | one slow dependency blocks every worker | set connect and read timeouts
+  - the HTTP client waits indefinitely by default | threads get stuck and the service stops answering | configure an explicit timeout
+- - retrying failed HTTP calls immediately | the struggling service is flooded | back off exponentially with jitter
+  - retries with no backoff | a retry storm takes the upstream down | add exponential backoff and jitter
+  - all clients retry at the same moment | the recovering server is overloaded again | spread retries with jittered backoff
+- - comparing naive datetimes with aware ones | jobs run an hour off after a clock change | keep every timestamp in UTC
+  - datetime.now() without a timezone | schedules shift at daylight saving time | use timezone-aware UTC datetimes
+  - storing local time in the database | timestamps are wrong by an hour twice a year | store UTC and convert for display
+- - "RULE: never commit secrets to the repository"
+  - "RULE: credentials must not be committed to git"
+  - "RULE: do not check passwords or secrets into the repo"
+- - "RULE: every pull request needs a review before it is merged"
+  - "RULE: merge a pull request only after someone has reviewed it"
+  - "RULE: pull requests are reviewed by a second person before merging"
+- - "RULE: keep pull requests under 400 lines"
+  - "RULE: a pull request changes at most 400 lines"
+  - "RULE: split any pull request that is over 400 lines"
+- - "DECISION: use PostgreSQL for the job queue"
+  - "DECISION: the job queue lives in PostgreSQL"
+  - "DECISION: we keep background jobs in a PostgreSQL queue table"
+- - "DECISION: use Meilisearch for product search"
+  - "DECISION: product search runs on Meilisearch"
+  - "DECISION: Meilisearch will power the search of the product catalogue"
