@@ -53,7 +53,7 @@ class Learning(Reading):
         from ..learn.sessions.run import Learner
 
         learner = Learner(self._local, agent, client)
-        learner.take(as_handed(dict(report), "the report"), is_trusted=False)
+        learner.take(as_handed(dict(report), "the report"), is_from_agent=True)
         return learner.result
 
     def synthesize(self, *, client: str | None = None) -> Synthesis:

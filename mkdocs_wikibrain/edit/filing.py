@@ -33,7 +33,8 @@ def extend(changes: Changeset, operation: Extend) -> Extend:
     if wiki.is_retired(path):
         raise ConflictError(f"{path} is {wiki.status(path)}, so what is added to it would never be read")
     old = text = changes.text(path)
-    if " ".join(operation.addition.split()) not in " ".join(old.split()):
+    # By whole lines: a short addition may happen to be the start of a line that says something else.
+    if not _lines(operation.addition) <= _lines(old):
         text = edited(wiki, path, old, brought(operation.addition), operation.section, append=True)
         if operation.keep:
             text = splice(text, [(*item.span(), "") for item in list(_ITEM.finditer(text))[: -operation.keep]])
@@ -41,8 +42,13 @@ def extend(changes: Changeset, operation: Extend) -> Extend:
     if base_confidence(wiki.files[path].meta) is not None:
         text = with_sources(wiki, path, text, operation.sources)
     changes.put(path, text if text == old else stamp(text, day=wiki.today))
-    changes.note("update", f"{path}, appended", path)
+    if path not in changes.targets:
+        changes.note("update", f"{path}, appended", path)
     return replace(operation, path=path)
+
+
+def _lines(text: str) -> set[str]:
+    return {" ".join(line.split()) for line in text.split("\n")} - {""}
 
 
 # Only lines that `synthesize` wrote, and whose lesson is on the page that they link to.

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ..edit.operations import Extend
+from ..edit.plan import cleaned
 from ..edit.writer import WriteResult
 from ..errors import WikibrainError
 from ..pages.redaction import redact
@@ -15,7 +16,7 @@ from .model import prompts
 from .model.client import Model, model_for
 from .model.quotes import Quotable
 from .proposer import Proposer, digest
-from .prose import as_text, fields, items, joined, link, section
+from .prose import as_text, items, joined, link, section
 from .sessions.learnings import TENTATIVE, read_learnings
 
 _PARTS = {
@@ -62,11 +63,14 @@ def from_notes(proposer: Proposer, notes: str) -> Crystal:
     """By their headings or fields. Notes with none are read by the model, or else taken as findings."""
     parts, part, is_open = defaultdict[str, list[str]](list), "findings", False
     is_labelled = False
-    for line in notes.split("\n"):
+    for line in re.sub(r"(?s)\A---\n.*?\n---\n", "", notes).split("\n"):
         if (label := _LABEL.match(line)) and label.lastgroup:
             part, line, is_open, is_labelled = label.lastgroup, line[label.end() :], False, True
         item = re.match(r"\s*(?:[-*+]|\d+[.)]) ", line)
-        if not line.strip() or re.match("#+ ", line):
+        if re.match("#+ ", line):
+            # What stands under a heading of the writer's own is a finding, not more of the question.
+            part, is_open = "findings" if part in ("question", "entities") else part, False
+        elif not line.strip():
             is_open = False
         elif is_open and not item:
             parts[part][-1] += f" {line.strip()}"
@@ -112,17 +116,21 @@ def from_learnings(proposer: Proposer, topic: str) -> Crystal:
             and says.confidence >= TENTATIVE
             and 2 * len(wanted & set(terms(says.text))) > len(wanted)
         ):
-            crystal.findings += [says.summary] * (says.kind != "contradiction")
+            crystal.findings += [says.summary] * (says.kind not in ("contradiction", "confirmation"))
             crystal.contradictions += [says.summary] * (says.kind == "contradiction")
             crystal.lessons += [says.fix] * bool(says.fix)
     return crystal
 
 
 def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResult:
-    wiki, title = proposer.wiki, one_line(topic)
+    wiki, redacted = proposer.wiki, list[str]()
+    # Before the topic becomes a file's name, and the rest is escaped.
+    hide_contacts = not wiki.settings.keep_contact_details
+    title, crystal = one_line(cleaned(topic, hide_contacts, redacted)), cleaned(crystal, hide_contacts, redacted)
+    crystal.findings, crystal.decision = list(filter(str.strip, crystal.findings)), crystal.decision.strip()
     if not title or len(title) > 200:
         raise WikibrainError("a crystal needs a topic, of at most 200 characters")
-    if not any(map(str.strip, (*crystal.findings, crystal.decision))):
+    if not (crystal.findings or crystal.decision):
         raise WikibrainError(
             "there is nothing to file: give findings or a decision, on the command line as notes on standard input"
         )
@@ -133,21 +141,25 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResul
         page = proposer.page_named(name) or (name if name in wiki.live else None)
         return link(wiki, path, page) if page and page != path else as_text(name)
 
+    def listed(lines: list[str]) -> str:
+        return items(as_text(each, limit=None) for each in lines)
+
     parts = {
-        "Question": fields(QUESTION=crystal.question or title),
-        "Decision": fields(DECISION=crystal.decision, DATE=str(wiki.today) if crystal.decision else ""),
-        "Findings": items(map(as_text, crystal.findings)),
+        "Question": f"QUESTION: {as_text(crystal.question, None) or as_text(title)}",
+        "Decision": f"DECISION: {as_text(crystal.decision, None)}\nDATE: {wiki.today}" * bool(crystal.decision),
+        "Findings": listed(crystal.findings),
         "Entities": items(map(entity, crystal.entities)),
-        "Lessons": items(map(as_text, crystal.lessons)),
-        "Contradictions": items(map(as_text, crystal.contradictions)),
-        "Open questions": items(map(as_text, crystal.open_questions)),
+        "Lessons": listed(crystal.lessons),
+        "Contradictions": listed(crystal.contradictions),
+        "Open questions": listed(crystal.open_questions),
     }
     content = joined(*(section(wiki, name, body) for name, body in parts.items()))
     category = next(filter(wiki.project.preset.homes.__contains__, categories))
     summary = one_line(crystal.decision or crystal.findings[0], 300)
-    pages = [Extend(title, content, path, category, ("crystal",), summary=summary)]
+    pages = [Extend(proposer.titled(title), content, path, category, ("crystal",), summary=summary)]
     # On a page that has the topic already, each part joins the section of its name.
     pages += [Extend(title, body, path, addition=body, section=name) for name, body in parts.items() if body]
     if not proposer.is_new(mark := f"crystal:{digest(title, asdict(crystal))}"):
         return WriteResult("unchanged", path, None, [], None, [], [], "")
-    return proposer.propose(pages, f"the crystal of {title}", [mark])
+    result = proposer.propose(pages, f"the crystal of {title}", [mark])
+    return replace(result, redacted=redacted + result.redacted)

@@ -94,9 +94,13 @@ class Proposer:
         place = self.wiki.place(path)
         return place.client == self.client and not place.roster and path != self.wiki.layout.brand_path(self.client)
 
+    def titled(self, title: str) -> str:
+        """For a new page. A client's must not have the title that a shared one has, now or later."""
+        return f"{title} ({self.client})" if self.client else title
+
     def page_named(self, name: str) -> str | None:
         """A page in force with this title or alias. The scope's own comes before a shared one."""
-        paths = self._by_name.get(loose(name), ())
+        paths = [path for each in (name, self.titled(name)) for path in self._by_name.get(loose(each), ())]
         return min(paths, key=lambda path: not self.owns(path), default=None)
 
     @cached_property

@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterable
 
 from ..edit.body import heading
+from ..pages.secrets import redact_secrets
 from ..pages.text import escape_markdown, one_line
 from ..wiki.paths import markdown_link
 from ..wiki.wiki import Wiki
 
 _CODE = re.compile(r"(?<![`\\])(`[^`{}]+`)(?!`)")
 _MOST_CHARACTERS = 1_500
+# Frontmatter for a page that repeats another by its nature, as two sessions that find one thing do.
+MAY_REPEAT = "wikibrain: {disable: [duplicate-page]}"
 
 
-def as_text(text: str) -> str:
+def as_text(text: str, limit: int | None = _MOST_CHARACTERS) -> str:
     """One line. Names in backticks stay code."""
+    # A secret that has been escaped or cut short is no longer known for one.
+    text = redact_secrets(text)[0]
     # The stand-ins keep the spaces around a code span, which escaping would trim.
-    pieces = _CODE.split(one_line(text, _MOST_CHARACTERS))
+    pieces = _CODE.split(one_line(text, limit))
     line = "".join(piece if odd % 2 else escape_markdown(f"x{piece}x")[1:-1] for odd, piece in enumerate(pieces))
     return re.sub(
         r"^(\d*)([#>+~=!?:.)-])(?=[ #~=!?-]|$)|^()([#>])", lambda at: f"{at[1] or ''}&#{ord(at[0][-1])};", line

@@ -38,6 +38,16 @@ class Note(Struct, frozen=True, omit_defaults=True):
     client: str | None = None
     file: str = ""
     title: str = ""
+    # For notes, which have no session of their own: a hash of where the file was.
+    origin: str = ""
+
+
+def session_name(given: str) -> str:
+    """Hashed where redaction would change it, so that two such sessions stay two."""
+    name = one_line(given.encode(errors="replace").decode())
+    return (
+        name if len(name) <= 200 and redact(name, True)[0] == name else hashlib.sha256(name.encode()).hexdigest()[:16]
+    )
 
 
 class Queue:
@@ -50,21 +60,23 @@ class Queue:
 
     def capture(self, file: Path, session: str, agent: str | None, client: str | None) -> None:
         check_size(file)
-        note = Note(1, os.urandom(8).hex(), now(), "transcript", file.name, one_line(session, 200), agent, client)
+        name, place = os.urandom(8).hex(), str(file.resolve())
+        note = Note(1, name, now(), "transcript", file.name, session_name(session), agent, client, place)
+        # Written first, so that the transcript is queued even if the host ends the hook while it copies.
+        write_record(self._folder("queue") / f"{name}.json", note)
         if file.stat().st_size <= _COPIED_AT_ONCE:
-            self.add(note, read_turns(file))
-        else:
-            write_record(self._folder("queue") / f"{note.id}.json", replace(note, file=str(file.resolve())))
+            self.copied(note)
 
     def add(self, note: Note, turns: Iterable[Turn]) -> Note | None:
         """Queue a redacted copy, under an id that follows from its text. None if that has been read before."""
         hide_contacts, queue = not self._project.settings.keep_contact_details, self._folder("queue")
-        digest, session = hashlib.sha256(repr((note.kind, note.client, note.session)).encode()), note.session
+        digest, session = hashlib.sha256(repr((note.kind, note.client)).encode()), note.session
         with tempfile.NamedTemporaryFile(dir=queue, prefix=".", suffix=".wikibrain-partial", delete=False) as copy:
             try:
                 for turn in turns:
-                    line = msgspec.json.encode(replace(turn, text=redact(turn.text, hide_contacts)[0])) + b"\n"
-                    digest.update(line)
+                    text = redact(turn.text, hide_contacts)[0]
+                    line = msgspec.json.encode(replace(turn, text=text, session="")) + b"\n"
+                    digest.update(turn.session.encode() + line)
                     copy.write(line)
                     session = session or turn.session
                 copy.close()
@@ -74,11 +86,16 @@ class Queue:
                 os.replace(copy.name, queue / f"{name}.jsonl")
             finally:
                 Path(copy.name).unlink(missing_ok=True)
-        labels = {"name": note.name, "session": session or name, "title": note.title}
-        note = replace(
-            note, id=name, file="", **{key: one_line(redact(each, False)[0], 300) for key, each in labels.items()}
-        )
-        write_record(queue / f"{name}.json", note)
+        labels = {key: one_line(redact(getattr(note, key), False)[0], 300) for key in ("name", "title")}
+        note = replace(note, id=name, file="", session=session_name(session) or name, **labels)
+        if session:
+            note = replace(note, origin="")
+        if (record := queue / f"{name}.json").exists():
+            # The hook knew more of the session than someone who names its file.
+            with contextlib.suppress(WikibrainError):
+                earlier = self.open(record)
+                note = replace(note, session=earlier.session, agent=note.agent or earlier.agent)
+        write_record(record, note)
         return note
 
     def waiting(self) -> list[Path]:
@@ -92,12 +109,19 @@ class Queue:
         if not note.file:
             return note
         record = self._folder("queue") / f"{note.id}.json"
-        if not os.path.exists(note.file):
-            record.unlink()
-            raise WikibrainError(f"{note.file} was removed before it could be read")
-        copy = self.add(note, read_turns(Path(note.file)))
-        record.unlink()
+        try:
+            if not os.path.exists(note.file):
+                raise WikibrainError(f"{note.file} was removed before it could be read")
+            copy = self.add(note, read_turns(Path(note.file)))
+        except WikibrainError:
+            # It would be no more readable the next time.
+            record.unlink(missing_ok=True)
+            raise
+        record.unlink(missing_ok=True)
         return copy
+
+    def holds(self, note: Note) -> bool:
+        return (self._folder("queue") / f"{note.id}.json").exists()
 
     def turns(self, note: Note) -> Iterator[Turn]:
         file = self._folder("queue") / f"{note.id}.jsonl"

@@ -3,10 +3,10 @@
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
 
 from ..brain import Brain
 from ..errors import ForbiddenError
+from ..learn.sessions.handed import HandedLearning
 from ..learn.sources.digest import Claim
 from ..learn.telling import ingest_lines, learn_lines
 from .caller import Caller
@@ -14,25 +14,17 @@ from .tools import Tool
 from .writing import Write, as_agent, who
 
 
-class Lesson(Struct):
-    summary: str
-    type: str | None = None
-    domain: str | None = None
-    details: str | None = None
-    confidence: float | str | None = None
-
-
 class Learn(Tool):
-    """Report what this session taught. type: pitfall, rule, decision, fact, procedure. A pitfall's details:
-    "IMPACT: … FIX: …". Contradictions and confirmations of the wiki: {page, summary}."""
+    """Report what this session taught. type: pitfall, rule, decision, fact, procedure. confidence: 0 to 1.
+    Contradictions and confirmations of the wiki: {page, summary}."""
 
     name = "wiki_learn"
     route = "POST /api/learn"
     writes = True
 
-    session_id: str = ""
+    session_id: str | int = ""
     agent: str | None = None
-    learnings: tuple[Lesson, ...] = ()
+    learnings: tuple[HandedLearning, ...] = ()
     contradictions: tuple[dict[str, Any] | str, ...] = ()
     confirmations: tuple[dict[str, Any] | str, ...] = ()
 
@@ -41,7 +33,8 @@ class Learn(Tool):
         return brain.add_learnings(msgspec.to_builtins(self), agent=caller.agent or self.agent, client=caller.client)
 
     def tell(self, brain: Brain, caller: Caller) -> str:
-        return "\n".join(learn_lines(self.run(brain, caller)))
+        result = self.run(brain, caller)
+        return "\n".join([*learn_lines(result), *result.warnings])
 
 
 class Crystal(Write):
@@ -58,10 +51,11 @@ class Crystal(Write):
     contradictions: tuple[str, ...] = ()
     open_questions: tuple[str, ...] = ()
     decision: str = ""
+    dry_run: bool = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         parts = msgspec.to_builtins(self)
-        return brain.crystal(parts.pop("topic"), parts, **who(caller))
+        return brain.crystal(parts.pop("topic"), parts, dry_run=parts.pop("dry_run"), **who(caller))
 
 
 class Source(Write):
@@ -76,10 +70,13 @@ class Source(Write):
     claims: tuple[Claim, ...] = ()
     counter_arguments: tuple[str, ...] = ()
     data_gaps: tuple[str, ...] = ()
+    dry_run: bool = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
-        reading = {key: value for key, value in msgspec.to_builtins(self).items() if key != "text"}
-        return brain.ingest(self.text, title=self.title, reading=reading if self.claims else None, **who(caller))
+        reading = {key: value for key, value in msgspec.to_builtins(self).items() if key not in ("text", "dry_run")}
+        return brain.ingest(
+            self.text, title=self.title, reading=reading if self.claims else None, dry_run=self.dry_run, **who(caller)
+        )
 
     def tell(self, brain: Brain, caller: Caller) -> str:
         return "\n".join(ingest_lines(self.run(brain, as_agent(caller))))

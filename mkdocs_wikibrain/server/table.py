@@ -18,7 +18,7 @@ _SHOWN_ONLY_ON = {
     "dry_run": ("wiki_add",),
     "context": ("wiki_add", "wiki_ingest", "wiki_update"),
     "expected_hash": ("wiki_update",),
-    "text": (),
+    "text": ("wiki_source",),
 }
 
 

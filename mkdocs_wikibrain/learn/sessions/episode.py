@@ -3,7 +3,7 @@
 from ...edit.naming import free_path, slug_of
 from ...edit.operations import Extend
 from ..proposer import Proposer, digest
-from ..prose import as_text, fields, first_words, items, joined, link, section
+from ..prose import MAY_REPEAT, as_text, fields, items, joined, link, section
 from .learnings import TENTATIVE, Learning
 
 _WORDS = {"contradiction": "At odds with", "confirmation": "Confirms"}
@@ -15,9 +15,10 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
         return
     wiki, first = proposer.wiki, firm[0]
     code, topic = digest(first.session)[:6], topic or first.says.summary
-    title = f"Session {code}: {first_words(topic, 8)}"
+    # An index repeats its title and summary, and may be injected: neither may tell what the session found.
+    title = proposer.titled(f"Session {code} of {first.time:%Y-%m-%d}")
     # A session that is resumed adds to the page that it has.
-    earlier = (path for path in wiki.live if wiki.is_episode(path) and wiki.title(path).startswith(f"Session {code}:"))
+    earlier = (path for path in wiki.live if wiki.is_episode(path) and wiki.title(path).startswith(f"Session {code} "))
     path = next(filter(proposer.owns, earlier), None) or free_path(
         wiki, proposer.home("session-log"), slug_of(f"{first.time:%Y-%m-%d} {code}")
     )
@@ -27,34 +28,33 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
         if says.kind in _WORDS:
             page = link(wiki, path, says.subject) if says.subject in wiki.live else as_text(says.subject)
             return f"{_WORDS[says.kind]} {page}" + f": {as_text(says.summary)}" * bool(says.summary)
-        parts = {"impact": says.impact, "fix": says.fix, "details": says.details}
-        more = "".join(f"; {name}: {as_text(text)}" for name, text in parts.items() if text)
-        return f"{says.kind.capitalize()}: {as_text(says.summary)}{more}"
+        said = {says.kind.capitalize(): says.summary, "impact": says.impact, "fix": says.fix, "details": says.details}
+        return "; ".join(f"{name}: {as_text(text.removesuffix('.'))}" for name, text in said.items() if text)
 
     related = touched or [page for each in firm[:5] if (page := proposer.page_about(each.says.text))]
+
+    def parts(found: list[Learning]) -> dict[str, str]:
+        return {
+            "Decisions": items(line(each) for each in found if each.says.kind == "decision"),
+            "Discoveries": items(line(each) for each in found if each.says.kind != "decision"),
+        }
+
     content = joined(
+        f"---\n{MAY_REPEAT}\n---",
         section(
             wiki,
             "Worked on",
             fields(TASK=topic, AGENT=first.agent or "", SESSION=first.session, DATE=f"{first.time:%Y-%m-%d}"),
         ),
-        section(wiki, "Decisions", items(line(each) for each in firm if each.says.kind == "decision")),
-        section(wiki, "Discoveries", items(line(each) for each in firm if each.says.kind != "decision")),
+        *(section(wiki, name, body) for name, body in parts(firm).items()),
         section(
             wiki, "Pages touched" if touched else "Related pages", items(link(wiki, path, each) for each in related)
         ),
     )
-    page = Extend(
-        title,
-        content,
-        path,
-        "session-log",
-        tags=("episode",),
-        summary=f"What a session of {first.time:%Y-%m-%d} found while working on: {first_words(topic, 20)}",
-        addition=items(map(line, new)),
-        section="Discoveries",
-    )
-    proposer.offer([page], f"the episode of session {first.session}", list(map(_mark, new)))
+    summary = "What one session found, whether or not another has corroborated it."
+    pages = [Extend(title, content, path, "session-log", ("episode",), summary=summary)]
+    pages += [Extend(title, body, path, addition=body, section=name) for name, body in parts(new).items() if body]
+    proposer.offer(pages, f"the episode of session {first.session}", list(map(_mark, new)))
 
 
 def _mark(learning: Learning) -> str:

@@ -9,13 +9,15 @@ import msgspec
 from msgspec import Struct
 
 from ...errors import WikibrainError
+from ...pages.secrets import redact_secrets
 from ...pages.text import UnreadableError, decode, one_line
 from ..prose import sentences
-from .learnings import Kind, Statement
+from .learnings import MOST_STATEMENTS, Kind, Statement
 from .stated import confidence_in, fields_in
 
 _MAX_BYTES = 4 * 1024 * 1024
 _KEYS = ("learnings", "contradictions", "confirmations")
+_JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("pitfall", "gotcha", "mistake", "bug", "trap", "anti-pattern", "debugging"), "pitfall"),
     **dict.fromkeys(("rule", "convention", "standard", "preference"), "rule"),
@@ -57,21 +59,34 @@ def handed_in(file: Path) -> list[Handed] | None:
         data = stream.read(_MAX_BYTES + 1)
     if not re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"', data) and file.suffix.lower() != ".json":
         return None
+    is_json = file.suffix.lower() == ".json"
     try:
-        value = msgspec.json.decode(decode(data))
+        text = decode(data)
+        values = _json_values(text)
     except UnreadableError as error:
-        if file.suffix.lower() != ".json":
+        if not is_json or len(data) > _MAX_BYTES:
             return None
         raise WikibrainError(f"{file}:{error.line}: {error}") from None
     except (msgspec.DecodeError, RecursionError) as error:
-        if file.suffix.lower() != ".json" or re.search(rb"\}\r?\n\{", data):
+        if not re.match(r'[^\n]*?(?<!\\)"learnings" ?:', text[:300]) and (_JSON_LINES.match(text) or not is_json):
             return None
         cause = "it is past the limit of 4 MB for learnings" if len(data) > _MAX_BYTES else error
         raise WikibrainError(f"{file} is not valid JSON: {cause}") from None
-    values = value if isinstance(value, list) else [value]
-    if isinstance(value, dict) and ("message" in value or "role" in value):
+    is_report = any(isinstance(each, dict) and not each.keys().isdisjoint(_KEYS) for each in values)
+    if not is_report and text.lstrip()[0] == "{" and not {"message", "role", "type"}.isdisjoint(values[0]):
         return None
-    return [as_handed(each, str(file)) for each in values]
+    return [as_handed(each, str(file)) for each in values] if is_report or is_json or len(values) == 1 else None
+
+
+def _json_values(text: str) -> list[Any]:
+    """One value, the items of a list, or one to a line."""
+    try:
+        value = msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        if not _JSON_LINES.match(text):
+            raise
+        return msgspec.json.Decoder().decode_lines(text)
+    return value if isinstance(value, list) else [value]
 
 
 def as_handed(value: Any, name: str) -> Handed:
@@ -79,7 +94,8 @@ def as_handed(value: Any, name: str) -> Handed:
         raise WikibrainError(f'{name} has no "learnings", "contradictions" or "confirmations"')
     try:
         handed = msgspec.convert(value, Handed)
-        list(statements_of(handed))
+        if (count := len(list(statements_of(handed)))) > MOST_STATEMENTS:
+            raise ValueError(f"one session may hand in at most {MOST_STATEMENTS} learnings, not {count}")
     except (msgspec.ValidationError, ValueError) as error:
         raise WikibrainError(f"{name}: {error}") from None
     return handed
@@ -115,14 +131,15 @@ def _confidence(given: object, place: str) -> float:
     if given is None:
         return 0.7
     if (sure := confidence_in(given)) is None:
-        shown = one_line(str(given), 40)
+        shown = one_line(redact_secrets(str(given))[0], 40)
         raise ValueError(f"confidence {shown} is not a number from 0 to 1, or high, medium or low - at `{place}`")
     return sure
 
 
 def _of_pitfall(learning: HandedLearning) -> dict[str, str]:
     """Its impact and its fix: as they are labelled, or else by whether a sentence of the details gives advice."""
-    details = learning.details or ""
+    # Redacted before it is cut into parts, which could cut a secret in two.
+    details = redact_secrets(learning.details or "")[0]
     labelled = {key: value for key, value, _, _ in fields_in(details)}
     impact, fix = learning.impact or labelled.get("IMPACT", ""), learning.fix or labelled.get("FIX", "")
     first = next((start for _, _, start, _ in fields_in(details)), len(details))

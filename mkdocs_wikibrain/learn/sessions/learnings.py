@@ -18,6 +18,8 @@ from ..proposer import digest
 Kind = Literal["pitfall", "rule", "decision", "fact", "procedure", "contradiction", "confirmation"]
 
 TENTATIVE = 0.5
+# From one session.
+MOST_STATEMENTS = 200
 _LONGEST = 1_500
 
 
@@ -34,7 +36,7 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     quote: str = ""
     # The id of an earlier learning that a model took for the same.
     same_as: str = ""
-    # The message that made it, where that has an id of its own.
+    # The message or the file of notes that made it: the same words from there count once, in whichever session.
     origin: str = ""
 
     @property
@@ -52,17 +54,16 @@ class Learning(Struct, frozen=True):
     says: Statement
 
 
-def learning_of(project: Project, says: Statement, session: str, agent: str | None, client: str | None) -> Learning:
-    def clean(text: str) -> str:
-        return one_line(redact(text.encode(errors="replace").decode(), hide_contacts)[0], _LONGEST)
-
+def _clean(project: Project, text: str) -> str:
     hide_contacts = not project.settings.keep_contact_details
+    return one_line(redact(text.encode(errors="replace").decode(), hide_contacts)[0], _LONGEST)
+
+
+def learning_of(project: Project, says: Statement, session: str, agent: str | None, client: str | None) -> Learning:
     texts = ("summary", "details", "impact", "fix", "domain", "subject", "quote")
-    says = replace(says, **{key: clean(getattr(says, key)) for key in texts})
+    says = replace(says, **{key: _clean(project, getattr(says, key)) for key in texts})
     name = digest(says.origin or session, client, says.kind, says.subject, words_of(says.summary))
-    # The session's id is hashed where redaction would change it, so that two such sessions stay two.
-    session = session if clean(session) == session else digest(session.encode(errors="replace"))
-    return Learning(1, name, now(), session, agent, client, says)
+    return Learning(1, name, now(), session, agent and _clean(project, agent)[:80], client, says)
 
 
 def save_new(project: Project, learnings: Iterable[Learning]) -> list[Learning]:

@@ -10,7 +10,7 @@ from ...recall.standing import learnings_path
 from ...wiki.layout import inside, is_index, name_of
 from ...wiki.paths import markdown_link
 from ..proposer import Proposer
-from ..prose import as_text, fields, first_words, items, section, sentences
+from ..prose import MAY_REPEAT, as_text, fields, first_words, items, section, sentences
 from .learnings import Learning, Statement
 
 _KEPT_IN_LEARNINGS = 20
@@ -24,6 +24,7 @@ def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]
     seen = f"SEEN: in {sessions} sessions, last on {max(each.time for each in group):%Y-%m-%d}"
     text = section(wiki, first_words(says.summary.replace(":", " "), 7), f"{_fields(says)}\n{seen}")
     summary = says.summary if says.kind == "procedure" else f"{title}, as corroborated in agents' sessions."
+    title = title if path in wiki.files else proposer.titled(title)
     yield Extend(title, text, path, category, summary=summary, addition=text)
     # The name becomes a folder.
     for agent in sorted({each.agent for each in group if each.agent and re.fullmatch(r"\w[\w.-]*\w|\w", each.agent)}):
@@ -32,7 +33,8 @@ def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]
         line = items([f"{wiki.today}: {says.kind}: {lesson} ({markdown_link(own, path, title)})"])
         summary = f"The latest corroborated lessons of the {agent} agent."
         if own not in wiki.files or own in wiki.live:
-            yield Extend(f"Learnings of {agent}", line, own, summary=summary, addition=line, keep=_KEPT_IN_LEARNINGS)
+            name, content = proposer.titled(f"Learnings of {agent}"), f"---\n{MAY_REPEAT}\n---\n\n{line}"
+            yield Extend(name, content, own, summary=summary, addition=line, keep=_KEPT_IN_LEARNINGS)
 
 
 def _fields(says: Statement) -> str:
@@ -54,7 +56,12 @@ def _domain(proposer: Proposer, says: Statement, group: list[Learning]) -> str:
     agents = [wiki.settings.agents[each.agent] for each in group if each.agent in wiki.settings.agents and each.agent]
     own = [domain for agent in agents for domain in agent.domains]
     own += [each.agent for each in group if each.agent and each.agent in wiki.by_domain]
-    matched = [domain for path in proposer.related(says.text) if (domain := wiki.domain(path))]
+    said = set(proposer.analyzer.query_terms(says.text))
+    # One word in common is chance.
+    close = (
+        path for path in proposer.related(says.text) if len(said & set(proposer.analyzer.terms(wiki.text(path)))) > 1
+    )
+    matched = list(filter(None, map(wiki.domain, close)))
     return next(iter([domain for domain in matched if domain in own] or own or matched), "general")
 
 
@@ -89,11 +96,10 @@ def _page_about(proposer: Proposer, says: Statement) -> str | None:
         return named
     said = set(terms(f"{says.subject} {says.text}"))
     for path in filter(proposer.owns, proposer.related(says.text)[:3]):
-        place = wiki.place(path)
+        place, title = wiki.place(path), wiki.title(path).removesuffix(proposer.titled(""))
         is_list = (is_index(path) and not wiki.project.preset.pages_are_folders) or name_of(path) == "LEARNINGS.md"
-        names = [set(terms(name)) for name in (wiki.title(path), *wiki.files[path].meta.aliases)]
-        if not (is_list or place.pitfalls or place.transcript) and any(
-            2 * len(each & said) > len(each) for each in names
-        ):
+        names = [set(terms(name)) for name in (title, *wiki.files[path].meta.aliases)]
+        is_for_lessons = not (is_list or place.pitfalls or place.transcript or "evolution/pending/" in path)
+        if is_for_lessons and any(2 * len(each & said) > len(each) for each in names):
             return path
     return None

@@ -1,6 +1,5 @@
-"""Reading one session: what it states, and what a model finds in it."""
+"""What a model finds in a session, and the page that a remark is about."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
@@ -8,21 +7,17 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from ...errors import WikibrainError
-from ...pages.text import one_line
 from ...recall.inject import inject
 from ...wiki.lookup import find_page
-from ...wiki.wiki import Wiki
 from ..model import prompts
 from ..model.client import Model
-from ..model.quotes import Quotable, words_of
+from ..model.quotes import Quotable
 from ..proposer import Proposer
 from .learnings import Learning, Statement
-from .stated import stated_in
+from .survey import MENTION, is_in_wiki
 from .transcript import Turn
 
-_CITATION = re.compile(r"(?m)^\s*Source: (.+)\n\s*Updated: ")
-_MENTION = re.compile(r"(?<![\w./-])[\w./-]{1,300}\.md\b")
-_MOST_STATEMENTS, _MOST_PAGES, _MOST_EARLIER = 200, 20, 40
+_MOST_EARLIER = 40
 _CONTEXT_TOKENS = 2_000
 
 
@@ -51,55 +46,9 @@ class Reading(Struct):
     confirmations: list[Remark] = []
 
 
-class Survey:
-    """What one pass over a session's turns shows with no model."""
-
-    def __init__(self, wiki: Wiki, turns: Iterable[Turn]) -> None:
-        self.topic = ""
-        self.pages: dict[str, None] = {}
-        # Those whose pages the session was given.
-        self.clients: set[str] = set()
-        self._wiki, self._given = wiki, set[str]()
-        self._stated: dict[str, Statement] = {}
-        for turn in turns:
-            self._read(turn)
-
-    def _read(self, turn: Turn) -> None:
-        wiki, text = self._wiki, turn.text
-        cited = _CITATION.findall(text) if "Source: " in text else []
-        self.clients |= {client for path in cited if (client := wiki.place(path).client) in wiki.clients and client}
-        for name in (*cited, *(_MENTION.findall(text) if ".md" in text and turn.role != "given" else ())):
-            endings = (name.split("/", cut)[-1] for cut in range(name.count("/") + 1))
-            self.pages |= dict.fromkeys([path for path in endings if path in wiki.pages][:1])
-        if turn.role == "given":
-            self._given.update(words_of(each.summary) for each in stated_in(text))
-        elif turn.role != "tool":
-            if not self.topic and turn.role != "assistant":
-                lines = (line.strip(" #>$*") for line in text[:5000].split("\n"))
-                self.topic = one_line(next((each for each in lines if " " in each and each[0] != "<"), ""), 200)
-            # Only a real UUID can be trusted to mean one message.
-            origin = turn.uuid if len(turn.uuid) == 36 else ""
-            for each in stated_in(text):
-                # What the session said before the wiki gave it is its own.
-                if (words := words_of(each.summary)) not in self._given and len(self._stated) < _MOST_STATEMENTS:
-                    self._stated[words] = replace(each, origin=origin)
-
-    def stated(self, proposer: Proposer) -> list[Statement]:
-        return [each for each in self._stated.values() if not is_in_wiki(proposer, each.summary)]
-
-    def touched(self, proposer: Proposer) -> list[str]:
-        return [path for path in self.pages if path in proposer.wiki.live][:_MOST_PAGES]
-
-
-def is_in_wiki(proposer: Proposer, text: str) -> bool:
-    """In these very words, so that the session most likely had it from there."""
-    words = words_of(text)
-    return any(words in words_of(proposer.wiki.text(path)) for path in proposer.related(text))
-
-
 def spoken(turns: Iterable[Turn]) -> Iterator[str]:
     """The lines that a model reads."""
-    for turn in (each for each in turns if each.role != "given"):
+    for turn in (each for each in turns if each.role not in ("given", "reported")):
         yield from f"[{turn.role}]\n{turn.text}\n\n".splitlines(keepends=True)
 
 
@@ -149,7 +98,7 @@ def with_page(proposer: Proposer, statement: Statement) -> Statement | None:
     """A contradiction or a confirmation, with the path of the page that it means. None if there is no such page."""
     if statement.kind not in ("contradiction", "confirmation"):
         return statement
-    mentioned = _MENTION.findall(statement.summary)
+    mentioned = MENTION.findall(statement.summary)
     for name in [statement.subject] if statement.subject else [statement.summary, *mentioned]:
         try:
             return replace(statement, subject=find_page(proposer.wiki, name))

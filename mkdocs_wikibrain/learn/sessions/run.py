@@ -6,25 +6,24 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...edit.actor import UNNAMED_AGENT, actor_of
 from ...edit.writer import Request
 from ...errors import ConflictError, ForbiddenError, WikibrainError
-from ...pages.text import one_line
 from ...recall.opened import OpenWiki
 from ...settings.project import Project
 from ...state.folder import now, state_folder
 from ..model.client import UnavailableError, model_for
 from ..proposer import PRODUCT, Proposed, Proposer, digest
-from ..queue import Note, Queue
+from ..queue import Note, Queue, session_name
 from ..sources.ingest import ingest_queued
 from .episode import propose_episode
 from .handed import Handed, handed_in, statements_of
-from .learnings import Learning, Statement, learning_of, read_learnings, save_new
-from .reading import Survey, read_by, spoken, with_page
+from .learnings import MOST_STATEMENTS, Learning, Statement, learning_of, read_learnings, save_new
+from .reading import read_by, spoken, with_page
+from .survey import Survey
 from .transcript import check_size, read_turns
-
-_MOST_HANDED = 200
 
 
 class LearnResult(Struct):
@@ -66,7 +65,8 @@ class Learner:
             if (handed := handed_in(file)) is not None:
                 reports += handed
                 continue
-            blank = Note(1, "", now(), "transcript", file.name, agent=self._agent, client=self._client)
+            name, origin = file.name.encode(errors="replace").decode(), digest(bytes(file.resolve()))
+            blank = Note(1, "", now(), "transcript", name, agent=self._agent, client=self._client, origin=origin)
             if (note := self._queue.add(blank, read_turns(file))) and note.id not in notes:
                 notes[note.id] = note
             else:
@@ -87,59 +87,62 @@ class Learner:
             each for each in notes if self._agent in (None, each.agent) and self._client in (None, each.client)
         )
 
-    def take(self, handed: Handed, is_trusted: bool = True) -> None:
-        """A report may name its own agent and client only where whoever hands it in could have."""
-        if handed.client and handed.client != self._client and (self._client or not is_trusted):
+    def take(self, handed: Handed, is_from_agent: bool = False) -> None:
+        """A report may name its own client only where whoever hands it in could have."""
+        if handed.client and handed.client != self._client and (self._client or is_from_agent):
             raise ForbiddenError("these learnings name a client other than the one that is being worked for")
-        agent = self._agent or (handed.agent if is_trusted else None)
+        agent, client = self._agent or handed.agent, handed.client or self._client
         statements = list(statements_of(handed))
-        if len(statements) > _MOST_HANDED:
-            raise WikibrainError(f"one session may hand in at most {_MOST_HANDED} learnings, not {len(statements)}")
-        proposer = self._proposer(handed.client or self._client)
-        session = one_line(str(handed.session_id or "").encode(errors="replace").decode(), 200)
+        # An agent's own episode is held to its layers, and is not for it to accept.
+        proposer = self._proposer(client, self._agent if is_from_agent else None)
+        session = session_name("" if handed.session_id is None else str(handed.session_id))
         before = len(self.result.learnings)
-        learnings = self._record(proposer, statements, session or digest(repr(statements)), agent)
+        learnings = self._record(proposer, statements, session or digest(ascii(statements)), agent)
         if learnings and len(self.result.learnings) == before:
             self.result.repeated += 1
         else:
             self.result.inputs += 1
         self._finish(proposer, learnings, "", [])
 
-    def _proposer(self, client: str | None) -> Proposer:
-        return Proposer(self._opened, Request(client=client, person=PRODUCT))
+    def _proposer(self, client: str | None, agent: str | None = None) -> Proposer:
+        return Proposer(self._opened, Request(agent, client, PRODUCT))
 
     def _read_all(self, notes: Iterable[Note]) -> None:
         waiting = list(notes)
         for done, note in enumerate(waiting, 1):
             try:
-                self._read(note)
+                if copy := self._queue.copied(note):
+                    self._read(note := copy)
+                else:
+                    self.result.repeated += 1
             except WikibrainError as error:
                 is_down = isinstance(error, UnavailableError)
                 others = f", with {len(waiting) - done} more" * (is_down and done < len(waiting))
                 self.result.errors.append(
-                    f"{note.name}: {error}" + f". It stays queued{others}" * self._is_queued(note)
+                    f"{note.name}: {error}" + f". It stays queued{others}" * self._queue.holds(note)
                 )
                 if is_down:
                     return
 
-    def _is_queued(self, note: Note) -> bool:
-        return any(each.stem == note.id or note.file for each in self._queue.waiting())
-
-    def _read(self, queued: Note) -> None:
-        if (note := self._queue.copied(queued)) is None:
-            self.result.repeated += 1
-            return
+    def _read(self, note: Note) -> None:
         if note.kind == "source":
             self.result.proposals += ingest_queued(self._opened, self._queue, note)
             self.result.inputs += 1
             return
         survey = Survey(self._opened.wiki, self._queue.turns(note))
-        if len(clients := survey.clients | set(filter(None, [note.client]))) > 1:
+        # A session that also reported through `wiki_learn` is still one session.
+        note = replace(note, session=session_name(survey.reported_as) or note.session)
+        if len(clients := survey.clients | self._named_clients(note)) > 1:
             self._queue.drop(note)
             raise ForbiddenError("the session was given pages of more than one client, so nothing is learned from it")
         # A session that was given a client's pages worked for that client, whether or not anyone said so.
         proposer = self._proposer(next(iter(clients), None))
-        self._record(proposer, survey.stated(proposer), note.session, note.agent)
+        stated = [replace(each, origin=each.origin or note.origin) for each in survey.stated(proposer)]
+        self._record(proposer, stated, note.session, note.agent)
+        if survey.is_cut_short:
+            self.result.warnings.append(
+                f"{note.name}: only its first {MOST_STATEMENTS} statements were taken; split it"
+            )
         if model := model_for(self._project, "learn", proposer.client):
             for portion in model.portions(spoken(self._queue.turns(note))):
                 if not self._queue.was_read(mark := digest(note.session, proposer.client, portion)):
@@ -158,10 +161,16 @@ class Learner:
         self._queue.archive(note)
         self.result.inputs += 1
 
+    def _named_clients(self, note: Note) -> set[str]:
+        """Its own; or else the one for which its session was read before, so that no second reading shares it."""
+        if note.client:
+            return {note.client}
+        return {each.client for each in read_learnings(self._project) if each.client and each.session == note.session}
+
     def _record(self, proposer: Proposer, found: list[Statement], session: str, agent: str | None) -> list[Learning]:
         placed = [each for statement in found if (each := with_page(proposer, statement))]
         self.result.dropped += len(found) - len(placed)
-        agent = one_line(agent, 80) if agent and agent != UNNAMED_AGENT else None
+        agent = agent if agent and agent != UNNAMED_AGENT else None
         learnings = [learning_of(self._project, each, session, agent, proposer.client) for each in placed]
         self.result.learnings += save_new(self._project, learnings)
         return learnings

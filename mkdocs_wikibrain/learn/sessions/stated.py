@@ -1,6 +1,7 @@
 """The PITFALL, RULE and DECISION fields that a text states, however a chat or a terminal has dressed them."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -21,7 +22,9 @@ _FIELD = re.compile(
 _VALUE = re.compile(
     r"(?:\n[ \t]*[-*+] [^\n]*)+|\n?[^\n]*(?:\n(?:[ \t]+[^\s*+>$-]|[a-z(](?![\w@:~/.-]*[$#>:] ))[^\n]*)*"
 )
-_PLACEHOLDER = re.compile(r"[<{\[].*[>}\]]|\W*")
+_BOLD = re.compile(r"(?<![\w*])\*\*(\w[^*]{0,300})\*\*")
+_FENCE = re.compile(r"(?m)^[ \t]{0,8}```")
+_PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|\W*")
 # A field states its lesson outright, which is worth more than a model's reading between the lines.
 _STATED, _INCOMPLETE = 0.9, 0.6
 _MOST_BETWEEN = 400
@@ -30,7 +33,7 @@ _MOST_BETWEEN = 400
 def confidence_in(value: object) -> float | None:
     """From a number, a percentage or a word."""
     text = str(value).strip().lower()
-    if found := re.match(r"(\d*[.,]?\d+) ?(%?)(?!\S*\d)", text):
+    if found := re.match(r"(\d{0,3}[.,]?\d{1,20}) ?(%?)(?!\S*\d)", text):
         number = float(found[1].replace(",", ".")) / (100 if found[2] else 1)
         return number if number <= 1 else None
     return CONFIDENCE_WORDS.get(text.rstrip("."))
@@ -38,7 +41,14 @@ def confidence_in(value: object) -> float | None:
 
 def fields_in(text: str) -> Iterator[tuple[str, str, int, int]]:
     """Each key with its value, and where the two start and end."""
-    found = list(_FIELD.finditer(text))
+    # In code, `rule: x` is a setting or a type. Only capitals make a field there.
+    fences = [each.start() for each in _FENCE.finditer(text)] if "```" in text else []
+    found = [
+        field
+        for field in _FIELD.finditer(text)
+        if (key := field["first"] or field["later"]).isupper()
+        or not (bisect(fences, field.start()) % 2 or (key.islower() and field[0][0] in " \t"))
+    ]
     for field, following in zip(found, [*found[1:], None], strict=False):
         value = _VALUE.match(text, field.end(), min(following.start() if following else len(text), field.end() + 3000))
         assert value
@@ -46,7 +56,7 @@ def fields_in(text: str) -> Iterator[tuple[str, str, int, int]]:
         said = ("; " if value[0].lstrip("\n \t")[:2] in ("- ", "* ") else " ").join(map(str.strip, lines))
         yield (
             (field["first"] or field["later"]).upper(),
-            said.rstrip(" /|—-").removesuffix("**"),
+            _BOLD.sub(r"\1", re.sub(r"(?:^| )[/|—-] ?$", "", said).strip()).removesuffix("**"),
             field.start(),
             value.end(),
         )

@@ -155,7 +155,7 @@ class _Scope:
                 said = [each.says.text or "a session found this page to be wrong" for each in learnings]
                 reason = f"{page} needs review: a session found otherwise"
                 self._proposer.offer([dispute(self._proposer, page, said)], reason, list(map(_mark, learnings)))
-                self._result.flagged.append(page)
+                self._result.flagged += [page] * (page not in self._result.flagged)
 
     def _confirm(self, confirmations: dict[str, list[Learning]]) -> None:
         # What holds for one client says nothing for the rest.

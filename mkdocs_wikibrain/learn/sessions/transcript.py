@@ -1,17 +1,18 @@
 """A transcript file as turns: Claude Code's JSON Lines, a terminal capture, or plain notes. It is streamed."""
 
 import contextlib
+import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
 
 from ...errors import WikibrainError
 from ...pages.secrets import redact_secrets
+from ...pages.text import normalise_line_ends
 
 MAX_BYTES = 200 * 1024 * 1024
 # A longer line of JSON holds an image or a file, not speech.
@@ -25,12 +26,23 @@ _ESCAPE = re.compile(
 _CURSOR_RIGHT = re.compile(r"\x1b\[\d{0,4}[CG]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _FRAME = re.compile(r"^([ \t]*)[⏺●•⎿│┃❯][ \t]?|[ \t]*[│┃]$")
-_HOSTS_OWN = re.compile(r"<(system-reminder|[a-z-]{1,40}-hook)>(.{0,200000}?)(?:</\1>|\Z)", re.S)
+# What the host puts into a message: reminders, and the output of hooks and of the user's own commands.
+_HOSTS_OWN = re.compile(
+    r"<(system-reminder|ide_[a-z_]{1,20}|[a-z-]{1,40}-(?:hook|stdout|stderr))>(.*?)(?:</\1>|\Z)", re.S
+)
+_LINE_NUMBER = re.compile(r"(?m)^ {0,8}\d{1,7}[→\t]")
+_PART_OF_A_KEY = re.compile(r"\s*(?:[\w+/=]{16,}|.*-----BEGIN.*)")
+_READS_THE_WIKI = re.compile(r"wiki_[a-z]+|wikibrain|\.md\b")
+# The head of a page in a bundle, or from `wiki_read`.
+CITATION = re.compile(r"(?m)^[ \t>]*Source: (.+)\n[ \t>]*(?:Updated: (\S+)|sha256: ).*")
+
+# Only "user", "assistant" and "notes" can state something. "given" is what hooks, the wiki and Markdown files put in;
+# "reported" is the id under which the session called `wiki_learn`.
+Role = Literal["user", "assistant", "notes", "call", "tool", "given", "reported"]
 
 
 class Turn(Struct, frozen=True, omit_defaults=True):
-    # Only a user, an assistant or notes can state something. "given" is what hooks and the wiki put in.
-    role: Literal["user", "assistant", "notes", "tool", "given"]
+    role: Role
     text: str
     session: str = ""
     # Stays the same in a session that was forked from this one.
@@ -59,7 +71,8 @@ def turns_of(lines: Iterator[str], name: str) -> Iterator[Turn]:
     first = opening[-1] if opening else ""
     if "\0" in first and "\x1b" not in first:
         raise WikibrainError(f"{name} holds NUL bytes, as UTF-16 does; save it as UTF-8")
-    if re.match(r'\s*\{\s*"', first):
+    # One that `tail` has cut starts in the middle of a line.
+    if re.match(r'\s*\{\s*"', first) or (first.strip() and name.lower().endswith(".jsonl")):
         yield from _of_json_lines(chain(opening, lines), name)
     else:
         yield from _of_text(chain(opening, lines), name)
@@ -75,16 +88,23 @@ def _of_text(lines: Iterable[str], name: str) -> Iterator[Turn]:
                 raise WikibrainError(f"{name}:{number}: the file is not UTF-8; save it as UTF-8")
             line = line.encode(errors="replace").decode()
         held.append(line := _as_shown(line.rstrip("\n")))
-        if (size := size + len(line) + 1) > _TURN_CHARACTERS * (1 if not line else 2):
+        size += len(line) + 1
+        # Each turn is redacted alone, so none should end inside a private key.
+        if size > _TURN_CHARACTERS and size > _TURN_CHARACTERS * (
+            4 if _PART_OF_A_KEY.fullmatch(line) else 1 + bool(line)
+        ):
             yield Turn("notes", "\n".join(held))
             held, size = [], 0
     if text := "\n".join(held).strip("\n"):
         yield Turn("notes", text)
 
 
+def _without_escapes(text: str) -> str:
+    return _ESCAPE.sub("", _CURSOR_RIGHT.sub(" ", text)) if "\x1b" in text else text
+
+
 def _as_shown(line: str) -> str:
-    if "\x1b" in line:
-        line = _ESCAPE.sub("", _CURSOR_RIGHT.sub(" ", line))
+    line = _without_escapes(line)
     if "\b" in line:
         kept: list[str] = []
         for character in line:
@@ -99,48 +119,62 @@ def _of_json_lines(lines: Iterable[str], name: str) -> Iterator[Turn]:
     wiki_calls: set[str] = set()
     is_readable = False
     for line in lines:
-        with contextlib.suppress(msgspec.DecodeError, RecursionError):
-            if isinstance(entry := msgspec.json.decode(line.encode(errors="replace")), dict):
+        # Not msgspec: it refuses a whole line for half an emoji, which a host leaves where it cuts text short.
+        with contextlib.suppress(ValueError, RecursionError):
+            if isinstance(entry := json.loads(line), dict):
                 is_readable = True
-                session, uuid = (
-                    each if isinstance(each := entry.get(key), str) else "" for key in ("sessionId", "uuid")
+                session, uuid = (_strings(entry.get(key))[:200] for key in ("sessionId", "uuid"))
+                yield from (
+                    Turn(role, text, session, uuid) for role, text in _of_entry(entry, wiki_calls) if text.strip()
                 )
-                for role, text in _of_entry(entry, wiki_calls):
-                    yield from [Turn(role, text, session[:200], uuid[:200])] if text.strip() else []
     if not is_readable:
-        raise WikibrainError(f"{name} starts as JSON does, but no line of it is valid JSON")
+        raise WikibrainError(f"{name} looks like JSON Lines, but no line of it is valid JSON")
 
 
-def _of_entry(entry: dict[str, Any], wiki_calls: set[str]) -> Iterator[tuple[Any, str]]:
+def _of_entry(entry: dict[str, Any], wiki_calls: set[str]) -> Iterator[tuple[Role, str]]:
     message = found if isinstance(found := entry.get("message"), dict) else entry
     role = entry.get("type") if entry.get("type") in ("user", "assistant") else message.get("role")
+    attachment, content = entry.get("attachment"), message.get("content")
+    if isinstance(attachment, dict) and attachment.get("type") == "queued_command":
+        role, content = "user", attachment.get("prompt")
     # A summary made at compaction repeats what the wiki gave, in the user's name.
     if role not in ("user", "assistant") or entry.get("isMeta") or entry.get("isCompactSummary"):
-        yield "given", _strings(entry.get("attachment") or message.get("content"))
+        # What the user types ahead is noted here first, and comes again when it is sent.
+        if entry.get("type") != "queue-operation":
+            yield "given", _strings(attachment or content)
         return
-    content = message.get("content")
     for block in content if isinstance(content, list) else [content]:
         block = block if isinstance(block, dict) else {"type": "text", "text": block}
-        if block.get("type") == "text" and isinstance(text := block.get("text"), str):
+        if block.get("type") == "text":
+            text = _strings(block.get("text"))
             yield from (("given", found[2]) for found in _HOSTS_OWN.finditer(text))
-            yield role, _HOSTS_OWN.sub("", text)
+            yield "user" if role == "user" else "assistant", _HOSTS_OWN.sub("", text)
         elif block.get("type") == "tool_use":
-            call = f"{_strings(block.get('name'))} {_strings(block.get('input'))}"
-            if re.search(r"wiki_[a-z]+|wikibrain", call[:_TOOL_CHARACTERS]):
+            tool, given = _strings(block.get("name")), block.get("input")
+            call = f"{tool} {_strings(given)}"
+            # What a subagent reports is its own finding, whatever it was told to read.
+            if tool not in ("Task", "Agent") and _READS_THE_WIKI.search(call[:_TOOL_CHARACTERS]):
                 wiki_calls.add(str(block.get("id")))
-            yield "tool", _shortened(call)
+            if tool.endswith("wiki_learn") and isinstance(given, dict):
+                yield "reported", str(own) if type(own := given.get("session_id")) is int else _strings(own)
+            yield "call", _shortened(call)
         elif block.get("type") == "tool_result":
-            result = _strings(block.get("content"))
-            if str(block.get("tool_use_id")) in wiki_calls or re.search(r"(?m)^Source: .*\nUpdated: ", result):
+            result = _LINE_NUMBER.sub("", _strings(block.get("content")))
+            if str(block.get("tool_use_id")) in wiki_calls or ("Source: " in result and CITATION.search(result)):
                 yield "given", result
             else:
                 yield "tool", _shortened(result)
 
 
 def _strings(value: Any) -> str:
+    """Escape codes go before redaction, since one may stand in the middle of a secret."""
     if isinstance(value, dict):
         value = [item for key, item in value.items() if key not in ("type", "source")]
-    return "\n".join(map(_strings, value)) if isinstance(value, list) else value if isinstance(value, str) else ""
+    if isinstance(value, list):
+        return "\n".join(map(_strings, value))
+    return (
+        normalise_line_ends(_without_escapes(value.encode(errors="replace").decode())) if isinstance(value, str) else ""
+    )
 
 
 def _shortened(text: str) -> str:

@@ -1,0 +1,102 @@
+"""What one pass over a session shows with no model: what it states, what it was given, and for whom it worked."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from ...pages.text import one_line, unescaped
+from ...wiki.wiki import Wiki
+from ..model.quotes import words_of
+from ..proposer import Proposer
+from .learnings import MOST_STATEMENTS, Statement
+from .stated import stated_in
+from .transcript import CITATION, Turn
+
+MENTION = re.compile(r"(?<![\w./-])[\w./-]{1,300}\.md\b")
+# The head of a bundle, and a line of `wiki_query` or `wiki_list`.
+_GREETING = re.compile(
+    r"(?m)^[ \t>]*(?:(?:Agent|Role|Team): .*\n[ \t>]*)?Client: (.+)\n[ \t>]*\n[ \t>]*# .*\n[ \t>]*Source: "
+)
+_HIT = re.compile(r"(?m)^(\S{1,300}\.md): ")
+# As much as is surely part of a cited page: its headings, fields and lists, up to the first line that is none.
+_PASSAGE = re.compile(r"(?:\n[ \t>]*+(?:(?:#|[-*] |[A-Z_]+:).*)?(?=\n|\Z))*+")
+_NO_TOPIC = re.compile(r"<|Script started|(?:Agent|Role|Team|Client|Source|Updated): ")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_MOST_PAGES = 20
+
+
+class Survey:
+    def __init__(self, wiki: Wiki, turns: Iterable[Turn]) -> None:
+        self.topic = ""
+        # Those whose pages the session was given, or opened.
+        self.clients: set[str] = set()
+        # The id under which it handed in learnings itself.
+        self.reported_as = ""
+        self.is_cut_short = False
+        self._wiki, self._pages, self._given = wiki, dict[str, None](), set[str]()
+        self._stated: dict[str, Statement] = {}
+        for turn in turns:
+            if turn.role == "reported":
+                self.reported_as = self.reported_as or one_line(turn.text, 200)
+            else:
+                self._note_pages(turn)
+                self._note_statements(turn)
+
+    def _note_pages(self, turn: Turn) -> None:
+        wiki, text = self._wiki, turn.text
+        seen = [found[1] for found in CITATION.finditer(text)] if "Source: " in text else []
+        clients = [wiki.place(path).client for path in seen] + (_GREETING.findall(text) if seen else [])
+        if ".md" in text:
+            seen += (_HIT if turn.role == "given" else MENTION).findall(text)
+        for name in seen:
+            endings = (name.split("/", cut)[-1] for cut in range(name.count("/") + 1))
+            if path := next(filter(wiki.files.__contains__, endings), None):
+                self._pages[path] = None
+                # A name in a listing or in passing shows nothing of the page.
+                clients += [wiki.place(path).client] * (turn.role in ("given", "call"))
+        self.clients.update(client for client in clients if client and client in wiki.clients)
+
+    def _note_statements(self, turn: Turn) -> None:
+        text = turn.text
+        if turn.role == "given":
+            self._given.update(_words(each.summary) for each in stated_in(text))
+        if turn.role not in ("user", "assistant", "notes"):
+            return
+        if not self.topic and turn.role != "assistant":
+            lines = (line.strip(" #>$*") for line in text[:5000].split("\n"))
+            self.topic = one_line(next((each for each in lines if " " in each and not _NO_TOPIC.match(each)), ""), 200)
+        # A pasted page that is as it was can be held against the wiki. Of one that has changed, only this copy is left.
+        for cited in CITATION.finditer(text) if "Source: " in text else ():
+            is_as_it_was = cited[1] in self._wiki.files and cited[2] == str(self._wiki.updated(cited[1]) or "unknown")
+            if not is_as_it_was and (passage := _PASSAGE.match(text, cited.end())):
+                self._given.update(_words(each.summary) for each in stated_in(passage[0]))
+        # Only a real UUID can be trusted to mean one message.
+        origin = turn.uuid if _UUID.fullmatch(turn.uuid) else ""
+        for each in stated_in(text):
+            if (words := _words(each.summary)) in self._stated or len(self._stated) < MOST_STATEMENTS:
+                # What the session said before it was given the same is its own.
+                if words not in self._given and (each.fix or not self._stated.get(words, each).fix):
+                    self._stated[words] = replace(each, origin=origin)
+            else:
+                self.is_cut_short = True
+
+    def stated(self, proposer: Proposer) -> list[Statement]:
+        wiki = proposer.wiki
+        seen = "".join(_words(wiki.text(path)) for path in self._pages if path in wiki.pages) if self._stated else ""
+        return [
+            each for words, each in self._stated.items() if words not in seen and not is_in_wiki(proposer, each.summary)
+        ]
+
+    def touched(self, proposer: Proposer) -> list[str]:
+        return [path for path in self._pages if path in proposer.wiki.live][:_MOST_PAGES]
+
+
+def _words(text: str) -> str:
+    return words_of(unescaped(text))
+
+
+def is_in_wiki(proposer: Proposer, text: str) -> bool:
+    """In these very words, so that the session most likely had it from there."""
+    words = _words(text)
+    return any(words in _words(proposer.wiki.text(path)) for path in proposer.related(text))
