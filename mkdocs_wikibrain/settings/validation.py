@@ -5,6 +5,7 @@ import typing
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -30,7 +31,18 @@ def parse_settings(options: Any, root: Path) -> Settings:
     _require("rules", "rule", settings.rules, RULE_NAMES)
     for pattern, override in settings.paths.items():
         _require(f"paths.{pattern}.rules", "rule", override.rules, RULE_NAMES)
+    for model in settings.model:
+        if model.url and not _is_address(model.url):
+            raise WikibrainError("setting model.url: expected an address such as http://localhost:8080/v1")
     return settings
+
+
+def _is_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return url.isprintable() and parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def _require(place: str, noun: str, names: Iterable[str], known: Iterable[str]) -> None:

@@ -48,15 +48,19 @@ class Model:
         (reference,), definitions = msgspec.json.schema_components([shape], ref_template="#/$defs/{name}")
         schema = definitions.pop(reference["$ref"].rpartition("/")[2]) | {"$defs": definitions}
         instructions = f"{instructions}\n\n{_DATA_IS_DATA}{msgspec.json.encode(schema).decode()}"
-        texts = {name: redact(text, self._hides_contacts)[0] for name, text in material.items() if text}
+        texts = {name: self.redacted(text) for name, text in material.items() if text}
         # No text can hold its own hash, so none can close its tag.
         mark = hashlib.sha256("".join(texts.values()).encode()).hexdigest()[:8]
         prompt = "\n\n".join(f"<{name}-{mark}>\n{text}\n</{name}-{mark}>" for name, text in texts.items())
         answer = self._answer(instructions, prompt, schema)
         try:
             return msgspec.json.decode(re.sub(r"(?s)\A\s*```\w*|```\s*\Z", "", answer), type=shape, strict=False)
-        except (msgspec.DecodeError, RecursionError) as error:
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise WikibrainError(f"{self._name} gave an answer that cannot be used: {_cause(error)}") from None
+
+    def redacted(self, text: str) -> str:
+        """`ask` does this itself. Do it before cutting a text too: half a secret would not be recognised."""
+        return redact(text, self._hides_contacts)[0]
 
     @property
     def _name(self) -> str:
@@ -64,7 +68,7 @@ class Model:
 
     def _answer(self, instructions: str, prompt: str, schema: dict[str, Any]) -> str:
         with needs_extra("llm"):
-            import anyio
+            from anyio.from_thread import start_blocking_portal
             from pydantic_ai import exceptions
 
         model = self._provided()
@@ -72,12 +76,17 @@ class Model:
             self.settings.name, self._cost(model, int(_MARGIN * count_tokens(instructions + prompt)), _ANSWER_TOKENS)
         )
         try:
-            response = anyio.run(self._request, model, instructions, prompt, schema)
-        except (TimeoutError, exceptions.ModelTimeoutError):
+            # In a thread of its own, since the caller may have an event loop running.
+            with start_blocking_portal() as portal:
+                response = portal.call(self._request, model, instructions, prompt, schema)
+        except (exceptions.ModelRequestTimeout, exceptions.ModelTimeoutError):
             # It may have been billed, so what was booked stands.
             raise UnavailableError(f"{self._name} did not answer within {self.settings.timeout:g} s") from None
         except exceptions.UnexpectedModelBehavior as error:
             raise WikibrainError(f"{self._name} gave an answer that cannot be used: {_cause(error)}") from None
+        except exceptions.ModelContextWindowExceededError:
+            self._account.settle(call, Cost())
+            raise WikibrainError(f"{self._name} cannot read this much at once; lower model.reads_tokens") from None
         except (exceptions.AgentRunError, exceptions.UserError) as error:
             self._account.settle(call, Cost())
             is_limited = isinstance(error, exceptions.ModelRateLimitError) or getattr(error, "status_code", 0) == 429
@@ -92,7 +101,6 @@ class Model:
     async def _request(
         self, model: "Provided", instructions: str, prompt: str, schema: dict[str, Any]
     ) -> "ModelResponse":
-        import anyio
         from pydantic_ai.direct import model_request
         from pydantic_ai.messages import ModelRequest
         from pydantic_ai.models import ModelRequestParameters
@@ -101,14 +109,13 @@ class Model:
         parameters = ModelRequestParameters()
         if model.profile.get("supports_json_schema_output"):
             parameters = ModelRequestParameters(output_mode="native", output_object=OutputObjectDefinition(schema))
-        with anyio.fail_after(self.settings.timeout):
-            async with model:
-                return await model_request(
-                    model,
-                    [ModelRequest.user_text_prompt(prompt, instructions=instructions)],
-                    model_settings={"max_tokens": _ANSWER_TOKENS},
-                    model_request_parameters=parameters,
-                )
+        async with model:
+            return await model_request(
+                model,
+                [ModelRequest.user_text_prompt(prompt, instructions=instructions)],
+                model_settings={"max_tokens": _ANSWER_TOKENS, "request_timeout": self.settings.timeout},
+                model_request_parameters=parameters,
+            )
 
     def _provided(self) -> "Provided":
         from pydantic_ai.exceptions import UserError
@@ -118,11 +125,15 @@ class Model:
         try:
             if self.settings.url:
                 from pydantic_ai.models.openai import OpenAIChatModel
+                from pydantic_ai.profiles.openai import OpenAIModelProfile
                 from pydantic_ai.providers.openai import OpenAIProvider
 
                 # Never OPENAI_API_KEY: that one is not this server's to see.
                 key = os.environ.get("WIKIBRAIN_MODEL_KEY") or "none"
-                model = OpenAIChatModel(self.settings.name, provider=OpenAIProvider(self.settings.url, key))
+                # A server that ignored the newer name of the limit could write more than was booked.
+                profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=False)
+                provider = OpenAIProvider(self.settings.url, key)
+                model = OpenAIChatModel(self.settings.name, provider=provider, profile=profile)
             else:
                 model = infer_model(self.settings.name)
         except (UserError, ImportError, ValueError) as error:

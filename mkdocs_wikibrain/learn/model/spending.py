@@ -49,7 +49,7 @@ def spent_this_month(project: Project, client: str | None) -> Cost:
     file, calls = project.state_dir / "spending" / f"{now():%Y-%m}.jsonl", {}
     for line in file.read_bytes().splitlines() if file.exists() else ():
         # A full disk can leave half a line.
-        with contextlib.suppress(msgspec.DecodeError):
+        with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError):
             call = msgspec.json.decode(line, type=Call)
             calls[call.id] = call
     return sum((call.cost for call in calls.values() if call.client == client), Cost())

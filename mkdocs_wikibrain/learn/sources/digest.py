@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...pages.headings import plain_text
 from ...pages.parse import Document
@@ -48,7 +49,10 @@ def plain_digest(text: str) -> Digest:
         document = Document(text[:_OPENING])
     except UnreadableError:  # past a limit that pages are held to
         document = Document(text[:2000].replace("[", "("), has_frontmatter=False)
-    title = next((each.text for each in document.headings[:1] if each.level == 1), "")
+    declared = document.frontmatter.values.get("title")
+    title = declared and declared.plain()
+    if not (title and isinstance(title, str)):
+        title = next((each.text for each in document.headings[:1] if each.level == 1), "")
     blocks = [
         document.text[each.start : each.end][:2000] for each in document.structure.blocks if each.kind == "Paragraph"
     ]
@@ -56,33 +60,49 @@ def plain_digest(text: str) -> Digest:
         one_line(each, 400) for block in blocks or [document.body[:2000]] for each in sentences(plain_text(block))[:1]
     ]
     said = [each for each in firsts if len(each.encode()) > 25][:_PLAIN_CLAIMS] or firsts[:1]
-    gap = "No model read this source: its key points are only the opening sentences of its paragraphs."
+    gap = "The key points are only the opening sentences of the source's first paragraphs."
     return Digest([Claim(each, each) for each in said], title, summary="".join(said[:1]), data_gaps=[gap])
 
 
-def digest_by(model: Model, proposer: Proposer, text: str) -> Digest:
-    """Of as much of the source as the cap on spending allows."""
-    whole, read = Digest([]), 0
+def digest_by(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]:
+    """Of as much of the source as the cap on spending allows, and how many claims did not quote it."""
+    whole, read, dropped = Digest([]), 0, 0
     for portion in model.portions(found[0] for found in re.finditer(r".*\n|.+", text)):
         try:
             part = model.ask(prompts.INGEST, {"wiki-pages": pages_for(proposer, portion), "source": portion}, Digest)
         except OverCapError:
             if not read:
                 raise
-            whole.data_gaps.append(f"The cap on spending let a model read only the first {read / len(text):.0%}.")
+            whole.data_gaps.append(f"The cap on spending let a model read only the first {read / len(text):.1%}.")
             break
-        if read:
+        part, unquoted = checked(part, portion, proposer)
+        if whole.claims:
             whole.claims += part.claims
             whole.counter_arguments += part.counter_arguments
+            whole.data_gaps += part.data_gaps
         else:
             whole = part
-        read += len(portion)
-    return whole
+        read, dropped = read + len(portion), dropped + unquoted
+    return whole, dropped
 
 
 def checked(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
-    """With only the claims that quote the source, and how many did not. With none, nothing of it is believed."""
-    source = Quotable(text, proposer.analyzer) if digest.claims else None
-    kept = [each for each in digest.claims if source and source.backs(each.claim, each.quote)][:_MOST_CLAIMS]
-    dropped, digest.claims = len(digest.claims) - len(kept), kept
-    return digest if kept else plain_digest(text), dropped
+    """With only the claims that quote the text, and how many did not. With none, nothing of it is believed."""
+    source = Quotable(text, proposer.analyzer)
+    kept = [each for each in digest.claims if source.backs(each.claim, each.quote)]
+    return replace(digest, claims=kept) if kept else Digest([]), len(digest.claims) - len(kept)
+
+
+def completed(digest: Digest, text: str) -> Digest:
+    """Of a size that can be reviewed, and with what it lacks taken from the source's own opening."""
+    plain = plain_digest(text)
+    if not digest.claims:
+        return replace(plain, data_gaps=[*plain.data_gaps, *digest.data_gaps])
+    left_out = len(digest.claims) - _MOST_CLAIMS
+    return replace(
+        digest,
+        claims=digest.claims[:_MOST_CLAIMS],
+        title=digest.title or plain.title,
+        summary=digest.summary or digest.claims[0].claim,
+        data_gaps=[*digest.data_gaps, *[f"Further claims that were left out: {left_out}."] * (left_out > 0)],
+    )

@@ -10,7 +10,8 @@ from ...pages.text import UnreadableError, decode, one_line
 from ..sessions.transcript import MAX_BYTES, check_size
 
 _PLAIN_SUFFIXES = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".log")
-_PLAIN_TYPES = ("text/plain", "text/markdown")
+_PLAIN_TYPES = ("text/plain", "text/markdown", "text/x-markdown")
+_UNKNOWN_TYPES = ("", "application/octet-stream")
 _SECONDS = 60
 
 
@@ -42,21 +43,20 @@ def from_url(url: str) -> Source:
                     raise WikibrainError(f"{origin} answered {response.status_code}")
                 declared = response.headers.get("content-length", "")
                 for chunk in response.iter_bytes():
-                    if body.write(chunk) and max(body.tell(), int(declared) if declared.isdigit() else 0) > MAX_BYTES:
+                    body.write(chunk)
+                    if max(body.tell(), int(declared) if declared.isdigit() else 0) > MAX_BYTES:
                         raise WikibrainError(f"{origin} is past the limit of 200 MB")
             body.seek(0)
-            kind, charset = (
-                response.headers.get("content-type", "").partition(";")[0].strip(),
-                response.charset_encoding,
-            )
-            if kind in _PLAIN_TYPES and (charset or "utf-8").lower() == "utf-8":
-                return Source(_decoded(body.read(), origin), origin)
-            suffix = Path(parts.path).suffix.lower()
+            kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+            suffix, charset = Path(parts.path).suffix.lower(), response.charset_encoding
+            if kind in _PLAIN_TYPES or (kind in _UNKNOWN_TYPES and suffix and suffix in _PLAIN_SUFFIXES):
+                return Source(
+                    _decoded(body.read().decode(charset).encode() if charset else body.read(), origin), origin
+                )
             return _converted(body, origin, mimetype=kind or None, charset=charset, extension=suffix or None)
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise WikibrainError(
-            f"the URL cannot be fetched: {one_line(str(error), 200) or type(error).__name__}"
-        ) from None
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError) as error:
+        cause = one_line(str(error), 200) or type(error).__name__
+        raise WikibrainError(f"the URL cannot be read: {cause}") from None
 
 
 def _decoded(data: bytes, name: str) -> str:
@@ -68,7 +68,7 @@ def _decoded(data: bytes, name: str) -> str:
 
 def _converted(stream: IO[bytes], name: str, **hints: str | None) -> Source:
     with needs_extra("ingest"):
-        from markitdown import MarkItDown, MarkItDownException, StreamInfo
+        from markitdown import MarkItDown, MarkItDownException, StreamInfo, UnsupportedFormatException
         from markitdown.converters import DocxConverter, HtmlConverter, PdfConverter
 
     # Only these: others send audio to a web service, fetch what a page names, or unpack archives.
@@ -77,6 +77,9 @@ def _converted(stream: IO[bytes], name: str, **hints: str | None) -> Source:
         reader.register_converter(converter())  # type: ignore[no-untyped-call,unused-ignore]
     try:
         result = reader.convert_stream(stream, stream_info=StreamInfo(**hints))  # type: ignore[arg-type]
+    except UnsupportedFormatException:
+        raise WikibrainError(f"{name} is not Markdown, text, HTML, PDF or Word; convert it to one of these") from None
     except MarkItDownException as error:
-        raise WikibrainError(f"{name} cannot be read as HTML, PDF or Word: {one_line(str(error), 200)}") from None
+        cause = one_line(str(error).rpartition("with message: ")[2], 200)
+        raise WikibrainError(f"{name} cannot be read: {cause}") from None
     return Source(result.markdown, name, one_line(result.title or ""))

@@ -4,6 +4,7 @@ import hashlib
 
 from msgspec.structs import asdict, replace
 
+from ...edit.plan import cleaned
 from ...edit.writer import Request, WriteResult
 from ...errors import WikibrainError
 from ...pages.redaction import redact
@@ -15,7 +16,7 @@ from ..model.client import model_for
 from ..proposer import PRODUCT, Proposed, Proposer
 from ..queue import Note, Queue
 from ..sessions.transcript import MAX_BYTES, Turn
-from .digest import Digest, checked, digest_by, plain_digest
+from .digest import Digest, checked, completed, digest_by
 from .documents import Source
 from .pages import Compilation
 
@@ -31,7 +32,8 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
     if len(source.text) > MAX_BYTES:
         raise WikibrainError("the source is past the limit of 200 MB; split it")
     plain = normalise_line_ends(source.text.encode(errors="replace").decode()).replace("\0", "").removeprefix("\ufeff")
-    text, redacted = redact(plain.strip() + "\n", not wiki.settings.keep_contact_details)
+    hides_contacts = not wiki.settings.keep_contact_details
+    text, redacted = redact(plain.strip() + "\n", hides_contacts)
     if not text.strip():
         raise WikibrainError("the source has no text; a scanned PDF needs OCR first")
     code = hashlib.sha256(text.encode()).hexdigest()[:10]
@@ -39,17 +41,21 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
     kept, evidence = next((path for path in copies if wiki.place(path).raw), None), proposer.evidence
     if kept or f"source:{code}" in evidence["pending"] | evidence["rejected"]:
         return IngestResult("unchanged", kept, None, [], None, [], [], "", 0)
-    source, dropped = source._replace(text=text), 0
-    if not handed and (model := model_for(project, "ingest", proposer.client)):
+    digest, dropped = Digest([]), 0
+    if handed:
+        # Its quotes are held against the redacted text.
+        digest, dropped = checked(cleaned(handed, hides_contacts, []), text, proposer)
+    elif model := model_for(project, "ingest", proposer.client):
         try:
-            handed = digest_by(model, proposer, text)
+            digest, dropped = digest_by(model, proposer, text)
         except WikibrainError as error:
             if note is None:
                 raise
             Queue(project).add(note, [Turn("notes", text)])
             raise WikibrainError(f"{error}. The source is queued for the next `wikibrain learn`") from None
-    digest, dropped = checked(handed, text, proposer) if handed else (plain_digest(text), 0)
-    operations = Compilation(proposer, source, digest, code).operations()
+    # File names are made of these, and a secret in a name would no longer be recognised.
+    source = Source(text, *cleaned((source.origin, source.title), hides_contacts, redacted))
+    operations = Compilation(proposer, source, completed(digest, text), code).operations()
     result = proposer.propose(operations, f"the source {source.origin or code}", [f"source:{code}"])
     return IngestResult(**asdict(replace(result, redacted=redacted + result.redacted)), dropped=dropped)
 

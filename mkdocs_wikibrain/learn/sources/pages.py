@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...edit.body import EMPTY
+from ...edit.body import EMPTY, section_span
 from ...edit.filing import raw_folder
 from ...edit.naming import free_path, slug_of
-from ...edit.operations import Extend, Keep, Operation, Supersede, Update
+from ...edit.operations import Extend, Keep, Operation, Supersede
 from ...pages.parse import Document
 from ...pages.text import MAX_PAGE_BYTES, one_line
 from ...wiki.layout import is_index
@@ -16,21 +16,27 @@ from ...wiki.paths import markdown_link
 from ..model.quotes import Quotable, words_of
 from ..proposer import Proposer
 from ..prose import as_text, first_words, items, joined, link, section
+from ..rewording import can_reword, reworded
 from .digest import Claim, Digest
 from .documents import Source
 
 _MOST_SUBJECTS, _MOST_LISTED = 15, 10
+# What a site would act on: HTML, attribute lists and macros, snippets, a redirect, and a link that may be a script.
+_ACTIVE = re.compile(
+    r"""<[A-Za-z/!?]|\{|8<|^\W*redirect\b|\](?:\(|:)(?!\s*(?:https?://|mailto:|[\w./#%?=-]*[\s)]))""", re.M
+)
 
 
 class Compilation:
     def __init__(self, proposer: Proposer, source: Source, digest: Digest, code: str) -> None:
         self._proposer, self._wiki, self._source, self._digest = proposer, proposer.wiki, source, digest
-        named = (
-            source.title or digest.title or re.sub(r"\.\w{2,8}$", "", source.origin) or first_words(digest.summary, 8)
-        )
+        file_name = "" if "://" in source.origin else re.sub(r"\.\w{2,8}$", "", source.origin)
+        named = source.title or digest.title or file_name or first_words(digest.summary, 8)
         self._title = one_line(named, 150) or f"Source {code}"
         slug = slug_of(self._title)
-        suffix = "md" if len(source.text.encode()) <= MAX_PAGE_BYTES else "txt"
+        # A site renders Markdown, but serves plain text as it is.
+        is_inert = len(source.text.encode()) <= MAX_PAGE_BYTES and not _ACTIVE.search(source.text)
+        suffix = "md" if is_inert else "txt"
         self._raw = f"{raw_folder(self._wiki, proposer.client)}/{digest.kind}s/{slug}-{code}.{suffix}"
         home = proposer.home("source") if "source" in self._wiki.project.preset.homes else proposer.folder("sources")
         # With the code, two sources of one title that wait for review do not want the same page.
@@ -60,7 +66,7 @@ class Compilation:
                 retirements.append(Supersede(page, heir, whole.claim))
             else:
                 revisions += self._revised(page, claims)
-        pages = [self._subject(path, claims) for path, claims in self._claims.items()]
+        pages = [each for path, claims in self._claims.items() for each in self._subject(path, claims)]
         return [Keep(self._raw, self._source.text), self._source_page(replaced), *revisions, *pages, *retirements]
 
     def _replaced(self) -> dict[str, list[Claim]]:
@@ -73,13 +79,13 @@ class Compilation:
                     found[old.page].append(claim)
         return found
 
-    def _revised(self, page: str, claims: list[Claim]) -> Iterator[Update]:
+    def _revised(self, page: str, claims: list[Claim]) -> Iterator[Operation]:
         """The older claim gives way where it stands. The source's page and the journal keep its words."""
         body = old = Document(self._wiki.text(page)).body
         for claim in claims:
             assert claim.replaces
             pattern = r"\s+".join(map(re.escape, claim.replaces.quote.strip().rstrip(".").split()))
-            if found := re.search(pattern, body, re.I):
+            if (found := re.search(pattern, body, re.I)) and can_reword(body, *found.span()):
                 key = re.match(r"(?:- )?(?:[A-Z][A-Z0-9_]*: )?", found[0])
                 new = f"{key[0] if key else ''}{as_text(claim.claim.rstrip('.'))} ({self._cite(page)})"
                 body = body[: found.start()] + new + body[found.end() :]
@@ -87,7 +93,7 @@ class Compilation:
                     self._claims[page].remove(claim)
         if page in self._claims and not self._claims[page]:
             del self._claims[page]
-        yield from [Update(page, body)] if body != old else []
+        yield from [reworded(self._wiki, page, body)] if body != old else []
 
     def _cite(self, page: str) -> str:
         return markdown_link(page, self._path, self._title)
@@ -117,31 +123,25 @@ class Compilation:
         words = words_of(self._source.text[:100_000])
         return [path for path in self._proposer.related(self._source.text) if words_of(self._wiki.title(path)) in words]
 
-    def _subject(self, path: str, claims: list[Claim]) -> Extend:
+    def _subject(self, path: str, claims: list[Claim]) -> Iterator[Extend]:
+        """Whether or not another source makes the page before this one is accepted."""
+        wiki, title = self._wiki, self._titles[path]
         said = items(f"{_with_quote(each)} ({self._cite(path)})" for each in claims)
-        content = self._generated(
-            path, section(self._wiki, "Claims", said), against=[], gaps=["Only one source so far."]
-        )
+        content = self._generated(path, section(wiki, "Claims", said), against=[], gaps=[])
         summary = one_line(claims[0].claim, 300)
-        return Extend(
-            self._titles[path],
-            content,
-            path,
-            None,
-            (),
-            (self._raw,),
-            summary,
-            "medium",
-            addition=said,
-            section="Claims",
-        )
+        yield Extend(title, content, path, None, (), (self._raw,), summary, "medium", addition=said, section="Claims")
+        if path not in wiki.files or section_span(wiki.text(path), "Sources"):
+            yield Extend(title, content, path, addition=self._raw_item(path), section="Sources")
+
+    def _raw_item(self, path: str) -> str:
+        origin = f": {as_text(self._source.origin)}" * bool(self._source.origin)
+        return items([markdown_link(path, self._raw, self._title) + origin])
 
     def _generated(self, path: str, *sections: str, against: list[str], gaps: list[str]) -> str:
-        origin = f": {as_text(self._source.origin)}" * bool(self._source.origin)
         closing = {
             "Counter-arguments": items(map(as_text, against[:_MOST_LISTED])),
             "Data gaps": items(map(as_text, gaps[-_MOST_LISTED:])),
-            "Sources": items([markdown_link(path, self._raw, self._title) + origin]),
+            "Sources": self._raw_item(path),
         }
         nothing = f"- {EMPTY}" if self._wiki.project.preset.agentic_format else EMPTY
         closed = (section(self._wiki, name, body or nothing) for name, body in closing.items())

@@ -43,33 +43,41 @@ class Maintenance(Struct):
 def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
     if with_walk and not opened.refresh().settings.model:
         raise WikibrainError("--walk needs a model; set `model:` in the plugin's entry")
-    learner = Learner(opened, None, None)
-    learner.read_queue()
-    learned, synthesis, whole = learner.result, synthesize(opened), opened.wiki
-    report, project, memory = lint(whole), whole.project, read_memory(whole.project)
-    proposals, warnings = learned.proposals + synthesis.proposals, learned.warnings + synthesis.warnings
-    result = Maintenance(
-        report.summary, report.failed, learned.inputs, len(learned.learnings), proposals, warnings, learned.errors
-    )
+    learner, errors = Learner(opened, None, None), list[str]()
 
     @contextlib.contextmanager
     def step() -> Iterator[None]:
         try:
             yield
         except WikibrainError as error:
-            result.errors.append(str(error))
+            errors.extend({str(error)} - {*errors})
 
-    findings: dict[str | None, list[Finding]] = {}
+    learner.read_queue()
+    learned = learner.result
+    proposals, warnings = learned.proposals, learned.warnings
+    errors += learned.errors
+    with step():
+        synthesis = synthesize(opened)
+        proposals, warnings = proposals + synthesis.proposals, warnings + synthesis.warnings
+    whole = opened.wiki
+    report, project, memory = lint(whole), whole.project, read_memory(whole.project)
+    memory.walked = {path: each for path, each in memory.walked.items() if path in whole.live}
+    result = Maintenance(
+        report.summary, report.failed, learned.inputs, len(learned.learnings), proposals, warnings, errors
+    )
+    findings, down = dict[str | None, list[Finding]](), set[str]()
     for client in (None, *(each for each in whole.clients if not whole.lifecycle.is_retired_client(each))):
         wiki = whole.scoped(Scope.of(client))
         own = [path for path in wiki.files if wiki.place(path).client == client]
         # Within the scope, so that no message tells of another client.
         findings[client] = lint(wiki, own).findings if whole.clients else report.findings
         proposer = Proposer(opened, Request(client=client, person=PRODUCT))
-        Suggestions(proposer, findings[client]).propose()
         with step():
-            if with_walk:
-                walk(proposer, findings[client], memory, result.walked)
+            Suggestions(proposer, findings[client]).propose()
+        if with_walk:
+            walked, faults = walk(proposer, findings[client], memory, down)
+            result.walked += walked
+            errors += faults
         with step():
             result.posted += tell_news(wiki, client, findings[client], memory)
         save_memory(project, memory)

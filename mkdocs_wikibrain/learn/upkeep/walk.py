@@ -2,18 +2,20 @@
 
 from msgspec import Struct
 
-from ...edit.operations import Crosslink, Update
+from ...edit.operations import Crosslink
+from ...errors import WikibrainError
 from ...lint.finding import Finding
 from ...pages.parse import Document
 from ...wiki.layout import folder_of, is_index
 from ...wiki.usage import COLD, depth_of, usage_of
 from ..evolution import dispute
 from ..model import prompts
-from ..model.client import Model
+from ..model.client import Model, UnavailableError
 from ..model.quotes import Quotable
 from ..model.spending import Account, OverCapError
 from ..proposer import Proposer, digest
 from ..prose import as_text, fields
+from ..rewording import reworded
 from .memory import Memory, Walked
 from .records import own_pages
 
@@ -41,30 +43,35 @@ class Advice(Struct):
     contradictions: list[Clash] = []
 
 
-def walk(proposer: Proposer, findings: list[Finding], memory: Memory, walked: list[str]) -> None:
-    """One operation for each scope: it ends early at the cap. The pages that were read are added to `walked`."""
+def walk(proposer: Proposer, findings: list[Finding], memory: Memory, down: set[str]) -> tuple[list[str], list[str]]:
+    """One operation for each scope: it ends early at the cap. Returns the pages that were read, and the errors.
+
+    `down` has the models that have stopped answering during this run.
+    """
     wiki, models = proposer.wiki, [each.name for each in proposer.wiki.settings.model]
-    account = Account(wiki.project, "walk", proposer.client)
+    account, walked, errors = Account(wiki.project, "walk", proposer.client), list[str](), list[str]()
 
     def readers_of(path: str) -> tuple[str, ...]:
         earlier = memory.walked.get(path)
         return earlier.models if earlier and earlier.sha256 == wiki.files[path].sha256 else ()
 
-    unread = [path for path in _by_need(proposer, findings) if not set(models) <= set(readers_of(path))]
-    for done, path in enumerate(sorted(unread, key=lambda path: len(readers_of(path)))[:_PAGES]):
-        while models[memory.turn % len(models)] in readers_of(path):
-            memory.turn += 1
-        model = Model(wiki.project, account, memory.turn)
-        # Counted first, so that a model which always fails does not keep the turn.
-        memory.turn += 1
+    for path in sorted(_by_need(proposer, findings), key=lambda path: len(readers_of(path)))[:_PAGES]:
+        turns = range(memory.turn, memory.turn + len(models))
+        turn = next((each for each in turns if models[each % len(models)] not in {*down, *readers_of(path)}), None)
+        if turn is None:
+            continue
+        model, memory.turn = Model(wiki.project, account, turn), (turn + 1) % len(models)
         try:
             _tend(proposer, model, path)
-        except OverCapError:
-            if done:
-                return
-            raise
-        memory.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
-        walked.append(path)
+        except OverCapError as error:
+            return walked, errors if walked else [*errors, f"{path}: {error}"]
+        except WikibrainError as error:
+            errors.append(f"{path}: {error}")
+            down.update([model.settings.name] if isinstance(error, UnavailableError) else [])
+        else:
+            memory.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
+            walked.append(path)
+    return walked, errors
 
 
 def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
@@ -72,7 +79,9 @@ def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
     need = {
         path: (usage[path].heat < COLD) + min(3, usage[path].counts["wrong"] + usage[path].counts["overridden"])
         for path in own_pages(wiki, proposer.client)
-        if proposer.owns(path) and not (wiki.place(path).transcript or wiki.is_episode(path))
+        if proposer.owns(path)
+        and wiki.files[path].readable
+        and not (wiki.place(path).transcript or wiki.is_episode(path))
     }
     for path, rule in {(each.path, each.rule) for each in findings if each.path in need}:
         need[path] += _NEED.get(rule, 0)
@@ -82,18 +91,19 @@ def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
 def _tend(proposer: Proposer, model: Model, path: str) -> None:
     wiki, most = proposer.wiki, model.settings.reads_tokens
     text = wiki.text(path)
+    body = model.redacted(Document(text).body)
     children = sorted(each for each in wiki.outbound[path] if is_index(path) and each.startswith(folder_of(path)))
-    near = dict.fromkeys([*children[: _NEIGHBOURS // 2], *proposer.related(Document(text).body), *children])
-    paths = [each for each in near if each != path and each in wiki.live][:_NEIGHBOURS]
+    near = dict.fromkeys([*children[: _NEIGHBOURS // 2], *proposer.related(body), *children])
+    paths = [each for each in near if each != path and each in wiki.live and not wiki.place(each).roster][:_NEIGHBOURS]
     # At about three characters a token, a third of what the model reads is the page.
-    shown = {each: Document(wiki.text(each)).body[: 2 * most // len(paths)] for each in paths}
+    shown = {each: model.redacted(Document(wiki.text(each)).body)[: 2 * most // len(paths)] for each in paths}
     material = {
-        "page": f"Source: {path}\nFrame: {'yes' if is_index(path) else 'no'}\n{Document(text).body[:most]}",
-        "neighbours": "\n\n".join(f"Source: {each}\n{body}" for each, body in shown.items()),
+        "page": f"Source: {path}\nFrame: {'yes' if is_index(path) else 'no'}\n{body[:most]}",
+        "neighbours": "\n\n".join(f"Source: {each}\n{start}" for each, start in shown.items()),
     }
     advice = model.ask(prompts.WALK, material, Advice)
-    own, by = Quotable(text, proposer.analyzer), f"({model.settings.name})"
-    others = {each: Quotable(body, proposer.analyzer) for each, body in shown.items()}
+    own, by = Quotable(body, proposer.analyzer), f"({model.settings.name})"
+    others = {each: Quotable(start, proposer.analyzer) for each, start in shown.items()}
     for found in advice.crosslinks:
         if found.page in others and others[found.page].has(found.quote) and found.page not in wiki.outbound[path]:
             reason = f"{found.page} bears on {path}: “{found.quote}” {by}"
@@ -114,7 +124,9 @@ def _tend(proposer: Proposer, model: Model, path: str) -> None:
             else [" ".join(map(as_text, backed))]
         )
         mark = f"frame:{digest(path, wiki.files[path].sha256)}"
-        proposer.offer([Update(path, _reframed(text, "\n".join(lines)))], f"a better frame for {path} {by}", [mark])
+        proposer.offer(
+            [reworded(wiki, path, _reframed(text, "\n".join(lines)))], f"a better frame for {path} {by}", [mark]
+        )
 
 
 def _reframed(text: str, frame: str) -> str:

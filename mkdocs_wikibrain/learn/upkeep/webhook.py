@@ -4,6 +4,7 @@ from html import escape
 
 import httpx
 
+from ...edit.proposals import read_proposals
 from ...errors import WikibrainError
 from ...lint.finding import Finding
 from ...pages.text import one_line
@@ -13,6 +14,7 @@ from .memory import Memory
 from .records import own_pages
 
 _MANY_STALE, _MOST_LISTED, _SECONDS = 5, 10, 15
+_DISPUTE = "evolution/pending/dispute-of"
 
 
 def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: Memory) -> bool:
@@ -21,13 +23,13 @@ def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: M
         return False
     stale = list(filter(wiki.is_stale, own_pages(wiki, client)))
     topics = {
-        "New contradictions": [f"{each.path}: {each.message}" for each in findings if each.rule == "contradiction"],
-        "New orphans": [each.path for each in findings if each.rule == "orphan"],
-        f"Stale pages: {len(stale)}, of which new": stale if len(stale) > _MANY_STALE else [],
+        "New contradictions": _contradictions(wiki, client, findings),
+        "New orphans": {each.path: each.path for each in findings if each.rule == "orphan"},
+        f"Stale pages: {len(stale)}, of which new": {path: path for path in stale if len(stale) > _MANY_STALE},
     }
     told, marks, lines = set(memory.told.get(client or "", ())), set[str](), list[str]()
     for number, (topic, entries) in enumerate(topics.items()):
-        by_mark = {digest(number, each): each for each in entries}
+        by_mark = {digest(number, key): each for key, each in entries.items()}
         marks |= by_mark.keys()
         if new := [each for mark, each in by_mark.items() if mark not in told]:
             lines += [f"*{topic}: {len(new)}*", *(f"• {_as_text(each)}" for each in new[:_MOST_LISTED])]
@@ -36,6 +38,18 @@ def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: M
         _post(url, "\n".join([f"wikibrain: {_as_text(name)}", *lines]))
     memory.told[client or ""] = sorted(marks)
     return bool(lines)
+
+
+def _contradictions(wiki: Wiki, client: str | None, findings: list[Finding]) -> dict[str, str]:
+    """A dispute is news when it is proposed, and not once more when it is accepted."""
+    found = {}
+    for each in (each for each in findings if each.rule == "contradiction"):
+        line = f"{each.path}: {each.message}"
+        found[each.path if _DISPUTE in each.path else line] = line
+    for proposal in (each for each in read_proposals(wiki.project) if each.client == client):
+        for path in (path for path in proposal.targets if _DISPUTE in path):
+            found.setdefault(path, f"{proposal.context} (proposal {proposal.id})")
+    return found
 
 
 def _as_text(text: str) -> str:
@@ -47,7 +61,7 @@ def _post(url: str, text: str) -> None:
     """The URL is a secret, so no message has it."""
     try:
         response = httpx.post(url, json={"text": text}, timeout=_SECONDS)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise WikibrainError(f"the webhook cannot be reached ({type(error).__name__}); check its setting") from None
     if not response.is_success:
         raise WikibrainError(f"the webhook answered {response.status_code}; the news will be posted by the next run")
