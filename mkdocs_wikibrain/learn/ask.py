@@ -9,6 +9,7 @@ from ..edit.naming import free_path, slug_of
 from ..edit.operations import Extend
 from ..edit.writer import WriteResult
 from ..pages.headings import plain_text
+from ..pages.redaction import redact
 from ..pages.text import one_line
 from ..recall.bundle import Bundle
 from ..recall.query import read_query
@@ -22,11 +23,12 @@ from .model import prompts
 from .model.client import Model
 from .model.quotes import Quotable
 from .proposer import Proposer, digest
-from .prose import as_text, items, joined, link, section
+from .prose import MAY_REPEAT, as_text, items, joined, link, section
 
 Form = Literal["markdown", "table", "summary"]
 
 UNKNOWN = "The wiki does not know."
+_TAG = "answer"
 _PASSAGES = 3
 # The share of a question's weight that a passage must have the words of.
 _ANSWERS = 0.5
@@ -53,32 +55,46 @@ class Answer(Struct, frozen=True):
     saved: WriteResult | None = None
 
 
+def _citable(reader: Reader, bundle: Bundle) -> dict[str, str]:
+    """What the bundle holds of each page. A saved answer only repeats other pages, and may have outlived them."""
+    files = reader.wiki.files
+    return {
+        each.path: each.text
+        for each in bundle.included
+        if each.path in files and not ("outputs/" in each.path and _TAG in files[each.path].meta.tags)
+    }
+
+
 def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundle: Bundle) -> list[Cited]:
     query = read_query(question, searcher, reader.wiki.settings.synonyms)
-    given = {each.path for each in bundle.included}
-    scored = []
+    given, terms_of, scored = _citable(reader, bundle), analyzer_for(reader.wiki.settings.language).terms, []
     for match in (each for each in rank(reader.wiki, searcher, query) if each.page.path in given):
         page = match.page
         for score, passage in zip(match.passages, page.passages, strict=True):
-            around = page.name_terms + passage.terms + "".join(page.leads[lead].terms for lead in passage.leads)
+            text, terms = page.text_of(passage), passage.terms
+            if is_index(page.path):
+                # Its list repeats the summaries of pages that can be cited themselves.
+                text = re.sub(rf"(?m){_ITEM}\[.*|<!--.*-->", "", text)
+                terms = f" {' '.join(terms_of(text))} "
+            around = page.name_terms + terms + "".join(page.leads[lead].terms for lead in passage.leads)
             held = sum(weight for term, weight in query.weights.items() if f" {term} " in around)
-            if score and held >= _ANSWERS * query.total and not _is_listing(page.path, page.text_of(passage)):
-                text = "".join(page.leads[lead].text for lead in passage.leads[-1:]) + page.text_of(passage)
-                scored.append((score, Cited(text.strip(), page.path, page.text_of(passage).strip())))
+            if score and held >= _ANSWERS * query.total and _as_line(text):
+                lead = "".join(page.leads[lead].text for lead in passage.leads[-1:])
+                scored.append((score, Cited((lead + text).strip(), page.path, page.text_of(passage).strip())))
     scored.sort(key=lambda each: -each[0])
     return [cited for score, cited in scored[:_PASSAGES] if 2 * score >= scored[0][0]]
 
 
-def _is_listing(path: str, text: str) -> bool:
-    """An index repeats the summaries of pages that can be cited themselves."""
-    return is_index(path) and 2 * len(re.findall(_ITEM + r"\[", text, re.M)) > len(text.strip().split("\n"))
-
-
 def answer_by(model: Model, reader: Reader, question: str, bundle: Bundle) -> tuple[list[Cited], int]:
-    found = model.ask(prompts.ASK, {"wiki-pages": bundle.text, "question": question}, Statements).statements
-    analyzer = analyzer_for(reader.wiki.settings.language)
-    pages = {each.path: Quotable(each.text, analyzer) for each in bundle.included}
-    kept = [each for each in found if each.path in pages and pages[each.path].backs(each.text, each.quote)]
+    given, analyzer = _citable(reader, bundle), analyzer_for(reader.wiki.settings.language)
+    found = model.ask(prompts.ASK, {"wiki-pages": "".join(given.values()), "question": question}, Statements).statements
+    pages = {path: Quotable(model.redacted(text), analyzer) for path, text in given.items()}
+    kept = [
+        # As one line, so that no statement can forge a citation under itself.
+        Cited(one_line(each.text).lstrip("# "), each.path, each.quote)
+        for each in found
+        if each.path in pages and pages[each.path].backs(each.text, each.quote)
+    ]
     return kept, len(found) - len(kept)
 
 
@@ -92,9 +108,7 @@ def worded(reader: Reader, cited: list[Cited], form: Form, page: str | None = No
         return ", ".join([markdown_link(page, path, wiki.title(path)) if page else path, *doubts])
 
     def flat(text: str) -> str:
-        blocks = re.split(rf"(?m)\n\s*\n|{_ITEM}|^#+ .*|^(?=[A-Z][A-Z0-9_]+: )", text)
-        line = re.sub(r"(?<=[.:!?。]);", "", "; ".join(filter(None, (_as_words(one_line(each)) for each in blocks))))
-        return as_text(line) if page else line
+        return as_text(_as_line(text)) if page else _as_line(text)
 
     if not cited:
         return UNKNOWN
@@ -108,6 +122,12 @@ def worded(reader: Reader, cited: list[Cited], form: Form, page: str | None = No
     return "\n\n".join(f"{each.text}\n\n({source(each.path)})" for each in cited)
 
 
+def _as_line(text: str) -> str:
+    """A passage's paragraphs, items and fields, without its headings."""
+    blocks = re.split(rf"(?m)\n\s*\n|{_ITEM}|^#+ .*|^(?=[A-Z][A-Z0-9_]+: )", text)
+    return re.sub(r"(?<=[.:!?。]); ", " ", "; ".join(filter(None, (_as_words(one_line(each)) for each in blocks))))
+
+
 def _as_words(line: str) -> str:
     """With no link or emphasis. What is in backticks stays code."""
     return plain_text(re.sub(r"`[^`]+`", lambda code: re.sub(r"([^\w\s]|_)", _escaped, code[0]), line))
@@ -118,18 +138,22 @@ def _escaped(mark: re.Match[str]) -> str:
 
 
 def save(proposer: Proposer, reader: Reader, question: str, cited: list[Cited], form: Form) -> WriteResult:
-    wiki, title = proposer.wiki, one_line(question, 150)
-    folder, existing = proposer.folder("outputs"), proposer.page_named(title)
-    is_earlier_answer = existing and existing.startswith(f"{folder}/")
-    path = existing if existing and is_earlier_answer else free_path(wiki, folder, slug_of(title))
+    # Redacted here, since it names the file.
+    asked = one_line(redact(question, not proposer.wiki.settings.keep_contact_details)[0], 150)
+    wiki, folder, existing = proposer.wiki, proposer.folder("outputs"), proposer.page_named(asked)
+    title = f"Answer: {asked}" if existing and not existing.startswith(f"{folder}/") else asked
+    earlier = (path for path in wiki.live if path.startswith(f"{folder}/") and wiki.title(path) == title)
+    path = next(earlier, None) or free_path(wiki, folder, slug_of(title))
     text = worded(reader, cited, form, path)
     paths = list(dict.fromkeys(each.path for each in cited))
     closing = section(wiki, "Sources", items(link(wiki, path, each) for each in paths))
     # The gate wants a generated page to cite raw/, and an answer cites pages.
     closing = closing.replace("\n", " <!-- wikibrain: disable-line missing-section -->\n", int(wiki.is_generated(path)))
-    content = joined("---\nexplored: false\nrelevance: {human: true}\npriority: low\n---", text, closing)
+    content = joined(
+        f"---\nexplored: false\nrelevance: {{human: true}}\npriority: low\n{MAY_REPEAT}\n---", text, closing
+    )
     # Without the slash, `[[index.md]]` would be the index of outputs/.
     sources = tuple(f"[[/{each}]]" for each in paths)
     summary = f"The wiki's answer on {wiki.today} to: {title}"
-    page = Extend(title, content, path, tags=("answer",), sources=sources, summary=summary, addition=text)
+    page = Extend(title, content, path, tags=(_TAG,), sources=sources, summary=summary, addition=text)
     return proposer.propose([page], f"the answer to: {title}", [f"answer:{digest(title, text)}"])

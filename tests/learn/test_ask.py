@@ -47,7 +47,12 @@ def test_it_says_when_the_wiki_does_not_know(root, question):
 
 def test_a_models_statement_must_quote_the_page_that_it_names(root, server):
     support.configure(root, model=server.model())
-    wrong = [CITED | {"path": "gone.md"}, CITED | {"path": "pool.md"}, CITED | {"quote": "backups last a year"}, FOR_ACME]
+    wrong = [
+        CITED | {"path": "gone.md"},
+        CITED | {"path": "pool.md"},
+        CITED | {"quote": "backups last a year"},
+        FOR_ACME,
+    ]
     server.says({"statements": [CITED, *wrong]}, {"statements": wrong}, refusal(429))
     brain = Brain.open(root)
     answer = brain.ask(QUESTION)

@@ -144,7 +144,10 @@ def test_a_models_reading_passes_the_gate_and_stays_text(tmp_path, server, prese
     (subject,) = (each.path for each in brain.pages() if each.title == "Kafka")
     for page in (text(root, first).lower(), text(root, subject).lower()):
         assert all(part in page for part in ("explored: false", "confidence:", "## counter", "## data", "## sources"))
-    assert "raw/papers/" in text(root, first) and text(root, subject).count("](../") >= 4
+    assert (
+        "raw/papers/" in text(root, first)
+        and text(root, subject).lower().partition("\n## sources")[2].count("raw/") == 2
+    )
     assert (len(list(root.glob("raw/*/*"))), holders("Zebras", root)) == (2 * (preset == "beside"), [])
     assert support.findings(root) == []
     build_strictly(root)
@@ -155,7 +158,9 @@ def test_a_models_reading_passes_the_gate_and_stays_text(tmp_path, server, prese
     ("markup", "suffix"),
     [
         ("[a](https://example.org/a) and [b](b.md#c), if 1 < 2", "md"),
-        ("---\nsupersedes: [development/pool.md]\n---\n", "md"),
+        ("---\nsupersedes: [development/pool.md]\n---\n", "txt"),
+        ("**Supersedes**: [[development/pool]]", "txt"),
+        ("---\ntitle: A\n---\n", "md"),
         ("---\nredirect: gone.md\n---\n", "txt"),
         ("<img src=x onerror=a()>", "txt"),
         ("[a](javascript:a)", "txt"),
@@ -176,7 +181,9 @@ def test_a_copy_that_a_site_would_act_on_is_plain_text(root, markup, suffix):
 
 def test_nothing_secret_is_stored_even_in_a_name(root):
     brain, claim = Brain.open(root), CLAIM | {"subject": f"Key {SECRET}"}
-    brain.ingest(f"{SAID} {SECRET} ann@corp.example", title=f"By ann@corp.example {SECRET}", reading={"claims": [claim]})
+    brain.ingest(
+        f"{SAID} {SECRET} ann@corp.example", title=f"By ann@corp.example {SECRET}", reading={"claims": [claim]}
+    )
     accept_all(brain)
     stored = str(support.snapshot(root)).lower()
     assert SECRET[4:24].lower() not in stored and "corp" not in stored and "key-redacted.md" in stored
@@ -189,7 +196,7 @@ def test_two_versions_of_a_source_and_a_clients_namesake_pass_the_gate(tmp_path)
     brain.ingest(f"# Kafka\n\n{paragraphs}More.")
     accept_all(brain)
     for client in (None, "example"):
-        brain.ingest(SAID, reading={"claims": [CLAIM]}, client=client)
+        brain.ingest(f"{SAID} {bool(client)}", reading={"claims": [CLAIM]}, client=client)
         accept_all(brain)
     assert len([path for path in holders("for a week “", root / "docs") if "/reference/kafka" in path]) == 2
     assert support.findings(root) == []

@@ -55,7 +55,7 @@ def test_the_pass_leaves_a_wiki_that_builds_and_a_second_changes_nothing(tmp_pat
 def test_it_drains_the_queue_and_synthesizes(root):
     for number in range(3):
         said = "PITFALL: closing the pool twice\nIMPACT: a crash\nFIX: close it once"
-        line = {"type": "assistant", "message": {"content": [{"type": "text", "text": said}]}}
+        line = {"type": "assistant", "message": {"content": [{"type": "text", "text": f"Run {number}.\n\n{said}"}]}}
         (file := root / f"{number}.jsonl").write_text(json.dumps(line))
         event = {"hook_event_name": "SessionEnd", "session_id": f"s{number}", "transcript_path": str(file)}
         support.wikibrain(root, "hook", stdin=json.dumps(event | {"cwd": str(root)}))
@@ -66,7 +66,8 @@ def test_it_drains_the_queue_and_synthesizes(root):
 def test_each_scope_has_its_own_report_with_stale_pages_under_their_owners(root):
     pages = {
         "development/old.md": page("Old", more="owner: <b>Ann</b>\n"),
-        "clients/acme/merger.md": page("Merger", more="owner: Bo\n") + f"[a](takeover.md) [b]({SECRET}.md) [[clinic]]",
+        "clients/acme/merger.md": page("Merger", more="owner: Bo\n")
+        + f"[a](takeover.md)\n\n[b]({SECRET}.md) [[clinic]]",
     }
     support.write_files(root / "docs", pages)
     assert "stale, Bo: clients/acme/merger.md" in support.wikibrain(root, "maintain", status=1).stdout
@@ -138,9 +139,9 @@ def test_the_webhook_hears_only_news_and_only_of_its_own_scope(root, server):
     assert news({"company/rules.md": links} | {f"old{number}.md": page(number) for number in range(5)}) == {}
     assert "Stale pages: 6" in news({"old5.md": page(5)})["/shared"]
     clash = "---\ncontradicts: ['[[pool]]']\n---\n" + PAGES["clients/acme/shop.md"]
-    assert [(path, "New contradictions: 1" in said) for path, said in news({"clients/acme/shop.md": clash}).items()] == [
-        ("/acme", True)
-    ]
+    assert [
+        (path, "New contradictions: 1" in said) for path, said in news({"clients/acme/shop.md": clash}).items()
+    ] == [("/acme", True)]
     Brain.open(root).add_learnings({"contradictions": [{"page": "development/pool.md", "summary": "It holds forty"}]})
     assert "development/pool.md" in news()["/shared"].partition("New contradictions: 1")[2]
     accept_all(Brain.open(root))
@@ -192,7 +193,9 @@ def test_models_take_turns_and_one_that_is_down_stops_no_other(make_wiki, server
     brain = Brain.open(make_wiki(TREE, preset="open", model=[server.model("a"), server.model("b")]))
     server.says({})
     assert [len(brain.maintain(walk=True).walked) for _ in range(3)] == [4, 4, 0]
-    read = [(request["model"], prompt.split()[2]) for request, prompt in zip(server.requests, server.prompts, strict=True)]
+    read = [
+        (request["model"], prompt.split()[2]) for request, prompt in zip(server.requests, server.prompts, strict=True)
+    ]
     assert [model for model, _ in read[:4]] == ["a", "b", "a", "b"] and len(set(read)) == 8
     brain = Brain.open(make_wiki(TREE, preset="open", model=[server.model("down"), server.model("c")]))
     server.says(lambda request: refusal(503) if request["model"] == "down" else {})

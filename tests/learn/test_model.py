@@ -79,7 +79,9 @@ def test_a_quote_must_have_the_same_words(quote, is_there):
 def test_what_is_sent_is_redacted_and_of_one_scope(root, server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "for-openai-alone")
     monkeypatch.setenv("WIKIBRAIN_MODEL_KEY", "for-this-server")
-    support.write_files(root / "docs", {"clients/acme/shop.md": f"# Shop\n\nSells pans, says bo@acme.example: {SECRET}"})
+    support.write_files(
+        root / "docs", {"clients/acme/shop.md": f"# Shop\n\nSells pans, says bo@acme.example: {SECRET}"}
+    )
     server.says({"learnings": [FOUND]}, NOTHING)
     learn(root, client="globex")
     learn(root, f"The shop sells pans, and clinic booking uses a queue. {SECRET} ann@acme.example", client="acme")
@@ -153,7 +155,7 @@ def test_the_recommended_model_is_priced_and_capped_in_dollars(root, server, mon
 
 
 def test_each_client_has_its_own_month(root, server, monkeypatch):
-    support.configure(root, spending={"tokens_per_month": 5000})
+    support.configure(root, spending={"tokens_per_month": 4800})
     server.says(NOTHING)
     assert learn(root, client="acme").errors == []
     assert "spending.tokens_per_month" in learn(root, "Another session.", client="acme").errors[0]

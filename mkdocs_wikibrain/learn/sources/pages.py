@@ -8,23 +8,34 @@ from ...edit.body import EMPTY, section_span
 from ...edit.filing import raw_folder
 from ...edit.naming import free_path, slug_of
 from ...edit.operations import Extend, Keep, Operation, Supersede
-from ...pages.parse import Document
+from ...pages.model import Page
+from ...pages.parse import Document, parse_page
 from ...pages.text import MAX_PAGE_BYTES, one_line
 from ...wiki.layout import is_index
 from ...wiki.names import loose
 from ...wiki.paths import markdown_link
 from ..model.quotes import Quotable, words_of
 from ..proposer import Proposer
-from ..prose import as_text, first_words, items, joined, link, section
+from ..prose import MAY_REPEAT, as_text, first_words, items, joined, link, section
 from ..rewording import can_reword, reworded
 from .digest import Claim, Digest
 from .documents import Source
 
 _MOST_SUBJECTS, _MOST_LISTED = 15, 10
-# What a site would act on: HTML, attribute lists and macros, snippets, a redirect, and a link that may be a script.
-_ACTIVE = re.compile(
-    r"""<[A-Za-z/!?]|\{|8<|^\W*redirect\b|\](?:\(|:)(?!\s*(?:https?://|mailto:|[\w./#%?=-]*[\s)]))""", re.M
-)
+# HTML, attribute lists and macros, snippets, and a link that may be a script.
+_ACTIVE = re.compile(r"<[A-Za-z/!?]|\{|8<|\](?:\(|:)(?!\s*+(?:https?://|mailto:|[\w./#%?=-]*(?:[\s)]|$)))")
+
+
+def _is_inert(text: str) -> bool:
+    """Whether it can be kept as Markdown: the site would run nothing in it, and it claims to replace no page."""
+    data = text.encode()
+    return len(data) <= MAX_PAGE_BYTES and not _ACTIVE.search(text) and not _acts_on_pages(parse_page("raw.md", data))
+
+
+def _acts_on_pages(page: Page) -> bool:
+    return not page.readable or any(
+        each.rel in ("supersedes", "superseded-by", "contradicts", "redirect") for each in page.relations
+    )
 
 
 class Compilation:
@@ -33,14 +44,16 @@ class Compilation:
         file_name = "" if "://" in source.origin else re.sub(r"\.\w{2,8}$", "", source.origin)
         named = source.title or digest.title or file_name or first_words(digest.summary, 8)
         self._title = one_line(named, 150) or f"Source {code}"
-        slug = slug_of(self._title)
-        # A site renders Markdown, but serves plain text as it is.
-        is_inert = len(source.text.encode()) <= MAX_PAGE_BYTES and not _ACTIVE.search(source.text)
-        suffix = "md" if is_inert else "txt"
+        slug, subjects = slug_of(self._title), {loose(each.subject) for each in digest.claims}
+        if loose(self._title) in subjects or proposer.page_named(self._title):
+            self._title += f" (source {code[:4]})"
+        suffix = "md" if _is_inert(source.text) else "txt"
         self._raw = f"{raw_folder(self._wiki, proposer.client)}/{digest.kind}s/{slug}-{code}.{suffix}"
-        home = proposer.home("source") if "source" in self._wiki.project.preset.homes else proposer.folder("sources")
+        self._home = (
+            proposer.home("source") if "source" in self._wiki.project.preset.homes else proposer.folder("sources")
+        )
         # With the code, two sources of one title that wait for review do not want the same page.
-        self._path = free_path(self._wiki, home, f"{slug}-{code[:4]}")
+        self._path = free_path(self._wiki, self._home, f"{slug}-{code[:4]}")
         self._claims: dict[str, list[Claim]] = defaultdict(list)
         self._titles: dict[str, str] = {}
         for claim in (each for each in digest.claims if loose(each.subject)):
@@ -49,10 +62,12 @@ class Compilation:
 
     def _subject_page(self, claim: Claim) -> str:
         proposer, title = self._proposer, one_line(claim.subject, 80)
-        earlier = (path for path, name in self._titles.items() if slug_of(name) == slug_of(title))
         home = proposer.home("entity" if claim.is_entity else "concept", "reference")
-        path = next(earlier, None) or proposer.path_for(title, home)
-        self._titles.setdefault(path, self._wiki.title(path) if path in self._wiki.files else title)
+        new = free_path(self._wiki, home, slug_of(title))
+        path = proposer.path_for(title, home)
+        # A source's page tells of that source alone, whatever its title.
+        path = new if path.startswith(f"{self._home}/") else path
+        self._titles.setdefault(path, self._wiki.title(path) if path in self._wiki.files else proposer.titled(title))
         return path
 
     def operations(self) -> list[Operation]:
@@ -117,6 +132,8 @@ class Compilation:
         )
         category = "source" if "source" in wiki.project.preset.homes else "reference"
         summary = one_line(digest.summary, 300)
+        # Two versions of a document are two sources.
+        content = content.replace("---\n", f"---\n{MAY_REPEAT}\n", 1)
         return Extend(self._title, content, path, category, (digest.kind,), (self._raw,), summary, "medium")
 
     def _mentioned(self) -> list[str]:
