@@ -19,8 +19,9 @@ def parse_settings(options: Any, root: Path) -> Settings:
     """Check the options of the plugin's entry. `root` is where a file of agents is looked for."""
     if isinstance(options, Mapping) and isinstance(options.get("agents"), str):
         options = {**options, "agents": read_yaml(root / options["agents"])}
-    if isinstance(options, Mapping) and (given := options.get("model")):
-        models = given if isinstance(given, list) else [given]
+    if isinstance(options, Mapping) and "model" in options:
+        given = options["model"] or []
+        models = filter(None, given if isinstance(given, list) else [given])
         options = {**options, "model": [{"name": each} if isinstance(each, str) else each for each in models]}
     try:
         settings = msgspec.convert(_tidy(options, Settings, ""), Settings, strict=False)
@@ -64,7 +65,9 @@ def _tidy(value: Any, expected: Any, place: str) -> Any:
             if item is not None
         }
     if origin is dict:
-        return {key: _tidy(item, arguments[1], f"{place}.{key}") for key, item in _mapping(value, place).items()}
+        # `!ENV NAME` gives nothing where the variable is not set, as a webhook's is not on most machines.
+        given = {key: item for key, item in _mapping(value, place).items() if item or place != "client_webhooks"}
+        return {key: _tidy(item, arguments[1], f"{place}.{key}") for key, item in given.items()}
     if origin is tuple:
         items = re.split(r"\s*,\s*", value) if isinstance(value, str) else value
         return [_tidy(item, arguments[0], place) for item in items] if isinstance(items, list) else value

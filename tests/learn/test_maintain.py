@@ -148,6 +148,11 @@ def test_the_webhook_hears_only_news_and_only_of_its_own_scope(root, server):
     assert news() == {}
 
 
+def test_settings_from_the_environment_may_be_absent_and_a_mistyped_client_is_named(root, server):
+    support.configure(root, model="", webhook=None, client_webhooks={"acme": None, "globx": server.url})
+    assert Brain.open(root).maintain().warnings == ['setting client_webhooks: there is no client "globx"']
+
+
 def test_a_step_that_fails_stops_no_other_and_news_is_not_lost(root, server):
     support.configure(root, webhook=f"{server.url}/hush")
     support.write_files(root, {"docs/lost.md": "# Lost\n", ".wikibrain/learnings/a.json": "{"})

@@ -65,6 +65,8 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
     result = Maintenance(
         report.summary, report.failed, learned.inputs, len(learned.learnings), proposals, warnings, errors
     )
+    unknown = sorted(whole.settings.client_webhooks.keys() - set(whole.clients))
+    result.warnings += [f'setting client_webhooks: there is no client "{name}"' for name in unknown]
     findings, down = dict[str | None, list[Finding]](), set[str]()
     for client in (None, *(each for each in whole.clients if not whole.lifecycle.is_retired_client(each))):
         wiki = whole.scoped(Scope.of(client))
