@@ -11,7 +11,8 @@ from tests.writing import text
 QUESTION = "How long are backups kept?"
 PAGES = {
     "index.md": "# Home\n\n- [Backups](backups.md): How long backups are kept.\n- [Pool](pool.md)\n",
-    "backups.md": "# Backups\n\nBackups are **kept** as long\nas `a|b_c` says: 30 days\\.\n\n- See the [pool](pool.md)\n",
+    "backups.md": "# Backups\n\nBackups are **kept** as long\nas `a|b_c` says: 30 days\\.\n\n"
+    "- See the [pool](pool.md)\n",
     "pool.md": "---\nlast_updated: 2020-01-01\n---\n\n# Pool\n\nThe pool has ten connections.\n",
     "clients/acme/index.md": "# Acme\n\nAcme's backups are kept as long as seven years.\n",
 }

@@ -163,7 +163,8 @@ def test_a_step_that_fails_stops_no_other_and_news_is_not_lost(root, server):
 
 
 TREE = {
-    "index.md": "# Storage\n\nStuff.\n\n## Pages\n\nAsk ann@corp.example.\n\n- [Backups](backups.md)\n- [Tapes](tapes.md)\n",
+    "index.md": "# Storage\n\nStuff.\n\n## Pages\n\nAsk ann@corp.example.\n\n"
+    "- [Backups](backups.md)\n- [Tapes](tapes.md)\n",
     "backups.md": "# Backups\n\nBackups are kept on tapes for 30 days.\n",
     "tapes.md": "# Tapes\n\nTapes with backups are wiped after a week.\n",
     "clients/acme/index.md": "# Acme\n\nAcme has backups on tapes for ever.\n",
