@@ -11,6 +11,7 @@ from .text import LineIndex, unescaped
 
 # `{name}` is a placeholder; `{ name }` and braces that hold an id, a class or a key=value are an attribute list.
 ATTRIBUTE_LIST = re.compile(r"\{:?[ ]*+(?=[#.][^\s}]|[\w-]+=|[\w-]+ +[#.]|(?<=[ :])\w)([^}\n]{1,500})\}")
+RUNS_A_SCRIPT = re.compile(r"</?(?:script|iframe)\b|<\w[^<>]*(?:[\s/\"']on\w+\s*=|javascript:)", re.I)
 _MARKUP = re.compile(r"[`*\[<&\\]|\b_")
 _HTML_ID = re.compile(r"""<(?:a\s(?:[^<>]*?\s)?name|[A-Za-z][^<>]*?\sid)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t]*$", re.M)
@@ -23,12 +24,15 @@ _PASTED_IN = re.compile(r"-8<-|\{%-? *include|\{!|^ *::: ?\w[\w.:/-]* *$", re.M)
 
 
 def read_headings(text: str, structure: Structure, lines: LineIndex) -> tuple[Heading, ...]:
-    headings = []
+    headings: list[Heading] = []
     for level, start, end in structure.headings:
         source = text[start:end].strip()
         is_underlined = "\n" in source and not source.startswith("#")
         source = source.rpartition("\n")[0] if is_underlined else source.lstrip("#")
         source = _without_closing_hashes(source.strip())
+        if not headings and level == 1 and "<" in source and RUNS_A_SCRIPT.search(structure.prose, start, end):
+            # The site shows such a title as it was typed.
+            source = source.replace("<", "&lt;")
         explicit_id, full_text = "", ""
         if source.endswith("}") and (attributes := ATTRIBUTE_LIST.fullmatch(source, source.rfind(" {") + 1)):
             full_text = plain_text(source)

@@ -8,6 +8,7 @@ from itertools import takewhile
 from urllib.parse import quote
 
 from ..pages.model import Link
+from ..pages.headings import RUNS_A_SCRIPT
 from ..pages.parse import Document
 from ..pages.text import splice
 from ..wiki.resolver import BY_NAME
@@ -15,7 +16,6 @@ from ..wiki.rewrite import Edit, followable, label_of, withhold
 from ..wiki.wiki import Wiki
 
 _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
-_RUNS_A_SCRIPT = re.compile(r"</?(?:script|iframe)\b|<\w[^<>]*(?:[\s/\"']on\w+\s*=|javascript:)", re.I)
 
 
 class SitePages:
@@ -27,7 +27,7 @@ class SitePages:
         edits = [edit for link in document.links if (edit := self._link(path, link))]
         blocks, headings = document.structure.blocks, document.headings
         title = headings[0] if headings and headings[0].level == 1 else None
-        if title and _RUNS_A_SCRIPT.search(prose := document.structure.prose, title.start, title.end):
+        if title and RUNS_A_SCRIPT.search(prose := document.structure.prose, title.start, title.end):
             # A title may hold a logo or an anchor, but one that would run a script is shown as it was typed.
             edits += [(at, at + 1, "&lt;") for at in range(title.start, title.end) if prose[at] == "<"]
         if banner := self._banner(path):

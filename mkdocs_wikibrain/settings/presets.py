@@ -58,6 +58,7 @@ _OPEN: dict[str, Level] = {
     "low-confidence": "off",
     "low-retention": "off",
     "low-quality": "off",
+    "missing-summary": "off",
     "unlinked-mention": "off",
     "missing-page": "info",
     "banned-phrase": "warning",
@@ -75,6 +76,7 @@ _CURATED: dict[str, Level] = {
     "low-confidence": "info",
     "low-retention": "info",
     "low-quality": "info",
+    "missing-summary": "info",
     "unlinked-mention": "info",
 }
 

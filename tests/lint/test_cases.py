@@ -23,7 +23,17 @@ from mkdocs_wikibrain.wiki.resolver import BY_NAME
 from tests.support import write_wiki
 
 # Nearly every small wiki has these.
-INCIDENTAL = {"orphan", "undated", "stale", "layout", "low-quality", "low-retention", "low-confidence", "missing-page"}
+INCIDENTAL = {
+    "orphan",
+    "undated",
+    "stale",
+    "layout",
+    "low-quality",
+    "low-retention",
+    "low-confidence",
+    "missing-page",
+    "missing-summary",
+}
 KEYS = {"title", "files", "options", "config", "bare", "rules", "findings", "links", "meta"}
 CASES = [
     pytest.param(case, id=f"{file.stem}: {case['title']}")

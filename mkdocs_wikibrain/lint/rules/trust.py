@@ -201,3 +201,27 @@ def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if not is_index(page.path) and (score := 10 - sum((missing := lacks(wiki, page.path)).values())) < 5
     ]
     return _or_summed_up(wiki, "low-quality", "a quality under 5", problems)
+
+
+def missing_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A page with no `summary`. Index pages are exempt.
+
+    Indexes, search results and the manifest show the summary, and an agent chooses what to read by it.
+
+    Bad:
+        ==> development/cache.md
+        CACHE_TTL: 300s
+
+    Good:
+        ==> development/cache.md
+        ---
+        summary: Product pages are cached for five minutes at the edge.
+        ---
+        CACHE_TTL: 300s
+    """
+    problems = [
+        Problem(page.path, 1, "this page has no summary; give one sentence as `summary` in its frontmatter")
+        for page in judged(wiki, pages)
+        if not (page.meta.summary or is_index(page.path))
+    ]
+    return _or_summed_up(wiki, "missing-summary", "no summary", problems)
