@@ -17,7 +17,7 @@ class Problem(Struct, frozen=True, gc=False):
     involves: tuple[str, ...] = ()
 
 
-class Finding(Struct, frozen=True):
+class Finding(Struct, frozen=True, gc=False):
     rule: str
     severity: Severity
     path: str

@@ -1,7 +1,6 @@
 """Findings as lines of text, for a terminal, a build log or GitHub."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,10 +12,10 @@ INFOS_SHOWN = 5
 
 def location(docs_dir: Path, path: str) -> str:
     """A path that a terminal can open from the working directory."""
-    file = docs_dir / path
-    return (
-        os.path.relpath(file) if file.is_relative_to(Path.cwd()) or Path.cwd().is_relative_to(docs_dir) else str(file)
-    )
+    file, here = os.path.normpath(os.path.join(docs_dir, path)), os.path.join(os.getcwd(), "")
+    if file.startswith(here):
+        return file.removeprefix(here)
+    return os.path.relpath(file) if here.startswith(os.path.join(docs_dir, "")) else file
 
 
 def as_line(finding: Finding, docs_dir: Path) -> str:
@@ -26,10 +25,11 @@ def as_line(finding: Finding, docs_dir: Path) -> str:
 
 def shortened(findings: Iterable[Finding]) -> tuple[list[Finding], list[str]]:
     """All errors and warnings and the first few of each info rule, and a line for each rule's remainder."""
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     shown = []
     for finding in findings:
-        seen[finding.rule] += finding.severity == "info"
+        if finding.severity == "info":
+            seen[finding.rule] = seen.get(finding.rule, 0) + 1
         if finding.severity != "info" or seen[finding.rule] <= INFOS_SHOWN:
             shown.append(finding)
     rest = [

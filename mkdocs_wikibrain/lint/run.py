@@ -79,9 +79,15 @@ def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Leve
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
         if {usual, *by_path}.isdisjoint(levels):
             continue
-        for problem in rule(wiki, pages) if name == "secret" else map(secrecy.safe, rule(wiki, pages)):
+        problems = rule(wiki, pages) if name == "secret" else secrecy.safe(rule(wiki, pages))
+        if wanted is not None:
+            problems = (each for each in problems if each.path in wanted or not wanted.isdisjoint(each.involves))
+        for problem in problems:
             path, line = problem.path, problem.line
             level = level_of(wiki, name, path) if by_path else usual
-            is_wanted = level in levels and (wanted is None or not wanted.isdisjoint((path, *problem.involves)))
-            if is_wanted and level != "off" and not (path in opting_out and opting_out[path].opts_out(name, line)):
+            if (
+                level in levels
+                and level != "off"
+                and not (path in opting_out and opting_out[path].opts_out(name, line))
+            ):
                 yield Finding(name, level, path, line, problem.message), problem.about or problem.message

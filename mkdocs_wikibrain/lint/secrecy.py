@@ -1,6 +1,7 @@
 """Keeping secrets out of findings and baselines. Messages quote pages, so every problem passes through here."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -24,9 +25,12 @@ class Secrecy:
                     self._lines.setdefault(path, set()).add(fault.line)
         self._known: dict[str, set[str]] = {}
 
-    def safe(self, problem: Problem) -> Problem:
-        if problem.path not in self._lines and problem.quotes not in self._lines:
-            return problem
+    def safe(self, problems: Iterable[Problem]) -> Iterable[Problem]:
+        if not (lines := self._lines):
+            return problems
+        return [self._safe(each) if each.path in lines or each.quotes in lines else each for each in problems]
+
+    def _safe(self, problem: Problem) -> Problem:
         paths = [path for path in (problem.path, problem.quotes) if path in self._lines]
         said = _runs(f"{problem.message} {problem.about}")
         # A secret can be shorter than a run, so nothing at all is quoted from its line.

@@ -8,7 +8,7 @@ from .model import Claim, Heading, Link
 from .structure import Structure
 from .text import LineIndex
 
-_SHORT_FIELD = re.compile(r"\n([A-Z][A-Z0-9_]+):[ \t]+([^\n\[]{1,60})(?=\n)")
+_SHORT_FIELD = re.compile(r"\n([A-Z][A-Z0-9_]++):[ \t]++([^\n\[]{1,60}+)(?=\n)")
 # They describe or advise, so two pages can differ in them and both be right.
 _DESCRIPTIVE = FORMAT_KEYS | frozenset(
     "REASON CAUSE CONTEXT DESCRIPTION DETAILS GOAL RESULT RISK STEP TODO WARNING TIP QUESTION ANSWER AVOID PREFER "  # noqa: SIM905

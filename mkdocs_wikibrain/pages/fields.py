@@ -23,7 +23,7 @@ FORMAT_KEYS = frozenset(
 _BINDING_KEYS = frozenset({"RULE", "RECOMMENDATION", "PITFALL", "IMPACT", "FIX", "USE_WHEN"})
 
 _NEAR_FIELD = re.compile(r"(\*\*)?([A-Za-z][\w-]+(?: [A-Za-z]+)?)(?:\*\*)?( ?[:：])(?:\*\*)?([ \t]*)(.?)")
-_PITFALL_FIELD = re.compile(r"^[ \t]*(?:[-*+][ \t]+)?(PITFALL|IMPACT|FIX):(?=\s|$)[ \t]*(.*)", re.M)
+_PITFALL_FIELD = re.compile(r"\n[ \t]*+(?:[-*+][ \t]++)?(PITFALL|IMPACT|FIX):(?=\s|$)[ \t]*(.*)")
 _SEGMENT = r"(?:[^\s:{<]|\{[^{}]*\}|<[^<>]*>)+"
 _HEADING_FORM = re.compile(rf"{_SEGMENT}(?::(?:{_SEGMENT}|(?: {_SEGMENT})+))*")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|<[^<>]*>")
@@ -57,9 +57,12 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
             continue
         after_field = has_prose = False
         paragraph = structure.prose[block.start : block.end].rstrip("\n").split("\n")
-        has_fields = any(map(FIELD.match, paragraph))
-        for number, line in enumerate(paragraph, lines.line_at(block.start)):
-            if FIELD.match(line):
+        are_fields = list(map(FIELD.match, paragraph))
+        if all(are_fields):
+            continue
+        has_fields = any(are_fields)
+        for number, (line, is_field) in enumerate(zip(paragraph, are_fields, strict=True), lines.line_at(block.start)):
+            if is_field:
                 after_field = True
                 continue
             is_bold_header = number in header_lines and line.startswith("**")
@@ -111,11 +114,15 @@ def _is_prose(line: str, after_field: bool) -> bool:
 
 
 def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
-    prose = structure.prose
-    if "PITFALL:" not in prose:
+    if "PITFALL:" not in structure.prose:
         return
+    # A pattern that starts with a newline is found many times faster than one that starts with `^`. With one more
+    # in front of the text, a match starts at the offset of its line.
+    prose = "\n" + structure.prose
     marks = [(start, "", "") for _, start, _ in structure.headings]
-    marks += [(field.start(), field[1], _value(prose, field)) for field in _PITFALL_FIELD.finditer(prose)]
+    marks += [
+        (field.start(), field[1], field[2] or _value_below(prose, field)) for field in _PITFALL_FIELD.finditer(prose)
+    ]
     opened, pitfall, missing = 0, "", list[str]()
     for start, key, value in [*sorted(marks), (len(prose), "", "")]:
         if key in ("PITFALL", ""):
@@ -127,7 +134,7 @@ def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
             missing.remove(key)
 
 
-def _value(prose: str, field: re.Match[str]) -> str:
-    """A field's own text, or else the list or code that follows it."""
+def _value_below(prose: str, field: re.Match[str]) -> str:
+    """The list or code that follows a field with no text of its own."""
     following = prose[field.end() : field.end() + 200].lstrip()
-    return field[2] or ("" if following.startswith("#") or FIELD.match(following.split("\n")[0]) else following)
+    return "" if following.startswith("#") or FIELD.match(following.split("\n")[0]) else following

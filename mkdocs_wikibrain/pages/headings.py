@@ -90,7 +90,8 @@ def read_tabs(text: str, prose: str, lines: LineIndex) -> tuple[tuple[int, str],
 
 
 def is_partly_generated(prose: str, headings: tuple[Heading, ...]) -> bool:
-    if any(mark in prose for mark in ("-8<-", "{%", "{!", ":::")) and _PASTED_IN.search(prose):
+    has_mark = ("{" in prose and ("{%" in prose or "{!" in prose)) or ("<" in prose and "-8<-" in prose)
+    if (has_mark or ":::" in prose) and _PASTED_IN.search(prose):
         return True
     # A heading that is a template's `{{ value }}`, or nothing but a comment, is filled in by a plugin or a hook.
     return any("{{" in each.text or (not each.text and OPAQUE in prose[each.start : each.end]) for each in headings)

@@ -15,17 +15,18 @@ _MAX_NESTING = 16
 _MAX_REFERENCE_TARGET = 500
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_DESTINATION = r"""\([ \n]*+(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?:[^()\n"']|\([^()\n]*\)|(?<![ ])["'])*+))
+_DESTINATION = r"""\([ \n]*+(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?:[^()\n"']++|\([^()\n]*\)|(?<![ ])["'])*+))
                    [ \n]*+(?:"[^\n]{0,500}?"|'[^\n]{0,500}?')?[ ]*+\)"""
 _LATER_DESTINATION = _DESTINATION.replace("angled", "angled2").replace("bare", "bare2")
 _TOKEN = re.compile(
-    rf"""\\[\\\[\]] | \n[ \t]*\n
+    rf"""\\[\\\[\]]
        | \[\[(?P<wiki>[^\[\]\n]+)\]\](?!\()
        | \[(?P<label>[^\[\]\n\\]*)\]{_DESTINATION}
        | \[
        | \](?:{_LATER_DESTINATION}|[ ]?\[(?P<id>[^\[\]]*)\](?![(\]]))?""",
     re.X,
 )
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _DEFINITION = re.compile(
     r"""^[ \t>]*+(?:(?:[-*+:]|\d+\.|\[\^[^\]\s]+\]:)[ \t][ \t>]*+)*+    # also first in a list item or a footnote
         (\[(?!\^)([^\[\]\n]+)\]:[ \t]*+(?:\n[ \t>]*+)?<?([^\s<>]++)>?
@@ -48,7 +49,7 @@ _INCLUDE = re.compile(r"""(?:-8<-+|\{%-? *include[\w-]*) +["']([^"'\n]+)["']|-8<
 
 def read_includes(text: str, lines: LineIndex) -> tuple[tuple[int, str], ...]:
     """What pymdownx.snippets and the include plugins would paste in. They act inside code blocks too."""
-    found = _INCLUDE.finditer(text) if "-8<-" in text or "{%" in text else ()
+    found = _INCLUDE.finditer(text) if ("<" in text and "-8<-" in text) or ("{" in text and "{%" in text) else ()
     return tuple(
         (lines.line_at(each.start(each.lastindex or 1)) + index, name.strip())
         for each in found
@@ -113,12 +114,14 @@ def _check_openers(prose: str, lines: LineIndex) -> None:
 def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[str, Link]) -> list[Link]:
     links: list[Link] = []
     openers: deque[int] = deque(maxlen=_MAX_NESTING)
+    reached = 0
     for token in _TOKEN.finditer(prose):
         start, end = token.span()
         first = prose[start]
-        if first == "\n":
+        if openers and _BLANK_LINE.search(prose, reached, start):
             openers.clear()
-        elif first == "[":
+        reached = end
+        if first == "[":
             if token["wiki"]:
                 if OPAQUE not in token["wiki"].partition("|")[0] and token["wiki"].partition("|")[0].strip(" \\"):
                     links.append(wikilink(text, start, end, lines.line_at(start)))

@@ -106,9 +106,9 @@ class OptOut(Struct, frozen=True, array_like=True, gc=False):
     line: int  # 0 for the whole page
 
 
-class Body(Struct, frozen=True, array_like=True):
-    links: tuple[Link, ...] = ()
-    headings: tuple[Heading, ...] = ()
+class Body(Struct, frozen=True, array_like=True, dict=True):
+    packed_links: bytes = b"\x90"
+    packed_headings: bytes = b"\x90"
     html_ids: tuple[str, ...] = ()
     block_ids: tuple[str, ...] = ()
     faults: tuple[Fault, ...] = ()
@@ -129,7 +129,17 @@ class Body(Struct, frozen=True, array_like=True):
     # The starts and ends, in turn, of frontmatter, code and links, packed as unsigned ints.
     not_prose: bytes = b""
 
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        return _decode_links(self.packed_links)
 
+    @cached_property
+    def headings(self) -> tuple[Heading, ...]:
+        return _decode_headings(self.packed_headings)
+
+
+_decode_links = msgspec.msgpack.Decoder(tuple[Link, ...]).decode
+_decode_headings = msgspec.msgpack.Decoder(tuple[Heading, ...]).decode
 _decode_body = msgspec.msgpack.Decoder(Body).decode
 
 

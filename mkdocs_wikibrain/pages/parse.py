@@ -72,10 +72,10 @@ def parse_page(path: str, data: bytes) -> Page:
     try:
         if len(data) > MAX_PAGE_BYTES:
             raise UnreadableError("the page is past the limit of 2 MB; split it")
-        meta, body = _read(Document(decode(data).removesuffix("\n") + "\n"))
+        meta, body = _read(document := Document(decode(data).removesuffix("\n") + "\n"))
     except UnreadableError as error:
         return unreadable_page(path, str(error), error.line, sha256)
-    relations = tuple(link for link in body.links if link.rel and link.rel != "source")
+    relations = tuple(link for link in document.links if link.rel and link.rel != "source")
     return Page(path, sha256, len(data), meta, relations, True, _encode(body))
 
 
@@ -104,8 +104,8 @@ def _read(document: Document) -> tuple[Meta, Body]:
 
     below_title = text[headings[0].end if headings and headings[0].level == 1 else frontmatter.body_start :]
     return Meta(**meta), Body(
-        links=tuple(links),
-        headings=headings,
+        packed_links=_encode(links),
+        packed_headings=_encode(headings),
         html_ids=read_html_ids(structure.prose) + read_code_ids(text, structure),
         block_ids=tuple(mark[1] for mark in read_block_ids(structure.prose)),
         faults=tuple(faults),

@@ -1,11 +1,13 @@
 """Finding credentials in text, with the span of each so that it can be redacted.
 
-A short table of bounded patterns, each behind a plain substring test, scans tens of megabytes a second.
+A short table of bounded patterns, each tried only if a word that it needs is there, scans tens of megabytes a second.
 """
 
 import re
 from functools import cache
 from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from .text import splice
 
@@ -21,8 +23,8 @@ _TOKENS = (
     ("private key", "PRIVATE KEY", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]+: .{1,80}\n)"
         r"{0,40}[A-Za-z0-9+/]{20}(?:[A-Za-z0-9+/=]|\s{1,20}(?=[\w+/=]{16}|[\w+/=]*\s*-----END)|\\n){0,20000}"
         r"(?:-----END [A-Z ]{0,30}-----)?"),
-    ("AWS access key", "IA", r"A(?<![A-Za-z0-9]A)[KS]IA[A-Z0-9]{16}\b"),
-    ("GitHub token", "gh", r"gh(?<![A-Za-z0-9]gh)[pousr]_[A-Za-z0-9]{30,255}"),
+    *(("AWS access key", start, rf"{start}(?<![A-Za-z0-9]{start})[A-Z0-9]{{16}}\b") for start in ("AKIA", "ASIA")),
+    *(("GitHub token", f"gh{kind}_", rf"gh{kind}_(?<![A-Za-z0-9]gh{kind}_)[A-Za-z0-9]{{30,255}}") for kind in "pousr"),
     ("GitHub token", "github_pat_", r"github_pat_\w{30,255}"),
     ("GitLab token", "glpat-", r"glpat-[\w-]{20,100}"),
     ("API key", "sk-", r"sk-(?<![\w-]sk-)(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,300}"),
@@ -51,14 +53,24 @@ _STOCK_PASSWORD = re.compile(
     r"(?i:(?:[a-z]+[_-]|db|user)?(?:pass(?:word|wd)?|pwd?|secret|token|key)|postgres|guest|root|admin|foo|bar)|[A-Z_]+"
 )
 _ELLIPSIS = re.compile(r"\s{0,20}[\[(<]?(?:\.{3}|…)")
+_NAMES_A_KEY = re.compile(rb"[\\_-]*(?:id|name|arn|ref|url|path|file|hash)")
+_NEEDLES = sorted({*(needle.lower() for _, needle, _ in _TOKENS), *_NAMES})
 _compiled = cache(re.compile)
+
+
+@cache
+def _needle_finder() -> BytesAhoCorasick:
+    return BytesAhoCorasick([each.encode() for each in _NEEDLES], implementation=Implementation.DFA)
 
 
 def find_secrets(text: str) -> list[Secret]:
     """In text order, with no two overlapping."""
     found = []
-    for kind, needle, pattern in _TOKENS:
-        if needle in text:
+    # Unlike str.lower(), this keeps every offset.
+    lowered = text.encode("ascii", "replace").lower()
+    present = {_NEEDLES[index] for index, _, _ in _needle_finder().find_matches_as_indexes(lowered, overlapping=True)}
+    for kind, needle, pattern in _TOKENS if present else ():
+        if needle.lower() in present and needle in text:
             for match in _compiled(pattern).finditer(text):
                 start, end = match.span(match.lastindex or 0)
                 # This pattern starts at its rarest letter, one into the key.
@@ -70,14 +82,10 @@ def find_secrets(text: str) -> list[Secret]:
         for match in _URL_PASSWORD.finditer(text):
             if not _PLACEHOLDER.search(match[1]) and not _STOCK_PASSWORD.fullmatch(match[1]):
                 found.append(Secret("password in a URL", *match.span(1)))
-    # Unlike str.lower(), this keeps every offset.
-    lowered = text.encode("ascii", "replace").lower().decode()
-    for name in _NAMES:
-        if name in lowered:
-            for match in _compiled(name + _ASSIGNED).finditer(lowered):
-                is_key_name = re.match(
-                    r"[\\_-]*(?:id|name|arn|ref|url|path|file|hash)", lowered[match.start() + len(name) :][:8]
-                )
+    for name in _NAMES if present else ():
+        if name in present:
+            for match in _compiled(name + _ASSIGNED).finditer(lowered.decode()):
+                is_key_name = _NAMES_A_KEY.match(lowered, after := match.start() + len(name), after + 8)
                 if not is_key_name and _looks_random(text[slice(*match.span(1))]):
                     found.append(Secret("password or key", *match.span(1)))
     distinct: list[Secret] = []

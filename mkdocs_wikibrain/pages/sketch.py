@@ -25,8 +25,11 @@ def sketch_of(text: str) -> bytes:
     if len(words) < _MIN_WORDS:
         return b""
     # Unlike that of a string, the hash of a tuple of integers is the same in every process.
-    shingles = set(map(hash, zip(words, words[1:], words[2:], strict=False)))
-    return array("q", sorted(shingles)[:_SIZE]).tobytes()
+    shingles = list(map(hash, zip(words, words[1:], words[2:], strict=False)))
+    # Sorting is the slow part, and the hashes are spread evenly: those below this bound are nearly always enough.
+    bound = -(2**63) + 2**64 * (_SIZE + 32) // len(shingles)
+    lowest = {each for each in shingles if each < bound}
+    return array("q", sorted(lowest if len(lowest) >= _SIZE else set(shingles))[:_SIZE]).tobytes()
 
 
 def hashes_in(sketch: bytes) -> "array[int]":

@@ -37,7 +37,7 @@ def normalise_line_ends(text: str) -> str:
 
 class LineIndex:
     def __init__(self, text: str) -> None:
-        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self.starts = [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset)
@@ -62,7 +62,7 @@ def blank(text: str, filler: str = " ") -> str:
 
 def one_line(text: str, limit: int | None = None) -> str:
     """Users' text made safe for a log line, a label or a message."""
-    line = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    line = " ".join((text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 

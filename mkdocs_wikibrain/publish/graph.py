@@ -90,6 +90,6 @@ def graph_of(wiki: Wiki) -> Graph:
         Edge(path, target.path, link.rel or None)
         for path in wiki.pages
         for link, target in wiki.links(path)
-        if target.path in wiki.outbound[path] and link.kind != "definition"
+        if target.path and target.path in wiki.outbound[path] and link.kind != "definition"
     )
     return Graph(nodes, list(edges))

@@ -7,8 +7,8 @@ from html import escape
 from itertools import takewhile
 from urllib.parse import quote
 
-from ..pages.model import Link
 from ..pages.headings import RUNS_A_SCRIPT
+from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import splice
 from ..wiki.resolver import BY_NAME

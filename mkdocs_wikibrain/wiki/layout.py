@@ -1,6 +1,7 @@
 """What a path says about a page: its layer, domain and client, and whether it is a page at all."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -61,7 +62,7 @@ def view_path(name: str) -> str:
 
 
 def is_index(path: str) -> bool:
-    return name_of(path) in INDEX_NAMES
+    return path.rpartition("/")[2] in INDEX_NAMES
 
 
 class Layout:
@@ -69,8 +70,10 @@ class Layout:
         self.folders = project.settings.folders
         self._preset = project.preset
         self._by_folder: dict[str, Place] = {}
+        # It is asked about every page, and about both ends of every link, many times over.
+        self.place = lru_cache(maxsize=200_000)(self._place)
 
-    def place(self, path: str) -> Place:
+    def _place(self, path: str) -> Place:
         folder, _, name = path.rpartition("/")
         place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._of_folder(folder))
         if name in self._preset.record_names or (place.top and _RECORD_AT_TOP.fullmatch(name)):

@@ -1,6 +1,7 @@
 """Keeping a `Wiki` in step with its folder. A page is parsed once for each change of its bytes."""
 
 import hashlib
+import os
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -99,9 +100,10 @@ def _parse_batch(docs_dir: Path, known: Sequence[tuple[str, str]]) -> bytes:
     pages = []
     for path, sha256 in known:
         try:
-            with open(f"{docs_dir}/{path}", "rb") as file:
-                data = file.read(65536)
-                data += file.read(MAX_PAGE_BYTES) if len(data) == 65536 else b""
+            with open(f"{docs_dir}/{path}", "rb", buffering=0) as file:
+                # Of a file past the limit, only enough to tell.
+                is_too_large = os.fstat(file.fileno()).st_size > MAX_PAGE_BYTES
+                data = file.read(MAX_PAGE_BYTES + 1) if is_too_large else file.readall()
         except OSError as error:
             pages.append(unreadable_page(path, f"the file cannot be read: {error.strerror}"))
             continue

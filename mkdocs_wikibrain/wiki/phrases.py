@@ -6,9 +6,10 @@ What was found is cached, so a later run reads only the pages that changed, unle
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
+import msgspec
 from ahocorasick_rs import AhoCorasick
 from msgspec import Struct
 
@@ -16,12 +17,15 @@ from ..pages.model import Page
 from ..pages.text import CJK
 from ..state.cache import read_cache, write_cache
 from .wiki import Wiki
+from .workers import in_batches
 
 _INSIDE_A_WORD = re.compile(rf"(?<=[^\W{CJK}])(?=[^\W{CJK}])")
 # An index's entry repeats the summary of the page that it lists.
 _HEADING_OR_ENTRY = re.compile(r"#|[-*+] \[(?![ xX]\])")
 _CONTEXT = 24
 _MOST_FOR_A_PHRASE = 20
+# Fewer pages than this are quicker to search again than the cache is to write.
+_WORTH_SAVING = 20
 
 
 class Occurrence(Struct, frozen=True, array_like=True, gc=False):
@@ -32,9 +36,13 @@ class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     after: str
 
 
+# For each page: the hash of the text that was searched, and what it holds.
+_ByPage = dict[str, tuple[str, list[Occurrence]]]
+
+
 class _Found(Struct):
     phrases: set[str] = set()
-    by_page: dict[str, tuple[str, list[Occurrence]]] = {}
+    by_page: _ByPage = {}
 
 
 def folded(text: str) -> str:
@@ -53,22 +61,18 @@ def find_phrases(
         return {}
     cache_file = wiki.project.cache_dir / f"phrases-{purpose}"
     known = read_cache(cache_file, _Found) or _Found()
-    wanted = set(phrases)
-    every, new = _Finder(wanted, as_mentions), _Finder(wanted - known.phrases, as_mentions)
-    found, is_changed = _Found(wanted, {}), wanted != known.phrases
-    for path, page in wiki.live.items():
-        sha256, occurrences = known.by_page.get(path, ("", []))
-        if sha256 != page.sha256:
-            (text, sha256), is_changed = wiki.text_and_hash(path), True
-            occurrences = every.find(page, text)
-        elif wanted != known.phrases:
-            occurrences = [each for each in occurrences if each.phrase in wanted]
-            occurrences += new.find(page, wiki.text(path)) if new.phrases else []
-            occurrences.sort(key=lambda each: (each.line, each.phrase))
-        found.by_page[path] = sha256, occurrences
-    if is_changed:
-        write_cache(cache_file, found)
-    return {path: occurrences for path, (_, occurrences) in found.by_page.items() if occurrences}
+    wanted, live = set(phrases), wiki.live
+    by_page = {path: each for path, each in known.by_page.items() if path in live and each[0] == live[path].sha256}
+    changed, has_other_phrases = [path for path in live if path not in by_page], wanted != known.phrases
+    if has_other_phrases:
+        added = _Finder(wanted - known.phrases, as_mentions).search(wiki, list(by_page))
+        for path, (sha256, occurrences) in by_page.items():
+            both = [each for each in occurrences if each.phrase in wanted] + added.get(path, ("", []))[1]
+            by_page[path] = sha256, sorted(both, key=lambda each: (each.line, each.phrase))
+    by_page |= _Finder(wanted, as_mentions).search(wiki, changed)
+    if has_other_phrases or len(changed) >= _WORTH_SAVING:
+        write_cache(cache_file, _Found(wanted, by_page))
+    return {path: occurrences for path in live if (occurrences := by_page[path][1])}
 
 
 class _Finder:
@@ -80,6 +84,15 @@ class _Finder:
     @cached_property
     def _automaton(self) -> AhoCorasick:
         return AhoCorasick(self.phrases)
+
+    def search(self, wiki: Wiki, paths: list[str]) -> _ByPage:
+        def packed(batch: Sequence[str]) -> bytes:
+            texts = {path: wiki.text_and_hash(path) for path in batch}
+            found = {path: (sha256, self.find(wiki.files[path], text)) for path, (text, sha256) in texts.items()}
+            return msgspec.msgpack.encode(found)
+
+        batches = in_batches("Looking for names", packed, paths if self.phrases else [])
+        return {path: each for batch in batches for path, each in msgspec.msgpack.decode(batch, type=_ByPage).items()}
 
     def find(self, page: Page, text: str) -> list[Occurrence]:
         matches = self._automaton.find_matches_as_indexes(folded(text), overlapping=True)

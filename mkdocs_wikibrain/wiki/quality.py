@@ -6,9 +6,8 @@ from ..pages.text import CJK
 from .names import loose
 from .wiki import Wiki
 
-_LEANS_ON_THE_PAGE = re.compile(
-    r"^(?:this|these|it|they|see|here|todo|tbd)\b|\b(?:see (?:above|below)|the following)\b|:$", re.I
-)
+_OPENS_LEANING = re.compile(r"(?:this|these|it|they|see|here|todo|tbd)\b")
+_POINTERS = ("see above", "see below", "the following")
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]+")
 
 
@@ -16,16 +15,14 @@ def lacks(wiki: Wiki, path: str) -> dict[str, int]:
     """What the page does not have, and the points that each would bring."""
     page = wiki.files[path]
     meta = page.meta
-    cites = meta.sources or any(
-        link.rel == "source" or wiki.place(target.path or "").raw for link, target in wiki.links(path)
-    )
+    cites = meta.sources or wiki.linkage[path].cites_source
     has = {
         "a summary": meta.summary,
         "a summary that stands alone": _stands_alone(meta.summary, meta.title),
         "tags": meta.tags,
         "a confidence with a date": (meta.confidence is not None or meta.sources) and wiki.updated(path),
         "a specific claim that can be checked": page.body.is_checkable,
-        "a link to it": path in wiki.inbound,
+        "a link to it": path in wiki.linked_to,
         "a link to another page": wiki.outbound[path],
         "a typed link": page.relations,
     }
@@ -33,9 +30,11 @@ def lacks(wiki: Wiki, path: str) -> dict[str, int]:
 
 
 def _stands_alone(summary: str, title: str) -> bool:
-    return (
-        len(_WORD.findall(summary)) >= 5 and not _LEANS_ON_THE_PAGE.search(summary) and loose(summary) != loose(title)
-    )
+    if len(summary.split(None, 4) if summary.isascii() else _WORD.findall(summary)) < 5:
+        return False
+    text = summary.lower()
+    leans = _OPENS_LEANING.match(text) or text.endswith(":") or any(each in text for each in _POINTERS)
+    return not leans and (len(summary) > 2 * len(title) or loose(summary) != loose(title))
 
 
 def quality(wiki: Wiki, path: str) -> int:

@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from functools import cached_property
 
 from ..errors import NotFoundError
@@ -16,8 +16,11 @@ from .graph import reversed_edges
 from .history import History
 from .layout import INDEX_NAMES, Layout, folder_of, inside, is_index, name_of, stem_of
 from .lifecycle import Lifecycle
+from .linkage import Linkage, linkages
 from .resolver import Resolver, Target, page_url
 from .scope import Scope
+
+_LAST_DAY = datetime.date.max.toordinal()
 
 
 class Wiki:
@@ -79,6 +82,11 @@ class Wiki:
         wiki._unsaved = self._unsaved
         return wiki
 
+    @property
+    def is_saved(self) -> bool:
+        """False for the wiki as a change would leave it."""
+        return not self._unsaved
+
     def is_up_to_date(self) -> bool:
         """Whether the date and the git history are still those that it was loaded with."""
         return self.today == today() and self.history.is_up_to_date()
@@ -131,7 +139,10 @@ class Wiki:
 
     def data(self, path: str) -> bytes:
         try:
-            return self._unsaved[path] or b"" if path in self._unsaved else (self.project.docs_dir / path).read_bytes()
+            if path in self._unsaved:
+                return self._unsaved[path] or b""
+            with open(f"{self.project.docs_dir}/{path}", "rb", buffering=0) as file:
+                return file.readall()
         except OSError as error:
             raise NotFoundError(f"{path} cannot be read: {error.strerror}") from None
 
@@ -205,6 +216,8 @@ class Wiki:
     def updated(self, path: str) -> datetime.date | None:
         """When the page was last updated or confirmed. A date in the future is a mistake, and does not count."""
         meta = self.files[path].meta
+        if meta.updated and not meta.confirmed and meta.updated <= self.today:
+            return meta.updated
         stated = [day for day in (meta.updated, meta.confirmed) if day and not self.is_in_future(day)]
         return max(stated) if stated else self.history.last_commit(path)
 
@@ -223,9 +236,10 @@ class Wiki:
             return None
         if not (updated := self.updated(path)):
             return meta.stale_after
-        windows = [each.stale_after_days for each in self.overrides(path) if each.stale_after_days]
-        days = meta.stale_after_days or (windows[-1] if windows else self.settings.stale_after_days)
-        by_age = updated + datetime.timedelta(min(days, (datetime.date.max - updated).days))
+        days = meta.stale_after_days or self.settings.stale_after_days
+        if self.settings.paths and not meta.stale_after_days:
+            days = [days, *(each.stale_after_days for each in self.overrides(path) if each.stale_after_days)][-1]
+        by_age = datetime.date.fromordinal(min(updated.toordinal() + days, _LAST_DAY))
         return min(by_age, meta.stale_after or by_age)
 
     def is_stale(self, path: str) -> bool:
@@ -266,14 +280,18 @@ class Wiki:
         return [line for line, parts in named if len(parts) > 1 and parts[0] != own and parts[0] in self.whole.clients]
 
     @cached_property
-    def outbound(self) -> dict[str, set[str]]:
+    def linkage(self) -> dict[str, Linkage]:
+        return linkages(self)
+
+    @cached_property
+    def outbound(self) -> dict[str, Set[str]]:
         """For each page, the other pages that it links to."""
-        pages = self.pages
-        return {
-            path: {to for link, each in self.links(path) if (to := each.path) in pages and link.kind != "definition"}
-            - {path}
-            for path in pages
-        }
+        linkage = self.linkage
+        return {path: linkage[path].to.keys() for path in self.pages}
+
+    @cached_property
+    def linked_to(self) -> set[str]:
+        return set().union(*self.outbound.values())
 
     @cached_property
     def inbound(self) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -19,13 +19,20 @@ on_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("on
 
 
 def in_batches(label: str, work: Callable[[Sequence[T]], R], items: Sequence[T]) -> Iterator[R]:
-    """`work` on each batch of the items, in order. It and its results must be picklable."""
+    """`work` on each batch of the items, in order. The items and the results must be picklable."""
     batches = [items[start : start + _BATCH] for start in range(0, len(items), _BATCH)]
     report = on_progress.get() if len(batches) > 2 else None
     for done, result in enumerate(_map(work, batches), 1):
         if report:
             report(label, min(done * _BATCH, len(items)), len(items))
         yield result
+
+
+_job: ContextVar[Callable[[Any], Any]] = ContextVar("job")
+
+
+def _do_job(batch: Sequence[Any]) -> Any:
+    return _job.get()(batch)
 
 
 def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]]) -> Iterator[R]:
@@ -37,8 +44,9 @@ def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]]) -> Iterat
         from concurrent.futures import ProcessPoolExecutor
 
         if not multiprocessing.current_process().daemon:
-            with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-                yield from pool.map(work, batches)
+            # A forked worker inherits `work`, so whatever that holds is not copied to it.
+            with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _job.set, (work,)) as pool:
+                yield from pool.map(_do_job, batches)
             return
     yield from map(work, batches)
 

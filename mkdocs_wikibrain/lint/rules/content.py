@@ -1,8 +1,8 @@
 """Rules about a page's size, and about copies."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from ...pages.model import Page
 from ...pages.sketch import hashes_in, likeness
@@ -70,8 +70,11 @@ def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
     for path, page in wiki.live.items():
         if page.meta.title and not is_index(path):
             by_title[page.meta.title.casefold()].append(path)
-        # Near copies almost surely agree on two of their smallest hashes, and other pages almost never do.
-        for pair in combinations(hashes_in(page.body.sketch[:40]), 2):
+    # Near copies almost surely agree on two of their smallest hashes, and other pages almost never do.
+    smallest = {path: hashes_in(page.body.sketch[:40]) for path, page in wiki.live.items()}
+    shared = {each for each, count in Counter(chain.from_iterable(smallest.values())).items() if count > 1}
+    for path, hashes in smallest.items():
+        for pair in combinations(filter(shared.__contains__, hashes), 2):
             by_text[pair].append(path)
     found = {copy: (original, False) for copy, original in _pairs_in_scope(wiki, by_title)}
     for copy, original in sorted(set(_pairs_in_scope(wiki, by_text)), reverse=True):

@@ -1,6 +1,6 @@
 """Rules about the links of the wiki as a whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from ...pages.model import Page
 from ...wiki.graph import shortest_loop, tangles
@@ -33,7 +33,7 @@ def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         - [[deploys]]
     """
     for path in orphans(wiki):
-        cause = "only other orphans link here" if path in wiki.inbound else "no page links here"
+        cause = "only other orphans link here" if path in wiki.linked_to else "no page links here"
         yield Problem(path, 1, f"{cause}; link to it from an index page", "unreachable")
 
 
@@ -87,10 +87,10 @@ def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     members = {path for path in wiki.live if not is_index(path)}
     edges = {}
     for path in members:
-        targets = outbound[path] & members
+        targets: Set[str] = outbound[path]
         if wiki.files[path].relations:
             targets &= {target.path for link, target in wiki.links(path) if not link.rel}
-        edges[path] = [target for target in targets if path not in outbound[target]]
+        edges[path] = [target for target in targets if target in members and path not in outbound[target]]
     for tangle in tangles(edges):
         loop = shortest_loop(edges, tangle[0])
         others = f" (one loop among {len(tangle)} pages)" if len(tangle) >= len(loop) else ""
@@ -116,15 +116,13 @@ def one_way_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> domains/backend/orders.md
         USED_BY: [[cart]]
     """
-    outbound, place = wiki.outbound, wiki.place
-    domains = {path: domain for path in wiki.live if (domain := wiki.domain(path))}
+    linkage, place = wiki.linkage, wiki.place
+    domains = {path: domain for domain, paths in wiki.by_domain.items() for path in paths}
+    messages = {path: f"{path}, in the {domain} domain, has no link back" for path, domain in domains.items()}
     for page in pages:
-        if not (own := domains.get(path := page.path)):
-            continue
-        across = {to for to in outbound[path] if domains.get(to, own) != own and path not in outbound[to]}
-        has_client = across and place(path).client
-        for link, target in wiki.links(path) if across else ():
-            if (to := target.path) in across and link.kind != "definition":
-                across.remove(to)
-                if not has_client or may_link(place(to), place(path)):
-                    yield Problem(path, link.line, f"{to}, in the {domains[to]} domain, has no link back", quotes=to)
+        if own := domains.get(path := page.path):
+            has_client = place(path).client
+            for to, line in linkage[path].to.items():
+                is_one_way = domains.get(to, own) != own and path not in linkage[to].to
+                if is_one_way and (not has_client or may_link(place(to), place(path))):
+                    yield Problem(path, line, messages[to], "", to)

@@ -22,8 +22,9 @@ def shown(link: Link) -> str:
 
 
 def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tuple[Link, Target]]]]:
-    """The links of pages and redirects. A record's links tell of the past, and may lead nowhere."""
-    return ((page.path, wiki.links(page.path)) for page in pages if page.meta.redirect or page.path in wiki.pages)
+    """The links of the pages and redirects that have a faulty one. A record's tell of the past, and are not checked."""
+    linkage = wiki.linkage
+    return ((page.path, wiki.links(page.path)) for page in pages if not linkage[page.path].is_sound)
 
 
 def with_problem(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
@@ -213,8 +214,8 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
 def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
     retired = {path for path in wiki.pages.keys() - wiki.live.keys() if wiki.is_retired(path)}
-    for path, links in links_of(wiki, pages) if retired else ():
-        for link, target in links:
+    for path in [page.path for page in pages if not retired.isdisjoint(wiki.linkage[page.path].to)] if retired else ():
+        for link, target in wiki.links(path):
             if target.path in retired and not target.problem and link.kind != "definition":
                 on_purpose = (
                     link.historical or link.rel in ("supersedes", "source") or wiki.replacement(target.path) == path
