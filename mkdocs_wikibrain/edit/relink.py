@@ -9,6 +9,7 @@ from ..pages.parse import Document
 from ..pages.text import escape_markdown, splice
 from ..recall.listing import shown_names
 from ..wiki.layout import MARKDOWN_SUFFIXES, is_index, name_of
+from ..wiki.linkage import outdated
 from ..wiki.names import without_suffix
 from ..wiki.paths import encoded, href, relative_path
 from ..wiki.resolver import BY_NAME, Target
@@ -64,7 +65,7 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
         return meant if is_astray and not was.problem and changes.files.get(meant, b"") is not None else None
 
     edited = {}
-    for path in after.files:
+    for path in sorted(outdated(before.linkage, after)):
         is_old = path in origins or (path in before.files and path not in moves)
         if is_old and not after.place(path).record and any(wanted(path, *pair) for pair in after.links(path)):
             document = Document(changes.text(path))

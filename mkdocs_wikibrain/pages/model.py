@@ -153,7 +153,7 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
     # The links that carry a type: they decide what is superseded and what a page depends on.
     relations: tuple[Link, ...]
     readable: bool
-    packed_body: bytes
+    packed_body: memoryview
 
     @cached_property
     def body(self) -> Body:

@@ -69,6 +69,7 @@ class Layout:
     def __init__(self, project: Project) -> None:
         self.folders = project.settings.folders
         self._preset = project.preset
+        self._special_names = {*project.preset.record_names, "pitfalls.md"}
         self._by_folder: dict[str, Place] = {}
         # It is asked about every page, and about both ends of every link, many times over.
         self.place = lru_cache(maxsize=200_000)(self._place)
@@ -76,6 +77,8 @@ class Layout:
     def _place(self, path: str) -> Place:
         folder, _, name = path.rpartition("/")
         place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._of_folder(folder))
+        if not (place.top or place.pitfalls or name in self._special_names):
+            return place
         if name in self._preset.record_names or (place.top and _RECORD_AT_TOP.fullmatch(name)):
             return replace(place, record=True)
         if place.pitfalls and not place.domain and name not in INDEX_NAMES:

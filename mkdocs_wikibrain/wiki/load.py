@@ -1,9 +1,10 @@
 """Keeping a `Wiki` in step with its folder. A page is parsed once for each change of its bytes."""
 
+import contextlib
 import hashlib
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,9 +19,10 @@ from ..state.journal import Journal
 from .layout import Layout
 from .scan import Listing, Stamp, scan
 from .wiki import Wiki
-from .workers import collector_paused, in_batches
+from .workers import collector_paused, in_batches, meanwhile
 
 _UNSETTLED: Stamp = (0, 0, -1)
+_LARGE_CACHE = 4_000_000
 
 
 class _Entry(Struct, array_like=True, gc=False):
@@ -50,10 +52,8 @@ class Loader:
     def _load(self) -> Wiki:
         with collector_paused():
             started = time.time_ns()
-            listing = scan(self.project, self._layout)
             is_first = self._entries is None
-            entries = (read_cache(self._cache_file, dict[str, _Entry]) or {}) if is_first else self._entries
-            assert entries is not None
+            listing, entries = self._listing_and_entries()
             changed = [
                 path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp
             ]
@@ -71,6 +71,15 @@ class Loader:
                 return self._last[1]
             self._last = listing, self._assemble(entries, listing)
             return self._last[1]
+
+    def _listing_and_entries(self) -> tuple[Listing, dict[str, _Entry]]:
+        listed: Callable[[], Listing] = partial(scan, self.project, self._layout)
+        if (entries := self._entries) is None:
+            # For a large wiki, the two take about as long as each other.
+            with contextlib.suppress(OSError):
+                listed = meanwhile(listed, Listing) if self._cache_file.stat().st_size > _LARGE_CACHE else listed
+            entries = read_cache(self._cache_file, dict[str, _Entry]) or {}
+        return listed(), entries
 
     def _parse(self, known: list[tuple[str, str]]) -> dict[str, Page]:
         if not known:

@@ -39,22 +39,22 @@ class _Walk:
         self._has_patterns = project.site.is_mkdocs and bool(project.site.excluded.rules or project.site.drafts.rules)
 
     def folder(self, location: str, relative: str, linked_from: tuple[str, ...]) -> None:
-        listing = self._listing
+        listing, prefix = self._listing, inside(relative, "")
         try:
             entries = list(os.scandir(location))
         except OSError:
             return
         for entry in entries:
             name = entry.name
-            path = inside(relative, name)
-            if name[0] == "." or (not name.isascii() and not _is_unicode(name)):
+            if name[0] == "." or not (name.isascii() or _is_unicode(name)):
                 continue
-            if entry.is_symlink() and not os.path.exists(entry.path):
+            path, is_link = prefix + name, entry.is_symlink()
+            if is_link and not os.path.exists(entry.path):
                 continue  # it leads nowhere, or to itself
-            if entry.is_symlink() and self._leaks(entry.path, path):
+            if is_link and self._leaks(entry.path, path):
                 listing.leaks.append(path)
             elif entry.is_dir():
-                real = os.path.realpath(entry.path) if entry.is_symlink() else ""
+                real = os.path.realpath(entry.path) if is_link else ""
                 is_loop = real and (real in linked_from or Path(os.path.realpath(location)).is_relative_to(real))
                 if not is_loop and not self._is_tooling(path):
                     self.folder(entry.path, path, (*linked_from, real) if real else linked_from)

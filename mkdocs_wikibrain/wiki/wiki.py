@@ -47,6 +47,7 @@ class Wiki:
         # What a scoped view was taken from. It decides statuses and leaks, and is never shown to the reader.
         self.whole = self
         self._unsaved: Mapping[str, bytes | None] = {}
+        self._stale: dict[str, bool] = {}
         self._scoped: dict[Scope, Wiki] = {}
         self._links: dict[str, list[tuple[Link, Target]]] = {}
 
@@ -102,7 +103,9 @@ class Wiki:
     @cached_property
     def live(self) -> dict[str, Page]:
         """The pages that an agent may be given."""
-        status = self.whole.lifecycle.status
+        if self.scope:
+            return {path: page for path, page in self.whole.live.items() if path in self.files}
+        status = self.lifecycle.status
         return {path: page for path, page in self.pages.items() if page.readable and status(path) == "current"}
 
     @cached_property
@@ -243,8 +246,10 @@ class Wiki:
         return min(by_age, meta.stale_after or by_age)
 
     def is_stale(self, path: str) -> bool:
-        last_day = self.fresh_until(path)
-        return last_day is not None and self.today > last_day
+        if (known := self._stale.get(path)) is None:
+            last_day = self.fresh_until(path)
+            known = self._stale[path] = last_day is not None and self.today > last_day
+        return known
 
     # Links
 

@@ -5,9 +5,11 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
+
+import msgspec
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,10 +37,40 @@ def _do_job(batch: Sequence[Any]) -> Any:
     return _job.get()(batch)
 
 
-def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]]) -> Iterator[R]:
+def _free_cores() -> int:
     # Only fork starts a worker without running the caller's script again, and it is safe only without threads.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    workers = min(len(os.sched_getaffinity(0)), len(batches) // 2, 8) if can_fork else 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" and threading.active_count() == 1 else 1
+
+
+def meanwhile(work: Callable[[], T], kind: type[T]) -> Callable[[], T]:
+    """Start `work` on another core. Call the result to get its value. A process pool takes too long to start."""
+    if _free_cores() == 1:
+        return work
+    incoming, outgoing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            os.close(incoming)
+            with open(outgoing, "wb") as pipe:
+                pipe.write(msgspec.msgpack.encode(work()))
+        finally:
+            os._exit(0)
+    os.close(outgoing)
+
+    def result() -> T:
+        with open(incoming, "rb") as pipe:
+            data = pipe.read()
+        with suppress(ChildProcessError):
+            os.waitpid(child, 0)
+        try:
+            return msgspec.msgpack.decode(data, type=kind)
+        except msgspec.DecodeError:
+            return work()  # here, where its error can be raised
+
+    return result
+
+
+def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]]) -> Iterator[R]:
+    workers = min(_free_cores(), len(batches) // 2, 8)
     if workers > 1:
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
