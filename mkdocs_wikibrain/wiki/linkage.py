@@ -48,10 +48,10 @@ class _Cached(Struct):
 
 
 def linkages(wiki: Wiki) -> dict[str, Linkage]:
-    """For every Markdown file. Only the whole wiki's are cached."""
-    if wiki.scope:
-        return {path: _linkage(wiki, path) for path in wiki.files}
-    cache_file, setting = wiki.project.cache_dir / "linkage", _setting_of(wiki)
+    """For every Markdown file. Each scope has a cache of its own, since a name may fit other pages there."""
+    scope = "/".join([*sorted(wiki.scope.layers), "", *sorted(wiki.scope.clients)]) if wiki.scope else ""
+    cache_file = wiki.project.cache_dir / f"linkage-{hashlib.sha256(scope.encode()).hexdigest()[:12]}"
+    setting = _setting_of(wiki)
     cached = read_cache(cache_file, _Cached) or _Cached()
     known = cached.by_path if cached.setting == setting else {}
     paths = sorted(outdated(known, wiki))

@@ -103,7 +103,7 @@ class Wiki:
     @cached_property
     def live(self) -> dict[str, Page]:
         """The pages that an agent may be given."""
-        if self.scope:
+        if self.whole is not self:
             return {path: page for path, page in self.whole.live.items() if path in self.files}
         status = self.lifecycle.status
         return {path: page for path, page in self.pages.items() if page.readable and status(path) == "current"}

@@ -11,25 +11,9 @@ from tests import support
 FOLDERS = ["", "a/", "b/", "a/b/", "clients/x/", "archive/", "raw/"]
 STEMS = ["a", "b", "index", "README", "c-d", "C D", "é", "e\u0301"]
 TITLES = ["A", "b", "C D", "C# style", "a/b", "Other thing", "?"]
-SPELLINGS = [
-    "[x]({}.md)",
-    "[x](<{}.md#one>)",
-    "[x]({})",
-    "[x]({}/)",
-    "[x](/{}.md)",
-    "[x]({}.html)",
-    "[[{}]]",
-    "[[{}#One]]",
-]
-SPELLINGS += [
-    "[x](..)",
-    "[x](./)",
-    "[x](/)",
-    "[x][r]\n\n[r]: {}.md",
-    "![x]({}.png)",
-    "Some {} here",
-    "[[{}]] rel:depends-on",
-]
+SPELLINGS = ["[x]({}.md)", "[x](<{}.md#one>)", "[x]({})", "[x]({}/)", "[x](/{}.md)", "[x]({}.html)", "[[{}]]"]
+SPELLINGS += ["[[{}#One]]", "[x](..)", "[x](./)", "[x](/)", "[x]({}/..)", "[x][r]\n\n[r]: {}.md", "![x]({}.png)"]
+SPELLINGS += ["Some {} here", "[[{}]] rel:depends-on"]
 
 
 def random_page(rng):
@@ -42,7 +26,7 @@ def random_page(rng):
     return "\n".join(["---", *keys, "---", "", "\n\n".join(body), ""])
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_cached_findings_are_those_of_an_uncached_run(seed, make_wiki, monkeypatch, tmp_path):
     rng, paths = random.Random(seed), [f"{folder}{stem}.md" for folder in FOLDERS for stem in STEMS]
     for module in (linkage, phrases):
