@@ -10,7 +10,8 @@ def count_each(texts: Sequence[str]) -> list[int]:
         return []
     import toktok
 
-    counts: list[int] = toktok.batch_count(texts, TOKENIZER, threads=0 if len(texts) > 200 else 1)
+    # With no pool of threads, a process that has counted can still fork.
+    counts: list[int] = toktok.batch_count(texts, TOKENIZER, threads=1)
     return counts
 
 

@@ -21,7 +21,7 @@ from ..lint.finding import LintReport
 from ..lint.formats import counted
 from ..lint.run import lint
 from ..pages.text import UnreadableError
-from ..publish.output import agent_files, write_files
+from ..publish.output import write_files
 from ..publish.publication import Publication
 from ..publish.views.view import View
 from ..render.extension import WikibrainExtension
@@ -32,11 +32,12 @@ from ..settings.validation import parse_settings
 from ..wiki.layout import name_of, view_path
 from ..wiki.load import Loader
 from ..wiki.wiki import Wiki
+from ..wiki.workers import meanwhile
 from . import privacy, source
 from .gate import AlreadyChecked, log, report_findings
 from .mode import Mode, mode_of, relax_strict_mode
 from .preview import Preview
-from .views import STYLESHEETS, Views, add_own_files
+from .views import STYLESHEETS, Drawn, Views, add_own_files
 
 
 class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -47,6 +48,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _pages: SitePages
     _view_names: dict[str, str]
     _views: Views
+    _drawn: Callable[[], Drawn]
 
     def __init__(self) -> None:
         self._command, self._dirty = "build", False
@@ -117,6 +119,16 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             log.info("withheld %s: %s (see publish_clients)", counted(len(withheld), "client"), ", ".join(withheld))
         if self._mode.dirty:
             privacy.clear_outdated(Path(config.site_dir), self._publication)
+        self._views = self._views_of(self._publication)
+        # MkDocs now renders every page on one core.
+        self._drawn = meanwhile(self._views.drawn, Drawn)
+
+    def _views_of(self, publication: Publication) -> Views:
+        mode = self._mode
+        view = View(publication, self._report.findings, self._pages.url, serving=mode.serving, private=mode.private)
+        return Views(
+            view, self._report.findings, self._view_names, lambda: self._preview.proposals(now=not self._is_rebuild)
+        )
 
     on_files = CombinedEvent(_withhold, _gate)
 
@@ -164,12 +176,11 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         source.drop_what_the_theme_lacks(files, env, config)
-        self._publication = privacy.less_unbuilt_pages(self._publication, files)
-        mode = self._mode
-        view = View(
-            self._publication, self._report.findings, self._pages.url, serving=mode.serving, private=mode.private
-        )
-        self._views = Views(view, self._view_names, lambda: self._preview.proposals(now=not self._is_rebuild))
+        drawn, publication = self._drawn(), privacy.less_unbuilt_pages(self._publication, files)
+        if publication is self._publication:
+            self._views.take(drawn)
+        else:
+            self._publication, self._views = publication, self._views_of(publication)
 
     @event_priority(-100)
     def on_page_context(
@@ -181,7 +192,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._already_checked.stop()
         try:
-            write_files(Path(config.site_dir), agent_files(self._publication, self._report.findings))
+            write_files(Path(config.site_dir), self._views.agent_files())
         except OSError as error:
             log.error("%s cannot be written: %s", error.filename, error.strerror)
             if not self._mode.serving:

@@ -8,7 +8,10 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
+from msgspec import Struct
 
+from ..lint.finding import Finding
+from ..publish.output import agent_files
 from ..publish.views.context import context_page
 from ..publish.views.graph import graph_page
 from ..publish.views.health import health_page
@@ -46,10 +49,31 @@ def add_own_files(files: Files, config: MkDocsConfig, wiki: Wiki, private: bool)
     return views
 
 
+class Drawn(Struct):
+    """What depends on the wiki alone, and so need not wait for MkDocs to render it."""
+
+    panels: dict[str, tuple[str, str]] = {}
+    agent_files: dict[str, bytes] = {}
+    tokens: dict[str, int] = {}
+
+
 class Views:
-    def __init__(self, view: View, names: dict[str, str], proposals: Callable[[], str]) -> None:
-        self._view, self._names, self._proposals = view, names, proposals
+    def __init__(
+        self, view: View, findings: list[Finding], names: dict[str, str], proposals: Callable[[], str]
+    ) -> None:
+        self._view, self._findings, self._names, self._proposals = view, findings, names, proposals
         self._panels = PagePanels(view)
+        self._done = Drawn()
+
+    def drawn(self) -> Drawn:
+        paths = self._view.wiki.files if self._view.wiki.settings.views.strip else ()
+        return Drawn({path: self._panels.of(path) for path in paths}, self.agent_files(), self._view.tokens)
+
+    def take(self, drawn: Drawn) -> None:
+        self._done, self._view.tokens = drawn, drawn.tokens
+
+    def agent_files(self) -> dict[str, bytes]:
+        return self._done.agent_files or agent_files(self._view.publication, self._findings)
 
     def content_of(self, page: Page) -> str:
         path, html = page.file.src_uri, page.content or ""
@@ -57,7 +81,9 @@ class Views:
             page.edit_url = None
             script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
             return f'{html}<div class="wikibrain-view">{self._drawn(name, page)}</div>{script}'
-        top, bottom = self._panels.of(path) if self._view.wiki.settings.views.strip else ("", "")
+        if not self._view.wiki.settings.views.strip:
+            return html
+        top, bottom = self._done.panels.get(path) or self._panels.of(path)
         at = title.end() if (title := _TITLE.match(html)) else 0
         return html[:at] + top + html[at:] + bottom
 

@@ -26,6 +26,12 @@ def served_paths(publication: Publication) -> list[str]:
 
 
 def served_markdown(publication: Publication, path: str) -> str:
+    if path not in publication.served:
+        publication.served[path] = _served(publication, path)
+    return publication.served[path]
+
+
+def _served(publication: Publication, path: str) -> str:
     wiki, text = publication.whole, publication.text(path)
     is_live = path in wiki.live
     if is_live and not any(_edit(publication, path, link, target) for link, target in wiki.links(path)):

@@ -21,6 +21,8 @@ class Publication:
         self.withheld = [client for client in wiki.clients if client not in self.clients]
         self._all_clients = all_clients
         self.url_of = url_of or wiki.url
+        # The Markdown of each page as it is served, for as many as have been asked for.
+        self.served: dict[str, str] = {}
 
     @cached_property
     def whole(self) -> Wiki:

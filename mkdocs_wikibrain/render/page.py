@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from functools import cache
 from html import escape
-from itertools import takewhile
 from urllib.parse import quote
 
 from ..pages.headings import RUNS_A_SCRIPT
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import splice
+from ..wiki.paths import relative_path
 from ..wiki.resolver import BY_NAME
 from ..wiki.rewrite import Edit, followable, label_of, withhold
 from ..wiki.wiki import Wiki
@@ -46,7 +46,8 @@ class SitePages:
 
     def url(self, source: str, target: str) -> str:
         """For HTML, which MkDocs does not rewrite as it does Markdown links."""
-        return _relative_url(self._url_of(source).rpartition("/")[0], self._url_of(target))
+        relative = relative_path(self._url_of(source), self._url_of(target))
+        return "./" if relative == "." else quote(relative)
 
     def anchor(self, source: str, target: str) -> str:
         return f'<a href="{self.url(source, target)}">{escape(self._wiki.title(target))}</a>'
@@ -86,13 +87,6 @@ class SitePages:
             )
             return _box("stale", "Stale", f"{since}. Check it before you act on it.")
         return ""
-
-
-def _relative_url(folder: str, location: str) -> str:
-    """Without `posixpath.relpath`, which would be a quarter of the time that the pages' connections take."""
-    here, there = folder.split("/") if folder else [], location.split("/")
-    shared = sum(takewhile(bool, map(str.__eq__, here, there[:-1])))
-    return quote("../" * (len(here) - shared) + "/".join(there[shared:])) or "./"
 
 
 def _box(kind: str, label: str, html: str) -> str:

@@ -13,7 +13,7 @@ class Lifecycle:
         self._pages, self._layout = pages, layout
         self._retired_clients: dict[str, bool] = {}
         self._replacements: dict[str, str] = {}
-        for page in [page for page in pages.values() if page.relations]:
+        for page in [page for page in pages.values() if page.relations and not layout.place(page.path).record]:
             for link in page.relations:
                 if link.rel in ("supersedes", "superseded-by"):
                     self._note(page, link.rel, resolver.resolve(page.path, link).path)

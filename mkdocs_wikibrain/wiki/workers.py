@@ -43,7 +43,7 @@ def _free_cores() -> int:
 
 
 def meanwhile(work: Callable[[], T], kind: type[T]) -> Callable[[], T]:
-    """Start `work` on another core. Call the result to get its value. A process pool takes too long to start."""
+    """Start `work` on another core. Call the result, once, for its value. A process pool takes too long to start."""
     if _free_cores() == 1:
         return work
     incoming, outgoing = os.pipe()
@@ -55,10 +55,12 @@ def meanwhile(work: Callable[[], T], kind: type[T]) -> Callable[[], T]:
         finally:
             os._exit(0)
     os.close(outgoing)
+    # If the result is never asked for, this closes with it, and that ends the child.
+    answer = open(incoming, "rb")  # noqa: SIM115
 
     def result() -> T:
-        with open(incoming, "rb") as pipe:
-            data = pipe.read()
+        with answer:
+            data = answer.read()
         with suppress(ChildProcessError):
             os.waitpid(child, 0)
         try:
