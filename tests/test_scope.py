@@ -1,6 +1,7 @@
 """A marker is planted all over one client's pages. No door may show it to a reader with another scope."""
 
 import gzip
+import shutil
 
 import pytest
 
@@ -58,6 +59,21 @@ def root(tmp_path_factory):
         for page in (SECRET, "job-queue"):
             brain.reject(brain.confirm(page, MARKER, **work).proposal, MARKER)
             brain.update(page, f"RULE: {MARKER}", append=True, context=MARKER, **work)
+        # What it learned: once accepted, and once still waiting.
+        lesson = {
+            "type": "pitfall",
+            "domain": "backend",
+            "summary": f"Lava closes {MARKER} volcano roads",
+            "confidence": 1,
+        }
+        remarks = [{"page": "deployments", "summary": MARKER}]
+        for session in "abcd":
+            said = {"learnings": [lesson], "contradictions": remarks, "confirmations": remarks}
+            (episode,) = brain.add_learnings(said | {"session_id": MARKER + session}, **work).proposals
+        made = [each.id for each in (episode, *brain.synthesize().proposals)]
+        for name in (*made, brain.crystal("Job queue", f"DECISION: {TASK} in {MARKER}", **work).proposal):
+            brain.accept(name)
+        assert len(made) == 3
         brain.confirm("volcano-named")
         brain.update("domains/backend/volcano.md", "RULE: book early", append=True, agent="backend")
         yield root
@@ -139,6 +155,24 @@ def test_log_review_health_and_graph(root, client):
     assert all(seen)
     assert_no_trace(list(map(repr, seen)))
     assert brain.health(**who).proposals == 1
+
+
+@pytest.mark.parametrize("client", [None, "acme"])
+def test_learn_synthesize_and_crystal(root, tmp_path, client):
+    brain, who = Brain.open(shutil.copytree(root, tmp_path / "wiki")), {"agent": "backend", "client": client}
+    lesson = {"type": "pitfall", "domain": "backend", "summary": f"{TASK} late", "confidence": 1}
+    said = {"learnings": [lesson], "contradictions": [{"page": name, "summary": TASK} for name in NAMES]}
+    (notes := tmp_path / "notes.txt").write_text(f"RULE: {TASK} early\n")
+    answers = [
+        *(brain.add_learnings(said | {"session_id": session}, **who) for session in "abc"),
+        brain.learn(notes, **who),
+        brain.synthesize(client="acme"),
+        brain.crystal("Volcano booking", **who),
+        brain.crystal("Craters", {"findings": [TASK], "entities": NAMES}, **who),
+    ]
+    brain.synthesize()
+    answers += [brain.proposal(each.id, **who) for each in brain.proposals(**who)]
+    assert_no_trace(list(map(repr, answers)))
 
 
 def test_a_definition_that_nothing_uses_is_not_published(make_wiki):

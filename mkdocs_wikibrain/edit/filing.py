@@ -9,6 +9,7 @@ from ..pages.parse import Document
 from ..pages.text import MAX_PAGE_BYTES, splice
 from ..wiki.layout import inside
 from ..wiki.names import without_suffix
+from ..wiki.paths import href
 from ..wiki.trust import base_confidence
 from ..wiki.wiki import Wiki
 from . import relink
@@ -82,7 +83,9 @@ def crosslink(changes: Changeset, operation: Crosslink) -> Crosslink:
     """The page's date stays: a link does not make what it says any fresher."""
     path, to = changes.find(operation.page), changes.find(operation.to, for_editing=False)
     if to not in changes.wiki.outbound[path]:
-        changes.put(path, add_to_list(changes.text(path), "related", [f"[[{without_suffix(to)}]]"]))
+        # A bare name would mean the page's own sibling, if it has one of that name.
+        target = f"[[{without_suffix(to)}]]" if "/" in to else href(path, to)
+        changes.put(path, add_to_list(changes.text(path), "related", [target]))
     changes.note("crosslink", f"{path} to {to}", path)
     return Crosslink(path, to)
 

@@ -3,9 +3,9 @@
 from ..edit.metadata import as_yaml
 from ..edit.naming import free_path, slug_of
 from ..edit.operations import Extend
-from ..wiki.names import without_suffix
+from ..wiki.paths import href
 from .proposer import Proposer
-from .prose import MAY_REPEAT, as_text, fields, items, link, section
+from .prose import MAY_REPEAT, as_text, fields, items, link, section, title_of
 
 
 def _entry_path(proposer: Proposer, title: str) -> str:
@@ -19,22 +19,22 @@ def _entry_path(proposer: Proposer, title: str) -> str:
 def dispute(proposer: Proposer, page: str, objections: list[str], other: str | None = None) -> Extend:
     """It contradicts the page, so until it is retired the page has a finding, a label and a lower confidence."""
     wiki = proposer.wiki
-    path = _entry_path(proposer, title := proposer.titled(f"Dispute of {wiki.title(page)[:150]}"))
+    path = _entry_path(proposer, title := proposer.titled(f"Dispute of {title_of(wiki, page)[:150]}"))
     said = items(as_text(each) + (f" ({link(wiki, path, other)})" if other else "") for each in objections)
     what = f"PAGE: {link(wiki, path, page)}\n" + fields(TODO="correct or confirm the page, then deprecate this entry")
-    header = f"---\ncontradicts: {as_yaml([f'[[{without_suffix(page)}]]'])}\npriority: low\n{MAY_REPEAT}\n---\n\n"
+    header = f"---\ncontradicts: {as_yaml([href(path, page)])}\npriority: low\n{MAY_REPEAT}\n---\n\n"
     content = f"{header}{section(wiki, 'Review', what)}\n\n{section(wiki, 'Objections', said)}"
-    summary = f"What has been found against {wiki.title(page)}, until someone settles it."
+    summary = f"What has been found against {title_of(wiki, page)}, until someone settles it."
     return Extend(title, content, path, summary=summary, addition=said, section="Objections")
 
 
 def research(proposer: Proposer, page: str, reasons: list[str]) -> Extend:
     """A draft, so that it is never injected."""
     wiki = proposer.wiki
-    path = _entry_path(proposer, title := f"Research for {wiki.title(page)[:150]}")
+    path = _entry_path(proposer, title := f"Research for {title_of(wiki, page)[:150]}")
     why = f"last updated on {wiki.updated(page) or 'an unknown day'}, and {', '.join(reasons)}"
     todo = "check it against today's sources, then update, confirm or supersede it"
     what = f"PAGE: {link(wiki, path, page)}\n" + fields(WHO=wiki.files[page].meta.owner, WHY=why, TODO=todo)
     content = f"---\nstatus: draft\n{MAY_REPEAT}\n---\n\n{section(wiki, 'Research', what)}"
-    summary = f"{wiki.title(page)} is stale, and needs more than a glance."
+    summary = f"{title_of(wiki, page)} is stale, and needs more than a glance."
     return Extend(title, content, path, summary=summary, addition=fields(WHY=why), section="Research")

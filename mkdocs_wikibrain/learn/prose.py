@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..edit.body import heading
 from ..pages.secrets import redact_secrets
 from ..pages.text import escape_markdown, one_line
+from ..recall.listing import shown_names
 from ..wiki.paths import markdown_link
 from ..wiki.wiki import Wiki
 
@@ -19,12 +20,16 @@ def as_text(text: str, limit: int | None = _MOST_CHARACTERS) -> str:
     """One line. Names in backticks stay code."""
     # A secret that has been escaped or cut short is no longer known for one.
     text = redact_secrets(text)[0]
-    # The stand-ins keep the spaces around a code span, which escaping would trim.
     pieces = _CODE.split(one_line(text, limit))
-    line = "".join(piece if odd % 2 else escape_markdown(f"x{piece}x")[1:-1] for odd, piece in enumerate(pieces))
+    line = "".join(piece if odd % 2 else _escaped(piece) for odd, piece in enumerate(pieces))
     return re.sub(
         r"^(\d*)([#>+~=!?:.)-])(?=[ #~=!?-]|$)|^()([#>])", lambda at: f"{at[1] or ''}&#{ord(at[0][-1])};", line
     )
+
+
+def _escaped(piece: str) -> str:
+    # The stand-ins keep the spaces around a code span, which escaping would trim. `%%` opens a comment in Obsidian.
+    return re.sub("%(?=%)", "&#37;", escape_markdown(f"x{piece}x")[1:-1])
 
 
 def fields(**values: str) -> str:
@@ -44,8 +49,13 @@ def joined(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
+def title_of(wiki: Wiki, path: str) -> str:
+    """Copied as plain text, a link in it into a client's folder would no longer be withheld."""
+    return shown_names(wiki, path)[0]
+
+
 def link(wiki: Wiki, source: str, target: str) -> str:
-    return markdown_link(source, target, wiki.title(target))
+    return markdown_link(source, target, title_of(wiki, target))
 
 
 def first_words(text: str, count: int) -> str:

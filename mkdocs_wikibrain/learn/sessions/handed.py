@@ -57,6 +57,8 @@ def handed_in(file: Path) -> list[Handed] | None:
     """None for a file that is a transcript."""
     with file.open("rb") as stream:
         data = stream.read(_MAX_BYTES + 1)
+    # As a model gives it.
+    data = fenced[1] if (fenced := re.fullmatch(rb"(?s)\s*```(?:json)?\r?\n(\{[^`].*)```\s*", data)) else data
     if not re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"', data) and file.suffix.lower() != ".json":
         return None
     is_json = file.suffix.lower() == ".json"

@@ -14,6 +14,7 @@ from ...state.files import read_record, write_record
 from ...state.folder import now, state_folder
 from ..model.quotes import words_of
 from ..proposer import digest
+from .transcript import without_escapes
 
 Kind = Literal["pitfall", "rule", "decision", "fact", "procedure", "contradiction", "confirmation"]
 
@@ -56,7 +57,7 @@ class Learning(Struct, frozen=True):
 
 def _clean(project: Project, text: str) -> str:
     hide_contacts = not project.settings.keep_contact_details
-    return one_line(redact(text.encode(errors="replace").decode(), hide_contacts)[0], _LONGEST)
+    return one_line(redact(without_escapes(text).encode(errors="replace").decode(), hide_contacts)[0], _LONGEST)
 
 
 def learning_of(project: Project, says: Statement, session: str, agent: str | None, client: str | None) -> Learning:

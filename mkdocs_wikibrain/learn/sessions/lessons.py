@@ -10,7 +10,7 @@ from ...recall.standing import learnings_path
 from ...wiki.layout import inside, is_index, name_of
 from ...wiki.paths import markdown_link
 from ..proposer import Proposer
-from ..prose import MAY_REPEAT, as_text, fields, first_words, items, section, sentences
+from ..prose import MAY_REPEAT, as_text, fields, first_words, items, section, sentences, title_of
 from .learnings import Learning, Statement
 
 _KEPT_IN_LEARNINGS = 20
@@ -25,7 +25,15 @@ def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]
     text = section(wiki, first_words(says.summary.replace(":", " "), 7), f"{_fields(says)}\n{seen}")
     summary = says.summary if says.kind == "procedure" else f"{title}, as corroborated in agents' sessions."
     title = title if path in wiki.files else proposer.titled(title)
-    yield Extend(title, text, path, category, summary=summary, addition=text)
+    # The shared layers may learn the same for themselves.
+    yield Extend(
+        title,
+        f"---\n{MAY_REPEAT}\n---\n\n" * bool(proposer.client) + text,
+        path,
+        category,
+        summary=summary,
+        addition=text,
+    )
     # The name becomes a folder.
     for agent in sorted({each.agent for each in group if each.agent and re.fullmatch(r"\w[\w.-]*\w|\w", each.agent)}):
         own = learnings_path(wiki, agent, proposer.client)
@@ -75,7 +83,7 @@ def _home(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, s
         else:
             usual = inside(proposer.folder("pitfalls"), f"{slug_of(domain)}.md")
         path = min(pages, key=lambda path: (path != usual, path), default=usual)
-        return path, wiki.title(path) if pages else f"{name} pitfalls", "debugging"
+        return path, title_of(wiki, path) if pages else f"{name} pitfalls", "debugging"
     title, category = {
         "rule": (f"{name} rules", "convention"),
         "decision": (f"{name} decisions", "decision"),
@@ -86,7 +94,7 @@ def _home(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, s
         "procedure": (first_words(says.summary, 8), "pattern"),
     }[says.kind]
     path = _page_about(proposer, says) or proposer.path_for(title, proposer.home(category))
-    return path, wiki.title(path) if path in wiki.files else title, category
+    return path, title_of(wiki, path) if path in wiki.files else title, category
 
 
 def _page_about(proposer: Proposer, says: Statement) -> str | None:

@@ -12,8 +12,10 @@ from ...edit.actor import UNNAMED_AGENT, actor_of
 from ...edit.writer import Request
 from ...errors import ConflictError, ForbiddenError, WikibrainError
 from ...recall.opened import OpenWiki
+from ...recall.reader import agent_names
 from ...settings.project import Project
 from ...state.folder import now, state_folder
+from ...wiki.names import loose
 from ..model.client import UnavailableError, model_for
 from ..proposer import PRODUCT, Proposed, Proposer, digest
 from ..queue import Note, Queue, session_name
@@ -170,7 +172,9 @@ class Learner:
     def _record(self, proposer: Proposer, found: list[Statement], session: str, agent: str | None) -> list[Learning]:
         placed = [each for statement in found if (each := with_page(proposer, statement))]
         self.result.dropped += len(found) - len(placed)
-        agent = agent if agent and agent != UNNAMED_AGENT else None
+        # A report may spell the name otherwise than the role that its lessons are injected with.
+        spelled = {loose(name): name for name in agent_names(proposer.wiki)}
+        agent = spelled.get(loose(agent), agent) if agent and agent != UNNAMED_AGENT else None
         learnings = [learning_of(self._project, each, session, agent, proposer.client) for each in placed]
         self.result.learnings += save_new(self._project, learnings)
         return learnings

@@ -22,7 +22,8 @@ from .stated import stated_in
 
 FIRM, SESSIONS = 0.8, 3
 # A lesson is passed over, or a page doubted, only on a closer match than the one that groups learnings.
-_KNOWN, _AT_ODDS = 0.55, 0.6
+# A loose sentence must be closer still than a field of the lesson's own kind.
+_KNOWN, _KNOWN_FROM_PROSE, _AT_ODDS = 0.3, 0.55, 0.6
 
 Status = Literal["proposed", "accepted", "rejected", "known", "at odds", "waiting", "tentative"]
 
@@ -85,7 +86,8 @@ class _Scope:
                     sum(likeness.overlap(gists[n], gists[other]) for other in members[:50]),
                 ),
             )
-            self._result.lessons.append(self._weigh([lessons[n] for n in members], lessons[best].says, gists[best]))
+            wordings = [gists[n] for n in dict.fromkeys([best, *members[:3]])]
+            self._result.lessons.append(self._weigh([lessons[n] for n in members], lessons[best].says, wordings))
         confirmations: dict[str, list[Learning]] = defaultdict(list)
         for each in learnings:
             if each.says.kind in ("contradiction", "confirmation") and each.says.confidence >= TENTATIVE:
@@ -95,7 +97,7 @@ class _Scope:
         self._flag()
         self._confirm(confirmations)
 
-    def _weigh(self, group: list[Learning], says: Statement, gist: likeness.Gist) -> Lesson:
+    def _weigh(self, group: list[Learning], says: Statement, wordings: list[likeness.Gist]) -> Lesson:
         proposer, firm = self._proposer, [each for each in group if each.says.confidence >= FIRM]
         sessions, names, evidence = {each.session for each in firm}, [each.id for each in group], proposer.evidence
 
@@ -112,7 +114,7 @@ class _Scope:
             turned_down := {each.session for each in group if each.id in evidence["rejected"]}
         ) and sessions <= turned_down:
             return lesson("rejected")
-        status, page = self._against_pages(says, gist)
+        status, page = self._against_pages(says, wordings)
         if status == "at odds" and page:
             self._objections[page] += [each for each in credible if proposer.is_new(_mark(each))]
         if status or len(sessions) < SESSIONS:
@@ -127,11 +129,13 @@ class _Scope:
         )
         return lesson("proposed" if len(proposer.proposed) > made else "waiting")
 
-    def _against_pages(self, says: Statement, gist: likeness.Gist) -> tuple[Status | None, str | None]:
+    def _against_pages(self, says: Statement, wordings: list[likeness.Gist]) -> tuple[Status | None, str | None]:
+        gist = wordings[0]
         pages = [path for path in self._proposer.related(says.text) if "evolution/pending/" not in path]
         said = [(path, each) for path in pages if not self._wiki.place(path).transcript for each in self._said_by(path)]
         for path, other in said:
-            if likeness.likeness(gist, other) >= _KNOWN:
+            least = _KNOWN if other.kind == gist.kind != "fact" else _KNOWN_FROM_PROSE
+            if max(likeness.likeness(each, other) for each in wordings) >= least:
                 return "known", path
         for path, other in said:
             if likeness.are_opposed(gist, other) and likeness.core_overlap(gist, other) >= _AT_ODDS:

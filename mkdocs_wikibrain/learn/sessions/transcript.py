@@ -99,12 +99,12 @@ def _of_text(lines: Iterable[str], name: str) -> Iterator[Turn]:
         yield Turn("notes", text)
 
 
-def _without_escapes(text: str) -> str:
+def without_escapes(text: str) -> str:
     return _ESCAPE.sub("", _CURSOR_RIGHT.sub(" ", text)) if "\x1b" in text else text
 
 
 def _as_shown(line: str) -> str:
-    line = _without_escapes(line)
+    line = without_escapes(line)
     if "\b" in line:
         kept: list[str] = []
         for character in line:
@@ -173,7 +173,7 @@ def _strings(value: Any) -> str:
     if isinstance(value, list):
         return "\n".join(map(_strings, value))
     return (
-        normalise_line_ends(_without_escapes(value.encode(errors="replace").decode())) if isinstance(value, str) else ""
+        normalise_line_ends(without_escapes(value.encode(errors="replace").decode())) if isinstance(value, str) else ""
     )
 
 
