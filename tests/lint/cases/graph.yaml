@@ -76,3 +76,10 @@
     x/index.md: "# Overview\n"
     y/index.md: "# Overview\n"
   findings: ["b.md:1 duplicate-page: nearly the same text as a.md", "clients/globex/d.md:1 duplicate-page: title as a.md"]
+
+- title: a record retires no page
+  files:
+    index.md: "[[a]]\n"
+    a.md:
+    raw/paper.md: "---\nsupersedes: [a]\n---\n"
+  findings: []
