@@ -1,6 +1,6 @@
 """What programs may rely on. A line of surface.txt is never changed or removed; new ones are added with
 
-    python -m tests.test_surface > tests/surface.txt
+python -m tests.test_surface > tests/surface.txt
 """
 
 import inspect
@@ -57,7 +57,9 @@ def surface():
         signature = inspect.signature(method)
         for position, each in enumerate(each for each in signature.parameters.values() if each.name != "self"):
             place = f" at {position}" * (each.kind is each.POSITIONAL_OR_KEYWORD)
-            yield f"argument Brain.{name} {each.name}{place}" + f" = {each.default!r}" * (each.default is not each.empty)
+            yield f"argument Brain.{name} {each.name}{place}" + f" = {each.default!r}" * (
+                each.default is not each.empty
+            )
         yield f"method Brain.{name}"
         yield from keys_of(eval(signature.return_annotation, imported_for_types(method)), seen)
     yield from (f"keyword {name}" for name in How.__annotations__)

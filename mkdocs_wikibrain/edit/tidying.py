@@ -10,6 +10,7 @@ from ..lint.rules.content import duplicates
 from ..pages.parse import Document, parse_page
 from ..pages.sketch import likeness
 from ..pages.text import splice
+from ..recall.listing import shown_names
 from ..wiki.layout import folder_of, is_index
 from ..wiki.names import loose
 from ..wiki.resolver import BY_NAME
@@ -116,7 +117,7 @@ def _merge(survey: Survey, original: str, copies: list[str]) -> Mend:
         added += _own_blocks(document, text + added)
         if (cited := document.frontmatter.values.get("sources")) and isinstance(cited.data, list):
             sources += [each.plain() for each in cited.data if each.data]
-        redirect = 0, len(survey.document(copy).text), redirect_text(copy, original, wiki.title(original))
+        redirect = 0, len(survey.document(copy).text), redirect_text(copy, original, shown_names(wiki, original)[0])
         patches.append(Patch(copy, redirect, rule, f"merged it into {original}, and left a redirect"))
     if added:
         end = len(text.rstrip("\n"))

@@ -18,7 +18,6 @@ from ..recall.reader import Reader
 from ..recall.searcher import ScopedSearcher
 from ..recall.terms import analyzer_for
 from ..wiki.layout import is_index
-from ..wiki.paths import markdown_link
 from .model import prompts
 from .model.client import Model
 from .model.quotes import Quotable
@@ -105,7 +104,7 @@ def worded(reader: Reader, cited: list[Cited], form: Form, page: str | None = No
     def source(path: str) -> str:
         doubts = ["stale"] * wiki.is_stale(path) + ["contradicted"] * (path in wiki.contradicted)
         doubts += ["unreviewed"] * (wiki.files[path].meta.explored is False)
-        return ", ".join([markdown_link(page, path, wiki.title(path)) if page else path, *doubts])
+        return ", ".join([link(wiki, page, path) if page else path, *doubts])
 
     def flat(text: str) -> str:
         return as_text(_as_line(text)) if page else _as_line(text)

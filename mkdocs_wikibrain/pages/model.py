@@ -2,7 +2,7 @@
 
 import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -153,11 +153,13 @@ class Page(Struct, frozen=True, array_like=True, dict=True):
     # The links that carry a type: they decide what is superseded and what a page depends on.
     relations: tuple[Link, ...]
     readable: bool
-    packed_body: memoryview
+    # Empty for a page from the cache: then `fetch_body`, given the page, returns it.
+    packed_body: bytes
+    fetch_body: Any = None
 
     @cached_property
     def body(self) -> Body:
-        return _decode_body(self.packed_body)
+        return _decode_body(self.packed_body or self.fetch_body(self))
 
     def line_of(self, meta_field: str) -> int:
         return self.body.meta_lines.get(meta_field, 1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..settings.presets import RULE_NAMES
-from .frontmatter import Frontmatter
+from .frontmatter import Frontmatter, Value
 from .model import OptOut
 from .structure import Structure
 from .text import LineIndex
@@ -15,6 +15,14 @@ _DIRECTIVE = re.compile(
 _VISIBLE = re.compile(r"\S")
 
 
+def _holds_text_at(value: Value, offset: int) -> bool:
+    """A title or a summary may quote a directive, and is not one."""
+    if not value.start <= offset < value.end or isinstance(value.data, str):
+        return value.start <= offset < value.end
+    items = value.data.values() if isinstance(value.data, dict) else value.data or ()
+    return any(_holds_text_at(item, offset) for item in items)
+
+
 def read_opt_outs(text: str, frontmatter: Frontmatter, structure: Structure, lines: LineIndex) -> Iterator[OptOut]:
     if "wikibrain" not in text:
         return
@@ -23,6 +31,8 @@ def read_opt_outs(text: str, frontmatter: Frontmatter, structure: Structure, lin
     rules_at: dict[int, set[str]] = {}
     for start, end in [(0, frontmatter.body_start), *structure.comments]:
         for directive in _DIRECTIVE.finditer(text, start, end):
+            if any(_holds_text_at(value, directive.start()) for value in frontmatter.values.values()):
+                continue
             line = lines.line_at(directive.start())
             rules = re.findall(r"[\w-]+", directive[2]) or ["all"]
             if directive[1] == "-next-line":

@@ -76,12 +76,12 @@ def parse_page(path: str, data: bytes) -> Page:
     except UnreadableError as error:
         return unreadable_page(path, str(error), error.line, sha256)
     relations = tuple(link for link in document.links if link.rel and link.rel != "source")
-    return Page(path, sha256, len(data), meta, relations, True, memoryview(_encode(body)))
+    return Page(path, sha256, len(data), meta, relations, True, _encode(body))
 
 
 def unreadable_page(path: str, cause: str, line: int = 1, sha256: str = "", rule: str = "unreadable-page") -> Page:
     body = Body(faults=(Fault(rule, line, cause),))
-    return Page(path, sha256, 0, Meta(), (), False, memoryview(_encode(body)))
+    return Page(path, sha256, 0, Meta(), (), False, _encode(body))
 
 
 def _read(document: Document) -> tuple[Meta, Body]:

@@ -190,7 +190,7 @@ def _schema() -> tantivy.Schema:
 
 def _searchable(wiki: Wiki) -> dict[str, Page]:
     """Live pages, and superseded ones, since a match on one brings its replacement."""
-    others = sorted(wiki.pages.keys() - wiki.live.keys())
+    others = sorted(wiki.pages.keys() - wiki.live.keys()) if len(wiki.pages) > len(wiki.live) else ()
     return wiki.live | {path: wiki.files[path] for path in others if wiki.replacement(path)}
 
 

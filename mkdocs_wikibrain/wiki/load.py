@@ -1,28 +1,28 @@
 """Keeping a `Wiki` in step with its folder. A page is parsed once for each change of its bytes."""
 
-import contextlib
 import hashlib
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import force_setattr, replace
 
 from ..pages.model import Page
 from ..pages.text import MAX_PAGE_BYTES
 from ..settings.project import Project, today
 from ..state.cache import read_cache, write_cache
 from ..state.journal import Journal
+from .bodies import Bodies
 from .layout import Layout
 from .scan import Listing, Stamp, scan
 from .wiki import Wiki
-from .workers import collector_paused, in_batches, meanwhile
+from .workers import collector_paused, in_batches
 
 _UNSETTLED: Stamp = (0, 0, -1)
-_LARGE_CACHE = 4_000_000
 
 
 class _Entry(Struct, array_like=True, gc=False):
@@ -36,6 +36,7 @@ class Loader:
         self._layout = Layout(project)
         self._journal = Journal(project)
         self._cache_file = project.cache_dir / "pages"
+        self._bodies = Bodies(project, lambda path: self._parse([(path, "")])[path])
         self._entries: dict[str, _Entry] | None = None
         self._last: tuple[Listing, Wiki] | None = None
 
@@ -53,7 +54,8 @@ class Loader:
         with collector_paused():
             started = time.time_ns()
             is_first = self._entries is None
-            listing, entries = self._listing_and_entries()
+            listing = scan(self.project, self._layout)
+            entries = self._cached_entries() if self._entries is None else self._entries
             changed = [
                 path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp
             ]
@@ -65,21 +67,23 @@ class Loader:
                 entries = {path: entries[path] for path in sorted(listing.pages)}
                 # A process that stays alive keeps small changes to itself: the next one reads them quickly enough.
                 if is_first or len(changed) > 100:
-                    write_cache(self._cache_file, entries)
+                    self._save(entries)
             self._entries = entries
             if self._last and not parsed and self._last[0] == listing and self._last[1].is_up_to_date():
                 return self._last[1]
             self._last = listing, self._assemble(entries, listing)
             return self._last[1]
 
-    def _listing_and_entries(self) -> tuple[Listing, dict[str, _Entry]]:
-        listed: Callable[[], Listing] = partial(scan, self.project, self._layout)
-        if (entries := self._entries) is None:
-            # For a large wiki, the two take about as long as each other.
-            with contextlib.suppress(OSError):
-                listed = meanwhile(listed, Listing) if self._cache_file.stat().st_size > _LARGE_CACHE else listed
-            entries = read_cache(self._cache_file, dict[str, _Entry]) or {}
-        return listed(), entries
+    def _cached_entries(self) -> dict[str, _Entry]:
+        entries, fetch = read_cache(self._cache_file, list[_Entry]) or [], self._bodies.of
+        for entry in entries:
+            force_setattr(entry.page, "fetch_body", fetch)
+        return {entry.page.path: entry for entry in entries}
+
+    def _save(self, entries: dict[str, _Entry]) -> None:
+        self._bodies.save((each.page for each in entries.values() if each.page.packed_body), entries)
+        heads = [_Entry(each.stamp, replace(each.page, packed_body=b"", fetch_body=None)) for each in entries.values()]
+        write_cache(self._cache_file, heads)
 
     def _parse(self, known: list[tuple[str, str]]) -> dict[str, Page]:
         if not known:
@@ -91,9 +95,8 @@ class Loader:
 
     def _assemble(self, entries: dict[str, _Entry], listing: Listing) -> Wiki:
         pages = {path: entry.page for path, entry in entries.items()}
-        return Wiki(
-            self.project, today(), pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks)
-        )
+        attachments, leaks = frozenset(listing.attachments), tuple(listing.leaks)
+        return Wiki(self.project, today(), pages, attachments, listing.left_out, leaks, self._layout)
 
 
 def _settled(stamp: Stamp, now: int) -> Stamp:

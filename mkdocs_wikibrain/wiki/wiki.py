@@ -34,12 +34,13 @@ class Wiki:
         attachments: frozenset[str] = frozenset(),
         left_out: Mapping[str, str] | None = None,
         leaks: tuple[str, ...] = (),
+        layout: Layout | None = None,
     ) -> None:
         self.project, self.settings, self.today = project, project.settings, day
         # Every Markdown file in path order: pages, records and redirects.
         self.files = files
         self.attachments, self.left_out, self.leaks = attachments, left_out or {}, leaks
-        self.layout = Layout(project)
+        self.layout = layout or Layout(project)
         self.place = self.layout.place
         self.anchors = Anchors(project.site)
         self.history = History(project)
@@ -78,8 +79,8 @@ class Wiki:
         return self._derive(self.files, self.attachments | paths)
 
     def _derive(self, files: dict[str, Page], attachments: frozenset[str]) -> "Wiki":
-        wiki = Wiki(self.project, self.today, files, attachments, self.left_out, self.leaks)
-        wiki.layout, wiki.place, wiki.anchors, wiki.history = self.layout, self.place, self.anchors, self.history
+        wiki = Wiki(self.project, self.today, files, attachments, self.left_out, self.leaks, self.layout)
+        wiki.anchors, wiki.history = self.anchors, self.history
         wiki._unsaved = self._unsaved
         return wiki
 

@@ -43,7 +43,7 @@ def _free_cores() -> int:
 
 
 def meanwhile(work: Callable[[], T], kind: type[T]) -> Callable[[], T]:
-    """Start `work` on another core. Call the result, once, for its value. A process pool takes too long to start."""
+    """Start `work` on another core. Call the result, once, for its value."""
     if _free_cores() == 1:
         return work
     incoming, outgoing = os.pipe()

@@ -110,7 +110,8 @@ def overlap(one: Gist, other: Gist) -> float:
     if one.core == other.core and one.core:
         return 1.0
     # Like harm and a like fix do not make the same mistake.
-    if math.fsum(one.whole[term] for term in shared & (one.core | other.core)) < 2:
+    is_stock = one.whole.keys() - one.core == other.whole.keys() - other.core
+    if math.fsum(one.whole[term] for term in shared & (one.core | other.core)) < 1 + is_stock:
         return 0.0
     sizes = [math.fsum(each.whole.values()) for each in (one, other)]
     score = (math.fsum(one.whole[term] for term in shared) - _SAME_SUBJECT) / max(

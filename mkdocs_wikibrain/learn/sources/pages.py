@@ -16,7 +16,7 @@ from ...wiki.names import loose
 from ...wiki.paths import markdown_link
 from ..model.quotes import Quotable, words_of
 from ..proposer import Proposer
-from ..prose import MAY_REPEAT, as_text, first_words, items, joined, link, section
+from ..prose import MAY_REPEAT, as_text, first_words, items, joined, link, section, title_of
 from ..rewording import can_reword, reworded
 from .digest import Claim, Digest
 from .documents import Source
@@ -67,7 +67,9 @@ class Compilation:
         path = proposer.path_for(title, home)
         # A source's page tells of that source alone, whatever its title.
         path = new if path.startswith(f"{self._home}/") else path
-        self._titles.setdefault(path, self._wiki.title(path) if path in self._wiki.files else proposer.titled(title))
+        self._titles.setdefault(
+            path, title_of(self._wiki, path) if path in self._wiki.files else proposer.titled(title)
+        )
         return path
 
     def operations(self) -> list[Operation]:
