@@ -87,7 +87,7 @@ def _inherited(old: Match, new: Match) -> Match:
 def match_of(page: IndexedPage, query: Query, searcher: ScopedSearcher) -> Match:
     texts = [passage.terms for passage in page.passages]
     lead_texts = [lead.terms for lead in page.leads]
-    body, headings = "".join([page.summary_terms, *texts]), "".join(lead_texts)
+    headings = "".join(lead_texts)
     page_norm = _K1 * (1 - _B + _B * page.length / searcher.mean_length)
     norms = [_K1 * (1 - _B + _B * passage.length / _PASSAGE_LENGTH) for passage in page.passages]
     own, holds = [0.0] * len(texts), [False] * len(texts)
@@ -96,14 +96,16 @@ def match_of(page: IndexedPage, query: Query, searcher: ScopedSearcher) -> Match
 
     def add(needle: str, weight: float) -> bool:
         nonlocal page_score, is_named
-        in_name, in_headings, in_body = page.name_terms.count(needle), headings.count(needle), body.count(needle)
+        in_name, in_headings = page.name_terms.count(needle), headings.count(needle)
+        counts = [text.count(needle) for text in texts]
+        in_body = sum(counts) + page.summary_terms.count(needle)
         if not (frequency := in_body + _NAME * in_name + _HEADING * in_headings):
             return False
         page_score += weight * frequency / (frequency + page_norm)
         is_named = is_named or bool(in_name and needle.strip() in query.telling)
         above = {index for index, text in enumerate(lead_texts) if needle in text} if in_headings else None
-        for index, text in enumerate(texts):
-            count = text.count(needle) + (_HEADING if above and not above.isdisjoint(page.passages[index].leads) else 0)
+        for index, own_count in enumerate(counts):
+            count = own_count + (_HEADING if above and not above.isdisjoint(page.passages[index].leads) else 0)
             if count:
                 holds[index] = True
             if count := count + in_name:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from ..wiki.layout import is_index
 from ..wiki.wiki import Wiki
@@ -70,9 +71,15 @@ def naming_agent(reader: Reader) -> list[Reading]:
     return [Reading(path, "task", "it names the agent") for path in paths]
 
 
-def rest_of_domain(wiki: Wiki, domain: str) -> Iterator[Reading]:
-    for path in (*domain_indexes(wiki, domain), *by_standing(wiki, wiki.by_domain.get(domain, ()))):
-        yield Reading(path, "general", f"in the {domain} domain")
+# Many tasks ask for the same domain, and sorting a large one takes a tenth of an injection's time.
+_rest_of_domains: WeakKeyDictionary[Wiki, dict[str, list[Reading]]] = WeakKeyDictionary()
+
+
+def rest_of_domain(wiki: Wiki, domain: str) -> list[Reading]:
+    if domain not in (known := _rest_of_domains.setdefault(wiki, {})):
+        paths = (*domain_indexes(wiki, domain), *by_standing(wiki, wiki.by_domain.get(domain, ())))
+        known[domain] = [Reading(path, "general", f"in the {domain} domain") for path in paths]
+    return known[domain]
 
 
 def agent_readings(reader: Reader) -> Iterator[Reading]:
