@@ -8,8 +8,8 @@ import contextlib
 import hashlib
 import os
 import threading
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 import msgspec
 import tantivy
@@ -125,14 +125,19 @@ class SearchIndex:
         ]
         for path in outdated:
             del entries[path]
-        documents = list(self._documents(wiki, [path for path in pages if path not in entries], entries, insist))
+        documents = self._documents(wiki, [path for path in pages if path not in entries], entries, insist)
+        # Asking for one forks the workers, which must be done before the writer starts its threads.
+        first = list(islice(documents, 1))
         writer = index.writer(heap_size=64_000_000, num_threads=1)
         for path in outdated:
             writer.delete_documents_by_term("path", path)
-        while documents:
-            writer.add_document(documents.pop())
-        writer.commit()
-        writer.wait_merging_threads()
+        try:
+            for document in chain(first, documents):
+                writer.add_document(document)
+            writer.commit()
+        finally:
+            # This lets go of tantivy's lock, whether or not there was a commit.
+            writer.wait_merging_threads()
         totals: dict[str, tuple[int, int]] = {}
         for entry in entries.values():
             count, length = totals.get(entry.zone, (0, 0))
@@ -148,19 +153,22 @@ class SearchIndex:
         from ..wiki.rewrite import concealed
         from .passages import Source, index_pages
 
-        sources, hashes = [], {}
-        for path in paths:
-            text, hashes[path] = wiki.text_and_hash(path)
-            if hashes[path] != wiki.files[path].sha256 and not insist:
+        def indexed(batch: Sequence[str]) -> list[tuple[_Entry, str, str, bytes]]:
+            texts = {path: wiki.text_and_hash(path) for path in batch}
+            sources = [Source(path, *shown_names(wiki, path), concealed(wiki, path, texts[path][0])) for path in batch]
+            return [
+                (_Entry(texts[path][1], zone_of(wiki.place(path)), length, _leaks(wiki, path)), path, terms, packed)
+                for path, length, terms, packed in index_pages(self._language, sources)
+            ]
+
+        for entry, path, terms, packed in chain.from_iterable(in_batches("Indexing pages", indexed, paths)):
+            if entry.sha256 != wiki.files[path].sha256 and not insist:
                 raise OutdatedWikiError
-            sources.append(Source(path, *shown_names(wiki, path), concealed(wiki, path, text)))
-        for batch in in_batches("Indexing pages", partial(index_pages, self._language), sources):
-            for path, length, terms, packed in batch:
-                entries[path] = _Entry(hashes[path], zone_of(wiki.place(path)), length, _leaks(wiki, path))
-                document = tantivy.Document(path=path, zone=entries[path].zone, terms=terms)
-                document.add_unsigned("lot", int.from_bytes(hashlib.sha256(path.encode()).digest()[:8]))
-                document.add_bytes("page", packed)
-                yield document
+            entries[path] = entry
+            document = tantivy.Document(path=path, zone=entry.zone, terms=terms)
+            document.add_unsigned("lot", int.from_bytes(hashlib.sha256(path.encode()).digest()[:8]))
+            document.add_bytes("page", packed)
+            yield document
 
     def _searcher_of(self, index: tantivy.Index, seal: _Seal) -> Searcher:
         index.config_reader("manual")

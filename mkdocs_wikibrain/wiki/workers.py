@@ -79,8 +79,11 @@ def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]]) -> Iterat
 
         if not multiprocessing.current_process().daemon:
             # A forked worker inherits `work`, so whatever that holds is not copied to it.
-            with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _job.set, (work,)) as pool:
+            pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _job.set, (work,))
+            try:
                 yield from pool.map(_do_job, batches)
+            finally:
+                pool.shutdown(cancel_futures=True)
             return
     yield from map(work, batches)
 
