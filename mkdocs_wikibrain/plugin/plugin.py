@@ -178,7 +178,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         source.drop_what_the_theme_lacks(files, env, config)
         drawn, publication = self._drawn(), privacy.less_unbuilt_pages(self._publication, files)
         if publication is self._publication:
-            self._views.take(drawn)
+            self._views.done = drawn
         else:
             self._publication, self._views = publication, self._views_of(publication)
 

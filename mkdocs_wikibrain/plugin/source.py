@@ -113,9 +113,9 @@ class ParsableAddresses(Extension, Treeprocessor):
         md.treeprocessors.register(self, "wikibrain-addresses", 1)
 
     def run(self, root: Any) -> None:
-        for element in root.iter():
-            key = {"a": "href", "img": "src"}.get(element.tag)
-            try:
-                urlsplit(element.get(key, ""))
-            except ValueError:
-                element.set(key, quote(element.get(key), safe=":/?#=&%"))
+        for tag, key in (("a", "href"), ("img", "src")):
+            for element in (each for each in root.iter(tag) if "//" in each.get(key, "")):
+                try:
+                    urlsplit(element.get(key))
+                except ValueError:
+                    element.set(key, quote(element.get(key), safe=":/?#=&%"))

@@ -54,7 +54,8 @@ class Drawn(Struct):
 
     panels: dict[str, tuple[str, str]] = {}
     agent_files: dict[str, bytes] = {}
-    tokens: dict[str, int] = {}
+    # The health, graph and context pages, by path.
+    views: dict[str, str] = {}
 
 
 class Views:
@@ -63,34 +64,33 @@ class Views:
     ) -> None:
         self._view, self._findings, self._names, self._proposals = view, findings, names, proposals
         self._panels = PagePanels(view)
-        self._done = Drawn()
+        self.done = Drawn()
 
     def drawn(self) -> Drawn:
         paths = self._view.wiki.files if self._view.wiki.settings.views.strip else ()
-        return Drawn({path: self._panels.of(path) for path in paths}, self.agent_files(), self._view.tokens)
-
-    def take(self, drawn: Drawn) -> None:
-        self._done, self._view.tokens = drawn, drawn.tokens
+        views = {path: self._view_at(path) for path, name in self._names.items() if name != "proposals"}
+        return Drawn({path: self._panels.of(path) for path in paths}, self.agent_files(), views)
 
     def agent_files(self) -> dict[str, bytes]:
-        return self._done.agent_files or agent_files(self._view.publication, self._findings)
+        return self.done.agent_files or agent_files(self._view.publication, self._findings)
 
     def content_of(self, page: Page) -> str:
         path, html = page.file.src_uri, page.content or ""
-        if name := self._names.get(path):
+        if path in self._names:
             page.edit_url = None
             script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
-            return f'{html}<div class="wikibrain-view">{self._drawn(name, page)}</div>{script}'
+            return f'{html}<div class="wikibrain-view">{self.done.views.get(path) or self._view_at(path)}</div>{script}'
         if not self._view.wiki.settings.views.strip:
             return html
-        top, bottom = self._done.panels.get(path) or self._panels.of(path)
+        top, bottom = self.done.panels.get(path) or self._panels.of(path)
         at = title.end() if (title := _TITLE.match(html)) else 0
         return html[:at] + top + html[at:] + bottom
 
-    def _drawn(self, name: str, page: Page) -> str:
-        view, path = self._view, page.file.src_uri
+    def _view_at(self, path: str) -> str:
+        view, name = self._view, self._names[path]
         if name == "context":
-            return context_page(view, path, get_relative_url(INJECT_ROUTE, page.url) if view.private else None)
+            route = get_relative_url(INJECT_ROUTE, view.publication.url_of(path))
+            return context_page(view, path, route if view.private else None)
         return (
             self._proposals() if name == "proposals" else {"health": health_page, "graph": graph_page}[name](view, path)
         )

@@ -18,13 +18,13 @@ _BRACES = re.compile(r"""(?<=[\s\x01*])\{(?:[\w$]| *["'])[^\n]{0,500}?\}""")
 # `<path/to/file>` or `<host:port>`, which Python-Markdown would pass on as a tag.
 _ODD_TAG = re.compile(r"(?i)<(?!https?://|ftps?://)([a-z][\w-]*+(?!/>)[^\w\s<>@-][^\s<>@]*+)(?: [^<>\n]*)?>")
 _BEFORE_DESTINATION = re.compile(r"\][(:]\s*\Z")
-_WORTH_READING = re.compile(r"[{<^]|\[\[|^[A-Z][A-Z0-9_]*:", re.M)
 
 
 class KeepEveryLine(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         text = "\n".join(lines)
-        if not _WORTH_READING.search(text):
+        # Finding the code is the slow part, and matters only where there seems to be something to change.
+        if not (any(mark in text for mark in ("{", "<", "^", "[[")) or any(_breaks(text))):
             return lines
         structure = read_structure(text)
         prose = structure.prose

@@ -28,6 +28,9 @@ def followable(wiki: Wiki, source: str, link: Link, target: Target) -> Edit | No
     """The edit, if one is needed, that makes a sound link a plain relative link to its file."""
     if target.path is None or link.in_frontmatter or link.kind == "reference":
         return None
+    written = link.target.partition("#")[0].partition("?")[0]
+    if link.kind not in BY_NAME and _is_plain(written, relative_path(source, target.path)):
+        return None
     anchor, page = target.anchor, wiki.files.get(target.path)
     if anchor and page:
         anchor = wiki.anchors.find(page, anchor, link.kind in BY_NAME) or anchor
@@ -38,11 +41,12 @@ def followable(wiki: Wiki, source: str, link: Link, target: Target) -> Edit | No
             alt = "" if re.fullmatch(r"[\dx]*", link.label) else link.label
             return link.start, link.end, f"![{alt}]({address})"
         return link.start, link.end, f"[{label_of(link)}]({address})"
-    written, plain = link.target.partition("#")[0].partition("?")[0], relative_path(source, target.path)
-    if not written or posixpath.normpath(written) in (plain, quote(plain), encoded(plain)):
-        return None
     query = "" if target.path.endswith(MARKDOWN_SUFFIXES) else link.target[len(written) :]
     return link.target_start, link.target_end, href(source, target.path) + query if query else address
+
+
+def _is_plain(written: str, plain: str) -> bool:
+    return written in ("", plain) or posixpath.normpath(written) in (plain, quote(plain), encoded(plain))
 
 
 def withhold(link: Link) -> Edit:
