@@ -102,9 +102,12 @@ def worded(reader: Reader, cited: list[Cited], form: Form, page: str | None = No
     wiki = reader.wiki
 
     def source(path: str) -> str:
-        doubts = ["stale"] * wiki.is_stale(path) + ["contradicted"] * (path in wiki.contradicted)
-        doubts += ["unreviewed"] * (wiki.files[path].meta.explored is False)
-        return ", ".join([link(wiki, page, path) if page else path, *doubts])
+        doubts = {
+            "stale": wiki.is_stale(path),
+            "contradicted": path in wiki.contradicted,
+            "unreviewed": wiki.files[path].meta.explored is False,
+        }
+        return ", ".join([link(wiki, page, path) if page else path, *filter(doubts.get, doubts)])
 
     def flat(text: str) -> str:
         return as_text(_as_line(text)) if page else _as_line(text)

@@ -116,9 +116,12 @@ def from_learnings(proposer: Proposer, topic: str) -> Crystal:
             and says.confidence >= TENTATIVE
             and 2 * len(wanted & set(terms(says.text))) > len(wanted)
         ):
-            crystal.findings += [says.summary] * (says.kind not in ("contradiction", "confirmation"))
-            crystal.contradictions += [says.summary] * (says.kind == "contradiction")
-            crystal.lessons += [says.fix] * bool(says.fix)
+            if says.kind == "contradiction":
+                crystal.contradictions.append(says.summary)
+            elif not says.is_remark:
+                crystal.findings.append(says.summary)
+            if says.fix:
+                crystal.lessons.append(says.fix)
     return crystal
 
 
@@ -146,7 +149,7 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResul
 
     parts = {
         "Question": f"QUESTION: {as_text(crystal.question, None) or as_text(title)}",
-        "Decision": f"DECISION: {as_text(crystal.decision, None)}\nDATE: {wiki.today}" * bool(crystal.decision),
+        "Decision": f"DECISION: {as_text(crystal.decision, None)}\nDATE: {wiki.today}" if crystal.decision else "",
         "Findings": listed(crystal.findings),
         "Entities": items(map(entity, crystal.entities)),
         "Lessons": listed(crystal.lessons),

@@ -7,13 +7,21 @@ from ..wiki.paths import href
 from .proposer import Proposer
 from .prose import MAY_REPEAT, as_text, fields, items, link, section, title_of
 
+_FOLDER = "evolution/pending"
+
+
+def is_open_matter(path: str) -> bool:
+    return f"{_FOLDER}/" in path
+
+
+def is_dispute(path: str) -> bool:
+    return f"{_FOLDER}/dispute-of" in path
+
 
 def _entry_path(proposer: Proposer, title: str) -> str:
     wiki = proposer.wiki
     in_use = (path for path in wiki.pages if wiki.files[path].meta.title == title and not wiki.is_retired(path))
-    return next(filter(proposer.owns, in_use), None) or free_path(
-        wiki, proposer.folder("evolution/pending"), slug_of(title)
-    )
+    return next(filter(proposer.owns, in_use), None) or free_path(wiki, proposer.folder(_FOLDER), slug_of(title))
 
 
 def dispute(proposer: Proposer, page: str, objections: list[str], other: str | None = None) -> Extend:

@@ -23,7 +23,7 @@ def _dropped(count: int, why: str) -> list[str]:
 
 
 def learn_lines(result: LearnResult) -> Iterator[str]:
-    again = f"; {result.repeated} had been read before" * bool(result.repeated)
+    again = f"; {result.repeated} had been read before" if result.repeated else ""
     yield f"{counted(len(result.learnings), 'learning')} from {counted(result.inputs, 'input')}{again}"
     for says in (each.says for each in result.learnings):
         yield f"  {says.kind} ({says.confidence:g}): {one_line(says.summary or says.subject, 120)}"

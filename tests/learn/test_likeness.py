@@ -13,7 +13,7 @@ GROUPS = yaml.safe_load((Path(__file__).parent / "paraphrases.yaml").read_text(e
 
 def gist(text, **synonyms):
     fields = "PITFALL: {}\nIMPACT: {}\nFIX: {}".format(*text.split(" | ")) if " | " in text else text
-    return likeness.Reader(analyzer_for("english"), synonyms).gist(next(stated_in(fields)))
+    return likeness.Vocabulary(analyzer_for("english"), synonyms).gist(next(stated_in(fields)))
 
 
 @pytest.mark.parametrize("seed", range(3))

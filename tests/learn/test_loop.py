@@ -59,7 +59,10 @@ def test_all_that_is_learned_passes_a_strict_build_as_text(tmp_path, preset):
     for client in ("example", None):
         for session in "abc":
             assert brain.add_learnings(said | {"session_id": session}, agent="backend", client=client).proposals
-        brain.crystal("Queue choice", {"decision": f"{client} {HOSTILE}", "entities": [HOSTILE]}, client=client)
+        # A client's copy of a shared page would rightly be a duplicate.
+        findings = [f"{client} tried {queue} for a week" for queue in ("Redis", "Kafka")] if client else []
+        crystal = {"decision": HOSTILE, "entities": [HOSTILE], "findings": findings}
+        brain.crystal("Queue choice", crystal, client=client)
     result = brain.synthesize()
     assert (len(result.proposals), result.warnings) == (12, [])
     accept_all(brain)

@@ -28,9 +28,8 @@ class Cost(Struct, frozen=True):
         return Cost(round(self.dollars + other.dollars, 8), self.tokens + other.tokens)
 
     def __str__(self) -> str:
-        return " and ".join(
-            [f"${self.dollars:.4f}"] * bool(self.dollars) + [f"{self.tokens:,} tokens"] * bool(self.tokens)
-        )
+        amounts = {f"${self.dollars:.4f}": self.dollars, f"{self.tokens:,} tokens": self.tokens}
+        return " and ".join(shown for shown, amount in amounts.items() if amount)
 
 
 class Call(Struct, frozen=True):

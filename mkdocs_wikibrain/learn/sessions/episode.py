@@ -25,9 +25,9 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
 
     def line(learning: Learning) -> str:
         says = learning.says
-        if says.kind in _WORDS:
+        if says.is_remark:
             page = link(wiki, path, says.subject) if says.subject in wiki.live else as_text(says.subject)
-            return f"{_WORDS[says.kind]} {page}" + f": {as_text(says.summary)}" * bool(says.summary)
+            return f"{_WORDS[says.kind]} {page}" + (f": {as_text(says.summary)}" if says.summary else "")
         said = {says.kind.capitalize(): says.summary, "impact": says.impact, "fix": says.fix, "details": says.details}
         return "; ".join(f"{name}: {as_text(text.removesuffix('.'))}" for name, text in said.items() if text)
 

@@ -41,6 +41,11 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     origin: str = ""
 
     @property
+    def is_remark(self) -> bool:
+        """On a page, as against a lesson of its own."""
+        return self.kind in ("contradiction", "confirmation")
+
+    @property
     def text(self) -> str:
         return " ".join(filter(None, (self.summary, self.impact, self.fix, self.details)))
 

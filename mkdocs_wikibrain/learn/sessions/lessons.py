@@ -9,6 +9,7 @@ from ...edit.operations import Extend
 from ...recall.standing import learnings_path
 from ...wiki.layout import inside, is_index, name_of
 from ...wiki.paths import markdown_link
+from ..evolution import is_open_matter
 from ..proposer import Proposer
 from ..prose import MAY_REPEAT, as_text, fields, first_words, items, section, sentences, title_of
 from .learnings import Learning, Statement
@@ -26,18 +27,12 @@ def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]
     summary = says.summary if says.kind == "procedure" else f"{title}, as corroborated in agents' sessions."
     title = title if path in wiki.files else proposer.titled(title)
     # The shared layers may learn the same for themselves.
-    yield Extend(
-        title,
-        f"---\n{MAY_REPEAT}\n---\n\n" * bool(proposer.client) + text,
-        path,
-        category,
-        summary=summary,
-        addition=text,
-    )
+    content = f"---\n{MAY_REPEAT}\n---\n\n{text}" if proposer.client else text
+    yield Extend(title, content, path, category, summary=summary, addition=text)
     # The name becomes a folder.
     for agent in sorted({each.agent for each in group if each.agent and re.fullmatch(r"\w[\w.-]*\w|\w", each.agent)}):
         own = learnings_path(wiki, agent, proposer.client)
-        lesson = as_text(first_words(says.summary, 30)) + f" → {as_text(first_words(says.fix, 30))}" * bool(says.fix)
+        lesson = " → ".join(as_text(first_words(each, 30)) for each in (says.summary, says.fix) if each)
         line = items([f"{wiki.today}: {says.kind}: {lesson} ({markdown_link(own, path, title)})"])
         summary = f"The latest corroborated lessons of the {agent} agent."
         if own not in wiki.files or own in wiki.live:
@@ -107,7 +102,7 @@ def _page_about(proposer: Proposer, says: Statement) -> str | None:
         place, title = wiki.place(path), wiki.title(path).removesuffix(proposer.titled(""))
         is_list = (is_index(path) and not wiki.project.preset.pages_are_folders) or name_of(path) == "LEARNINGS.md"
         names = [set(terms(name)) for name in (title, *wiki.files[path].meta.aliases)]
-        is_for_lessons = not (is_list or place.pitfalls or place.transcript or "evolution/pending/" in path)
+        is_for_lessons = not (is_list or place.pitfalls or place.transcript or is_open_matter(path))
         if is_for_lessons and any(2 * len(each & said) > len(each) for each in names):
             return path
     return None

@@ -73,7 +73,7 @@ class Gist(Struct, frozen=True):
     names: frozenset[str]
 
 
-class Reader:
+class Vocabulary:
     def __init__(self, analyzer: Analyzer, synonyms: Mapping[str, tuple[str, ...]]) -> None:
         self._analyzer, self._fillers = analyzer, frozenset(analyzer.terms(_FILLERS))
         self._canonical = dict(_usual_synonyms(analyzer))
@@ -110,8 +110,7 @@ def overlap(one: Gist, other: Gist) -> float:
     if one.core == other.core and one.core:
         return 1.0
     # Like harm and a like fix do not make the same mistake.
-    is_stock = one.whole.keys() - one.core == other.whole.keys() - other.core
-    if math.fsum(one.whole[term] for term in shared & (one.core | other.core)) < 1 + is_stock:
+    if math.fsum(one.whole[term] for term in shared & (one.core | other.core)) < 2:
         return 0.0
     sizes = [math.fsum(each.whole.values()) for each in (one, other)]
     score = (math.fsum(one.whole[term] for term in shared) - _SAME_SUBJECT) / max(

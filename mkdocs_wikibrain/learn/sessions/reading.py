@@ -40,7 +40,7 @@ class Remark(Struct):
     quote: str
 
 
-class Reading(Struct):
+class SessionDigest(Struct):
     learnings: list[Found]
     contradictions: list[Remark] = []
     confirmations: list[Remark] = []
@@ -63,7 +63,7 @@ def pages_for(proposer: Proposer, text: str, tokens: int = _CONTEXT_TOKENS) -> s
 
 def read_by(model: Model, proposer: Proposer, portion: str, earlier: list[Learning]) -> tuple[list[Statement], int]:
     """What the model finds and can quote, and how much it could not."""
-    earlier = [each for each in earlier if each.says.kind not in ("contradiction", "confirmation")][-_MOST_EARLIER:]
+    earlier = [each for each in earlier if not each.says.is_remark][-_MOST_EARLIER:]
     material = {
         "wiki-pages": pages_for(proposer, portion),
         "domains": ", ".join(sorted(proposer.wiki.by_domain)[:50]),
@@ -72,7 +72,7 @@ def read_by(model: Model, proposer: Proposer, portion: str, earlier: list[Learni
         ),
         "session": portion,
     }
-    reading = model.ask(prompts.LEARN, material, Reading)
+    reading = model.ask(prompts.LEARN, material, SessionDigest)
     names = {number: each.id for number, each in enumerate(earlier, 1)}
     found = [
         Statement(
@@ -96,7 +96,7 @@ def read_by(model: Model, proposer: Proposer, portion: str, earlier: list[Learni
 
 def with_page(proposer: Proposer, statement: Statement) -> Statement | None:
     """A contradiction or a confirmation, with the path of the page that it means. None if there is no such page."""
-    if statement.kind not in ("contradiction", "confirmation"):
+    if not statement.is_remark:
         return statement
     mentioned = MENTION.findall(statement.summary)
     for name in [statement.subject] if statement.subject else [statement.summary, *mentioned]:

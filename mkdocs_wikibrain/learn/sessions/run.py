@@ -119,10 +119,9 @@ class Learner:
                     self.result.repeated += 1
             except WikibrainError as error:
                 is_down = isinstance(error, UnavailableError)
-                others = f", with {len(waiting) - done} more" * (is_down and done < len(waiting))
-                self.result.errors.append(
-                    f"{note.name}: {error}" + f". It stays queued{others}" * self._queue.holds(note)
-                )
+                others = f", with {len(waiting) - done} more" if is_down and done < len(waiting) else ""
+                queued = f". It stays queued{others}" if self._queue.holds(note) else ""
+                self.result.errors.append(f"{note.name}: {error}{queued}")
                 if is_down:
                     return
 

@@ -54,7 +54,8 @@ class Survey:
             if path := next(filter(wiki.files.__contains__, endings), None):
                 self._pages[path] = None
                 # A name in a listing or in passing shows nothing of the page.
-                clients += [wiki.place(path).client] * (turn.role in ("given", "call"))
+                if turn.role in ("given", "call"):
+                    clients.append(wiki.place(path).client)
         self.clients.update(client for client in clients if client and client in wiki.clients)
 
     def _note_statements(self, turn: Turn) -> None:

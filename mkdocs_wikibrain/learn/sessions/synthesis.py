@@ -12,7 +12,7 @@ from ...edit.writer import Request
 from ...pages.fields import FIELD
 from ...recall.opened import OpenWiki
 from ...wiki.trust import base_confidence
-from ..evolution import dispute
+from ..evolution import dispute, is_open_matter
 from ..proposer import PRODUCT, Proposed, Proposer
 from ..prose import sentences
 from . import likeness
@@ -59,22 +59,25 @@ def synthesize(opened: OpenWiki, only_client: str | None = None) -> Synthesis:
         is_in_use = client is None or (client in wiki.clients and not wiki.lifecycle.is_retired_client(client))
         if is_in_use and only_client in (None, client):
             proposer = Proposer(opened, Request(client=client, person=PRODUCT))
-            _Scope(proposer, result).weigh(learnings)
+            _Weighing(proposer, result).weigh(learnings)
             result.proposals += proposer.proposed
             result.warnings += proposer.refused
     return result
 
 
-class _Scope:
+class _Weighing:
     def __init__(self, proposer: Proposer, result: Synthesis) -> None:
         self._proposer, self._wiki, self._result = proposer, proposer.wiki, result
-        self._reader = likeness.Reader(proposer.analyzer, proposer.wiki.settings.synonyms)
+        self._vocabulary = likeness.Vocabulary(proposer.analyzer, proposer.wiki.settings.synonyms)
         self._gists: dict[str, list[likeness.Gist]] = {}
         self._objections: dict[str, list[Learning]] = defaultdict(list)
 
     def weigh(self, learnings: list[Learning]) -> None:
-        lessons = [each for each in learnings if each.says.kind not in ("contradiction", "confirmation")]
-        gists, at = [self._reader.gist(each.says) for each in lessons], {each.id: n for n, each in enumerate(lessons)}
+        lessons = [each for each in learnings if not each.says.is_remark]
+        gists, at = (
+            [self._vocabulary.gist(each.says) for each in lessons],
+            {each.id: n for n, each in enumerate(lessons)},
+        )
         linked = {n: at[each.says.same_as] for n, each in enumerate(lessons) if each.says.same_as in at}
         for members in likeness.grouped(gists, linked):
             # The wording that is closest to the others', from a session that was sure of it.
@@ -90,7 +93,7 @@ class _Scope:
             self._result.lessons.append(self._weigh([lessons[n] for n in members], lessons[best].says, wordings))
         confirmations: dict[str, list[Learning]] = defaultdict(list)
         for each in learnings:
-            if each.says.kind in ("contradiction", "confirmation") and each.says.confidence >= TENTATIVE:
+            if each.says.is_remark and each.says.confidence >= TENTATIVE:
                 page = self._wiki.resolver.named(each.says.subject, f"/{each.says.subject}").path
                 if page in self._wiki.live and page and self._proposer.is_new(_mark(each)):
                     (confirmations if each.says.kind == "confirmation" else self._objections)[page].append(each)
@@ -131,7 +134,7 @@ class _Scope:
 
     def _against_pages(self, says: Statement, wordings: list[likeness.Gist]) -> tuple[Status | None, str | None]:
         gist = wordings[0]
-        pages = [path for path in self._proposer.related(says.text) if "evolution/pending/" not in path]
+        pages = [path for path in self._proposer.related(says.text) if not is_open_matter(path)]
         said = [(path, each) for path in pages if not self._wiki.place(path).transcript for each in self._said_by(path)]
         for path, other in said:
             least = _KNOWN if other.kind == gist.kind != "fact" else _KNOWN_FROM_PROSE
@@ -150,7 +153,7 @@ class _Scope:
                 if not re.match(r"\W*(?:PITFALL|IMPACT|RULE|DECISION|SEEN):|#|- \d{4}-", line):
                     value = field[2] or "" if (field := FIELD.match(line)) and field[1] in ("FACT", "FIX") else line
                     statements += [Statement("fact", each, 1) for each in sentences(value)]
-            self._gists[path] = list(map(self._reader.gist, statements))
+            self._gists[path] = list(map(self._vocabulary.gist, statements))
         return self._gists[path]
 
     def _flag(self) -> None:
@@ -159,7 +162,8 @@ class _Scope:
                 said = [each.says.text or "a session found this page to be wrong" for each in learnings]
                 reason = f"{page} needs review: a session found otherwise"
                 self._proposer.offer([dispute(self._proposer, page, said)], reason, list(map(_mark, learnings)))
-                self._result.flagged += [page] * (page not in self._result.flagged)
+                if page not in self._result.flagged:
+                    self._result.flagged.append(page)
 
     def _confirm(self, confirmations: dict[str, list[Learning]]) -> None:
         # What holds for one client says nothing for the rest.

@@ -99,10 +99,11 @@ def completed(digest: Digest, text: str) -> Digest:
     if not digest.claims:
         return replace(plain, data_gaps=[*plain.data_gaps, *digest.data_gaps])
     left_out = len(digest.claims) - _MOST_CLAIMS
+    gaps = [f"Further claims that were left out: {left_out}."] if left_out > 0 else []
     return replace(
         digest,
         claims=digest.claims[:_MOST_CLAIMS],
         title=digest.title or plain.title,
         summary=digest.summary or digest.claims[0].claim,
-        data_gaps=[*digest.data_gaps, *[f"Further claims that were left out: {left_out}."] * (left_out > 0)],
+        data_gaps=[*digest.data_gaps, *gaps],
     )

@@ -153,7 +153,7 @@ class Compilation:
             yield Extend(title, content, path, addition=self._raw_item(path), section="Sources")
 
     def _raw_item(self, path: str) -> str:
-        origin = f": {as_text(self._source.origin)}" * bool(self._source.origin)
+        origin = f": {as_text(self._source.origin)}" if self._source.origin else ""
         return items([markdown_link(path, self._raw, self._title) + origin])
 
     def _generated(self, path: str, *sections: str, against: list[str], gaps: list[str]) -> str:

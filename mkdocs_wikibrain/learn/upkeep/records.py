@@ -65,7 +65,7 @@ def _report(wiki: Wiki, client: str | None, findings: list[Finding]) -> Iterator
 def _listed(lines: list[str], total: int | None = None) -> str:
     shown = [line[:400] for line in lines[:_MOST_LISTED]]
     more = (total or len(lines)) - len(shown)
-    return items([*shown, *[f"and {more:,} more"] * bool(more)])
+    return items([*shown, f"and {more:,} more"] if more else shown)
 
 
 def _note_access(changes: Changeset, wiki: Wiki, client: str | None) -> None:

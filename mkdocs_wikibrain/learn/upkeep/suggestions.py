@@ -1,7 +1,7 @@
 """What use and age suggest: crosslinks, shorter frames, the archive, and research."""
 
 import datetime
-from collections import Counter
+from collections import Counter, defaultdict
 
 from ...edit.listing import parent_folder
 from ...edit.operations import Crosslink, Deprecate, Unlist
@@ -9,10 +9,10 @@ from ...lint.finding import Finding
 from ...recall.reader import agent_names, reader_of
 from ...recall.standing import agent_readings, identity
 from ...state.usage import Use, read_uses
-from ...wiki.layout import is_index
+from ...wiki.layout import folder_of, is_index
 from ...wiki.trust import retention
 from ...wiki.usage import COLD, HALF_LIFE_DAYS, usage_of
-from ..evolution import research
+from ..evolution import is_open_matter, research
 from ..proposer import Proposer, digest
 from .records import own_pages
 
@@ -58,14 +58,14 @@ class Suggestions:
             return
         if (wiki.today - min(use.time for use in self._uses).date()).days < long:
             return
-        heat_below = Counter[str]()
+        heat_below = defaultdict[str, float](float)
         for path in self._pages:
             for depth in range(1, path.count("/") + 1):
-                heat_below["/".join(path.split("/")[:depth])] += usage[path].heat  # type: ignore[assignment]
+                heat_below["/".join(path.split("/")[:depth])] += usage[path].heat
         for child in self._pages:
             folder = parent_folder(wiki, child)
             frame = None if folder is None else wiki.index_of(folder)
-            heat = heat_below[child.rpartition("/")[0]] if is_index(child) else usage[child].heat
+            heat = heat_below[folder_of(child)] if is_index(child) else usage[child].heat
             is_cold = heat < COLD and (wiki.age(child) or 0) >= long
             is_listed = frame in usage and frame and self._proposer.owns(frame) and child in wiki.outbound[frame]
             if is_cold and is_listed and frame and usage[frame].heat >= COLD and self._has_room("unlist"):
@@ -107,7 +107,7 @@ class Suggestions:
         return found
 
     def _is_parent(self, index: str) -> bool:
-        folder = index.rpartition("/")[0] + "/"
+        folder = folder_of(index) + "/"
         return any(path.startswith(folder) and path != index for path in self._wiki.pages)
 
     def _research(self, to_archive: set[str]) -> None:
@@ -125,20 +125,12 @@ class Suggestions:
                 "there are signs that it is wrong": path in outdated or usage[path].counts["wrong"],
                 "it is long overdue": (wiki.today - until).days > wiki.settings.stale_after_days,
             }
-            mark, reasons = (
-                f"research:{digest(path, wiki.updated(path))}",
-                [why for why, holds in signs.items() if holds],
-            )
+            reasons = [why for why, holds in signs.items() if holds]
             is_list = (
                 is_index(path) and not wiki.project.preset.pages_are_folders and wiki.files[path].body.prose_size < 240
             )
-            if (
-                reasons
-                and not is_list
-                and "evolution/pending/" not in path
-                and self._has_room("research")
-                and self._proposer.is_new(mark)
-            ):
-                self._proposer.offer(
-                    [research(self._proposer, path, reasons)], f"{path} is stale and needs research", [mark]
-                )
+            if not reasons or is_list or is_open_matter(path) or not self._has_room("research"):
+                continue
+            if self._proposer.is_new(mark := f"research:{digest(path, wiki.updated(path))}"):
+                entry = research(self._proposer, path, reasons)
+                self._proposer.offer([entry], f"{path} is stale and needs research", [mark])

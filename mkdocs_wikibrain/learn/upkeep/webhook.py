@@ -9,12 +9,12 @@ from ...errors import WikibrainError
 from ...lint.finding import Finding
 from ...pages.text import one_line
 from ...wiki.wiki import Wiki
+from ..evolution import is_dispute
 from ..proposer import digest
 from .memory import Memory
 from .records import own_pages
 
 _MANY_STALE, _MOST_LISTED, _SECONDS = 5, 10, 15
-_DISPUTE = "evolution/pending/dispute-of"
 
 
 def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: Memory) -> bool:
@@ -34,7 +34,7 @@ def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: M
         if new := [each for mark, each in by_mark.items() if mark not in told]:
             lines += [f"*{topic}: {len(new)}*", *(f"• {_as_text(each)}" for each in new[:_MOST_LISTED])]
     if lines:
-        name = wiki.project.site.name + f", {client}" * bool(client)
+        name = ", ".join(filter(None, (wiki.project.site.name, client)))
         _post(url, "\n".join([f"wikibrain: {_as_text(name)}", *lines]))
     memory.told[client or ""] = sorted(marks)
     return bool(lines)
@@ -45,9 +45,9 @@ def _contradictions(wiki: Wiki, client: str | None, findings: list[Finding]) -> 
     found = {}
     for each in (each for each in findings if each.rule == "contradiction"):
         line = f"{each.path}: {each.message}"
-        found[each.path if _DISPUTE in each.path else line] = line
+        found[each.path if is_dispute(each.path) else line] = line
     for proposal in (each for each in read_proposals(wiki.project) if each.client == client):
-        for path in (path for path in proposal.targets if _DISPUTE in path):
+        for path in filter(is_dispute, proposal.targets):
             found.setdefault(path, f"{proposal.context} (proposal {proposal.id})")
     return found
 
