@@ -292,6 +292,8 @@ def main():
         os.environ.update(
             WIKIBRAIN_CACHE=f"{scratch}/cache", WIKIBRAIN_TODAY=str(generated.TODAY), NO_MKDOCS_2_WARNING="1"
         )
+        # Python programs start from compiled bytecode, ours and the peers alike, however they were installed.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         if works := [each for each in options.only if each in ("lint", "inject", "serve", "update")]:
             for bench in [made(scratch, options.pages), *([real(scratch, options.data)] if options.data else [])]:
                 for work in works:
