@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..lint.finding import Finding
+from ..pages.text import first_few
 from .log import LogEntry
 from .review import ProposalInfo, Review
 from .writer import WriteResult
@@ -10,7 +11,7 @@ from .writer import WriteResult
 
 def result_lines(result: WriteResult) -> Iterator[str]:
     others = [path for path in result.changed if path != result.path]
-    also = f" (and {', '.join(others[:5])}{f' and {len(others) - 5} more' * (len(others) > 5)})" if others else ""
+    also = f" (and {first_few(others, 5)})" if others else ""
     if result.status == "proposed":
         yield f"proposed {result.proposal} for {result.path}; it waits for review"
     elif result.status == "dry-run":

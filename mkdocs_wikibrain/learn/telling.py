@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ..edit.telling import result_lines
 from ..lint.formats import as_summary, counted
-from ..pages.text import one_line
+from ..pages.text import first_few, one_line
 from .ask import Answer
 from .proposer import Proposed
 from .sessions.run import LearnResult
@@ -58,8 +58,8 @@ def maintenance_lines(result: Maintenance) -> Iterator[str]:
     yield f"queue: {counted(result.learnings, 'learning')} from {counted(result.inputs, 'input')}"
     yield f"lint: {as_summary(result.summary)}"
     for owner, paths in result.stale.items():
-        yield f"stale, {one_line(owner, 60)}: {', '.join(paths[:5])}" + f" and {len(paths) - 5} more" * (len(paths) > 5)
-    yield from [f"written: {', '.join(result.written[:10])}"] if result.written else []
+        yield f"stale, {one_line(owner, 60)}: {first_few(paths, 5)}"
+    yield from [f"written: {first_few(result.written, 10)}"] if result.written else []
     yield from [f"walked: {', '.join(result.walked)}"] if result.walked else []
     yield from _proposed(result.proposals)
     yield from [f"posted: {counted(result.posted, 'message')}"] if result.posted else []

@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from zlib import crc32
 
@@ -64,6 +64,11 @@ def one_line(text: str, limit: int | None = None) -> str:
     """Users' text made safe for a log line, a label or a message."""
     line = " ".join((text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
 def unescaped(attribute: str) -> str:

@@ -39,7 +39,7 @@ def check_draft(brand: Brand, draft: str) -> list[BrandFinding]:
         pattern = r"[\s*_-]+".join(map(re.escape, words))
         edge = rf"[^\W_{CJK}]"
         before, after = (bool(re.match(edge, each)) for each in (words[0][:1], words[-1][-1:]))
-        pattern = f"(?<!{edge})" * before + pattern + f"(?!{edge})" * after
+        pattern = (f"(?<!{edge})" if before else "") + pattern + (f"(?!{edge})" if after else "")
         starts = [each.start() for each in re.finditer(pattern, text, re.I)] if words[0] else []
         found += [BrandFinding(line, kind, banned) for line in dict.fromkeys(map(lines.line_at, starts))]
     return sorted(found, key=lambda each: each.line)

@@ -48,12 +48,15 @@ class Part:
         pieces, shown, expected = [page.citation, self._labels], set[int](), 0
         for index in sorted(self.chosen):
             passage = page.passages[index]
-            pieces += [CUT_MARK] * (index != expected)
+            if index != expected:
+                pieces.append(CUT_MARK)
             pieces += [page.leads[lead].text for lead in passage.leads if lead not in shown]
             pieces.append(page.text_of(passage))
             shown.update(passage.leads)
             expected = index + 1
-        return "".join(pieces + [CUT_MARK] * (expected != len(page.passages)))
+        if expected != len(page.passages):
+            pieces.append(CUT_MARK)
+        return "".join(pieces)
 
 
 class Packer:

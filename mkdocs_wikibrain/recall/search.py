@@ -70,4 +70,5 @@ def _excerpt(line: str, query: Query, searcher: ScopedSearcher) -> str:
         return line
     starts = range(0, min(len(line), 20_000) - _LINE_LENGTH // 2, _LINE_LENGTH // 2)
     start = max(starts, key=lambda at: _weight(line[at : at + _LINE_LENGTH], query, searcher))
-    return "…" * (start > 0) + line[start : start + _LINE_LENGTH].strip() + "…" * (start + _LINE_LENGTH < len(line))
+    end = start + _LINE_LENGTH
+    return f"{'…' if start > 0 else ''}{line[start:end].strip()}{'…' if end < len(line) else ''}"

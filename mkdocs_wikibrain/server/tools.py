@@ -74,7 +74,7 @@ class Query(Tool):
     def tell(self, brain: Brain, caller: Caller) -> str:
         hits = self.run(brain, caller)["results"]
         return (
-            "\n\n".join(f"{hit.path}: {hit.title}{' (stale)' * hit.stale}\n{hit.snippet}" for hit in hits)
+            "\n\n".join(f"{hit.path}: {hit.title}{' (stale)' if hit.stale else ''}\n{hit.snippet}" for hit in hits)
             or "No page matches."
         )
 

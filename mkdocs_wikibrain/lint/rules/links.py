@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Link, Page
-from ...pages.text import one_line
+from ...pages.text import first_few, one_line
 from ...wiki.layout import name_of
 from ...wiki.names import loose, without_suffix
 from ...wiki.paths import relative_path
@@ -147,8 +147,7 @@ def ambiguous_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         SEE: [[backend/setup]]
     """
     for path, link, target in with_problem(wiki, pages, "ambiguous"):
-        more = f" and {len(target.candidates) - 8} more" if len(target.candidates) > 8 else ""
-        message = f"{shown(link)} could be {', '.join(target.candidates[:8])}{more}; add its folder"
+        message = f"{shown(link)} could be {first_few(target.candidates, 8)}; add its folder"
         yield Problem(path, link.line, message, shown(link))
 
 
