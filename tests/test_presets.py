@@ -90,3 +90,21 @@ def test_a_frame_that_answers_the_task_comes_before_its_leaves(make_wiki, preset
         **{f"{name}/INDEX.md": f"# {name}\n" for name in ("billing", "people", "sales")},
     }
     assert Brain.open(make_wiki(pages, preset=preset)).inject(task).included[0].path == first
+
+
+def test_records_that_are_kept_off_the_site_go_on_growing(tmp_path):
+    root = started(tmp_path, "fractal")
+    with (root / "mkdocs.yml").open("a") as config:
+        config.write("exclude_docs: |\n  log.md\n  log.*.md\n  lint-report.md\n  SOURCES.md\n  METADATA.md\n")
+    brain = Brain.open(root)
+    brain.add("Zebras", "Each has 26 stripes.")
+    brain.update("Zebras", "Foals are brown.", append=True)
+    for _ in range(2):
+        brain.read("Zebras")
+        assert brain.maintain().errors == []
+    assert brain.maintain().written == []
+    brain.move("Zebras", "systems/")
+    assert [each.operation for each in brain.log()] == ["add", "update", "maintain", "maintain", "move"]
+    assert [text(root, f"systems/zebras/{name}.md").count("\n- ") for name in ("SOURCES", "METADATA")] == [3, 2]
+    build_strictly(root)
+    assert {"log", "lint-report", "SOURCES", "METADATA"}.isdisjoint(file.stem for file in (root / "site").rglob("*"))

@@ -66,18 +66,32 @@ def _older_logs(path: str) -> Iterator[str]:
     return (f"{path.removesuffix('.md')}.{number}.md" for number in itertools.count(1))
 
 
+def with_records(wiki: Wiki) -> Wiki:
+    """`exclude_docs` keeps a record off the site. Taken for missing, it would be started again and lose its lines."""
+    left_out = (path for path in wiki.left_out if path.endswith(".md") and wiki.place(path).record)
+    records = {path: Journal(wiki.project).current(path) for path in left_out if not wiki.place(path).raw}
+    return wiki.with_changes(records) if records else wiki
+
+
 def read_log(wiki: Wiki, client: str | None, limit: int) -> list[LogEntry]:
     """The latest entries of the shared log and one client's, oldest first. Other tools' lines are passed over."""
     entries = []
     for owner in dict.fromkeys([None, client]):
         path = inside(wiki.layout.client_folder(owner), LOG_NAME)
-        for each in (*itertools.takewhile(wiki.files.__contains__, _older_logs(path)), path):
-            lines = _LINE.findall(wiki.text(each)) if each in wiki.files else []
+        older = itertools.takewhile(lambda each: each in wiki.files or each in wiki.left_out, _older_logs(path))
+        for each in (*older, path):
+            lines = _LINE.findall(_log_text(wiki, each))
             entries += [
                 LogEntry(time, operation, _plain(actor), _plain(details), owner)
                 for time, operation, actor, details in lines
             ]
     return sorted(entries, key=lambda entry: entry.time)[-limit:]
+
+
+def _log_text(wiki: Wiki, path: str) -> str:
+    if path in wiki.left_out:
+        return (Journal(wiki.project).current(path) or b"").decode(errors="replace")
+    return wiki.text(path) if path in wiki.files else ""
 
 
 def _plain(markdown: str) -> str:

@@ -21,7 +21,7 @@ from . import plan, policy, versions
 from .actor import Actor, actor_of
 from .changeset import Changeset
 from .checks import checked, new_findings, refuse_failing
-from .log import logs_with
+from .log import logs_with, with_records
 from .naming import check_no_symlink
 from .operations import Operation, Update
 from .proposals import Proposal, proposal_id, save_proposal
@@ -73,7 +73,7 @@ class Writer:
         """An empty changeset on the wiki as it is now, which no other writer can change until the block ends."""
         try:
             with contextlib.nullcontext() if self.request.dry_run else self.journal.locked():
-                wiki = self.opened.refresh()
+                wiki = with_records(self.opened.refresh())
                 request = self.request
                 yield Changeset(wiki, actor_of(wiki, request.agent, request.client, request.person), self.related)
         except OSError as error:
