@@ -92,6 +92,23 @@ def test_a_frame_that_answers_the_task_comes_before_its_leaves(make_wiki, preset
     assert Brain.open(make_wiki(pages, preset=preset)).inject(task).included[0].path == first
 
 
+def test_a_nodes_record_says_why_and_keeps_a_clients_reason_to_that_client(tmp_path):
+    root = started(tmp_path, "fractal")
+    support.write_files(root / "docs", {"clients/acme/INDEX.md": "# Acme\n"})
+    brain = Brain.open(root)
+    path = brain.add("Zebras", "Each has 26.", sources=["a census"], context="for [[the zoo]]").path
+    for said, client in (("seen on safari", None), ("Acme breeds them", "acme")):
+        brain.accept(
+            brain.update(path, f"{len(said)} foals.", append=True, agent="a", client=client, context=said).proposal
+        )
+    lines = text(root, "reference/zebras/SOURCES.md").splitlines()[2:]
+    assert [line.split(" | ")[4:] for line in lines] == [
+        ["from a census", r"for \[\[the zoo\]\]"],
+        ["seen on safari"],
+        [],
+    ]
+
+
 def test_records_that_are_kept_off_the_site_go_on_growing(tmp_path):
     root = started(tmp_path, "fractal")
     with (root / "mkdocs.yml").open("a") as config:

@@ -42,7 +42,12 @@ def proposing(command: Command) -> Command:
     command = click.option("--confidence", type=click.FloatRange(0, 1), help="For a proposal: how sure the agent is.")(
         command
     )
-    return click.option("--context", default="", metavar="TEXT", help="For a proposal: why it is made.")(command)
+    return click.option(
+        "--context",
+        default="",
+        metavar="TEXT",
+        help="Why it is made: for a reviewer, and for SOURCES.md in a fractal wiki.",
+    )(command)
 
 
 def _content() -> str:

@@ -24,6 +24,8 @@ class LogLine(NamedTuple):
     operation: str
     details: str
     paths: tuple[str, ...] = ()
+    # Its sources and its context, for the record of a node in a tree of folders.
+    grounds: tuple[str, ...] = ()
 
 
 class Changeset:
@@ -111,11 +113,18 @@ class Changeset:
         self.others[path] = data
         self._wiki = self.wiki.with_attachments(frozenset([path]))
 
-    def note(self, operation: str, details: str, *paths: str) -> None:
+    def note(self, operation: str, details: str, *paths: str, sources: tuple[str, ...] = ()) -> None:
         """Name the operation's targets, and log it: in a client's log if any of them is a client's."""
         self.targets += [path for path in paths if path not in self.targets]
         client = next(filter(None, (self.before.place(path).client for path in paths)), None)
-        self.log.append(LogLine(client, operation, details, paths))
+        self.log.append(LogLine(client, operation, details, paths, (f"from {', '.join(sources)}",) if sources else ()))
+
+    def explain(self, context: str, client: str | None) -> None:
+        """Say why the change is made. What is said during work for a client stays in that client's records."""
+        self.log = [
+            line._replace(grounds=(*line.grounds, context)) if context and client in (None, line.client) else line
+            for line in self.log
+        ]
 
     def diff(self, reader: Actor) -> str:
         """Of the files that the reader may see."""

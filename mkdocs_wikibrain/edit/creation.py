@@ -51,7 +51,7 @@ def add(changes: Changeset, operation: Add) -> Add:
         path = new_path(wiki, changes.actor, free_path(wiki, asked.rstrip("/") if asked else folder, slug_of(title)))
     changes.put(path, new_page(changes, path, title, content, operation))
     changes.to_list.append(path)
-    changes.note(operation.name, path, path)
+    changes.note(operation.name, path, path, sources=operation.sources)
     return replace(operation, path=path)
 
 
@@ -159,4 +159,4 @@ def _extend(changes: Changeset, path: str, content: Document, operation: Add) ->
     if operation.confidence and wiki.files[path].meta.confidence is None:
         text = set_key(text, "confidence", _confidence(operation.confidence))
     changes.put(path, text if text == old else stamp(text, day=wiki.today))
-    changes.note("ingest", f"{path}, merged", path)
+    changes.note("ingest", f"{path}, merged", path, sources=operation.sources)

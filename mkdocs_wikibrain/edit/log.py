@@ -31,7 +31,7 @@ def logs_with(changes: Changeset, journal: Journal, time: datetime.datetime, act
     """The new bytes of each log that the change's lines go to."""
     wiki = changes.wiki
     logs: dict[str, bytes] = {}
-    for client, operation, details, pages in changes.log:
+    for client, operation, details, pages, grounds in changes.log:
         cells = (
             f"{time:%Y-%m-%dT%H:%M:%SZ}",
             operation,
@@ -45,10 +45,11 @@ def logs_with(changes: Changeset, journal: Journal, time: datetime.datetime, act
         logs[path] = with_line(old, "Log", cells)
         # In a tree of folders, each node also has its own record of who changed it and why.
         nodes = [page for page in pages if is_index(page) and page in wiki.pages and wiki.place(page).client == client]
+        with_grounds = (*cells, *(escape_markdown(one_line(each, 600)) for each in grounds))
         for record in (
             inside(folder_of(node), "SOURCES.md") for node in nodes if wiki.project.preset.pages_are_folders
         ):
-            logs[record] = with_line(logs.get(record) or changes.data(record) or b"", "Sources", cells)
+            logs[record] = with_line(logs.get(record) or changes.data(record) or b"", "Sources", with_grounds)
     return logs
 
 

@@ -183,6 +183,7 @@ def accept(writer: Writer, name: str, edited: str | None, expected_hash: str | N
             changes.others[journal_path(proposal, "accepted")] = record_bytes(replace(proposal, change=()))
         note = f" (proposal {proposal.id} by {proposal.author}, accepted)"
         changes.log = [line._replace(details=one_line(line.details, 450) + note) for line in changes.log]
+        changes.explain(plan.cleaned(proposal.context, False, []), proposal.client)
         return writer.commit(changes, reviewer, checked(changes, reviewer))
 
 

@@ -53,7 +53,7 @@ class Request(Struct, frozen=True):
     client: str | None = None
     person: str | None = None
     dry_run: bool = False
-    # For a proposal: why it is made, and how sure its author is.
+    # Why it is made, and for a proposal, how sure its author is.
     context: str = ""
     confidence: float | None = None
 
@@ -100,9 +100,11 @@ class Writer:
             is_direct = not propose and policy.may_apply(changes, actor, "write")
             if not is_direct and not policy.may_be_proposed(operations):
                 raise ForbiddenError(OUT_OF_SCOPE)
+            context = one_line(self.cleaned(changes, self.request.context, from_outside=True), 2000)
             if is_direct or self.request.dry_run or changes.is_empty:
+                changes.explain(context, actor.client)
                 return self.commit(changes, actor, findings)
-            proposal = self._proposal(changes, resolved, evidence)
+            proposal = self._proposal(changes, resolved, context, evidence)
             save_proposal(changes.before.project, proposal)
             return replace(self._result("proposed", changes, actor, findings), proposal=proposal.id, sha256=None)
 
@@ -129,14 +131,15 @@ class Writer:
     def cleaned(self, changes: Changeset, value: plan.T, from_outside: bool) -> plan.T:
         return plan.cleaned(value, from_outside and not changes.before.settings.keep_contact_details, self.redacted)
 
-    def _proposal(self, changes: Changeset, resolved: list[Operation], evidence: tuple[str, ...]) -> Proposal:
+    def _proposal(
+        self, changes: Changeset, resolved: list[Operation], context: str, evidence: tuple[str, ...]
+    ) -> Proposal:
         request, actor = self.request, changes.actor
         change = tuple(
             replace(each, base=redact_secrets(each.base)[0]) if isinstance(each, Update) and each.base else each
             for each in resolved
         )
         client = actor.client or next((line.client for line in changes.log if line.client), None)
-        context = one_line(self.cleaned(changes, request.context, from_outside=True), 2000)
         name = proposal_id(f"{actor.label} {client}", change)
         return Proposal(
             1, name, now(), actor.label, client, tuple(changes.targets), context, request.confidence, change, evidence
