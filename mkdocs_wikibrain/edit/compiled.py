@@ -28,7 +28,7 @@ def _new_section(wiki: Wiki, path: str, name: str, sources: tuple[str, ...]) -> 
     raw = {source: file for source, file in files.items() if file and wiki.place(file).raw}
     lines = [f"- {markdown_link(path, raw[each], each) if each in raw else escape_markdown(each)}" for each in sources]
     # Written straight into the wiki, the page has nothing in raw/ to link to, and says so.
-    note = "" if raw else " <!-- wikibrain: disable-line missing-section -->"
+    note = "" if raw else " <!-- wikibrain-disable-line missing-section -->"
     return f"{heading(wiki, name)}{note}\n\n" + "\n".join(lines or [EMPTY])
 
 

@@ -118,9 +118,9 @@ def marked_retired(document: Document, link: Link) -> Edit:
     if link.in_frontmatter or link.kind in ("html", "embed"):
         at = document.lines.starts[link.line] - 1
         comment = (
-            "  # wikibrain: disable-line retired-link"
+            "  # wikibrain-disable-line retired-link"
             if link.in_frontmatter
-            else " <!-- wikibrain: disable-line retired-link -->"
+            else " <!-- wikibrain-disable-line retired-link -->"
         )
         return at, at, comment
     return link.end, link.end, " (retired)"

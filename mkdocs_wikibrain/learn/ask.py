@@ -150,7 +150,7 @@ def save(proposer: Proposer, reader: Reader, question: str, cited: list[Cited], 
     paths = list(dict.fromkeys(each.path for each in cited))
     closing = section(wiki, "Sources", items(link(wiki, path, each) for each in paths))
     # The gate wants a generated page to cite raw/, and an answer cites pages.
-    closing = closing.replace("\n", " <!-- wikibrain: disable-line missing-section -->\n", int(wiki.is_generated(path)))
+    closing = closing.replace("\n", " <!-- wikibrain-disable-line missing-section -->\n", int(wiki.is_generated(path)))
     content = joined(
         f"---\nexplored: false\nrelevance: {{human: true}}\npriority: low\n{MAY_REPEAT}\n---", text, closing
     )
