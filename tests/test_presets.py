@@ -55,6 +55,13 @@ def test_raw_is_cited_but_never_linted_injected_or_changed(tmp_path, beside):
     assert "raw/" not in "".join(each.path for each in brain.pages())
 
 
+def test_help_and_a_refusal_name_the_categories_of_a_compiled_wiki(tmp_path):
+    root = started(tmp_path, "compiled")
+    assert "synthesis" in support.wikibrain(root, "add", "--help").stdout
+    with pytest.raises(WikibrainError, match=r"choose from .*synthesis"):
+        Brain.open(root).add("Zebras", "Each has 26 stripes.", category="zzz")
+
+
 def test_the_manual_shows_a_generated_page_that_passes(make_wiki):
     example = (support.ROOT / "docs/presets.md").read_text().partition("```markdown\n")[2].partition("```")[0]
     pages = {"index.md": "[[concepts/caching]]\n", "concepts/caching.md": example, "raw/papers/caching.md": ""}

@@ -11,9 +11,12 @@ import msgspec
 from ..brain import Brain
 from ..errors import WikibrainError
 from ..pages.text import MAX_PAGE_BYTES, UnreadableError, decode, one_line
+from ..settings.presets import PRESETS
 from ..wiki.workers import on_progress
 
 Command = Callable[..., Any]
+
+PRESET_NAMES = ", ".join(PRESETS)
 
 
 def format_option(*more: str) -> Callable[[Command], Command]:
@@ -22,8 +25,11 @@ def format_option(*more: str) -> Callable[[Command], Command]:
 
 
 def wiki_options(command: Command) -> Command:
-    help_text = "An mkdocs.yml, its folder, a bare folder, or a site's URL. Default: the nearest mkdocs.yml upward."
-    command = click.option("--preset", metavar="NAME", help="Use this preset in place of the wiki's own.")(command)
+    help_text = (
+        "An mkdocs.yml, its folder or a bare folder; to search and read, also a site's URL. "
+        "Default: the nearest mkdocs.yml upward."
+    )
+    command = click.option("--preset", metavar="NAME", help=f"In place of the wiki's own: {PRESET_NAMES}.")(command)
     return click.option("--wiki", metavar="PATH", help=help_text)(command)
 
 

@@ -76,7 +76,7 @@ def _kept(text: str) -> str:
 
 @review.command()
 @click.argument("id")
-@click.option("--reason", default="")
+@click.option("--reason", default="", help="Why it is turned down.")
 @writing
 def reject(brain: Brain, **arguments: Any) -> Any:
     """Turn a proposal down."""

@@ -10,12 +10,12 @@ from ..brain import Brain
 from ..edit.init import init_wiki
 from ..hooks.connect import HOSTS
 from ..hooks.connect import connect as connect_host
-from .common import emit, format_option, scope_options, with_brain
+from .common import PRESET_NAMES, emit, format_option, scope_options, with_brain
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--preset", metavar="NAME", default="agentic", show_default=True, help="The wiki's layout.")
+@click.option("--preset", metavar="NAME", default="agentic", show_default=True, help=f"The layout: {PRESET_NAMES}.")
 @format_option()
 def init(folder: Path, preset: str, output: str) -> None:
     """Write a small wiki and its mkdocs.yml into DIR. Nothing is overwritten."""

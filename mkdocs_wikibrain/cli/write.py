@@ -10,8 +10,10 @@ from ..brain import Brain
 from ..edit.telling import result_lines
 from ..errors import RefusedError
 from ..pages.text import printable
-from ..settings.presets import CATEGORIES
+from ..settings.presets import CATEGORIES, PRESETS
 from .common import Command, emit, format_option, read_input, warn, with_brain
+
+_COMPILED_CATEGORIES = [each for each in PRESETS["compiled"].homes if each not in CATEGORIES]
 
 expected_hash_option = click.option(
     "--expected-hash", metavar="SHA256", help="Fail if the page no longer has this hash."
@@ -39,9 +41,9 @@ def writing(command: Command) -> Command:
 
 
 def proposing(command: Command) -> Command:
-    command = click.option("--confidence", type=click.FloatRange(0, 1), help="For a proposal: how sure the agent is.")(
-        command
-    )
+    command = click.option(
+        "--confidence", metavar="N", type=click.FloatRange(0, 1), help="For a proposal: how sure the agent is."
+    )(command)
     return click.option(
         "--context",
         default="",
@@ -57,13 +59,20 @@ def _content() -> str:
 
 
 @click.command()
-@click.option("--title", required=True)
+@click.option("--title", required=True, help="The page's title.")
 @click.option(
     "--path", metavar="PATH", help="From the docs folder. Default: the category's folder, named by the title."
 )
-@click.option("--category", metavar="NAME", help=f"One of {', '.join(CATEGORIES)}.")
-@click.option("--tag", "tags", metavar="TAG", multiple=True)
-@click.option("--source", "sources", metavar="SOURCE", multiple=True, help="Where the knowledge comes from.")
+@click.option(
+    "--category",
+    metavar="NAME",
+    help=f"One of {', '.join(CATEGORIES)}; in a compiled wiki also {', '.join(_COMPILED_CATEGORIES)}. "
+    "Default: reference.",
+)
+@click.option("--tag", "tags", metavar="TAG", multiple=True, help="A tag; may be repeated.")
+@click.option(
+    "--source", "sources", metavar="SOURCE", multiple=True, help="Where the knowledge comes from; may be repeated."
+)
 @click.option("--summary", default="", help="One sentence for the index. Default: the first of the content.")
 @proposing
 @writing
@@ -109,7 +118,7 @@ def move(brain: Brain, **arguments: Any) -> Any:
 @click.command()
 @click.argument("page", metavar="OLD")
 @click.argument("by", metavar="NEW")
-@click.option("--reason", required=True)
+@click.option("--reason", required=True, help="Why it is replaced.")
 @expected_hash_option
 @proposing
 @writing
@@ -120,7 +129,7 @@ def supersede(brain: Brain, **arguments: Any) -> Any:
 
 @click.command()
 @click.argument("page")
-@click.option("--reason", required=True)
+@click.option("--reason", required=True, help="Why it is retired.")
 @expected_hash_option
 @proposing
 @writing
@@ -131,7 +140,7 @@ def deprecate(brain: Brain, **arguments: Any) -> Any:
 
 @click.command()
 @click.argument("page")
-@click.option("--reason", default="")
+@click.option("--reason", default="", help="Why it is retired.")
 @click.option("--purge", is_flag=True, help="Remove it and its prior versions for good. For people only.")
 @expected_hash_option
 @proposing

@@ -29,7 +29,8 @@ def home_of(wiki: Wiki, category: str, client: str | None) -> str:
     """The folder in which the preset keeps pages of a category."""
     homes = wiki.project.preset.homes
     if category not in homes:
-        raise WikibrainError(f'there is no category "{one_line(category, 60)}"{did_you_mean(category, homes)}')
+        advice = did_you_mean(category, homes) or f"; choose from {', '.join(sorted(homes))}"
+        raise WikibrainError(f'there is no category "{one_line(category, 60)}"{advice}')
     layer, _, rest = homes[category].partition("/")
     if layer in ("company", "development"):
         return inside(wiki.layout.client_folder(client) or getattr(wiki.settings.folders, layer), rest)
