@@ -27,6 +27,13 @@ def test_init_overwrites_nothing_and_leaves_no_half_wiki(tmp_path, existing):
     assert support.snapshot(tmp_path / "wiki") == {existing: b"mine"}
 
 
+@pytest.mark.parametrize(("existing", "ignored"), [({}, "/site/\n"), ({".gitignore": "mine"}, "mine")])
+def test_init_keeps_the_site_out_of_git_unless_there_is_a_list_already(tmp_path, existing, ignored):
+    support.write_files(tmp_path, existing)
+    support.wikibrain(tmp_path, "init", ".")
+    assert (tmp_path / ".gitignore").read_text() == ignored
+
+
 def test_constraints_pin_every_dependency_and_hold_nothing_else():
     lines = (support.ROOT / "constraints.txt").read_text().splitlines()
     assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in lines)

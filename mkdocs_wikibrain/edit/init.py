@@ -23,6 +23,9 @@ def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
                 target = folder / file.relative_to(source)
                 # A preset's mkdocs.yml continues the common one.
                 planned[target] = planned.get(target, "") + file.read_text(encoding="utf-8")
+    # Else `git add --all` commits the built site. A project's own list is left as it is.
+    if not os.path.lexists(folder / ".gitignore"):
+        planned[folder / ".gitignore"] = "/site/\n"
     for path in (*(folder / name for name in CONFIG_NAMES), *planned):
         if os.path.lexists(path):
             raise ConflictError(f"{path} exists, and init overwrites nothing; name a new folder")
