@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -10,7 +11,7 @@ from ..brain import Brain
 from ..edit.init import init_wiki
 from ..hooks.connect import HOSTS
 from ..hooks.connect import connect as connect_host
-from .common import PRESET_NAMES, emit, format_option, scope_options, with_brain
+from .common import PRESET_NAMES, emit, format_option, scope_options, warn, with_brain
 
 
 @click.command()
@@ -46,3 +47,6 @@ def connect(brain: Brain, host: str, project: Path, agent: str | None, client: s
     emit(
         output, {"files": files}, (f"{'updated' if changed else 'unchanged'} {file}" for file, changed in files.items())
     )
+    # The host would only say that a server failed.
+    if not find_spec("mcp"):
+        warn('the MCP server will not start until you install mkdocs-wikibrain with its "server" extra')

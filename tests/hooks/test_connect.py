@@ -61,3 +61,10 @@ def test_a_damaged_file_changes_nothing(sample, text):
     before = support.snapshot(sample)
     assert "Nothing was changed" in support.wikibrain(sample, "connect", "claude-code", status=2).stderr
     assert support.snapshot(sample) == before
+
+
+def test_it_warns_if_the_server_that_it_sets_up_is_not_installed(sample):
+    code = "import sys; sys.modules['mcp'] = None; from mkdocs_wikibrain.cli.main import main; main()"
+    done = support.run([sys.executable, "-c", code, "connect", "cursor"], sample)
+    assert (done.returncode, '"server" extra' in done.stderr) == (0, True)
+    assert support.wikibrain(sample, "connect", "cursor").stderr == ""
