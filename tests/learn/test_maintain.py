@@ -1,6 +1,7 @@
 """The scheduled pass: reports, proposals, the webhook and the walk."""
 
 import json
+import sys
 
 import pytest
 
@@ -215,6 +216,12 @@ def test_a_walk_needs_a_model_and_keeps_to_the_cap(make_wiki, server):
     root = make_wiki(TREE, preset="open", model=server.model(), spending={"tokens_per_month": 0})
     assert "was not called" in Brain.open(root).maintain(walk=True).errors[0]
     assert server.requests == []
+
+
+def test_a_missing_extra_is_told_once(make_wiki, server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic_ai", None)
+    (error,) = Brain.open(make_wiki(TREE, preset="open", model=server.model())).maintain(walk=True).errors
+    assert 'its "llm" extra' in error
 
 
 def test_a_real_wiki(tmp_path):

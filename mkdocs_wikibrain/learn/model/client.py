@@ -67,9 +67,12 @@ class Model:
         return f"the model {one_line(self.settings.name, 80)}"
 
     def _answer(self, instructions: str, prompt: str, schema: dict[str, Any]) -> str:
-        with needs_extra("llm"):
-            from anyio.from_thread import start_blocking_portal
-            from pydantic_ai import exceptions
+        try:
+            with needs_extra("llm"):
+                from anyio.from_thread import start_blocking_portal
+                from pydantic_ai import exceptions
+        except WikibrainError as error:
+            raise UnavailableError(str(error)) from None
 
         model = self._provided()
         call = self._account.book(
