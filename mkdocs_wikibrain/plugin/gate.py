@@ -35,8 +35,15 @@ def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bo
     if fatal:
         raise PluginError(
             f"wikibrain: the gate failed on {counted(len(fatal), 'finding')}, so no site was built. "
-            "`wikibrain explain RULE` tells how to mend each."
+            f"`wikibrain explain RULE` tells how to mend each.{_other_preset(wiki)}"
         )
+
+
+def _other_preset(wiki: Wiki) -> str:
+    """An existing site that names no preset fails on nearly every line."""
+    if not wiki.project.preset.required_layers or any(wiki.place(path).layer == "company" for path in wiki.pages):
+        return ""
+    return " If this site is not meant to have the agentic layers and format, set `preset: open` in the plugin's entry."
 
 
 class AlreadyChecked(logging.Filter):

@@ -34,6 +34,11 @@ def test_fail_on_and_strict_set_the_threshold(make_wiki, pages, fail_on, flags, 
     assert (root / "site/index.html").exists() == (status == 0)
 
 
+@pytest.mark.parametrize(("pages", "is_told"), [(BROKEN, True), (support.LAYERS | BROKEN, False)])
+def test_a_site_with_no_layers_is_told_of_the_open_preset(make_wiki, pages, is_told):
+    assert ("preset: open" in build(make_wiki(pages), status=1)) == is_told
+
+
 def test_stale_is_shown_and_fails_only_where_it_is_an_error(make_wiki):
     root = make_wiki(STALE, preset="open", fail_on="warning")
     assert "docs/index.md:2: warning stale" in build(root, "--strict")
