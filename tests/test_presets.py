@@ -55,6 +55,13 @@ def test_raw_is_cited_but_never_linted_injected_or_changed(tmp_path, beside):
     assert "raw/" not in "".join(each.path for each in brain.pages())
 
 
+def test_help_and_a_refusal_name_the_categories_of_a_compiled_wiki(tmp_path):
+    root = started(tmp_path, "compiled")
+    assert "synthesis" in support.wikibrain(root, "add", "--help").stdout
+    with pytest.raises(WikibrainError, match=r"choose from .*synthesis"):
+        Brain.open(root).add("Zebras", "Each has 26 stripes.", category="zzz")
+
+
 def test_the_manual_shows_a_generated_page_that_passes(make_wiki):
     example = (support.ROOT / "docs/presets.md").read_text().partition("```markdown\n")[2].partition("```")[0]
     pages = {"index.md": "[[concepts/caching]]\n", "concepts/caching.md": example, "raw/papers/caching.md": ""}
@@ -90,3 +97,38 @@ def test_a_frame_that_answers_the_task_comes_before_its_leaves(make_wiki, preset
         **{f"{name}/INDEX.md": f"# {name}\n" for name in ("billing", "people", "sales")},
     }
     assert Brain.open(make_wiki(pages, preset=preset)).inject(task).included[0].path == first
+
+
+def test_a_nodes_record_says_why_and_keeps_a_clients_reason_to_that_client(tmp_path):
+    root = started(tmp_path, "fractal")
+    support.write_files(root / "docs", {"clients/acme/INDEX.md": "# Acme\n"})
+    brain = Brain.open(root)
+    path = brain.add("Zebras", "Each has 26.", sources=["a census"], context="for [[the zoo]]").path
+    for said, client in (("seen on safari", None), ("Acme breeds them", "acme")):
+        brain.accept(
+            brain.update(path, f"{len(said)} foals.", append=True, agent="a", client=client, context=said).proposal
+        )
+    lines = text(root, "reference/zebras/SOURCES.md").splitlines()[2:]
+    assert [line.split(" | ")[4:] for line in lines] == [
+        ["from a census", r"for \[\[the zoo\]\]"],
+        ["seen on safari"],
+        [],
+    ]
+
+
+def test_records_that_are_kept_off_the_site_go_on_growing(tmp_path):
+    root = started(tmp_path, "fractal")
+    with (root / "mkdocs.yml").open("a") as config:
+        config.write("exclude_docs: |\n  log.md\n  log.*.md\n  lint-report.md\n  SOURCES.md\n  METADATA.md\n")
+    brain = Brain.open(root)
+    brain.add("Zebras", "Each has 26 stripes.")
+    brain.update("Zebras", "Foals are brown.", append=True)
+    for _ in range(2):
+        brain.read("Zebras")
+        assert brain.maintain().errors == []
+    assert brain.maintain().written == []
+    brain.move("Zebras", "systems/")
+    assert [each.operation for each in brain.log()] == ["add", "update", "maintain", "maintain", "move"]
+    assert [text(root, f"systems/zebras/{name}.md").count("\n- ") for name in ("SOURCES", "METADATA")] == [3, 2]
+    build_strictly(root)
+    assert {"log", "lint-report", "SOURCES", "METADATA"}.isdisjoint(file.stem for file in (root / "site").rglob("*"))

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -10,12 +11,12 @@ from ..brain import Brain
 from ..edit.init import init_wiki
 from ..hooks.connect import HOSTS
 from ..hooks.connect import connect as connect_host
-from .common import emit, format_option, scope_options, with_brain
+from .common import PRESET_NAMES, emit, format_option, scope_options, warn, with_brain
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--preset", metavar="NAME", default="agentic", show_default=True, help="The wiki's layout.")
+@click.option("--preset", metavar="NAME", default="agentic", show_default=True, help=f"The layout: {PRESET_NAMES}.")
 @format_option()
 def init(folder: Path, preset: str, output: str) -> None:
     """Write a small wiki and its mkdocs.yml into DIR. Nothing is overwritten."""
@@ -46,3 +47,6 @@ def connect(brain: Brain, host: str, project: Path, agent: str | None, client: s
     emit(
         output, {"files": files}, (f"{'updated' if changed else 'unchanged'} {file}" for file, changed in files.items())
     )
+    # The host would only say that a server failed.
+    if not find_spec("mcp"):
+        warn('the MCP server will not start until you install mkdocs-wikibrain with its "server" extra')
