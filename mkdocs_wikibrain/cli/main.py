@@ -51,16 +51,16 @@ COMMANDS = {
         "maintain": ("learn", "Run all upkeep, from cron or CI."),
     },
     "Check and publish": {
-        "health": ("upkeep", "Show the wiki's health."),
-        "feedback": ("upkeep", "Record whether a page's guidance was followed."),
+        "health": ("health", "Show the wiki's health."),
+        "feedback": ("health", "Record whether a page's guidance was followed."),
         "graph": ("graph", "Export the link graph."),
         "explain": ("check", "Explain a rule."),
         "manifest": ("check", "Write the manifest and the Markdown that agents fetch."),
     },
     "Serve agents": {
-        "serve": ("doors", "Serve the wiki over HTTP and MCP."),
-        "token": ("doors", "Manage the server's bearer tokens."),
-        "mcp": ("doors", "Serve MCP on standard input and output."),
+        "serve": ("serve", "Serve the wiki over HTTP and MCP."),
+        "token": ("serve", "Manage the server's bearer tokens."),
+        "mcp": ("serve", "Serve MCP on standard input and output."),
         "hook": ("hook", "Answer one of Claude Code's hook events."),
     },
 }

@@ -36,6 +36,8 @@ def synthesis_lines(result: Synthesis) -> Iterator[str]:
     yield counted(len(result.lessons), "lesson") + "".join(
         f", {count} {status}" for status, count in sorted(counts.items())
     )
+    for lesson in [each for each in result.lessons if each.status == "known"][:10]:
+        yield f"  already in {lesson.page}: {one_line(lesson.summary, 120)}"
     yield from (f"flagged for review: {path}" for path in result.flagged)
     yield from _proposed(result.proposals)
 

@@ -179,7 +179,7 @@ class Assembly:
         omitted += [Omitted(*each) for each in (self._unmatched | self._selection.passed_over).items()]
         over = sum(each.reason.startswith(_OVER) for each in omitted)
         cut = sum(bool(packer.wanted(part.candidate)) for part in parts)
-        warning = f"over the budget of {self._budget:,} tokens; pages left out: {over}, pages cut: {cut}"
+        warning = f"cut to fit the budget of {self._budget:,} tokens; pages left out: {over}, pages cut: {cut}"
         text = self._greeting + "".join(each.text for each in included)
         return Bundle(
             text, self._budget - packer.room, self._budget, included, omitted, [warning] if over or cut else []

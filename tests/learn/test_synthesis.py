@@ -100,6 +100,7 @@ def test_the_review_warns_when_a_shared_lesson_names_a_client(brain):
 def test_what_a_page_says_is_not_proposed_and_its_opposite_flags_it(root, brain):
     report(brain, "abc", "Verify webhook signatures on raw bytes", type="rule")
     assert outcome(brain) == (["known"], [])
+    assert "already in development/stripe.md: Verify webhook" in support.wikibrain(root, "synthesize").stdout
     report(brain, "d", "Never verify webhook signatures on raw bytes", type="rule")
     assert brain.synthesize().flagged == ["development/stripe.md"]
     assert outcome(brain) == (["at odds", "known"], [])

@@ -149,4 +149,4 @@ def test_the_commands(sample):
     assert support.wikibrain(sample, "read", "job-queue", "--section", "jobsretries").stdout.startswith("## JOBS:RET")
     done = support.wikibrain(sample, "inject", "-", "--budget", 300, stdin="customers are charged twice")
     assert "PITFALL: treating a provider timeout" in done.stdout
-    assert "over the budget of 300 tokens" in done.stderr
+    assert "cut to fit the budget of 300 tokens" in done.stderr

@@ -1,4 +1,4 @@
-"""Commands of upkeep: health and feedback."""
+"""The health command, and feedback, which adds to its figures."""
 
 from collections.abc import Iterator
 
