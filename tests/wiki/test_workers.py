@@ -1,0 +1,78 @@
+"""Each runs in a process of its own, since one with threads does not fork."""
+
+import signal
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+
+START = """\
+import os, signal, time
+from mkdocs_wikibrain.wiki.workers import in_batches, meanwhile
+os.sched_getaffinity = lambda _: {0, 1, 2}
+parent, items = os.getpid(), list(range(2000))
+def joined(work):
+    return [each for batch in in_batches("", work, items) for each in batch]
+"""
+
+
+def run(script):
+    """This returns only when no worker is left, since each holds the output open."""
+    command = [sys.executable, "-c", START + textwrap.dedent(script)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, start_new_session=True)
+    return done.returncode, done.stdout + done.stderr
+
+
+def test_the_workers_do_the_work_and_it_comes_in_order():
+    script = "print(joined(list) == items, len(set(joined(lambda batch: [os.getpid()])) - {parent}))"
+    assert run(script) == (0, "True 3\n")
+
+
+@pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), signal.SIGKILL)", "raise MemoryError"])
+def test_a_dead_workers_share_is_done_by_the_parent(mishap):
+    script = f"""
+        def work(batch):
+            if os.getpid() != parent and 1000 in batch:
+                {mishap}
+            return [str(each) * 1000 for each in batch]
+        print(joined(work) == work(items), meanwhile(lambda: work([1000]), list[str])() == work([1000]))
+    """
+    assert run(script) == (0, "True True\n")
+
+
+def test_the_work_is_done_where_no_process_can_be_started():
+    script = """
+        def refuse():
+            raise BlockingIOError
+        os.fork = refuse
+        print(joined(list) == items, meanwhile(lambda: 7, int)())
+    """
+    assert run(script) == (0, "True 7\n")
+
+
+def test_an_error_in_the_work_is_raised_once():
+    status, output = run("joined(lambda batch: [1 / (each - 1000) for each in batch])")
+    assert (status, output.count("Traceback"), output.count("ZeroDivisionError")) == (1, 1, 1)
+
+
+def test_no_worker_outlives_a_killed_parent():
+    script = """
+        for _ in in_batches("", lambda batch: bytes(1_000_000), items):
+            os.kill(parent, signal.SIGKILL)
+    """
+    assert run(script) == (-signal.SIGKILL, "")
+
+
+def test_ctrl_c_ends_the_workers_quietly():
+    script = """
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            for _ in in_batches("", lambda batch: 0 in batch or time.sleep(600), items):
+                os.killpg(parent, signal.SIGINT)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert run(script) == (0, "stopped\n")
