@@ -10,6 +10,7 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from zlib import crc32
 
 import msgspec
 import tantivy
@@ -34,6 +35,7 @@ class _Entry(Struct, array_like=True, gc=False):
     length: int
     # Where its withheld links start; None if all its links are sound. Other pages decide this, so it is checked again.
     leaks: tuple[int, ...] | None
+    names: int
 
 
 class _Seal(Struct):
@@ -116,13 +118,7 @@ class SearchIndex:
 
     def _update(self, index: tantivy.Index, seal: _Seal, wiki: Wiki, pages: dict[str, Page], insist: bool) -> _Seal:
         entries = msgspec.msgpack.decode(seal.packed_entries, type=dict[str, _Entry])
-        outdated = [
-            path
-            for path, entry in entries.items()
-            if path not in pages
-            or pages[path].sha256 != entry.sha256
-            or (entry.leaks is not None and wiki.clients and entry.leaks != _leaks(wiki, path))
-        ]
+        outdated = _outdated(entries, wiki, pages)
         for path in outdated:
             del entries[path]
         documents = self._documents(wiki, [path for path in pages if path not in entries], entries, insist)
@@ -157,7 +153,7 @@ class SearchIndex:
             texts = {path: wiki.text_and_hash(path) for path in batch}
             sources = [Source(path, *shown_names(wiki, path), concealed(wiki, path, texts[path][0])) for path in batch]
             return [
-                (_Entry(texts[path][1], zone_of(wiki.place(path)), length, _leaks(wiki, path)), path, terms, packed)
+                (_entry(wiki, path, texts[path][1], length), path, terms, packed)
                 for path, length, terms, packed in index_pages(self._language, sources)
             ]
 
@@ -202,8 +198,33 @@ def _searchable(wiki: Wiki) -> dict[str, Page]:
     return wiki.live | {path: wiki.files[path] for path in others if wiki.replacement(path)}
 
 
+def _entry(wiki: Wiki, path: str, sha256: str, length: int) -> _Entry:
+    return _Entry(sha256, zone_of(wiki.place(path)), length, _leaks(wiki, path), _names(wiki.files[path]))
+
+
+def _names(page: Page) -> int:
+    return crc32(repr((page.meta.title, page.meta.aliases)).encode())
+
+
+def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) -> list[str]:
+    changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
+    if not entries or not wiki.clients:
+        return changed
+    doubted = {path for path, entry in entries.items() if entry.leaks is not None}
+    # A name that a page has given up may now fit only a client's page.
+    if any(path not in pages or _names(pages[path]) != entries[path].names for path in changed):
+        doubted.update(path for path, each in wiki.linkage.items() if not each.is_sound and path in entries)
+    unchanged = sorted(doubted.difference(changed))
+    return changed + [path for path in unchanged if entries[path].leaks != _leaks(wiki, path)]
+
+
 def _leaks(wiki: Wiki, path: str) -> tuple[int, ...] | None:
-    unsound = [(link.start, target.problem) for link, target in wiki.links(path) if target.problem]
+    # The index does not notice when a redirect or a page that is not live changes.
+    unsound = [
+        (link.start, target.problem)
+        for link, target in wiki.links(path)
+        if target.problem or target.via or (target.path in wiki.files and target.path not in wiki.live)
+    ]
     if not unsound and not wiki.files[path].body.includes:
         return None
     return (*(start for start, problem in unsound if problem == "leak"), *wiki.leaking_includes(path))

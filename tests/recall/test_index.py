@@ -106,3 +106,15 @@ def test_a_link_is_withheld_once_it_turns_out_to_lead_to_a_client(make_wiki):
     assert "volcano" in Brain.open(root).inject("aardvark").text
     support.write_files(root / "docs", {"clients/globex/volcano-plan.md": "# Plan\n"})
     assert "Aardvark, as in (withheld)." in Brain.open(root).inject("aardvark").text
+
+
+@pytest.mark.parametrize("status", ["current", "draft"])
+@pytest.mark.parametrize("remainder", [None, "# Another title\n"])
+def test_a_link_is_withheld_once_its_page_has_gone_to_a_client(make_wiki, status, remainder):
+    plan = f"---\nstatus: {status}\n---\n# Volcano plan\n"
+    root = make_wiki({"a.md": "# A\n\nAardvark, as in [[Volcano plan]].\n", "b.md": plan}, preset="open")
+    assert "Volcano" in Brain.open(root).inject("aardvark").text
+    (root / "docs/b.md").unlink()
+    support.write_files(root / "docs", {"clients/globex/b.md": "# Volcano plan\n"})
+    support.write_files(root / "docs", {"b.md": remainder} if remainder else {})
+    assert "Aardvark, as in (withheld)." in Brain.open(root).inject("aardvark").text
