@@ -17,7 +17,7 @@ def code_version() -> int:
     """Changes whenever the code that fills a cache does, so that no release has to remember to say so."""
     package = Path(__file__).parent.parent
     checksum = 0
-    for folder in ("pages", "wiki", "recall"):
+    for folder in ("settings", "pages", "wiki", "recall"):
         for name in sorted(os.listdir(package / folder)):
             if name.endswith(".py"):
                 checksum = zlib.crc32((package / folder / name).read_bytes(), checksum)

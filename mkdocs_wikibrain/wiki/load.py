@@ -36,7 +36,7 @@ class Loader:
         self._layout = Layout(project)
         self._journal = Journal(project)
         self._cache_file = project.cache_dir / "pages"
-        self._bodies = Bodies(project, lambda path: self._parse([(path, "")])[path])
+        self._bodies = Bodies(self._cache_file, lambda path: self._parse([(path, "")])[path])
         self._entries: dict[str, _Entry] | None = None
         self._last: tuple[Listing, Wiki] | None = None
 
@@ -60,10 +60,12 @@ class Loader:
                 path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp
             ]
             parsed = self._parse([(path, entries[path].page.sha256 if path in entries else "") for path in changed])
+            parsed = {path: page for path, page in parsed.items() if path not in entries or page != entries[path].page}
             if changed or len(entries) != len(listing.pages):
                 for path in changed:
-                    stamp = _settled(listing.pages[path], started)
-                    entries[path] = _Entry(stamp, parsed.get(path) or entries[path].page)
+                    page = parsed.get(path) or entries[path].page
+                    # A file that could not be opened has no hash. It may only have been locked, so it is tried again.
+                    entries[path] = _Entry(_settled(listing.pages[path], started) if page.sha256 else _UNSETTLED, page)
                 entries = {path: entries[path] for path in sorted(listing.pages)}
                 # A process that stays alive keeps small changes to itself: the next one reads them quickly enough.
                 if is_first or len(changed) > 100:

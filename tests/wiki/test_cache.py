@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.pages import parse
 from mkdocs_wikibrain.settings.project import find_project
+from mkdocs_wikibrain.wiki import load
 from tests.support import configure, write_files, write_wiki
 
 paths = st.sampled_from(["index.md", "company/a.md", "development/a.md", "development/b.md", "clients/acme/b.md"])
@@ -55,3 +56,32 @@ def test_new_settings_apply_to_cached_pages(make_wiki):
     assert Brain.open(root).lint().failed
     configure(root, preset="open")
     assert not Brain.open(root).lint().failed
+
+
+def test_lost_bodies_are_cached_again(make_wiki, monkeypatch):
+    root = make_wiki({"index.md": "[[gone]]\n"})
+    # As if the page had been saved long ago, so that its stamp is trusted.
+    monkeypatch.setattr(load, "_settled", lambda stamp, now: stamp)
+    expected = Brain.open(root).lint()
+    for file in find_project(root).cache_dir.glob("bodies-*"):
+        file.write_bytes(b"")
+    assert [Brain.open(root).lint() for _ in range(2)] == [expected, expected]
+
+    monkeypatch.setattr(parse, "parse_page", lambda *_: pytest.fail("the cache was not rebuilt"))
+    assert Brain.open(root).lint() == expected
+
+
+def test_a_failure_to_read_a_page_is_not_remembered(make_wiki, monkeypatch):
+    def locked(*_, **__):
+        raise PermissionError(13, "Used by another process")
+
+    root = make_wiki({"index.md": "# Home\n"})
+    monkeypatch.setattr(load, "_settled", lambda stamp, now: stamp)
+    with monkeypatch.context() as patch:
+        patch.setattr(load, "open", locked, raising=False)
+        loader = load.Loader(find_project(root))
+        wiki = loader.load()
+        assert not wiki.files["index.md"].readable
+        assert loader.load() is wiki
+    assert Brain.open(root).read("index.md")
+    assert loader.load().files["index.md"].readable
