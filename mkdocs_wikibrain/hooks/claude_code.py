@@ -70,21 +70,25 @@ def _is_indexed_in_background(project: Project) -> bool:
     if index.is_built or len(list(islice(project.docs_dir.rglob("*.md"), _INDEXED_AT_ONCE + 1))) <= _INDEXED_AT_ONCE:
         return False
     import subprocess
+    from tempfile import TemporaryFile
 
     from filelock import FileLock, Timeout
 
+    from .indexer import indexer_lock
+
     try:
         project.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(index.lock_file, timeout=0):
-            pass
+        with FileLock(index.lock_file, timeout=0), indexer_lock(project):
+            # A lock file may be writable in a folder that is not.
+            TemporaryFile(dir=project.cache_dir).close()
     except Timeout:
         return True
     except OSError:
         # With a read-only cache, no other process could leave an index for this one.
         return False
-    place = ["--wiki", str(project.config_file or project.root), "--preset", project.settings.preset]
+    place = [str(project.config_file or project.root), project.settings.preset]
     quiet = subprocess.DEVNULL
     # -P: a module in the agent's folder must not stand in for one of ours.
-    command = [sys.executable, "-P", "-m", "mkdocs_wikibrain", "index", *place]
+    command = [sys.executable, "-P", "-m", "mkdocs_wikibrain.hooks.indexer", *place]
     subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
     return True

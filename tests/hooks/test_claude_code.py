@@ -1,8 +1,13 @@
 import json
 import os
+import subprocess
 
 import pytest
 
+from mkdocs_wikibrain.errors import WikibrainError
+from mkdocs_wikibrain.hooks.claude_code import answer
+from mkdocs_wikibrain.hooks.indexer import indexer_lock
+from mkdocs_wikibrain.settings.project import find_project
 from tests import support
 from tests.doors import hook
 
@@ -45,8 +50,8 @@ def test_a_prompt_that_asks_for_nothing_gets_nothing(sample, prompt):
 def test_an_answer_fits_in_10000_characters(make_wiki, line):
     text = f"{line}\n\n" * 2000
     root = make_wiki({"company/rules/constitution.md": text, "a.md": text})
-    for answer in (hook(root, "SessionStart"), hook(root, "UserPromptSubmit", prompt="tapirs " * 50_000)):
-        assert 5_000 < len(answer.encode("utf-16-le")) // 2 <= 10_000
+    for told in (hook(root, "SessionStart"), hook(root, "UserPromptSubmit", prompt="tapirs " * 50_000)):
+        assert 5_000 < len(told.encode("utf-16-le")) // 2 <= 10_000
 
 
 @pytest.mark.parametrize(
@@ -68,3 +73,10 @@ def test_a_large_wiki_is_first_indexed_in_the_background_and_the_start_comes_lat
     assert "word7" in late
     monkeypatch.setenv("WIKIBRAIN_CACHE", os.path.join(root, "mkdocs.yml"))
     assert "word8" in hook(root, "UserPromptSubmit", prompt="word8")
+
+
+def test_no_second_build_starts_while_the_first_is_still_reading_pages(make_wiki, monkeypatch):
+    root = make_wiki({f"{number}.md": "# Page\n" for number in range(320)})
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a second build was started"))
+    with indexer_lock(find_project(root)), pytest.raises(WikibrainError, match="being built"):
+        answer(b'{"hook_event_name": "UserPromptSubmit"}', str(root), None, None, None, None)
