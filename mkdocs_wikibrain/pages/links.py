@@ -123,7 +123,8 @@ def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[st
         reached = end
         if first == "[":
             if token["wiki"]:
-                if OPAQUE not in token["wiki"].partition("|")[0] and token["wiki"].partition("|")[0].strip(" \\"):
+                name = token["wiki"].partition("|")[0]
+                if OPAQUE not in name and name.replace("\\", "").strip():
                     links.append(wikilink(text, start, end, lines.line_at(start)))
             elif end - start > 1:
                 links.append(_inline(text, token, start, token.end("label"), "", lines))
