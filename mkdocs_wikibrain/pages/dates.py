@@ -5,11 +5,14 @@ import re
 import warnings
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年]\s?(\d\d?)[-/.月]\s?(\d\d?)(?!\d)")
+# A word processor's dashes, and the unseen marks that Windows puts in a copied date.
+_AS_TYPED = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "-" * 6, "\u200e\u200f“”")
 _ADVICE = "write it as YYYY-MM-DD"
 
 
 def parse_date(text: str) -> datetime.date:
     """Raises ValueError, with the cause as the rest of a sentence that starts with the value."""
+    text = text if text.isascii() else text.translate(_AS_TYPED)
     if found := _YEAR_FIRST.match(text):
         try:
             return datetime.date(*map(int, found.groups()))

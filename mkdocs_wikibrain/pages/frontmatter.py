@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from msgspec import Struct
 
+from ..settings.yaml_file import unseen_fault
 from .model import Fault
 from .text import UnreadableError
 
@@ -16,8 +17,8 @@ MAX_DEPTH = 20
 MAX_EXPANDED = 4 * MAX_BYTES
 
 _TOO_DEEP = f"the frontmatter is nested past the limit of {MAX_DEPTH} levels; flatten it"
-_OPENER = re.compile(r"(?:[ \t]*\n)*---[ \t]*\n")
-_CLOSER = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
+_OPENER = re.compile(r"(?:[ \t]*\n)*---[ \t\xa0]*\n")
+_CLOSER = re.compile(r"^(?:---|\.\.\.)[ \t\xa0]*(?:\n|\Z)", re.M)
 _KEY_LINE = re.compile(r"""^(?:"[^"\n]+"[ \t]*|'[^'\n]+'[ \t]*|[^\s#:\-][^:\n]*+):(?=\s|\Z)""", re.M)
 _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w\"'-]+[ \t]*:")
 _BARE_WIKILINKS = re.compile(r"^([ \t]*(?:[\w-]+:|-)[ \t]+)(\[?\[\[[^\[\]\n\"].*\]\]\]?)[ \t]*$", re.M)
@@ -172,6 +173,9 @@ def _salvage(text: str, start: int, end: int) -> tuple[dict[str, Value], dict[st
 
 def _explain(error: Exception, text: str, start: int, end: int) -> Fault:
     first_line = text.count("\n", 0, start) + 1
+    if unseen := unseen_fault(text[start:end]):
+        number, cause = unseen
+        return Fault("invalid-frontmatter", first_line + number - 1, f"the frontmatter is not valid YAML: {cause}")
     if isinstance(error, _NotAMappingError):
         return Fault("invalid-frontmatter", first_line, "the frontmatter must be `key: value` lines")
     mark = getattr(error, "problem_mark", None)

@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import os
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -83,10 +84,21 @@ def _config_in(folder: Path) -> Path | None:
     return next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
 
 
+def _plugin_options(config: dict[str, Any], config_file: Path) -> Any:
+    if "wikibrain" in (plugins := named_entries(config.get("plugins"))):
+        return plugins["wikibrain"] or {}
+    # A site without the plugin is read as an open wiki, which must not hide a slip in letter case.
+    for key in (key for key in config if str(key).lower() == "plugins"):
+        for name in (name for name in named_entries(config[key]) if str(name).lower() == "wikibrain"):
+            wrong = name if key == "plugins" else key
+            raise WikibrainError(f'{config_file}: "{wrong}" must be in lower case; write "{wrong.lower()}"')
+    return {"preset": "open"}
+
+
 def _from_config(config_file: Path, preset: str | None) -> Project:
     root = config_file.parent
     config = read_mkdocs_config(config_file)
-    options = named_entries(config.get("plugins")).get("wikibrain", {"preset": "open"}) or {}
+    options = _plugin_options(config, config_file)
     if isinstance(options, dict):
         # `enabled` is MkDocs' own switch for any plugin.
         options = {key: value for key, value in options.items() if key != "enabled"}

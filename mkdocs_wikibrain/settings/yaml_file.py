@@ -1,5 +1,6 @@
 """Reading YAML the way mkdocs.yml is written, without importing MkDocs or running any `!!python` tag."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,24 @@ class PythonName(Struct, frozen=True):
 
     name: str
     call_with: dict[str, Any] | None = None
+
+
+def unseen_fault(source: str) -> tuple[int, str] | None:
+    """The line, from 1, and the cause, if YAML trips over a character that an editor does not show."""
+    if found := re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]", source):
+        cause = f"it holds the control character U+{ord(found[0]):04X}; remove it"
+    elif found := re.search(r"(?m)^[ -]*+(?:[\w-]++:)?\xa0", source):
+        cause = "a no-break space stands where YAML needs a plain one; type the space again"
+    else:
+        return None
+    return source.count("\n", 0, found.start()) + 1, cause
+
+
+def _refuse_unseen(path: Path) -> None:
+    source = path.read_text(encoding="utf-8-sig", errors="replace")
+    # NUL bytes are a sign of UTF-16, not a slip.
+    if "\0" not in source and (fault := unseen_fault(source)):
+        raise WikibrainError(f"{path}:{fault[0]}: not valid YAML: {fault[1]}") from None
 
 
 def read_yaml(path: Path) -> Any:
@@ -34,16 +53,23 @@ def read_yaml(path: Path) -> Any:
     }.items():
         Loader.add_multi_constructor(prefix, constructor)
     try:
-        return yaml.load(path.read_bytes(), Loader)
+        data = yaml.load(path.read_bytes(), Loader)
     except OSError as error:
         raise WikibrainError(f"{path}: cannot be read: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
+        _refuse_unseen(path)
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise WikibrainError(f"{path}{line}: not valid YAML: {error.problem}") from None
     except yaml.reader.ReaderError as error:
+        if error.encoding == "unicode":
+            _refuse_unseen(path)
         raise WikibrainError(f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise WikibrainError(f"{path}: not valid YAML: {error}") from None
+    # Lines that are indented with no-break spaces become keys at the top, where nothing would look for them.
+    if isinstance(data, dict) and any(str(key).startswith("\xa0") for key in data):
+        _refuse_unseen(path)
+    return data
 
 
 def read_mkdocs_config(path: Path, _children: tuple[Path, ...] = ()) -> dict[str, Any]:

@@ -92,3 +92,20 @@ def test_a_bad_date_for_today_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("WIKIBRAIN_TODAY", "tomorrow")
     with pytest.raises(WikibrainError, match="WIKIBRAIN_TODAY"):
         Brain.open(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("site_name: A\nplugins:\xa0[wikibrain]\nnav: []\n", ":2: .*no-break space"),
+        ("plugins:\n  - wikibrain:\n\xa0\xa0\xa0\xa0preset: open\n", ":3: .*no-break space"),
+        ("nav: []\nsite_name: \x1b[1mA\n", ":2: .*control character U.001B"),
+        ("Plugins: [wikibrain]\n", 'write "plugins"'),
+        ("plugins: [WikiBrain]\n", 'write "wikibrain"'),
+    ],
+)
+def test_a_slip_that_is_hard_to_see_is_named(tmp_path, text, message):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "mkdocs.yml").write_text(text, encoding="utf-8")
+    with pytest.raises(WikibrainError, match=message):
+        find_project(tmp_path)
