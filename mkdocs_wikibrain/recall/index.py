@@ -19,6 +19,7 @@ from msgspec import Struct
 from ..pages.model import Page
 from ..settings.project import Project
 from ..state.cache import read_cache, write_cache
+from ..wiki.resolver import BY_NAME
 from ..wiki.wiki import Wiki
 from ..wiki.workers import in_batches
 from .listing import shown_names
@@ -69,7 +70,7 @@ class SearchIndex:
         with self._lock:
             if self._current is None or self._current[0] is not wiki:
                 pages = _searchable(wiki)
-                self._current = wiki, self._opened(_fingerprint(pages)) or self._synced(wiki, pages, insist)
+                self._current = wiki, self._opened(_fingerprint(wiki, pages)) or self._synced(wiki, pages, insist)
             return self._current[1]
 
     def _opened(self, fingerprint: str) -> Searcher | None:
@@ -98,7 +99,7 @@ class SearchIndex:
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # tantivy allows one writer.
         with FileLock(self.lock_file):
-            if searcher := self._opened(_fingerprint(pages)):
+            if searcher := self._opened(_fingerprint(wiki, pages)):
                 return searcher
             seal = read_cache(self.seal_file, _Seal)
             if not seal or not self._is_intact(seal):
@@ -138,7 +139,7 @@ class SearchIndex:
         for entry in entries.values():
             count, length = totals.get(entry.zone, (0, 0))
             totals[entry.zone] = count + 1, length + entry.length
-        fingerprint = _fingerprint({path: entries[path] for path in pages})
+        fingerprint = _fingerprint(wiki, {path: entries[path] for path in pages})
         return _Seal(fingerprint, {}, totals, msgspec.msgpack.encode(entries))
 
     def _documents(
@@ -209,7 +210,7 @@ def _names(page: Page) -> int:
 def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) -> list[str]:
     changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
     if not entries or not wiki.clients:
-        return changed
+        return list(dict.fromkeys([*changed, *(path for path, entry in entries.items() if entry.leaks)]))
     doubted = {path for path, entry in entries.items() if entry.leaks is not None}
     # A name that a page has given up may now fit only a client's page.
     if any(path not in pages or _names(pages[path]) != entries[path].names for path in changed):
@@ -219,16 +220,21 @@ def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) ->
 
 
 def _leaks(wiki: Wiki, path: str) -> tuple[int, ...] | None:
-    # The index does not notice when a redirect or a page that is not live changes.
+    # A redirect, an attachment and a page that is not live have no entry, which would show that they have changed.
     unsound = [
         (link.start, target.problem)
         for link, target in wiki.links(path)
-        if target.problem or target.via or (target.path in wiki.files and target.path not in wiki.live)
+        if target.problem
+        or target.via
+        or (target.path not in wiki.live and (link.kind in BY_NAME or target.path in wiki.files))
     ]
     if not unsound and not wiki.files[path].body.includes:
         return None
     return (*(start for start, problem in unsound if problem == "leak"), *wiki.leaking_includes(path))
 
 
-def _fingerprint(pages: dict[str, Page] | dict[str, _Entry]) -> str:
-    return hashlib.sha256("\0".join([*pages, *[each.sha256 for each in pages.values()]]).encode()).hexdigest()
+def _fingerprint(wiki: Wiki, pages: dict[str, Page] | dict[str, _Entry]) -> str:
+    # Files that are not searched still decide which links are withheld.
+    others = [path + page.sha256 for path, page in wiki.files.items() if path not in pages]
+    parts = [*pages, *[each.sha256 for each in pages.values()], *others, *sorted(wiki.attachments)]
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()

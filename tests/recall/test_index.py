@@ -118,3 +118,17 @@ def test_a_link_is_withheld_once_its_page_has_gone_to_a_client(make_wiki, status
     support.write_files(root / "docs", {"clients/globex/b.md": "# Volcano plan\n"})
     support.write_files(root / "docs", {"b.md": remainder} if remainder else {})
     assert "Aardvark, as in (withheld)." in Brain.open(root).inject("aardvark").text
+
+
+@pytest.mark.parametrize("name", ["volcano.md", "volcano.pdf"])
+def test_a_clients_draft_or_attachment_decides_what_is_withheld(make_wiki, name):
+    root = make_wiki(
+        {"a.md": f"# A\n\nAardvark, as in [[{name}]].\n", name: "---\nstatus: draft\n---\n"}, preset="open"
+    )
+    shared, private = root / "docs" / name, root / "docs/clients/globex" / name
+    private.parent.mkdir(parents=True)
+    assert "volcano" in Brain.open(root).inject("aardvark").text
+    shared.rename(private)
+    assert "volcano" not in Brain.open(root).inject("aardvark").text
+    private.unlink()
+    assert "volcano" in Brain.open(root).inject("aardvark").text
