@@ -10,6 +10,7 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from zlib import crc32
 
 import msgspec
 import tantivy
@@ -18,6 +19,7 @@ from msgspec import Struct
 from ..pages.model import Page
 from ..settings.project import Project
 from ..state.cache import read_cache, write_cache
+from ..wiki.resolver import BY_NAME
 from ..wiki.wiki import Wiki
 from ..wiki.workers import in_batches
 from .listing import shown_names
@@ -34,6 +36,7 @@ class _Entry(Struct, array_like=True, gc=False):
     length: int
     # Where its withheld links start; None if all its links are sound. Other pages decide this, so it is checked again.
     leaks: tuple[int, ...] | None
+    names: int
 
 
 class _Seal(Struct):
@@ -67,7 +70,7 @@ class SearchIndex:
         with self._lock:
             if self._current is None or self._current[0] is not wiki:
                 pages = _searchable(wiki)
-                self._current = wiki, self._opened(_fingerprint(pages)) or self._synced(wiki, pages, insist)
+                self._current = wiki, self._opened(_fingerprint(wiki, pages)) or self._synced(wiki, pages, insist)
             return self._current[1]
 
     def _opened(self, fingerprint: str) -> Searcher | None:
@@ -96,7 +99,7 @@ class SearchIndex:
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # tantivy allows one writer.
         with FileLock(self.lock_file):
-            if searcher := self._opened(_fingerprint(pages)):
+            if searcher := self._opened(_fingerprint(wiki, pages)):
                 return searcher
             seal = read_cache(self.seal_file, _Seal)
             if not seal or not self._is_intact(seal):
@@ -116,13 +119,7 @@ class SearchIndex:
 
     def _update(self, index: tantivy.Index, seal: _Seal, wiki: Wiki, pages: dict[str, Page], insist: bool) -> _Seal:
         entries = msgspec.msgpack.decode(seal.packed_entries, type=dict[str, _Entry])
-        outdated = [
-            path
-            for path, entry in entries.items()
-            if path not in pages
-            or pages[path].sha256 != entry.sha256
-            or (entry.leaks is not None and wiki.clients and entry.leaks != _leaks(wiki, path))
-        ]
+        outdated = _outdated(entries, wiki, pages)
         for path in outdated:
             del entries[path]
         documents = self._documents(wiki, [path for path in pages if path not in entries], entries, insist)
@@ -142,7 +139,7 @@ class SearchIndex:
         for entry in entries.values():
             count, length = totals.get(entry.zone, (0, 0))
             totals[entry.zone] = count + 1, length + entry.length
-        fingerprint = _fingerprint({path: entries[path] for path in pages})
+        fingerprint = _fingerprint(wiki, {path: entries[path] for path in pages})
         return _Seal(fingerprint, {}, totals, msgspec.msgpack.encode(entries))
 
     def _documents(
@@ -157,7 +154,7 @@ class SearchIndex:
             texts = {path: wiki.text_and_hash(path) for path in batch}
             sources = [Source(path, *shown_names(wiki, path), concealed(wiki, path, texts[path][0])) for path in batch]
             return [
-                (_Entry(texts[path][1], zone_of(wiki.place(path)), length, _leaks(wiki, path)), path, terms, packed)
+                (_entry(wiki, path, texts[path][1], length), path, terms, packed)
                 for path, length, terms, packed in index_pages(self._language, sources)
             ]
 
@@ -202,12 +199,42 @@ def _searchable(wiki: Wiki) -> dict[str, Page]:
     return wiki.live | {path: wiki.files[path] for path in others if wiki.replacement(path)}
 
 
+def _entry(wiki: Wiki, path: str, sha256: str, length: int) -> _Entry:
+    return _Entry(sha256, zone_of(wiki.place(path)), length, _leaks(wiki, path), _names(wiki.files[path]))
+
+
+def _names(page: Page) -> int:
+    return crc32(repr((page.meta.title, page.meta.aliases)).encode())
+
+
+def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) -> list[str]:
+    changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
+    if not entries or not wiki.clients:
+        return list(dict.fromkeys([*changed, *(path for path, entry in entries.items() if entry.leaks)]))
+    doubted = {path for path, entry in entries.items() if entry.leaks is not None}
+    # A name that a page has given up may now fit only a client's page.
+    if any(path not in pages or _names(pages[path]) != entries[path].names for path in changed):
+        doubted.update(path for path, each in wiki.linkage.items() if not each.is_sound and path in entries)
+    unchanged = sorted(doubted.difference(changed))
+    return changed + [path for path in unchanged if entries[path].leaks != _leaks(wiki, path)]
+
+
 def _leaks(wiki: Wiki, path: str) -> tuple[int, ...] | None:
-    unsound = [(link.start, target.problem) for link, target in wiki.links(path) if target.problem]
+    # A redirect, an attachment and a page that is not live have no entry, which would show that they have changed.
+    unsound = [
+        (link.start, target.problem)
+        for link, target in wiki.links(path)
+        if target.problem
+        or target.via
+        or (target.path not in wiki.live and (link.kind in BY_NAME or target.path in wiki.files))
+    ]
     if not unsound and not wiki.files[path].body.includes:
         return None
     return (*(start for start, problem in unsound if problem == "leak"), *wiki.leaking_includes(path))
 
 
-def _fingerprint(pages: dict[str, Page] | dict[str, _Entry]) -> str:
-    return hashlib.sha256("\0".join([*pages, *[each.sha256 for each in pages.values()]]).encode()).hexdigest()
+def _fingerprint(wiki: Wiki, pages: dict[str, Page] | dict[str, _Entry]) -> str:
+    # Files that are not searched still decide which links are withheld.
+    others = [path + page.sha256 for path, page in wiki.files.items() if path not in pages]
+    parts = [*pages, *[each.sha256 for each in pages.values()], *others, *sorted(wiki.attachments)]
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()
