@@ -28,6 +28,8 @@ def decode(data: bytes) -> str:
         raise UnreadableError("the file is not UTF-8; save it as UTF-8", line) from None
     if "\0" in text:
         raise UnreadableError("the file holds NUL bytes, as UTF-16 does; save it as UTF-8")
+    if text.startswith("\ufeff"):
+        raise UnreadableError("the file starts with more than one byte order mark; remove them")
     return normalise_line_ends(text)
 
 

@@ -8,6 +8,7 @@ from markdown import Markdown
 from markdown.extensions import Extension
 
 from .fields import FieldLists
+from .labels import look_ahead_for_labels
 from .source import KeepEveryLine
 
 
@@ -17,3 +18,4 @@ class WikibrainExtension(Extension):
         md.preprocessors.register(KeepEveryLine(md), "wikibrain-source", 29)
         # Before inline markup is read (20), while a paragraph is still one piece of text.
         md.treeprocessors.register(FieldLists(md), "wikibrain-fields", 22)
+        look_ahead_for_labels(md)

@@ -1,4 +1,4 @@
-"""What every request must pass: its Host, its Origin and its token."""
+"""What every request must pass: its Host, its Origin, its stated size and its token."""
 
 from urllib.parse import urlsplit
 
@@ -12,6 +12,8 @@ from ..state.tokens import TokenStore
 
 # A load balancer has no token, and this route tells it nothing of the wiki.
 LIVENESS = "/health"
+MAX_BODY = 4 * 1024 * 1024
+TOO_LARGE = "the body is past the limit of 4 MB"
 
 
 class Guard:
@@ -32,6 +34,8 @@ class Guard:
             return JSONResponse({"error": "this Host is not served; add it with --allow-host"}, 403)
         if origin is not None and origin.partition("://")[2].lower() != host.lower():
             return JSONResponse({"error": "requests from another site's pages are refused"}, 403)
+        if int(headers.get("content-length") or 0) > MAX_BODY:
+            return JSONResponse({"error": TOO_LARGE}, 413)
         scope["wikibrain.token"] = None
         if scope["path"] == LIVENESS or not (self._is_public or self._allowed_hosts or self._tokens.is_in_use):
             return None

@@ -20,13 +20,11 @@ from starlette.types import ASGIApp
 from ..brain import Brain
 from ..errors import ConflictError, ForbiddenError, NotFoundError, RefusedError, WikibrainError
 from .caller import Caller, caller_of
-from .guard import LIVENESS, Guard
+from .guard import LIVENESS, MAX_BODY, TOO_LARGE, Guard
 from .mcp import mcp_server
 from .openapi import openapi
 from .table import TOOLS, request_of
 from .tools import Tool
-
-MAX_BODY = 4 * 1024 * 1024
 
 _STATUS = {NotFoundError: 404, ForbiddenError: 403, ConflictError: 409}
 _SHORT_NAMES = {"q": "query", "tag": "tags"}
@@ -118,14 +116,11 @@ def _caller(request: Request, arguments: dict[str, Any]) -> Caller:
 
 
 async def _body(request: Request) -> dict[str, Any]:
-    too_large = HTTPException(413, "the body is past the limit of 4 MB")
-    if int(request.headers.get("content-length") or 0) > MAX_BODY:
-        raise too_large
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
         if len(body) > MAX_BODY:
-            raise too_large
+            raise HTTPException(413, TOO_LARGE)
     try:
         return msgspec.json.decode(body or b"{}", type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

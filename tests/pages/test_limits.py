@@ -40,6 +40,12 @@ AWKWARD = {
 }
 
 
+def test_a_second_byte_order_mark_does_not_hide_a_drafts_frontmatter():
+    page = parse_page("a.md", ("\ufeff" * 2 + frontmatter("status: draft")).encode())
+    assert not page.readable
+    assert "byte order mark" in page.body.faults[0].message
+
+
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_a_page_past_a_limit_names_it(name):
     text, limit = PAST_A_LIMIT[name]

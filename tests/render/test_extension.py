@@ -1,5 +1,8 @@
 import markdown
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown.inlinepatterns import LinkInlineProcessor
 
 from tests.built import Html
 
@@ -78,3 +81,19 @@ def test_fields_inside_an_admonition():
 
 def test_on_its_own_it_links_to_the_page_beside():
     assert Html(render("[[a b#Some Part|c]] ![[d.png]]")).addresses == ["a%20b.md#some-part", "d.png"]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["[a", "]", "](b)", "![c", "][r]", " [r]", "\\]", "`]`", " ", "[a [b] [c] [d] [e]"]),
+        max_size=12,
+    )
+)
+def test_links_are_read_as_python_markdown_reads_them(pieces):
+    text = f"see {''.join(pieces)}\n\n[r]: /r"
+    assert markdown.markdown(text, extensions=["wikibrain"]) == markdown.markdown(text)
+
+
+def test_a_paragraph_of_many_links_is_not_scanned_again_for_each(monkeypatch):
+    monkeypatch.setattr(LinkInlineProcessor, "getText", lambda *_: pytest.fail("scanned again"))
+    assert render("[a [b]](c.md) ![d](e.png) " * 500).count("<a ") == 500

@@ -99,6 +99,11 @@ def test_a_bad_request_is_told_why(http, body, status, words):
     assert (response.status_code, words in response.json()["error"]) == (status, True)
 
 
+def test_mcp_names_the_limit_of_a_body(http):
+    response = http.post("/mcp", content=b" " * (4 * 1024**2 + 1))
+    assert (response.status_code, "4 MB" in response.text) == (413, True)
+
+
 @pytest.mark.parametrize("prefix", ["/", "/api/pages/"])
 @pytest.mark.parametrize("path", ["%2e%2e/mkdocs.yml", "%2e%2e/.wikibrain/tokens.json", "a%00b", "a" * 5000])
 def test_only_the_wikis_files_are_served(http, prefix, path):
