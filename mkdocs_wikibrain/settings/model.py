@@ -99,6 +99,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     work_types: dict[str, str] = {}
 
     keep_contact_details: bool = False
+    history_megabytes: Positive = 20
 
     capture: bool = True
     model: tuple[ModelSettings, ...] = ()
