@@ -43,6 +43,8 @@ class Changeset:
         # Pages that their folder's index must list.
         self.to_list: list[str] = []
         self.purges: list[str] = []
+        # What the author and the reviewer should know about the change, though it may be made.
+        self.warnings: list[str] = []
         self._wiki, self._unparsed = wiki, dict[str, bytes | None]()
 
     @property
