@@ -44,6 +44,8 @@ class WriteResult(Struct, frozen=True):
     findings: list[Finding]
     # Only for a dry run.
     diff: str
+    # What the author should know of the change, such as that it removes most of a page.
+    warnings: list[str] = []
 
 
 class Request(Struct, frozen=True):
@@ -187,4 +189,5 @@ class Writer:
         path = next(iter(changes.targets), None)
         page = changes.wiki.files.get(path or "")
         changed = sorted(each for each in changes.files if actor.sees(changes.before, each))
-        return WriteResult(status, path, page.sha256 if page else None, changed, None, self.redacted, findings, "")
+        sha256 = page.sha256 if page else None
+        return WriteResult(status, path, sha256, changed, None, self.redacted, findings, "", list(changes.warnings))
