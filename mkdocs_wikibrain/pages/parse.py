@@ -3,7 +3,10 @@
 import hashlib
 import re
 from array import array
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -11,9 +14,12 @@ from msgspec.structs import replace
 from . import fields
 from .brand import read_brand
 from .claims import is_checkable, prose_size, read_claims
+from .conflicts import Conflict, find_conflicts
 from .frontmatter import Frontmatter, read_frontmatter
 from .header import Header, read_header
 from .headings import is_partly_generated, read_block_ids, read_code_ids, read_headings, read_html_ids, read_tabs
+from .hidden import merged, obsidian_comments, visible_line, visible_text
+from .invisible import find_invisible
 from .links import read_includes, read_links
 from .meta_links import read_meta_links
 from .metadata import read_metadata
@@ -22,7 +28,7 @@ from .opt_outs import read_opt_outs
 from .secrets import find_secrets
 from .sketch import sketch_of
 from .structure import read_structure
-from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, decode, mark_of
+from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, blank, decode, mark_of, splice, without_invisible
 
 _encode = msgspec.msgpack.Encoder().encode
 # The first word decides: a page that is "current, partly superseded by [[x]]" is still in use.
@@ -46,7 +52,25 @@ class Document:
 
     @cached_property
     def headings(self) -> tuple[Heading, ...]:
-        return read_headings(self.text, self.structure, self.lines)
+        # The site drops Obsidian's comments before it makes anchors.
+        return read_headings(
+            _blanked(self.text, obsidian_comments(self.text, self.structure)), self.structure, self.lines
+        )
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return find_conflicts(self.text, self.structure.code_blocks)
+
+    @cached_property
+    def undisputed(self) -> Frontmatter:
+        """The frontmatter less the values that are in a merge conflict."""
+        written = self.frontmatter
+        if not self.conflicts or self.conflicts[0].start >= written.body_start:
+            return written
+        agreed = read_frontmatter(_blanked(self.text, [each[:2] for each in self.conflicts]))
+        # A page that one side holds back must not come into force by the conflict.
+        status = {key: value for key, value in written.values.items() if key == "status"}
+        return replace(agreed, values=status | agreed.values)
 
     @cached_property
     def header(self) -> Header:
@@ -87,14 +111,16 @@ def unreadable_page(path: str, cause: str, line: int = 1, sha256: str = "", rule
 def _read(document: Document) -> tuple[Meta, Body]:
     text, lines, frontmatter, structure = document.text, document.lines, document.frontmatter, document.structure
     links, headings = document.links, document.headings
-    meta, meta_lines, faults = read_metadata(frontmatter.values, document.header.values, lines)
+    meta, meta_lines, faults = read_metadata(document.undisputed.values, document.header.values, lines)
     if not meta.get("title") and headings and headings[0].level == 1:
         meta["title"], meta_lines["title"] = headings[0].text, headings[0].line
+    _keep_visible_names(document, meta, meta_lines)
     if any(link.rel == "superseded-by" for link in links):
         meta["status"] = "superseded"
     meta["redirect"] = any(link.rel == "redirect" for link in links)
 
-    faults += filter(None, [frontmatter.fault])
+    faults += filter(None, [document.undisputed.fault])
+    faults += _unseen_faults(document)
     faults += fields.heading_faults(headings)
     faults += fields.paragraph_faults(structure, lines, document.header.lines)
     faults += fields.pitfall_faults(structure, lines)
@@ -112,7 +138,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
         faults=tuple(faults),
         opt_outs=tuple(read_opt_outs(text, frontmatter, structure, lines)),
         meta_lines=meta_lines,
-        brand=read_brand(frontmatter.values),
+        brand=read_brand(document.undisputed.values),
         includes=read_includes(text, lines),
         tabs=read_tabs(text, structure.prose, lines),
         is_partly_generated=is_partly_generated(structure.prose, headings),
@@ -127,10 +153,41 @@ def _read(document: Document) -> tuple[Meta, Body]:
 
 
 def _merged(spans: list[tuple[int, int]]) -> bytes:
-    edges = array("I")
-    for start, end in sorted(spans):
-        if edges and start <= edges[-1]:
-            edges[-1] = max(edges[-1], end)
-        else:
-            edges.extend((start, end))
-    return edges.tobytes()
+    return array("I", chain.from_iterable(merged(spans))).tobytes()
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    return splice(text, [(start, end, blank(text[start:end])) for start, end in spans]) if spans else text
+
+
+def _keep_visible_names(document: Document, meta: dict[str, Any], meta_lines: dict[str, int]) -> None:
+    """Titles and summaries are listed for agents, so they hold only what a reader of the page sees."""
+    text, starts, body_start = document.text, document.lines.starts, document.frontmatter.body_start
+    for field in ("title", "summary"):
+        if not meta.get(field):
+            continue
+        if starts[(line := meta_lines[field]) - 1] < body_start:
+            meta[field] = visible_line(meta[field])
+            continue
+        above = text[body_start : starts[min(line + 1, len(starts) - 1)]]
+        if document.conflicts or any(mark in above for mark in ("<", "%%", "{", "&")):
+            seen = Document(visible_text(text, document.structure))
+            titles = [each.text for each in seen.headings[:1] if each.level == 1]
+            header = read_metadata({}, seen.header.values, seen.lines)[0]
+            meta[field] = "".join(titles) if field == "title" else header.get(field, "")
+        meta[field] = without_invisible(meta[field])
+
+
+def _unseen_faults(document: Document) -> Iterator[Fault]:
+    text, lines = document.text, document.lines
+    for conflict in document.conflicts:
+        message = "git left a merge conflict here; keep what is right, and remove the rest with the markers"
+        yield Fault(
+            "merge-conflict", lines.line_at(conflict.start), message, mark=mark_of(text[conflict.start : conflict.end])
+        )
+    invisible = {lines.line_at(each.start): each for each in reversed(find_invisible(text, document.structure.prose))}
+    for line, (start, end, kind) in reversed(invisible.items()):
+        # What the characters spell is not repeated, since agents read findings too.
+        column = start - lines.starts[line - 1] + 1
+        message = f"this line holds text that a reader cannot see ({kind}, at column {column}); remove it"
+        yield Fault("hidden-text", line, message, mark=mark_of(text[start:end]))

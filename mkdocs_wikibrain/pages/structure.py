@@ -10,6 +10,7 @@ from typing import Any
 import pyromark
 from msgspec import Struct
 
+from .comments import find_comments
 from .text import blank
 
 # Stands for code, comments and maths in `Structure.prose`.
@@ -28,7 +29,6 @@ _CONTAINER = re.compile(
 _MARKDOWN_IN_HTML = re.compile(r"<(\w++)(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>")
 _CLOSING_TAG = re.compile(r"</(\w+)>")
 _TIGHT_HEADING = re.compile(r"(\n#{1,6})[^#\s!]")
-_INVISIBLE = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.S)
 _RAW_TEXT = re.compile(r"<(script|style|pre|code)\b[^<>]*>((?:(?!<\1\b).)*?)</\1>", re.S)
 _MATHS = re.compile(r"\$\$(?:[^$\n]|\n(?!\n))+\$\$|\$(?<![\\\w]\$)(?=[^\s$\d(])[^$\n]{1,300}(?<=[^\s\\])\$(?!\w)")
 
@@ -50,6 +50,9 @@ class Structure(Struct, frozen=True):
     opaque: list[tuple[int, int]]
     # The text, with the frontmatter blank and with code, comments and maths made OPAQUE.
     prose: str
+    # Code blocks and code spans.
+    code: list[tuple[int, int]]
+    body_start: int
 
 
 def read_structure(text: str, body_start: int = 0) -> Structure:
@@ -72,20 +75,22 @@ def read_structure(text: str, body_start: int = 0) -> Structure:
                 blocks.append(Block(kind, start, reached))
         elif "Code" in event:
             code.append((span["start"], span["end"]))
-    prose = _hide(body, code)
+    prose = mask(body, code)
     raw_text = [each.span(2) for each in _RAW_TEXT.finditer(prose)] if "</" in prose else []
-    prose = _hide(prose, raw_text)
-    comments = [each.span() for each in _INVISIBLE.finditer(prose)] if "<!--" in prose or "%%" in prose else []
-    prose = _hide(prose, comments)
+    prose = mask(prose, raw_text)
+    comments = find_comments(prose)
+    prose = mask(prose, comments)
     maths = [each.span() for each in _MATHS.finditer(prose) if "](" not in each[0]] if "$" in prose else []
-    prose = _hide(prose, maths)
+    prose = mask(prose, maths)
     if comments:
         code_starts = dict(code)
         headings = [heading for heading in headings if prose[heading[1]] != OPAQUE or heading[1] in code_starts]
-    return Structure(blocks, headings, code_blocks, comments, sorted(code + raw_text + comments + maths), prose)
+    opaque = sorted(code + raw_text + comments + maths)
+    return Structure(blocks, headings, code_blocks, comments, opaque, prose, code, body_start)
 
 
-def _hide(text: str, spans: list[tuple[int, int]]) -> str:
+def mask(text: str, spans: list[tuple[int, int]]) -> str:
+    """The text with each span made OPAQUE. The spans are in order, and apart."""
     pieces: list[str] = []
     position = 0
     for start, end in spans:

@@ -7,10 +7,13 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from zlib import crc32
 
+from .invisible import find_invisible
+
 MAX_PAGE_BYTES = 2 * 1024 * 1024
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 # Accents, vowel signs and tone marks: parts of a word, though `\w` does not match them.
 MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u1000-\u103f\u1780-\u17d3"
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class UnreadableError(Exception):
@@ -64,6 +67,7 @@ def blank(text: str, filler: str = " ") -> str:
 
 def one_line(text: str, limit: int | None = None) -> str:
     """Users' text made safe for a log line, a label or a message."""
+    text = text if text.isascii() else without_invisible(text)
     line = " ".join((text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
@@ -84,8 +88,16 @@ def mark_of(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """For a terminal, where an escape code in a proposal could hide part of it from its reviewer."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: ascii(found[0])[1:-1], text)
+    """With escape codes and invisible text written out, so that they can neither act on a terminal nor hide."""
+    text = splice(text, [(start, end, ascii(text[start:end])[1:-1]) for start, end, _ in find_invisible(text)])
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def without_invisible(text: str) -> str:
+    # Taking one run out can bring others close together, so this looks again.
+    while found := find_invisible(text):
+        text = splice(text, [(start, end, "") for start, end, _ in found])
+    return text
 
 
 def escape_markdown(text: str) -> str:

@@ -152,3 +152,41 @@ def secret(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         URL: postgres://app:{password}@db.example.com/app
     """
     return noted("secret", pages)
+
+
+def merge_conflict(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """The markers of a merge conflict that nobody resolved, in the body or the frontmatter.
+
+    The page says two things at once, so agents are given neither. A code block that holds a whole conflict is
+    taken to show one, and is left alone.
+
+    Bad:
+        ==> development/refunds.md
+        <<<<<<< HEAD
+        RULE: refund up to 500 EUR
+        =======
+        RULE: every refund needs approval
+        >>>>>>> approvals
+
+    Good:
+        ==> development/refunds.md
+        RULE: every refund needs approval
+    """
+    return noted("merge-conflict", pages)
+
+
+def hidden_text(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """Invisible characters that carry text or reorder it, typed or written as HTML entities.
+
+    A model reads what Unicode tag characters, runs of variation selectors or zero-width characters, and overrides
+    of direction hide from a reviewer. Emoji sequences, flags, joiners and the marks of right-to-left scripts are fine.
+
+    Bad:
+        ==> development/refunds.md
+        RULE: every refund needs approval&#xE006E;&#xE006F;&#xE0074;
+
+    Good:
+        ==> development/refunds.md
+        RULE: every refund needs approval
+    """
+    return noted("hidden-text", pages)

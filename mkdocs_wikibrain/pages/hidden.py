@@ -1,0 +1,212 @@
+"""What a page holds that no reader of the site sees. Code shows its markup, so nothing in code is hidden."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from .conflicts import Span, find_conflicts
+from .headings import placeholder_tags
+from .invisible import find_invisible
+from .structure import OPAQUE, Structure, mask, read_structure
+from .styles import hides, hiding_selectors
+from .text import splice, without_invisible
+
+_NEVER_SHOWN = frozenset("script style template noscript noembed noframes datalist head title meta rp".split())  # noqa: SIM905
+# The element is shown, and what it holds is only for browsers that lack it.
+_FALLBACK = frozenset({"iframe", "canvas"})
+_RAW_TEXT = frozenset({"script", "style", "title", "iframe"})
+_VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
+_BLOCK = frozenset(
+    "article aside blockquote details dialog div dl figure footer form header main nav noscript ol pre script "  # noqa: SIM905
+    "section style table template ul".split()
+)
+_TAG = re.compile(r"""<(/?)([A-Za-z][\w-]*+)(?=[\s/>])((?:[^<>"']++|"[^"]{0,2000}+"|'[^']{0,2000}+'|["'])*+)>""")
+# Comments, processing instructions, character data and declarations: each opener, and what closes it.
+_DECLARATION = re.compile(r"<!--|<\?|<!\[CDATA\[|^ {0,3}<!(?=[A-Za-z])", re.M)
+_CLOSERS = {"<!--": "-->", "<?": "?>", "<![CDATA[": "]]>", "<!": ">"}
+_DEFINITION = re.compile(
+    r"""^[ \t>]*+(?:(?:[-*+]|\d+\.)[ \t][ \t>]*+)*+
+        (\[(?!\^)([^\[\]\n]*)\]:[ \t]*+(?:\n[ \t]*+)?(?:<[^<>\n]*>|\S++)
+         (?:[ \t]*+\n?[ \t]*+(?:".*"|'.*'|\(.*\)))?)[ \t]*+$""",
+    re.M | re.X,
+)
+_ABBREVIATION = re.compile(r"^\*\[([^\[\]\n]+)\] ?:.*", re.M)
+_LABEL = re.compile(r"\[([^\[\]]*)\]")
+_ATTRIBUTE_LIST = re.compile(r"\{:?([^{}\n]{1,500})\}")
+_INLINE_ELEMENT = re.compile(
+    rf"(?:!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|(\*{{1,3}}|_{{1,3}}|==|~~|\^\^)(?:(?!\1).)+\1|{OPAQUE}+)\Z", re.S
+)
+_BLOCK_START = re.compile(r"\n[ \t>]*\n|\n(?=[ \t>]*(?:[-*+]|\d+\.) )|^#.*\n", re.M)
+_PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\Z")
+
+
+class Unseen(NamedTuple):
+    """The spans of a page that an agent is not given, by cause."""
+
+    markup: list[Span]
+    characters: list[Span]
+    conflicts: list[Span]
+
+
+def find_unseen(text: str, structure: Structure) -> Unseen:
+    return Unseen(
+        _hidden_markup(text, structure),
+        [each[:2] for each in find_invisible(text, structure.prose)],
+        [each[:2] for each in find_conflicts(text, structure.code_blocks)],
+    )
+
+
+def visible_text(text: str, structure: Structure | None = None, *, conflict_note: str = "") -> str:
+    """Markdown less its hidden markup, invisible text and merge conflicts. Each line keeps its number.
+
+    For a whole page, pass its `Document.structure`, which knows where the frontmatter ends.
+    """
+    unseen = find_unseen(text, structure or read_structure(text))
+    edits = [*removals(text, unseen.markup + unseen.characters), *removals(text, unseen.conflicts, conflict_note)]
+    return without_invisible(splice(text, edits)) if edits else text
+
+
+def visible_line(text: str) -> str:
+    """Of a title or a summary."""
+    return " ".join(visible_text(text).split()) if any(mark in text for mark in ("<", "%%", "&", "{", "]:")) else text
+
+
+def obsidian_comments(text: str, structure: Structure) -> list[Span]:
+    return [span for span in structure.comments if text[span[0]] == "%"]
+
+
+def removals(text: str, spans: Iterable[Span], note: str = "") -> list[tuple[int, int, str]]:
+    """Edits that leave only the line breaks of each span."""
+    return [(start, end, note + "\n" * text.count("\n", start, end)) for start, end in merged(spans)]
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _hidden_markup(text: str, structure: Structure) -> list[Span]:
+    spans = list(structure.comments)
+    if not any(mark in text for mark in ("<", "]:", "{")):
+        return spans
+    # Unlike `prose`, this keeps what <pre> and maths hold: a browser hides an element there too.
+    markup = mask(text, [(0, structure.body_start), *structure.code])
+    selectors = frozenset[str]()
+    if "<" in markup:
+        spans = merged([*spans, *_declarations(markup)])
+        markup = mask(markup, spans)
+        selectors = hiding_selectors(markup)
+        spans += _elements(markup, text, structure, selectors)
+    if "{" in markup:
+        spans += _with_attribute_lists(markup, selectors)
+    if "]:" in markup:
+        spans += _unused_definitions(mask(markup, merged(spans)), text)
+    return merged(spans)
+
+
+def _declarations(markup: str) -> Iterator[Span]:
+    reached, closers = 0, dict(_CLOSERS)
+    for opener in _DECLARATION.finditer(markup) if "<!" in markup or "<?" in markup else ():
+        if opener.start() < reached or not (closer := closers.get(opener[0].lstrip())):
+            continue
+        if (end := markup.find(closer, opener.end())) < 0:
+            del closers[opener[0].lstrip()]
+            continue
+        # Inside a paragraph, an opener that the paragraph does not close is shown as it was typed.
+        starts_line = not markup[max(0, opener.start() - 20) : opener.start()].rpartition("\n")[2].strip()
+        if starts_line or _paragraph_end(markup, opener.end()) > end:
+            reached = end + len(closer)
+            yield opener.start(), reached
+
+
+def _elements(markup: str, text: str, structure: Structure, selectors: frozenset[str]) -> Iterator[Span]:
+    def is_hidden(tag: re.Match[str]) -> bool:
+        name = tag[2].lower()
+        is_shut = name == "dialog" and "open" not in tag[3]
+        return not tag[1] and (name in _NEVER_SHOWN or is_shut or hides(tag[3], selectors))
+
+    openers = [tag for tag in _TAG.finditer(markup) if is_hidden(tag) or (not tag[1] and tag[2].lower() in _FALLBACK)]
+    if not openers:
+        return
+    # Inside an element, indented lines are more of its HTML, and not code.
+    indented = [span for span in structure.code_blocks if not text.startswith(("```", "~~~"), span[0])]
+    closers = _closers(splice(markup, [(start, end, text[start:end]) for start, end in indented]))
+    placeholders, reached = set(placeholder_tags(markup)), 0
+    for tag in (each for each in openers if each.start() >= reached):
+        name, closer = tag[2].lower(), closers.get(tag.start())
+        if not is_hidden(tag):
+            yield from [(tag.end(), closer[0])] if closer and closer[0] > tag.end() else []
+            continue
+        if closer:
+            reached = closer[1]
+        elif tag.start() in placeholders:  # the site shows a lone `<script>` as it was typed
+            continue
+        elif name in _VOID or (tag[3].endswith("/") and name not in _BLOCK and name != "span"):
+            reached = tag.end()
+        else:
+            reached = len(markup) if name in _BLOCK else _paragraph_end(markup, tag.end())
+        yield tag.start(), reached
+
+
+def _closers(markup: str) -> dict[int, Span]:
+    """The span of the tag that closes each element, by where the element starts."""
+    closers: dict[int, Span] = {}
+    opened: dict[str, list[int]] = {}
+    for tag in _TAG.finditer(markup):
+        stack = opened.setdefault(name := tag[2].lower(), [])
+        if tag[1] and stack:
+            # These do not nest: the first closer ends all that are open.
+            for _ in range(len(stack) if name in _RAW_TEXT else 1):
+                closers[stack.pop()] = tag.span()
+        elif not tag[1] and name not in _VOID:
+            if stack and name == "p":
+                closers[stack.pop()] = tag.start(), tag.start()
+            stack.append(tag.start())
+    return closers
+
+
+def _paragraph_end(markup: str, start: int) -> int:
+    found = _PARAGRAPH_END.search(markup, start)
+    return found.start() if found else len(markup)
+
+
+def _with_attribute_lists(markup: str, selectors: frozenset[str]) -> Iterator[Span]:
+    """The inline element, heading, table cell or block to which attr_list gives attributes that hide it."""
+    for found in _ATTRIBUTE_LIST.finditer(markup):
+        if not hides(found[1], selectors):
+            continue
+        start, end = found.span()
+        line_start = markup.rfind("\n", 0, start) + 1
+        before, after = markup[line_start:start], markup[end : end + 200].partition("\n")[0].strip()
+        if before[-1:].strip():
+            if element := _INLINE_ELEMENT.search(markup, max(0, start - 1000), start):
+                yield element.start(), end
+        elif re.fullmatch(r"\{\w+\}", found[0]):  # a placeholder, which the site shows
+            continue
+        elif "|" in before and after[:1] in ("", "|"):
+            yield line_start + before.rindex("|") + 1, end
+        elif before.startswith("#") and not after:
+            yield line_start, end
+        elif not before.strip(" \t>") and not after:
+            first = max(0, markup.rfind("\n\n", 0, start))
+            yield max([first, *(each.end() for each in _BLOCK_START.finditer(markup, first, start))]), end
+
+
+def _unused_definitions(markup: str, text: str) -> Iterator[Span]:
+    """`[//]: # (a note)`, and any other definition of a link or an abbreviation that the page does not use."""
+
+    def key(found: re.Match[str], group: int) -> str:
+        return " ".join(text[slice(*found.span(group))].lower().split())
+
+    definitions, abbreviations = list(_DEFINITION.finditer(markup)), list(_ABBREVIATION.finditer(markup))
+    rest = mask(markup, merged([*(each.span(1) for each in definitions), *(each.span() for each in abbreviations)]))
+    used = {key(label, 1) for label in _LABEL.finditer(rest)} - {""}
+    # Of several definitions of one label, the last counts.
+    last = {key(each, 2): each for each in definitions}
+    yield from (each.span(1) for each in definitions if key(each, 2) not in used or last[key(each, 2)] is not each)
+    yield from (each.span() for each in abbreviations if each[1] not in rest)
