@@ -34,6 +34,8 @@ RULES: dict[str, Rule] = {
     "oversized": content.oversized,
     "duplicate-page": content.duplicate_page,
     "secret": text.secret,
+    "merge-conflict": text.merge_conflict,
+    "hidden-text": text.hidden_text,
     "contradiction": trust.contradiction,
     "outdated-version": wording.outdated_version,
     "low-confidence": trust.low_confidence,

@@ -53,6 +53,8 @@ _OPEN: dict[str, Level] = {
     "oversized": "off",
     "duplicate-page": "off",
     "secret": "error",
+    "merge-conflict": "error",
+    "hidden-text": "error",
     "contradiction": "info",
     "outdated-version": "info",
     "low-confidence": "off",
