@@ -69,11 +69,15 @@ class Writing(Base):
         *,
         section: str | None = None,
         append: bool = False,
+        replace: str | None = None,
         expected_hash: str | None = None,
         **how: Unpack[How],
     ) -> WriteResult:
-        """Replace a page's body or one section of it, or add to the end of either. The page is dated today."""
-        fields = {"section": section, "append": append, "expected_hash": expected_hash}
+        """Replace a page's body or one section of it, or add to the end of either. The page is dated today.
+
+        With `replace`, the content takes the place of that text, which must occur exactly once.
+        """
+        fields = {"section": section, "append": append, "replace": replace, "expected_hash": expected_hash}
         return self._write(how, "update", page=page, content=content, **fields)
 
     def confirm(

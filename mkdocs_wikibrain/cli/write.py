@@ -83,14 +83,19 @@ def add(brain: Brain, title: str, **options: Any) -> Any:
 
 @click.command()
 @click.argument("page")
-@click.option("--section", metavar="HEADING", help="Only this section, by its heading or its anchor.")
+@click.option("--section", metavar="HEADING", help="Only this section, by its heading, #anchor or `A > B`.")
 @click.option("--append", is_flag=True, help="Add to the end, in place of replacing.")
+@click.option("--replace", metavar="OLD", help="Replace only this text, which must occur exactly once.")
 @expected_hash_option
 @proposing
 @writing
 def update(brain: Brain, page: str, **options: Any) -> Any:
     """Change PAGE in place, with the content on standard input, and date it today."""
-    return brain.update(page, _content(), **options)
+    content, old = _content(), options["replace"]
+    if old and not old.endswith("\n"):
+        # The line end that `echo` adds is not part of the new text.
+        content = content.removesuffix("\n")
+    return brain.update(page, content, **options)
 
 
 @click.command()

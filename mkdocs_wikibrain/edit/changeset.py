@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from ..errors import ConflictError, ForbiddenError, WikibrainError
-from ..pages.text import decode
+from ..errors import ConflictError, ForbiddenError, NotFoundError, WikibrainError
+from ..pages.text import decode, first_few, one_line
+from ..wiki.layout import stem_of
 from ..wiki.lookup import find_page
+from ..wiki.sections import name_key
 from ..wiki.wiki import Wiki
 from .actor import Actor
 
@@ -66,7 +68,7 @@ class Changeset:
     def find(self, name: str, expected_hash: str | None = None, for_editing: bool = True) -> str:
         """The path of a page that the actor may see, and that is fit to be edited."""
         wiki = self.wiki
-        path = find_page(self.actor.view(wiki), name)
+        path = _only_page(self.actor.view(wiki), name)
         page = wiki.files[path]
         if path not in wiki.pages:
             raise ForbiddenError(f"{path} is a record, not a page, and records are not edited")
@@ -141,6 +143,32 @@ class Changeset:
                 a, b = (f"{side}/{path}" if path in wiki.files else "/dev/null" for side, wiki in sides.items())
                 chunks += (line.removesuffix("\n") + "\n" for line in difflib.unified_diff(old, new, a, b))
         return "".join(chunks)
+
+
+def name_keys(wiki: Wiki, path: str) -> set[tuple[str, ...]]:
+    meta = wiki.files[path].meta
+    return {name_key(name) for name in (meta.title, *meta.aliases) if name}
+
+
+def _only_page(wiki: Wiki, name: str) -> str:
+    """A reader can be given the likeliest page. A writer must have named one page, and no other."""
+    bare = name.strip().removeprefix("[[").removesuffix("]]")
+    key = name_key(bare)
+    is_path = bare in wiki.files or f"{bare}.md" in wiki.files
+    titled = [] if is_path else [path for path in wiki.live if key in name_keys(wiki, path)]
+    if "#" in bare and len(titled) == 1:
+        return titled[0]
+    path = find_page(wiki, name)
+    if "#" in bare and not is_path and not titled and key not in name_keys(wiki, path):
+        raise WikibrainError(f'"{one_line(bare, 200)}" names a part of {path}; give the page and the section apart')
+    if is_path or (not titled and re.search(r"[/\\]|\.md$", bare)):
+        return path
+    if len(rivals := sorted({path, *titled})) > 1:
+        raise WikibrainError(f'"{one_line(bare, 200)}" could be {first_few(rivals, 8)}; give its path')
+    signs = [token for token in key if not token[0].isalnum()]
+    if signs and key not in name_keys(wiki, path) | {name_key(stem_of(path))}:
+        raise NotFoundError(f'there is no page "{one_line(bare, 200)}"; did you mean "{path}"?')
+    return path
 
 
 def _in_style_of(old: bytes, text: str) -> bytes:

@@ -10,12 +10,13 @@ from ..pages.frontmatter import read_frontmatter
 from ..pages.links import is_external
 from ..pages.model import Brand
 from ..pages.parse import Document
-from ..pages.text import UnreadableError, escape_markdown, one_line
+from ..pages.text import UnreadableError, escape_markdown, normalise_line_ends, one_line
 from ..wiki.wiki import Wiki
 from .body import edited
 from .changeset import Changeset
 from .metadata import add_to_list, merge_frontmatter, set_key, stamp
 from .operations import Approve, Confirm, Rebrand, Update
+from .replacement import replace_once
 
 CONFLICT_MARK = "<<<<<<< proposed"
 
@@ -46,18 +47,37 @@ def brought(content: str) -> Document:
 
 def update(changes: Changeset, operation: Update) -> Update:
     path = changes.find_in_use(operation.page, operation.expected_hash)
-    current, content = changes.text(path), brought(operation.content)
     if operation.section == "" and not operation.append:
         raise WikibrainError("the section's name is empty; to replace the whole body, leave it out")
+    current, is_replace = changes.text(path), operation.replace is not None
     base = current if operation.base is None else operation.base
-    text = merge_frontmatter(
-        edited(changes.wiki, path, base, content, operation.section, operation.append), content.text
-    )
-    changes.put(path, stamp(text if base == current else _merged(path, base, text, current), day=changes.wiki.today))
-    details = [path, f"section {operation.section}" * bool(operation.section), "appended" * operation.append]
+    text = _with_replacement(changes, path, operation) if is_replace else _with_content(changes, path, base, operation)
+    text = text if base == current or is_replace else _merged(path, base, text, current)
+    changes.put(path, stamp(text, day=changes.wiki.today))
+    how = "text replaced" if is_replace else "appended" * operation.append
+    details = [path, f"section {operation.section}" * bool(operation.section), how]
     changes.note("update", ", ".join(filter(None, details)), path)
-    # An addition fits whatever the page has become; only a replacement can clash with later edits.
-    return Update(path, operation.content, operation.section, operation.append, base=None if operation.append else base)
+    # An addition fits whatever the page has become, and a find-and-replace is matched again. The rest can clash.
+    needs_base = not (operation.append or is_replace)
+    return msgspec.structs.replace(operation, page=path, expected_hash=None, base=base if needs_base else None)
+
+
+def _with_content(changes: Changeset, path: str, base: str, operation: Update) -> str:
+    content = brought(operation.content)
+    text = edited(changes.wiki, path, base, content, operation.section, operation.append)
+    return merge_frontmatter(text, content.text)
+
+
+def _with_replacement(changes: Changeset, path: str, operation: Update) -> str:
+    if operation.append:
+        raise WikibrainError("`replace` and `append` cannot be used together")
+    old = normalise_line_ends(operation.replace or "")
+    text = replace_once(changes, path, old, operation.content, operation.section)
+    if not text.strip():
+        raise WikibrainError(f"this would leave {path} empty; delete the page instead")
+    if read_frontmatter(changes.text(path)).values and not brought(text).frontmatter.values:
+        raise WikibrainError(f"this would break the frontmatter of {path}")
+    return brought(text).text
 
 
 def _merged(path: str, base: str, proposed: str, current: str) -> str:

@@ -10,15 +10,16 @@ from ..lint.rules.metadata import tidy_tag
 from ..pages.fields import FIELD
 from ..pages.headings import plain_text
 from ..pages.parse import Document
-from ..pages.text import escape_markdown, one_line
+from ..pages.text import escape_markdown, first_few, one_line
 from ..recall.terms import analyzer_for
 from ..state.folder import now
 from ..wiki.layout import inside, is_index
 from ..wiki.names import loose
 from ..wiki.scope import Scope
+from ..wiki.sections import name_key
 from ..wiki.wiki import Wiki
-from .body import extended, has_title, trimmed, without_title
-from .changeset import Changeset
+from .body import extended, has_title, trimmed, unclosed_line, without_title
+from .changeset import Changeset, name_keys
 from .compiled import as_generated
 from .content import brought, cited, with_sources
 from .metadata import add_to_list, as_yaml, merge_frontmatter, set_key, stamp
@@ -38,12 +39,18 @@ def add(changes: Changeset, operation: Add) -> Add:
     if asked:
         check_in_scope(wiki, changes.actor, asked)
     client = wiki.place(asked).client if asked else changes.actor.client
-    if existing := _same_page(changes, title, content.body, client, asked if isinstance(operation, Ingest) else None):
-        # What is learned for a client never lands in a shared page.
-        if not isinstance(operation, Ingest) or wiki.place(existing).client != client:
-            raise ConflictError(f"{existing} already covers this; update that page instead")
-        _extend(changes, changes.find_in_use(existing), content, operation)
-        return replace(operation, path=existing)
+    if line := unclosed_line(content.body):
+        changes.warnings.append(f"the code fence or comment at line {line} of the content's body is never closed")
+    if same := _same_pages(changes, title, content.body, client, asked if isinstance(operation, Ingest) else None):
+        # Only its own name picks the page to extend. What is learned for a client never lands in a shared page.
+        named = [path for path in same if path == asked or name_key(title) in name_keys(wiki, path)]
+        own = [path for path in named if wiki.place(path).client == client]
+        if not isinstance(operation, Ingest) or not own:
+            raise ConflictError(f"{(own or same)[0]} already covers this; update that page instead")
+        if len(own) > 1:
+            raise ConflictError(f'"{title}" could be {first_few(own, 8)}; update one of them by its path')
+        _extend(changes, changes.find_in_use(own[0]), content, operation)
+        return replace(operation, path=own[0])
     folder = home_of(wiki, operation.category or wiki.project.preset.usual_category, client)
     if asked and not asked.endswith("/"):
         path = new_path(wiki, changes.actor, asked)
@@ -66,11 +73,11 @@ def _asked_path(changes: Changeset, path: str) -> str:
     return inside(wiki.layout.client_folder(client), path)
 
 
-def _same_page(changes: Changeset, title: str, body: str, client: str | None, asked: str | None) -> str | None:
-    """A page in the new one's scope with its title in any word order, or with most of its text."""
+def _same_pages(changes: Changeset, title: str, body: str, client: str | None, asked: str | None) -> list[str]:
+    """The pages in the new one's scope with its title in any word order, or with most of its text."""
     wiki = changes.actor.view(changes.wiki)
-    if asked in wiki.pages:
-        return asked
+    if asked and asked in wiki.pages:
+        return [asked]
     terms = analyzer_for(wiki.settings.language).terms
     admits, key, words = Scope.of(client).admits, loose(title), sorted(terms(title))
 
@@ -85,12 +92,12 @@ def _same_page(changes: Changeset, title: str, body: str, client: str | None, as
         and (not is_index(path) or wiki.project.preset.pages_are_folders)
     ]
     if named:
-        return min(named, key=lambda path: wiki.place(path).client != client)
+        return sorted(named, key=lambda path: wiki.place(path).client != client)
     if len(new := _runs(terms(body))) >= _MIN_TERMS:
         for path in changes.search(f"{title} {body[:5000]}", client):
             if path in wiki.live and len(new & _runs(terms(wiki.text(path)))) >= _REPEATED * len(new):
-                return path
-    return None
+                return [path]
+    return []
 
 
 def _runs(terms: list[str]) -> set[tuple[str, ...]]:
@@ -147,15 +154,23 @@ def _summary_of(content: Document) -> str:
     return ""
 
 
+def _whole_lines(text: str) -> str:
+    """For comparing: "deploy on Fridays" is not known to a page that says "never deploy on Fridays"."""
+    return "\n" + "".join(" ".join(line.split()) + "\n" for line in text.split("\n") if line.strip())
+
+
 def _extend(changes: Changeset, path: str, content: Document, operation: Add) -> None:
-    wiki, old, body = changes.actor.view(changes.wiki), changes.text(path), without_title(content)
+    wiki, old = changes.actor.view(changes.wiki), changes.text(path)
+    body = without_title(content, operation.title, wiki.title(path))
     # The same input twice changes nothing, though its sections may have gone to different places.
-    words = f" {' '.join(old.split())} "
+    known = _whole_lines(old)
     parts = re.split(r"(?m)^##+ .*", body) if wiki.is_generated(path) else [body]
-    is_known = all(f" {' '.join(part.split())} " in words for part in parts if part.strip())
+    is_known = all(_whole_lines(part) in known for part in parts if part.strip())
     text = merge_frontmatter(old if is_known else extended(wiki, path, old, body), content.text)
     text = add_to_list(text, "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
     text = with_sources(wiki, path, text, operation.sources)
+    if operation.summary:
+        text = set_key(text, "summary", operation.summary)
     if operation.confidence and wiki.files[path].meta.confidence is None:
         text = set_key(text, "confidence", _confidence(operation.confidence))
     changes.put(path, text if text == old else stamp(text, day=wiki.today))

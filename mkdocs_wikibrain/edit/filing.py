@@ -36,7 +36,7 @@ def extend(changes: Changeset, operation: Extend) -> Extend:
     old = text = changes.text(path)
     # By whole lines: a short addition may happen to be the start of a line that says something else.
     if not _lines(operation.addition) <= _lines(old):
-        text = edited(wiki, path, old, brought(operation.addition), operation.section, append=True)
+        text = edited(wiki, path, old, brought(operation.addition), operation.section, append=True, is_typed=False)
         if operation.keep:
             text = splice(text, [(*item.span(), "") for item in list(_ITEM.finditer(text))[: -operation.keep]])
     # One source would give a page that has no confidence a low one.

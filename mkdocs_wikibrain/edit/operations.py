@@ -62,6 +62,8 @@ class Update(_Operation, frozen=True):
     expected_hash: str | None = None
     # In a proposal: the page as its author saw it, so that later edits can be merged with this one.
     base: str | None = None
+    # The one piece of text that `content` takes the place of.
+    replace: str | None = None
 
 
 class Confirm(_Operation, frozen=True):

@@ -39,7 +39,7 @@ _HANDLERS: dict[type, Callable[[Changeset, Any], Operation]] = {
     operations.Purge: purging.purge,
 }
 # These name what is in the wiki already, and bring nothing into it.
-_NAMES = ("page", "by", "expected_hash", "client")
+_NAMES = ("page", "by", "expected_hash", "client", "replace")
 
 
 def cleaned(value: T, contact_details: bool, kinds: list[str]) -> T:

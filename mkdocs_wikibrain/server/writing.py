@@ -89,7 +89,8 @@ class Ingest(Proposable):
 
 
 class Update(Proposable):
-    """Replace a page's body or one section, or append to it. `expected_hash` is wiki_read's sha256."""
+    """Replace a page's body or one section, or append to it. With `replace`, `content` takes the place of that text,
+    which must occur once. `expected_hash` is wiki_read's sha256."""
 
     name = "wiki_update"
     route = "POST /api/update"
@@ -98,6 +99,7 @@ class Update(Proposable):
     content: str
     section: str | None = None
     append: bool = False
+    replace: str | None = None
     expected_hash: str | None = None
     confidence: float | None = None
 
