@@ -29,6 +29,10 @@ markdown_extensions:
   - toc:
       permalink: true
 
+# Keeps clients off the site if the wikibrain plugin does not run, as under Zensical. The plugin ignores this line.
+exclude_docs: |
+  **/clients/**
+
 plugins:
   - search
   - wikibrain:

@@ -1,5 +1,6 @@
 """The plugin: MkDocs' events, each handed on to the part that does the work."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
@@ -15,6 +16,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
+from pathspec import GitIgnoreSpec
 
 from ..errors import WikibrainError
 from ..lint.finding import LintReport
@@ -27,7 +29,7 @@ from ..publish.views.view import View
 from ..render.extension import WikibrainExtension
 from ..render.page import SitePages, struck_through
 from ..settings.project import Project
-from ..settings.site import site_from_config
+from ..settings.site import exclusions, site_from_config
 from ..settings.validation import parse_settings
 from ..wiki.layout import name_of, view_path
 from ..wiki.load import Loader
@@ -36,6 +38,7 @@ from ..wiki.workers import meanwhile
 from . import privacy, source
 from .gate import AlreadyChecked, log, report_findings
 from .mode import Mode, mode_of, relax_strict_mode
+from .output import check_output
 from .preview import Preview
 from .views import STYLESHEETS, Drawn, Views, add_own_files
 
@@ -48,6 +51,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _pages: SitePages
     _view_names: dict[str, str]
     _views: Views
+    _files: Files
     _drawn: Callable[[], Drawn]
 
     def __init__(self) -> None:
@@ -55,6 +59,10 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._is_rebuild = False
         self._options: dict[str, Any] = {}
         self._loader: Loader | None = None
+        # `exclude_docs` as it is written, and as MkDocs is given it.
+        self._exclude_docs: tuple[Any, Any] = (None, None)
+        # A site that may hold a withheld client, until its output has been checked.
+        self._unchecked_site: str | None = None
         self._already_checked = AlreadyChecked()
         self._meta: dict[str, dict[str, Any]] = {}
         self._preview = Preview(lambda: self._wiki.project)
@@ -76,8 +84,20 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if "wikibrain" not in config.markdown_extensions:
             config.markdown_extensions.append(WikibrainExtension())  # type: ignore[arg-type]
         config.markdown_extensions.append(source.ParsableAddresses())  # type: ignore[arg-type]
-        config.extra_css[:0] = STYLESHEETS
+        config.extra_css[:0] = [each for each in STYLESHEETS if each not in config.extra_css]
         self._already_checked.start()
+        self._lift_client_guard(config)
+
+    def _lift_client_guard(self, config: MkDocsConfig) -> None:
+        # mkdocs-static-i18n builds each language with the same configuration.
+        if config.exclude_docs is not None and config.exclude_docs is self._exclude_docs[1]:
+            return
+        try:
+            folder = parse_settings(self._options, _root_of(config)).folders.clients
+        except WikibrainError as error:
+            raise PluginError(f"wikibrain: {error}") from None
+        lifted = GitIgnoreSpec.from_lines(exclusions(config.exclude_docs, folder))
+        self._exclude_docs, config.exclude_docs = (config.exclude_docs, lifted), lifted
 
     @event_priority(100)
     def _withhold(self, files: Files, /, *, config: MkDocsConfig) -> None:
@@ -89,10 +109,12 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._publication = Publication(self._wiki, all_clients=self._mode.private)
         privacy.withhold_files(files, self._publication)
         privacy.withhold_from_config(config, self._publication)
+        self._files = files
+        self._unchecked_site = config.site_dir if self._publication.withheld else None
 
-    @event_priority(-100)
+    @event_priority(-110)
     def _gate(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        """Last, so that other plugins' pages count as link targets."""
+        """Last, so that other plugins' pages count as link targets. mkdocs-static-i18n runs at -100."""
         privacy.withhold_files(files, self._publication)
         wiki = self._wiki
         built = {file.src_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
@@ -102,7 +124,11 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
         def url_of(path: str) -> str:
             file = files.get_file_from_path(path)
-            return unquote(file.url).removeprefix("./") if file else wiki.url(path)
+            languages = wiki.layout.languages
+            if file and (file.src_uri == path or not languages):
+                return unquote(file.url).removeprefix("./")
+            # A page of another language than this build's. The default language is at the site's root.
+            return wiki.url(path).removeprefix(f"{languages[0]}/" if languages else "")
 
         self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
         self._pages = SitePages(self._publication.whole, url_of)
@@ -134,12 +160,17 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def _loader_for(self, config: MkDocsConfig) -> Loader:
         config_file = Path(config.config_file_path).resolve() if config.config_file_path else None
-        root = config_file.parent if config_file else Path.cwd()
+        root = _root_of(config)
         settings = parse_settings(self._options, root)
-        project = Project(root, Path(config.docs_dir).resolve(), settings, site_from_config(config), config_file)
+        site = site_from_config({**config, "exclude_docs": self._exclude_docs[0]}, settings.folders.clients)
+        project = Project(root, Path(config.docs_dir).resolve(), settings, site, config_file)
         if self._loader is None or self._loader.project != project:
             self._loader = Loader(project)
         return self._loader
+
+    @event_priority(-90)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        privacy.withhold_from_nav(nav, self._publication)
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._mode.serving:
@@ -175,6 +206,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         return struck_through(html) if path in wiki.pages and wiki.status(path) == "superseded" else html
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._files = files
         source.drop_what_the_theme_lacks(files, env, config)
         drawn, publication = self._drawn(), privacy.less_unbuilt_pages(self._publication, files)
         if publication is self._publication:
@@ -189,7 +221,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         """Last, so that the site's search has read the page without its figures and backlinks."""
         page.content = self._views.content_of(page)
 
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
+    def _write_agent_files(self, *, config: MkDocsConfig) -> None:
         self._already_checked.stop()
         try:
             write_files(Path(config.site_dir), self._views.agent_files())
@@ -198,8 +230,23 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             if not self._mode.serving:
                 raise PluginError("wikibrain: the manifest could not be written") from None
 
+    @event_priority(-math.inf)
+    def _check_output(self, *, config: MkDocsConfig) -> None:
+        """After every other plugin has written."""
+        try:
+            check_output(self._publication, self._files, config)
+        except PluginError as error:
+            if not self._mode.serving:
+                raise
+            log.error("%s", str(error).removeprefix("wikibrain: "))
+        self._unchecked_site = None
+
+    on_post_build = CombinedEvent(_write_agent_files, _check_output)
+
     def on_build_error(self, *, error: Exception) -> None:
         self._already_checked.stop()
+        if self._unchecked_site:
+            clean_directory(self._unchecked_site)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., None]) -> None:
         def rebuild() -> None:
@@ -208,7 +255,8 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 builder()
             except Exception as error:
                 log.error("the site could not be rebuilt: %s", error)
-                self.on_post_build(config=config)
+                self._write_agent_files(config=config)
+                self._check_output(config=config)
 
         server.builder, self._is_rebuild = rebuild, True
         if self._mode.private:
@@ -220,6 +268,10 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _view_url(self, name: str) -> str | None:
         path = view_path(name)
         return self._publication.url_of(path) if path in self._view_names else None
+
+
+def _root_of(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path).resolve().parent if config.config_file_path else Path.cwd()
 
 
 def _place_pages(files: Files, wiki: Wiki) -> None:

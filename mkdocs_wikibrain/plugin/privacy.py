@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from mkdocs import utils
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files, InclusionLevel
-from mkdocs.utils import clean_directory
+from mkdocs.structure.nav import Navigation
 
 from ..pages.links import is_external
 from ..publish.markdown import served_paths
@@ -26,6 +27,34 @@ def withhold_from_config(config: MkDocsConfig, publication: Publication) -> None
         config.nav = _Nav(publication).pruned(config.nav)
     config.extra_css = [each for each in config.extra_css if publication.shows(each)]
     config.extra_javascript = [each for each in config.extra_javascript if publication.shows(str(each))]
+    if redirects := config.plugins.get("redirects"):
+        moves = redirects.config.get("redirect_maps") or {}
+        redirects.config["redirect_maps"] = {
+            old: new for old, new in moves.items() if publication.shows(str(old)) and publication.shows(str(new))
+        }
+
+
+def withhold_from_nav(nav: Navigation, publication: Publication) -> None:
+    """For a nav that another plugin made, in which an entry for a withheld page has become a plain link."""
+    address_of = _Nav(publication).address
+
+    def pruned(items: list[Any]) -> list[Any]:
+        kept = []
+        for item in items:
+            tells = not item.is_page and publication.names_withheld_client(str(item.title or ""))
+            if item.is_section:
+                had_children, item.children = bool(item.children), pruned(item.children)
+                if tells and not any(child.is_page or child.is_section for child in item.children):
+                    continue
+                if had_children and not item.children:
+                    continue
+            elif item.is_link and (tells or not address_of(item.url)):
+                continue
+            kept.append(item)
+        return kept
+
+    if publication.withheld:
+        nav.items = pruned(nav.items)
 
 
 class _Nav:
@@ -46,7 +75,7 @@ class _Nav:
     def _entry(self, title: Any, content: Any) -> list[Any]:
         tells = title is not None and self._publication.names_withheld_client(str(title))
         if isinstance(content, str):
-            if not (address := self._address(content)) or (tells and is_external(content)):
+            if not (address := self.address(content)) or (tells and is_external(content)):
                 return []
             return [address if title is None or tells else {title: address}]
         if not isinstance(content, list | dict):
@@ -61,7 +90,7 @@ class _Nav:
             return [address for address in after if not is_external(address)]
         return [{title: children}] if title is not None else children
 
-    def _address(self, written: str) -> str | None:
+    def address(self, written: str) -> str | None:
         publication = self._publication
         if is_external(written):
             return None if publication.names_withheld_client(written) else written
@@ -86,8 +115,13 @@ def less_unbuilt_pages(publication: Publication, files: Files) -> Publication:
     """What another plugin keeps off the site, such as a blog's drafts, must not be there as Markdown either."""
     built = {file.src_uri for file in files.documentation_pages()}
     urls = set(map(publication.url_of, built))
-    # A README.md that gives way to an index.md is not meant to be hidden.
-    unbuilt = [path for path in publication.visible.files.keys() - built if publication.url_of(path) not in urls]
+
+    def is_replaced(path: str) -> bool:
+        """A README.md that gives way to an index.md, or a page to its translation, is not meant to be hidden."""
+        file = files.get_file_from_path(path)
+        return publication.url_of(file.src_uri if file else path) in urls
+
+    unbuilt = [path for path in publication.visible.files.keys() - built if not is_replaced(path)]
     return publication.without(unbuilt) if unbuilt else publication
 
 
@@ -97,4 +131,5 @@ def clear_outdated(site_dir: Path, publication: Publication) -> None:
         file.relative_to(site_dir).as_posix() for suffix in MARKDOWN_SUFFIXES for file in site_dir.rglob(f"*{suffix}")
     }
     if publication.withheld or not earlier.issubset(served_paths(publication)):
-        clean_directory(str(site_dir))
+        # Looked up now: mkdocs-static-i18n turns it off while it builds the other languages.
+        utils.clean_directory(str(site_dir))

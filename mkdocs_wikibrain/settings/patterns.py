@@ -20,13 +20,9 @@ class Patterns(Struct, frozen=True):
         from pathspec import GitIgnoreSpec
 
         try:
-            return cls.from_spec(GitIgnoreSpec.from_lines(lines))
+            patterns: Any = GitIgnoreSpec.from_lines(lines).patterns
         except ValueError as error:
             raise WikibrainError(f"not a path pattern: {error}") from None
-
-    @classmethod
-    def from_spec(cls, spec: Any) -> "Patterns":
-        patterns = spec.patterns if spec else ()
         return cls(tuple((each.regex.pattern, each.include) for each in patterns if each.include is not None))
 
     def match(self, path: str, default: bool = False) -> bool:

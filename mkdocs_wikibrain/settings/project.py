@@ -104,7 +104,8 @@ def _from_config(config_file: Path, preset: str | None) -> Project:
         options = {key: value for key, value in options.items() if key != "enabled"}
         options.update({"preset": preset} if preset else {})
     try:
-        settings, site = parse_settings(options, root), site_from_config(config)
+        settings = parse_settings(options, root)
+        site = site_from_config(config, settings.folders.clients)
     except WikibrainError as error:
         raise WikibrainError(f"{config_file}: {error}") from None
     docs_dir = (root / str(config.get("docs_dir") or "docs")).resolve()

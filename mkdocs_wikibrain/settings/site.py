@@ -30,15 +30,30 @@ class Site(Struct, frozen=True):
     base_path: str = "/"
     nav: frozenset[str] = frozenset()
     excluded: Patterns = field(default_factory=Patterns)
+    # With the line that guards clients: what a generator leaves out if it does not run the plugin.
+    excluded_as_written: Patterns = field(default_factory=Patterns)
     drafts: Patterns = field(default_factory=Patterns)
     heading_slugs: Slugs = field(default_factory=Slugs)
     tab_slugs: Slugs = field(default_factory=Slugs)
     # Whether `:name:` is an icon, which leaves no trace in an id.
     has_icons: bool = False
     heading_attributes: bool = True
+    # The languages of mkdocs-static-i18n, where each has a folder. The default one is first.
+    languages: tuple[str, ...] = ()
 
 
-def site_from_config(config: Mapping[str, Any]) -> Site:
+def client_guard(clients_folder: str) -> str:
+    """The line of `exclude_docs` that keeps clients out of a build without the plugin. wikibrain ignores it."""
+    return f"**/{clients_folder}/**"
+
+
+def exclusions(exclude_docs: Any, clients_folder: str) -> list[str]:
+    """The lines of `exclude_docs` that hold for wikibrain."""
+    guards = (client_guard(clients_folder.lower()), client_guard("clients"))
+    return [line for line in _lines(exclude_docs) if line.strip().lower() not in guards]
+
+
+def site_from_config(config: Mapping[str, Any], clients_folder: str = "clients") -> Site:
     """`config` is mkdocs.yml as plain data, or the configuration that a running MkDocs has made of it."""
     extensions = named_entries(config.get("markdown_extensions"))
     extensions.update(config.get("mdx_configs") or {})
@@ -51,12 +66,14 @@ def site_from_config(config: Mapping[str, Any]) -> Site:
         directory_urls=config.get("use_directory_urls") is not False,
         base_path=_base_path(str(config.get("site_url") or "")),
         nav=frozenset(_nav_paths(config.get("nav"))),
-        excluded=_patterns(config.get("exclude_docs")),
-        drafts=_patterns(config.get("draft_docs")),
+        excluded=Patterns.from_lines(exclusions(config.get("exclude_docs"), clients_folder)),
+        excluded_as_written=Patterns.from_lines(_lines(config.get("exclude_docs"))),
+        drafts=Patterns.from_lines(_lines(config.get("draft_docs"))),
         heading_slugs=_slugs("toc", extensions),
         tab_slugs=_slugs(tabs, extensions),
         has_icons="pymdownx.emoji" in extensions,
         heading_attributes=not extensions.keys().isdisjoint({"attr_list", "extra", "pymdownx.extra"}),
+        languages=_languages(named_entries(config.get("plugins")).get("i18n")),
     )
 
 
@@ -83,10 +100,19 @@ def _slugs(extension: str, extensions: Mapping[str, Any]) -> Slugs:
     return Slugs(options.get("slugify"), str(options.get("separator", "-")), bool(options.get("combine_header_slug")))
 
 
-def _patterns(value: Any) -> Patterns:
-    if hasattr(value, "patterns"):
-        return Patterns.from_spec(value)
-    return Patterns.from_lines(str(value or "").splitlines())
+def _lines(patterns: Any) -> list[str]:
+    if hasattr(patterns, "patterns"):
+        return [each.pattern for each in patterns.patterns]
+    return str(patterns or "").splitlines()
+
+
+def _languages(i18n: Any) -> tuple[str, ...]:
+    options = getattr(i18n, "config", i18n)
+    if not isinstance(options, Mapping) or options.get("docs_structure") != "folder":
+        return ()
+    listed = options.get("languages")
+    languages = [each for each in listed if isinstance(each, Mapping)] if isinstance(listed, list) else []
+    return tuple(str(each.get("locale")) for each in sorted(languages, key=lambda each: not each.get("default")))
 
 
 def _nav_paths(nav: Any) -> Iterator[str]:

@@ -27,6 +27,8 @@ class Mirror(Struct):
     pages: dict[str, str]
     # From git, for pages that state no date.
     dates: dict[str, datetime.date]
+    # Folders that repeat the layout, clients included.
+    languages: tuple[str, ...] = ()
 
 
 def pack_mirror(mirror: Mirror) -> bytes:

@@ -20,6 +20,7 @@ from msgspec import Struct
 from ..errors import ForbiddenError, NotFoundError, WikibrainError
 from ..pages.text import one_line
 from ..settings.project import Project, cache_dir_for
+from ..settings.site import Site
 from ..settings.validation import parse_settings
 from ..state.cache import read_cache, write_cache
 from ..state.files import write_atomically
@@ -48,6 +49,7 @@ class _Copy(Struct):
     settings: dict[str, Any]
     dates: dict[str, datetime.date]
     sizes: dict[str, int]
+    languages: tuple[str, ...] = ()
 
 
 class RemoteSite:
@@ -82,7 +84,8 @@ class RemoteSite:
                         f"{self.url} cannot be reached ({error}), and there is no mirror of it yet"
                     ) from None
                 self.notices[client] = f"{self.url} cannot be reached ({error}); answering from the local mirror"
-        return Project(root, root / "docs", parse_settings(copy.settings, root), known_dates=copy.dates)
+        settings, site = parse_settings(copy.settings, root), Site(languages=copy.languages)
+        return Project(root, root / "docs", settings, site, known_dates=copy.dates)
 
     def _synced(self, root: Path, client: str | None, copy: _Copy | None) -> _Copy:
         headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
@@ -186,7 +189,7 @@ class RemoteSite:
             if not file.is_file() or file.read_bytes() != data:
                 write_atomically(file, data)
             sizes[path] = len(data)
-        return _Copy("", "", "", settings, mirror.dates, sizes)
+        return _Copy("", "", "", settings, mirror.dates, sizes, mirror.languages)
 
 
 def _checked(mirror: Mirror, root: Path) -> dict[str, Any]:

@@ -1,0 +1,224 @@
+"""Looking in a built site for what only a withheld client holds, whichever plugin put it there."""
+
+import gzip
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
+
+import msgspec
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+from msgspec import Struct
+
+from ..wiki.layout import REPORT_NAME, folder_of, name_of
+from .publication import Publication
+from .runs import FULL_RUN, runs_of, squeeze_output, squeeze_source, unescape_script
+
+# Of a larger attachment, only this much is cut into runs. A whole copy is found at any size.
+_MOST_TEXT = 2 * 1024 * 1024
+_PAGE_ENDING = re.compile(r"(?:(?:/index|/README|/INDEX)?\.(?:md|html))?[/.]*$")
+_PACKAGE = Path(__file__).parent.parent
+# The starters, and the code whose words are on a site.
+_OWN_TEXT = ("publish", "render", "lint", "wiki", "pages", "edit/starters")
+
+
+class Leak(Struct, frozen=True):
+    # From the site's root.
+    file: str
+    what: str
+
+
+class LeakCheck:
+    """`copies` gives the source of each public file that the build copies, and `public_texts` the theme's words."""
+
+    def __init__(
+        self, publication: Publication, copies: Mapping[str, Path], public_texts: Callable[[], Iterable[str]]
+    ) -> None:
+        self._publication, self._copies, self._public_texts = publication, copies, public_texts
+        wiki = self._wiki = publication.whole
+        self._docs_dir = wiki.project.docs_dir
+        paths = sorted({*wiki.files, *wiki.attachments, *wiki.left_out})
+        self._public = [path for path in paths if not self._is_withheld(path)]
+        self._by_size: dict[int, list[str]] = defaultdict(list)
+        self._lengths: dict[bytes, int] = {}
+        self._holders: dict[bytes, list[str]] = defaultdict(list)
+        self._run_counts: Counter[str] = Counter()
+        for path in filter(self._is_withheld, paths):
+            self._add_withheld(path)
+        self._runs = list(self._lengths)
+        self._automaton = _automaton(self._runs)
+        names = "|".join(map(re.escape, publication.withheld))
+        self._path = re.compile(rf"/(?:{names})/[\w./-]*")
+
+    def _is_withheld(self, path: str) -> bool:
+        place = self._wiki.place(path)
+        return place.roster or place.client in self._publication.withheld
+
+    def _add_withheld(self, path: str) -> None:
+        data = _read(self._docs_dir / path)
+        if data.strip() and path not in self._wiki.files:
+            self._by_size[len(data)].append(path)
+        # A report is in the linter's words, which the health view uses too.
+        if name_of(path) != REPORT_NAME:
+            runs = dict(runs_of(_text(data[:_MOST_TEXT])))
+            self._lengths |= runs
+            self._run_counts[path] = len(runs)
+            for run in runs:
+                self._holders[run].append(path)
+
+    def find(self, site_dir: Path) -> list[Leak]:
+        # Most lines of a site are its theme's, over and over. They are read again only to name every file.
+        return self._scan(site_dir, skip_repeats=False) if self._scan(site_dir, skip_repeats=True) else []
+
+    def _scan(self, site_dir: Path, skip_repeats: bool) -> list[Leak]:
+        leaks: dict[str, str] = {}
+        suspects: dict[str, set[bytes]] = defaultdict(set)
+        seen: set[bytes] = set()
+        for path in _files_in(site_dir):
+            data = _read(f"{site_dir}/{path}")
+            if self._wiki.place(path).client in self._publication.withheld or self._withheld_path(f"/{path}"):
+                leaks[path] = "is in the folder of a withheld client"
+                continue
+            if path in self._copies and data == _read(self._copies[path]):
+                continue
+            for content in _unpacked(data):
+                if original := self._original(content):
+                    leaks[path] = f"is a copy of {original}"
+                lines = set(unescape_script(_as_utf8(content)).split(b"\n")) - seen
+                if skip_repeats:
+                    seen |= lines
+                text = b"\n".join(lines).decode(errors="ignore")
+                if named := self._withheld_path(text):
+                    leaks.setdefault(path, f"holds the path {named}")
+                suspects[path] |= _matches(self._automaton, self._runs, squeeze_output(text))
+        shared = self._shared(set().union(*suspects.values()))
+        for path, runs in suspects.items():
+            if source := self._source_of(runs - shared, runs):
+                leaks.setdefault(path, f"holds text of {source}")
+        return [Leak(path, what) for path, what in sorted(leaks.items())]
+
+    def _original(self, data: bytes) -> str | None:
+        """The withheld file that has these bytes, unless a public one has them too."""
+        same = (path for path in self._by_size.get(len(data), ()) if _read(self._docs_dir / path) == data)
+        if (original := next(same, None)) is None:
+            return None
+        public = (*self._copies.values(), *(self._docs_dir / path for path in self._public))
+        is_public = any(file.is_file() and file.stat().st_size == len(data) and _read(file) == data for file in public)
+        return None if is_public else original
+
+    def _withheld_path(self, text: str) -> str | None:
+        """A path into a withheld client's folder that no published page spells out, or has in its own path."""
+        folder, text = self._wiki.settings.folders.clients, unquote(text)
+        for found in self._path.finditer(text):
+            before = text[max(0, found.start() - len(folder) - 1) : found.start()]
+            is_client = re.fullmatch(rf"[^\w-]?{re.escape(folder)}", before, re.I)
+            if is_client and _PAGE_ENDING.sub("", folder + found[0], count=1).lower() not in self._written:
+                return folder + found[0]
+        return None
+
+    @cached_property
+    def _written(self) -> str:
+        return unquote("\n".join(self._published_pages())).lower()
+
+    def _published_pages(self) -> Iterator[str]:
+        wiki = self._wiki
+        yield "\n".join(self._public)
+        yield from (wiki.text(path) for path in self._public if path in wiki.files)
+
+    def _other_public_texts(self) -> Iterator[str]:
+        wiki, project = self._wiki, self._wiki.project
+        yield msgspec.json.encode(wiki.settings).decode()
+        files = [self._docs_dir / path for path in self._public if path not in wiki.files]
+        # What published pages include from outside the docs folder, such as a README.
+        for path in (path for path in self._public if path in wiki.files):
+            for _, name in wiki.files[path].body.includes:
+                named = (base / name.partition(":")[0] for base in (project.root, self._docs_dir / folder_of(path)))
+                files += [file for file in named if not Path(os.path.realpath(file)).is_relative_to(self._docs_dir)]
+        yield from (_text(_read(file)) for file in files if not self._original(_read(file)))
+        yield from texts_in(_PACKAGE / folder for folder in _OWN_TEXT)
+        yield from self._public_texts()
+
+    def _shared(self, runs: set[bytes]) -> set[bytes]:
+        """Those of the runs that something public holds too."""
+        listed, left = list(runs), set(runs)
+        automaton = _automaton(listed)
+        for texts in (self._published_pages, self._other_public_texts):
+            for text in texts() if left else ():
+                left -= _matches(automaton, listed, squeeze_source(text))
+                if not left:
+                    break
+        return runs - left
+
+    def _source_of(self, private: set[bytes], found: set[bytes]) -> str | None:
+        """A word or two may be chance, unless they are all that a page says."""
+        lengths = Counter[str]()
+        for run in sorted(private):
+            lengths.update(dict.fromkeys(self._holders[run], self._lengths[run]))
+        counts = Counter(path for run in found for path in self._holders[run]) if private else Counter()
+        for path, length in lengths.most_common():
+            if length >= FULL_RUN or counts[path] == self._run_counts[path]:
+                return path
+        return None
+
+
+def texts_in(folders: Iterable[Path]) -> Iterator[str]:
+    return (_text(_read(folder / path)) for folder in folders for path in _files_in(folder))
+
+
+def _automaton(runs: list[bytes]) -> BytesAhoCorasick:
+    return BytesAhoCorasick(runs, implementation=Implementation.ContiguousNFA)
+
+
+def _matches(automaton: BytesAhoCorasick, runs: list[bytes], text: bytes) -> set[bytes]:
+    return {runs[index] for index, _, _ in automaton.find_matches_as_indexes(text, overlapping=True)}
+
+
+def _files_in(folder: Path) -> Iterator[str]:
+    for location, folders, names in os.walk(folder, followlinks=True):
+        # Last come folders such as a theme's .icons, which are large and seldom needed.
+        folders[:] = sorted((name for name in folders if name not in (".git", "__pycache__")), reverse=True)
+        prefix = f"{location}/"[len(str(folder)) + 1 :].replace(os.sep, "/")
+        yield from (prefix + name for name in names)
+
+
+def _read(file: Path | str) -> bytes:
+    if not os.path.isfile(file):
+        return b""
+    try:
+        with open(file, "rb", buffering=0) as opened:
+            return opened.readall()
+    except OSError:
+        return b""
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """Empty for a file that is not text."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16", errors="ignore").encode()
+    return b"" if b"\0" in data[:1024] else data
+
+
+def _text(data: bytes) -> str:
+    return _as_utf8(data).decode("utf-8-sig", errors="ignore")
+
+
+def _unpacked(data: bytes) -> Iterator[bytes]:
+    """A file's bytes and, for an archive, those of what it holds."""
+    yield data
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            # A tar file is its members between runs of NUL.
+            unzipped = gzip.decompress(data)
+            yield from (unzipped, unzipped.replace(b"\0", b"\n")) if b"\0" in unzipped else (unzipped,)
+        elif data.startswith(b"PK\x03\x04"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                yield "\n".join(archive.namelist()).encode()
+                yield from map(archive.read, archive.namelist())
+    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile):
+        return  # damaged or encrypted
