@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ..pages.model import Page
 from ..wiki.wiki import Wiki
 from .finding import Problem
-from .rules import content, freshness, graph, links, metadata, presets, text, trust, wording
+from .rules import clients, content, freshness, graph, links, metadata, presets, text, trust, wording
 
 Rule = Callable[[Wiki, Sequence[Page]], Iterable[Problem]]
 
@@ -15,6 +15,8 @@ RULES: dict[str, Rule] = {
     "invalid-metadata": metadata.invalid_metadata,
     "layout": metadata.layout,
     "client-leak": links.client_leak,
+    "client-mention": clients.client_mention,
+    "unguarded-clients": clients.unguarded_clients,
     "broken-link": links.broken_link,
     "broken-anchor": links.broken_anchor,
     "ambiguous-link": links.ambiguous_link,

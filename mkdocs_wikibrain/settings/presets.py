@@ -34,6 +34,8 @@ _OPEN: dict[str, Level] = {
     "invalid-metadata": "warning",
     "layout": "off",
     "client-leak": "error",
+    "client-mention": "info",
+    "unguarded-clients": "info",
     "broken-link": "error",
     "broken-anchor": "warning",
     "ambiguous-link": "warning",
