@@ -2,7 +2,8 @@
 
 import re
 
-from .secrets import redact_secrets
+from .credentials import find_credentials
+from .secrets import find_secrets, without_overlaps, without_secrets
 
 # Not `git@host:path`, `logo@2x.png`, a systemd unit, the user in a URL, or the target of ssh.
 _ADDRESS = r"[\w.%+-]{1,64}@(?!\dx\.)(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_]{2,24}(?![\w-]|\.\w|:[\w/~])"
@@ -23,9 +24,13 @@ _PHONE = re.compile(
 )
 
 
-def redact(text: str, contact_details: bool) -> tuple[str, list[str]]:
-    """The text, and the kind of each thing that was taken out. Dates, versions, ports and IP addresses stay."""
-    text, kinds = redact_secrets(text)
+def redact(text: str, contact_details: bool, *, eager: bool = True) -> tuple[str, list[str]]:
+    """The text, and the kind of each thing that was taken out. Dates, versions, ports and IP addresses stay.
+
+    Unless `eager`, the only secrets taken are those that the gate would refuse: that is for a person's own edit.
+    """
+    secrets = find_secrets(text, with_samples=eager)
+    text, kinds = without_secrets(text, without_overlaps([*secrets, *find_credentials(text)]) if eager else secrets)
     if contact_details:
         text, emails = _EMAIL.subn("REDACTED", text) if "@" in text else (text, 0)
         text, phones = _PHONE.subn(lambda found: f"{found['label'] or ''}REDACTED", text)

@@ -4,6 +4,7 @@ A short table of bounded patterns, each tried only if a word that it needs is th
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ _TOKENS = (
     ("JSON web token", "eyJ", r"eyJ(?<![\w-]eyJ)[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,2000}"),
     ("bearer token", "Bearer ", r"Bearer ([\w.~+/-]{24,2000}=*)"),
 )  # fmt: skip
-_URL_PASSWORD = re.compile(r"://[^\s:/@]{0,100}:([^\s/@]{1,200})@[\w.\[-]")
+_URL_PASSWORD = re.compile(r"://(?P<user>[^\s:/@]{0,100}):(?P<password>[^\s/@]{1,200})@(?P<host>[\w.\[-][\w.-]{0,200})")
 _ASSIGNED = r"""[\\_a-z-]{0,16}["'*`]{0,3}[ \t]{0,8}(?:=|:|:=|=>)[ \t]{0,8}["'`]?([\w+/=.!@#%^&~-]{12,200}+)(?![(\[])"""
 _NAMES = ("password", "passwd", "secret", "api_key", "api-key", "apikey", "access_token", "auth_token", "api_token")
 _PLACEHOLDER = re.compile(
@@ -52,6 +53,20 @@ _PLACEHOLDER = re.compile(
 _STOCK_PASSWORD = re.compile(
     r"(?i:(?:[a-z]+[_-]|db|user)?(?:pass(?:word|wd)?|pwd?|secret|token|key)|postgres|guest|root|admin|foo|bar)|[A-Z_]+"
 )
+# The passwords of databases' and images' own tutorials.
+_TUTORIAL_PASSWORD = re.compile(
+    r"(?i)tiger|hunter2|s3cre?t|p(?:a|%+40)ssw(?:[o0]|%+25)rd|(?:pass(?:word)?|secret)?123\d{0,5}|demo"
+)
+# This machine, the names that RFC 2606 reserves, and words that stand for a host.
+_SAMPLE_HOST = re.compile(
+    r"(?i)127\.0\.0\.1|0\.0\.0\.0|\[|(?:.*\.)?(?:localhost|example(?:\.(?:com|org|net))?|test|invalid)\.?"
+    r"|(?:my|your|some|db)?[_-]?(?:host(?:name)?|server|dsn)\d?"
+)
+# In one case, since a long random key has any four letters in some mix of cases.
+_FAKE_WORD = re.compile(
+    r"FAKE|[Ff]ake|DEMO|TEST|(?i:dummy|sample|example|placeholder|redacted|change_?me|not_?a?_?real|your[_-]|x{6})|0{10}"
+)
+_COUNTING = ("01234567890", "9876543210", "abcdefghijklmnopqrstuvwxyz")
 _ELLIPSIS = re.compile(r"\s{0,20}[\[(<]?(?:\.{3}|…)")
 _NAMES_A_KEY = re.compile(rb"[\\_-]*(?:id|name|arn|ref|url|path|file|hash)")
 _NEEDLES = sorted({*(needle.lower() for _, needle, _ in _TOKENS), *_NAMES})
@@ -63,8 +78,8 @@ def _needle_finder() -> BytesAhoCorasick:
     return BytesAhoCorasick([each.encode() for each in _NEEDLES], implementation=Implementation.DFA)
 
 
-def find_secrets(text: str) -> list[Secret]:
-    """In text order, with no two overlapping."""
+def find_secrets(text: str, *, with_samples: bool = False) -> list[Secret]:
+    """In text order, with no two overlapping. `with_samples` adds what may be only a manual's sample."""
     found = []
     # Unlike str.lower(), this keeps every offset.
     lowered = text.encode("ascii", "replace").lower()
@@ -76,22 +91,32 @@ def find_secrets(text: str) -> list[Secret]:
                 # This pattern starts at its rarest letter, one into the key.
                 start -= kind == "Stripe key"
                 is_cut_short = kind == "private key" and "-----END" not in match[0] and _ELLIPSIS.match(text, end)
-                if not is_cut_short and _is_real_token(kind, text[start:end]):
+                is_sample = not with_samples and kind != "private key" and _is_made_up(text[start:end])
+                if not (is_cut_short or is_sample) and _is_real_token(kind, text[start:end]):
                     found.append(Secret(kind, start, end))
     if "@" in text:
         for match in _URL_PASSWORD.finditer(text):
-            if not _PLACEHOLDER.search(match[1]) and not _STOCK_PASSWORD.fullmatch(match[1]):
-                found.append(Secret("password in a URL", *match.span(1)))
+            is_stock = _PLACEHOLDER.search(match["password"]) or _STOCK_PASSWORD.fullmatch(match["password"])
+            if not is_stock and (with_samples or not _is_sample_login(*match.groups())):
+                found.append(Secret("password in a URL", *match.span("password")))
     for name in _NAMES if present else ():
         if name in present:
             for match in _compiled(name + _ASSIGNED).finditer(lowered.decode()):
                 is_key_name = _NAMES_A_KEY.match(lowered, after := match.start() + len(name), after + 8)
-                if not is_key_name and _looks_random(text[slice(*match.span(1))]):
+                value = text[slice(*match.span(1))]
+                if not is_key_name and _looks_random(value) and (with_samples or not _is_made_up(value)):
                     found.append(Secret("password or key", *match.span(1)))
+    return without_overlaps(found)
+
+
+def without_overlaps(found: Iterable[Secret]) -> list[Secret]:
+    """Of two that overlap, the first is extended over both."""
     distinct: list[Secret] = []
     for secret in sorted(found, key=lambda each: each.start):
         if not distinct or secret.start >= distinct[-1].end:
             distinct.append(secret)
+        elif secret.end > distinct[-1].end:
+            distinct[-1] = distinct[-1]._replace(end=secret.end)
     return distinct
 
 
@@ -105,6 +130,24 @@ def _is_real_token(kind: str, token: str) -> bool:
     return not re.search(r"example|placeholder|redacted|your[_-]|x{6}|0{10}", token, re.I) and len(set(token)) > 8
 
 
+def _is_made_up(token: str) -> bool:
+    """Whether a key says that it is fake, or counts through digits or letters and has no random part besides."""
+    if _FAKE_WORD.search(token):
+        return True
+    rest = lowered = token.lower()
+    runs = {row[at : at + 6] for row in _COUNTING for at in range(len(row) - 5)}
+    for at in (at for at in range(len(lowered)) if lowered[at : at + 6] in runs):
+        rest = f"{rest[:at]}      {rest[at + 6 :]}"
+    return rest.count(" ") >= 8 and not re.search(r"[a-z0-9]{16}", rest)
+
+
+def _is_sample_login(user: str, password: str, host: str) -> bool:
+    if password == user or _TUTORIAL_PASSWORD.fullmatch(password):
+        return True
+    is_mixed = len(password) >= 8 and all(re.search(each, password) for each in ("[a-z]", "[A-Z]", r"[\d!#$%^&*]"))
+    return bool(_SAMPLE_HOST.fullmatch(host)) and not is_mixed and not _looks_random(password)
+
+
 def _looks_random(value: str) -> bool:
     if _PLACEHOLDER.search(value) or len(set(value)) < 8 or value.startswith(("/", "./", "~")):
         return False
@@ -115,6 +158,9 @@ def _looks_random(value: str) -> bool:
 
 def redact_secrets(text: str) -> tuple[str, list[str]]:
     """The text with each secret replaced by a mark, and the kind of each."""
-    secrets = find_secrets(text)
+    return without_secrets(text, find_secrets(text))
+
+
+def without_secrets(text: str, secrets: list[Secret]) -> tuple[str, list[str]]:
     edits = [(secret.start, secret.end, "REDACTED") for secret in secrets]
     return splice(text, edits), [secret.kind for secret in secrets]

@@ -62,3 +62,42 @@ def test_contact_details_go_only_from_what_agents_bring(brain, root):
     support.configure(root, keep_contact_details=True)
     Brain.open(root).update("pool", content, append=True, agent="trusted")
     assert text(root, "development/pool.md").endswith(f"Ask REDACTED or REDACTED.\n\n{content}\n")
+
+
+PASSWORDS = [
+    *(("password: {}", each) for each in ("Summer2026!", "opensesame", "mydog2020")),
+    *((frame, "correcthorsebattery") for frame in ("DB_PASSWORD={}", "export DB_PASS={} && run", "API_TOKEN={}")),
+    *((frame, "opensesame") for frame in ('credential="{}"', '{{"clientSecret": "{}"}}', "- **Password:** {}")),
+    *((frame, "opensesame") for frame in ("Server=db;Pwd={};Port=1", "login --password {}", "<password>{}</password>")),
+    *((frame, "opensesame") for frame in ("mysql -u root -p{} db", "curl -u ann:{} localhost", "IDENTIFIED BY '{}';")),
+    *((frame, "opensesame") for frame in ("WITH PASSWORD '{}'", "The password is `{}`.", r"{{\"password\": \"{}\"}}")),
+    *((frame, "Summer2026!") for frame in ("The password for staging is {} now", "| password | {} |", "token: {}")),
+    ("Log in with password: {}, then wait.", "hunter22"),
+    ("passphrase = '{}'", "correct horse battery staple"),
+    ("Authorization: Basic {}", "YW5uOm9wZW5zZXNhbWU="),
+    ("postgres://scott:{}@localhost", "tiger"),
+]
+PROSE = [
+    *("The password is stored in the vault.", "password: required", "Token: expires after an hour", "max_tokens: 4096"),
+    *(
+        "password = os.environ['DB_PASSWORD']",
+        "DB_PASSWORD=${DB_PASSWORD}",
+        "password: <your password>",
+        "PWD=/srv/app",
+    ),
+    *("connect(user=user, password=password)", "def login(password: str):", "password=settings.db_password"),
+    *("The secret is base64-encoded.", "password_min_length: 12", "credentials: 'include'", "if password == other:"),
+    *("Set `password` to `None`, and `token` or `secret` too.", "Secret: rotate it monthly", "id-token: write"),
+    *("The token is 32-byte.", "bypass: cache", "password: REDACTED", "Use --password to give it.", "token: comma"),
+]
+
+
+@pytest.mark.parametrize(("frame", "password"), PASSWORDS)
+def test_a_password_is_known_by_what_stands_before_it(frame, password):
+    assert redact(frame.format(password), False)[0] == frame.format("REDACTED")
+    assert redact(frame.format(password), False, eager=False)[1] == []
+
+
+@pytest.mark.parametrize("kept", PROSE)
+def test_talk_of_passwords_stays(kept):
+    assert redact(kept, True) == (kept, [])

@@ -45,3 +45,36 @@ def test_a_secret_is_found_whole(context, secret):
 )
 def test_a_placeholder_is_not(text):
     assert find_secrets(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "postgresql://scott:" + "tiger@localhost/mydatabase",
+        "oracle+oracledb://scott:" + "tiger@tnsalias",
+        "mysql://wiki:" + "letmein@127.0.0.1:3306/db",
+        "https://jane:" + "opensesame@www.example.com/",
+        "amqp://rabbit:" + "rabbit@broker",
+        "sk-" + "FAKEDEMO0123456789" + RANDOM[:12],
+        "AKIA" + "FAKEDEMO01234567",
+        "ghp_" + "0123456789abcdefghijklmnopqrstuvwxyz",
+        "api_key = " + "0123456789abcdef0123456789abcdef",
+    ],
+)
+def test_a_manuals_sample_passes_the_gate(text):
+    assert find_secrets(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "postgresql://scott:" + "t7Qm2xV9@localhost/db",
+        "postgresql://app:" + "Summer2026!@localhost/db",
+        "postgresql://app:" + "opensesame@db.acme.io/db",
+        "postgresql://app:" + "opensesame@localhost.acme.io/db",
+        "xoxb-" + "1234567890-1234567890123-" + RANDOM[:24],
+        "ghp_" + RANDOM[:16] + "fAkE" + RANDOM[20:],
+    ],
+)
+def test_a_real_looking_one_does_not(text):
+    assert len(find_secrets(text)) == 1
