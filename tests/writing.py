@@ -1,5 +1,6 @@
 """What the tests of writing share."""
 
+import gzip
 import re
 
 from tests import support
@@ -39,4 +40,6 @@ def files(root):
 
 
 def holders(word, *folders):
-    return [path for folder in folders for path, data in support.snapshot(folder).items() if word.encode() in data]
+    found = [each for folder in folders for each in support.snapshot(folder).items()]
+    is_packed = re.compile(r"\d\.(gz|delta)$").search
+    return [path for path, data in found if word.encode() in (gzip.decompress(data) if is_packed(path) else data)]

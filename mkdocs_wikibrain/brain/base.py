@@ -72,8 +72,8 @@ class Base:
 
     @property
     def notices(self) -> list[str]:
-        """What a user should be told of the answers so far: that a site is down, and its mirror is answering."""
-        return sorted(set(self._site.notices.values())) if self._site else []
+        """What a user should be told of the answers so far: that a site is down, or an interrupted write set aside."""
+        return sorted(set(self._site.notices.values())) if self._site else list(self._local.notices)
 
     def refresh(self) -> None:
         """Take in what has changed in the pages and the settings."""

@@ -4,7 +4,7 @@ import datetime
 import html
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -27,7 +27,9 @@ class LogEntry(Struct, frozen=True):
     client: str | None
 
 
-def logs_with(changes: Changeset, journal: Journal, time: datetime.datetime, actor: str) -> dict[str, bytes]:
+def logs_with(
+    changes: Changeset, read: Callable[[str], bytes | None], time: datetime.datetime, actor: str
+) -> dict[str, bytes]:
     """The new bytes of each log that the change's lines go to."""
     wiki = changes.wiki
     logs: dict[str, bytes] = {}
@@ -39,9 +41,9 @@ def logs_with(changes: Changeset, journal: Journal, time: datetime.datetime, act
             escape_markdown(one_line(details, 600)),
         )
         path = inside(wiki.layout.client_folder(client), LOG_NAME)
-        old = logs.get(path) or journal.current(path) or b""
+        old = logs.get(path) or read(path) or b""
         if len(old) > _FULL_BYTES:
-            logs[next(each for each in _older_logs(path) if journal.current(each) is None)], old = old, b""
+            logs[next(each for each in _older_logs(path) if read(each) is None)], old = old, b""
         logs[path] = with_line(old, "Log", cells)
         # In a tree of folders, each node also has its own record of who changed it and why.
         nodes = [page for page in pages if is_index(page) and page in wiki.pages and wiki.place(page).client == client]
@@ -49,8 +51,12 @@ def logs_with(changes: Changeset, journal: Journal, time: datetime.datetime, act
         for record in (
             inside(folder_of(node), "SOURCES.md") for node in nodes if wiki.project.preset.pages_are_folders
         ):
-            logs[record] = with_line(logs.get(record) or changes.data(record) or b"", "Sources", with_grounds)
+            logs[record] = with_line(logs.get(record) or _record(changes, record, read), "Sources", with_grounds)
     return logs
+
+
+def _record(changes: Changeset, path: str, read: Callable[[str], bytes | None]) -> bytes:
+    return (changes.files[path] if path in changes.files else read(path)) or b""
 
 
 def with_line(old: bytes, title: str, cells: Iterable[str]) -> bytes:
@@ -80,12 +86,17 @@ def read_log(wiki: Wiki, client: str | None, limit: int) -> list[LogEntry]:
     for owner in dict.fromkeys([None, client]):
         path = inside(wiki.layout.client_folder(owner), LOG_NAME)
         older = itertools.takewhile(lambda each: each in wiki.files or each in wiki.left_out, _older_logs(path))
+        earlier: set[tuple[str, ...]] = set()
         for each in (*older, path):
             lines = _LINE.findall(_log_text(wiki, each))
+            # After a merge with a branch that began a new log, a line can be in two of them.
+            is_repeated = len(earlier.intersection(lines)) > 1
             entries += [
-                LogEntry(time, operation, _plain(actor), _plain(details), owner)
-                for time, operation, actor, details in lines
+                LogEntry(line[0], line[1], _plain(line[2]), _plain(line[3]), owner)
+                for line in lines
+                if not (is_repeated and line in earlier)
             ]
+            earlier.update(lines)
     return sorted(entries, key=lambda entry: entry.time)[-limit:]
 
 

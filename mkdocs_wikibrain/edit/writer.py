@@ -1,13 +1,14 @@
 """The one write path: lock, read the wiki afresh, plan, check, and then commit or propose."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..errors import ForbiddenError, WikibrainError
+from ..errors import ConflictError, ForbiddenError, WikibrainError
 from ..lint.finding import Finding
 from ..pages.secrets import redact_secrets
 from ..pages.text import one_line
@@ -15,7 +16,7 @@ from ..recall.opened import OpenWiki
 from ..recall.query import read_query
 from ..recall.ranking import rank
 from ..state.folder import now
-from ..state.journal import STATE, Entry, FileChange, Journal, sha256_of
+from ..state.journal import STATE, Entry, FileChange, FileChangedError, Journal, sha256_of
 from ..wiki.layout import name_of
 from . import plan, policy, versions
 from .actor import Actor, actor_of
@@ -23,10 +24,11 @@ from .changeset import Changeset
 from .checks import checked, new_findings, refuse_failing
 from .log import logs_with, with_records
 from .naming import check_no_symlink
-from .operations import Operation, Update
+from .operations import Operation, Rebrand, Update
 from .proposals import Proposal, proposal_id, save_proposal
 
 OUT_OF_SCOPE = "this would change pages outside the writer's scope; a person can do it at the wiki's folder"
+_ATTEMPTS = 8
 
 
 class WriteResult(Struct, frozen=True):
@@ -67,7 +69,7 @@ class Request(Struct, frozen=True):
 class Writer:
     def __init__(self, opened: OpenWiki, request: Request) -> None:
         self.opened, self.request = opened, request
-        self.journal = Journal(opened.wiki.project)
+        self.journal = Journal(opened.wiki.project, opened.notices)
         self.redacted: list[str] = []
 
     @contextlib.contextmanager
@@ -90,6 +92,22 @@ class Writer:
         self, operations: Sequence[Operation], *, propose: bool = False, evidence: tuple[str, ...] = ()
     ) -> WriteResult:
         """All the operations or none. With `propose`, not even a person's are applied without review."""
+        # Planned again, a replacement would overwrite the very edit that got in its way.
+        replaces = any(
+            isinstance(each, Rebrand) or (isinstance(each, Update) and not each.append) for each in operations
+        )
+        return self.retry(lambda: self._write(operations, propose, evidence), 1 if replaces else _ATTEMPTS)
+
+    def retry(self, attempt: Callable[[], WriteResult], attempts: int = _ATTEMPTS) -> WriteResult:
+        """Plan and commit again for as long as a hand edit comes between the two."""
+        redacted = list(self.redacted)
+        for _ in range(attempts - 1):
+            with contextlib.suppress(FileChangedError):
+                return attempt()
+            self.redacted = list(redacted)
+        return attempt()
+
+    def _write(self, operations: Sequence[Operation], propose: bool, evidence: tuple[str, ...]) -> WriteResult:
         with self.session() as changes:
             actor = changes.actor
             policy.check_operations(actor, operations)
@@ -155,16 +173,30 @@ class Writer:
         if changes.is_empty:
             return self._result("unchanged", changes, actor, findings)
         time, first = now(), changes.log[0]
-        logs = logs_with(changes, self.journal, time, actor.label)
+        # Each file is read once, so that the journal checks it against the bytes that were added to.
+        read = functools.cache(self.journal.current)
+        logs = logs_with(changes, read, time, actor.label)
         contents = {**changes.files, **changes.others, **logs}
-        files = tuple(self._file_change(changes, path, data, path in logs) for path, data in contents.items())
+        files = tuple(self._file_change(changes, path, data, path in logs, read) for path, data in contents.items())
         entry = Entry(1, time, first.operation, actor.label, first.client, one_line(first.details, 600), files)
         more = {"moves": changes.origins, "purges": tuple(changes.purges), "undoes": undoes, "targets": first.paths}
-        self.journal.commit(replace(entry, **more), contents)
+        try:
+            self.journal.commit(replace(entry, **more), contents)
+        except FileChangedError as error:
+            if actor.scope and not actor.sees(changes.before, error.path):
+                raise FileChangedError("a file outside this scope") from None
+            raise
+        except ConflictError:
+            if actor.scope:
+                raise ConflictError("a hand edit came in between, and the write was set aside; ask a person") from None
+            raise
+        self.opened.notices.clear()
         self.opened.refresh()
         return self._result("written", changes, actor, findings)
 
-    def _file_change(self, changes: Changeset, path: str, data: bytes | None, is_logged_to: bool) -> FileChange:
+    def _file_change(
+        self, changes: Changeset, path: str, data: bytes | None, is_logged_to: bool, read: Callable[[str], bytes | None]
+    ) -> FileChange:
         wiki = changes.before
         if not path.startswith(STATE):
             check_no_symlink(wiki, path)
@@ -172,12 +204,11 @@ class Writer:
             # The bytes that the plan was made from: a hand edit since then must not be overwritten.
             before = wiki.files[path].sha256 if path in wiki.files else None
         else:
-            before = sha256_of(self.journal.current(path))
+            before = sha256_of(read(path))
         # A node's record that is made or moved with the node is undone with it.
         is_new_record = before is None and name_of(path) in wiki.project.preset.record_names
-        return FileChange(
-            path, before, sha256_of(data), is_logged_to and path not in changes.files and not is_new_record
-        )
+        is_log = is_logged_to and path not in changes.files and not is_new_record
+        return FileChange(path, before, sha256_of(data), is_log, len(data or b""))
 
     def _result(
         self,

@@ -17,10 +17,12 @@ class OpenWiki:
     def __init__(self, find_project: Callable[[], Project]) -> None:
         self._find_project = find_project
         self._lock = threading.RLock()
+        # What recovery from a crash has set aside, until the next write.
+        self.notices: list[str] = []
         self._open(find_project())
 
     def _open(self, project: Project) -> None:
-        loader = Loader(project)
+        loader = Loader(project, self.notices)
         self.wiki: Wiki = loader.load()
         self._loader, self._index = loader, SearchIndex(project)
 

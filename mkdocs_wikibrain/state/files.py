@@ -1,5 +1,6 @@
 """Writing a file so that a reader sees all of the old bytes or all of the new, and reading versioned records."""
 
+import contextlib
 import os
 from pathlib import Path
 from typing import TypeVar
@@ -57,3 +58,20 @@ def read_record(path: Path, kind: type[T], known_format: int = 1) -> T:
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise WikibrainError(f"{path} is damaged ({error}); restore it from git or remove it") from None
+
+
+def read_if_present(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def sync_folder(folder: Path) -> None:
+    # Windows cannot open a folder, and needs no such step.
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -31,10 +31,10 @@ class _Entry(Struct, array_like=True, gc=False):
 
 
 class Loader:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, notices: list[str] | None = None) -> None:
         self.project = project
         self._layout = Layout(project)
-        self._journal = Journal(project)
+        self._journal = Journal(project, notices)
         self._cache_file = project.cache_dir / "pages"
         self._bodies = Bodies(self._cache_file, lambda path: self._parse([(path, "")])[path])
         self._entries: dict[str, _Entry] | None = None
