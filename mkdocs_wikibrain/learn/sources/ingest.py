@@ -23,7 +23,7 @@ from .pages import Compilation
 
 class IngestResult(WriteResult, frozen=True):
     # How many claims did not quote the source.
-    dropped: int
+    dropped: int = 0
 
 
 def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note | None) -> IngestResult:
@@ -40,7 +40,7 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
     copies = (path for path in (*wiki.files, *wiki.attachments) if stem_of(path).endswith(f"-{code}"))
     kept, evidence = next((path for path in copies if wiki.place(path).raw), None), proposer.evidence
     if kept or f"source:{code}" in evidence["pending"] | evidence["rejected"]:
-        return IngestResult("unchanged", kept, None, [], None, [], [], "", 0)
+        return IngestResult("unchanged", kept, None, [], None, [], [], "")
     digest, dropped = Digest([]), 0
     if handed:
         # Its quotes are held against the redacted text.
