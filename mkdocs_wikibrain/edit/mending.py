@@ -3,30 +3,35 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..lint.finding import Finding
 from ..lint.rules.metadata import tidy_tag
+from ..pages.capitals import without_markup
 from ..pages.frontmatter import read_frontmatter
 from ..pages.model import Link, Page
 from ..pages.parse import Document, parse_page
-from ..pages.text import MARKS, blank, splice
-from ..wiki.layout import is_index, name_of
+from ..pages.text import splice
+from ..wiki.history import Rename
+from ..wiki.layout import INDEX_NAMES, inside
+from ..wiki.mentions import Mentions
+from ..wiki.names import Names, loose
 from ..wiki.paths import encoded
-from ..wiki.resolver import BY_NAME
+from ..wiki.resolver import BY_NAME, Target
 from ..wiki.rewrite import Edit
 from ..wiki.scope import may_link
 from ..wiki.suggest import Suggester
 from ..wiki.wiki import Wiki
 from . import relink
+from .listing import entry_for
 
 # No finding, since the link works; but it is one redirect away from breaking.
 _MOVED_LINK = "moved-link"
-# The replacement of what a page contradicts, cites or replaces is not what the page means.
-_MEANS_THAT_PAGE = ("contradicts", "supersedes", "superseded-by", "source")
-# Capitals would change what a name in code or a wikilink stands for, and would split a word at an accent of its own.
-_VERBATIM = re.compile(rf"`|\[\[|[{MARKS}]")
+# Metadata that decides who is given a page, and how far it is trusted.
+_STANDING = attrgetter("status", "agents", "scope", "priority", "confidence", "sources", "stale_after")
+_HEADER_KEY = re.compile(r"^\W*(?:status|agents|scope|priority|confidence|sources|stale.after)\W*[:：]", re.I | re.M)
 
 
 class Patch(NamedTuple):
@@ -106,18 +111,32 @@ def quote_wikilinks(survey: Survey) -> Iterator[Mend]:
 
 def respell_keys(survey: Survey) -> Iterator[Mend]:
     for path in survey.pages_with("field-format"):
-        yield from ((patch,) for patch in _respellings(survey, path, "field-format", "respelled the key"))
+        document, standing = survey.document(path), _STANDING(survey.wiki.files[path].meta)
+        made: list[Edit] = []
+        for patch in _respellings(survey, path, "field-format", "respelled the key"):
+            # Above the first section, "Status: deprecated" in capitals would retire the page that it only describes.
+            if patch.edit[0] < document.header.end and _HEADER_KEY.search(document.text, 0, document.header.end):
+                after = parse_page(path, splice(document.text[: document.header.end], [*made, patch.edit]).encode())
+                if _STANDING(after.meta) != standing:
+                    continue
+                made.append(patch.edit)
+            yield (patch,)
 
 
 def respell_headings(survey: Survey) -> Iterator[Mend]:
     """A page's headings go together, since the id of one can depend on those above it."""
     for path in survey.pages_with("heading-format"):
-        document = survey.document(path)
-        verbatim = {each.line for each in document.headings if _VERBATIM.search(document.text, each.start, each.end)}
-        respelled = _respellings(survey, path, "heading-format", "respelled the heading")
-        if patches := [each for each in respelled if document.lines.line_at(each.edit[0]) not in verbatim]:
+        document, before = survey.document(path), survey.wiki.files[path]
+        names = {each.line: loose(each.text) for each in document.headings}
+        patches = list(_respellings(survey, path, "heading-format", "respelled the heading"))
+        while patches:
             after = parse_page(path, splice(document.text, [each.edit for each in patches]).encode())
-            yield (*patches, *_follow_anchors(survey, survey.wiki.files[path], after))
+            followed, stuck = _follow_anchors(survey, before, after)
+            if not stuck:
+                yield (*patches, *followed)
+                break
+            others = [each for each in patches if names.get(document.lines.line_at(each.edit[0])) not in stuck]
+            patches = others if others != patches else []
 
 
 def _respellings(survey: Survey, path: str, rule: str, message: str) -> Iterator[Patch]:
@@ -125,27 +144,30 @@ def _respellings(survey: Survey, path: str, rule: str, message: str) -> Iterator
     for fault in survey.wiki.files[path].body.faults:
         if fault.rule == rule and fault.wrong not in ("", fault.right) and survey.is_found(rule, path, fault.line):
             start, end = document.lines.starts[fault.line - 1 : fault.line + 1]
-            # The same words may be in an HTML anchor before them.
-            line = re.sub(r"<a [^<>]*>", lambda tag: blank(tag[0]), document.text[start:end])
-            if (at := line.find(fault.wrong)) >= 0:
+            # The same words may be in code, an HTML anchor or a link's target.
+            if (at := without_markup(document.text[start : min(end, start + 2000)]).find(fault.wrong)) >= 0:
                 yield Patch(path, (start + at, start + at + len(fault.wrong), fault.right), rule, message)
 
 
-def _follow_anchors(survey: Survey, before: Page, after: Page) -> Iterator[Patch]:
-    """Respell each link that would no longer lead to its heading. A wikilink that names it by its words may still."""
+def _follow_anchors(survey: Survey, before: Page, after: Page) -> tuple[list[Patch], set[str]]:
+    """Patches that keep each link at its heading, and the names of the headings whose links cannot follow."""
     wiki, path, anchors = survey.wiki, before.path, survey.wiki.anchors
-    renamed = dict(zip(*(anchors.heading_ids(page.body.headings) for page in (before, after)), strict=False))
+    patches, stuck = [], set()
     for source in (path, *wiki.inbound.get(path, ())):
-        if any(each.anchor and each.path == path for _, each in wiki.links(source)) and survey.is_editable(source):
-            for link in survey.links(source):
-                target, by_name = wiki.resolver.resolve(source, link), link.kind in BY_NAME
-                if target.path == path and target.anchor and link.kind != "reference":
-                    was, now = (anchors.find(page, target.anchor, by_name) for page in (before, after))
-                    # In a bare folder, a heading also has the id that a code host gives it.
-                    heading = was if was in renamed or now or not was else anchors.heading_named(before, was)
-                    if heading in renamed and renamed[heading] != now:
-                        edit = with_anchor(link, renamed[heading])
-                        yield Patch(source, edit, "heading-format", "followed a respelled heading")
+        for link, target in wiki.links(source):
+            if target.path != path or not target.anchor or link.kind == "reference":
+                continue
+            was, now = (anchors.heading_at(page, target.anchor, link.kind in BY_NAME) for page in (before, after))
+            if was is None or was == now:
+                continue
+            anchor = anchors.lasting_id(after, was, like=(before, target.anchor))
+            if anchor and survey.is_editable(source) and (not link.in_frontmatter or link in survey.links(source)):
+                patches.append(
+                    Patch(source, with_anchor(link, anchor), "heading-format", "followed a respelled heading")
+                )
+            else:
+                stuck.add(loose(before.body.headings[was].text))
+    return patches, stuck
 
 
 def with_anchor(link: Link, anchor: str) -> Edit:
@@ -184,15 +206,16 @@ def unlink_dead_links(survey: Survey) -> Iterator[Mend]:
             # Without its link, a superseded page would be in use again.
             if target.problem != "missing" or link.kind == "reference" or link.rel == "superseded-by":
                 continue
-            wanted = target.candidates[0]
-            if survey.is_found("broken-link", path, link.line) and not links.moved(path, wanted):
-                edits = [relink.unlinked(survey.document(path), each) for each in links.uses(path, link)]
+            if survey.is_found("broken-link", path, link.line) and not links.moved(path, link, target):
+                edits = [relink.unlinked(survey.document(path), each) for each in relink.uses(survey.links(path), link)]
                 yield tuple(Patch(path, edit, "broken-link", "unlinked a dead link") for edit in edits)
 
 
 class _Links:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._wiki, self._suggester = survey, survey.wiki, Suggester(survey.wiki)
+        self._mentions = cache(partial(Mentions, survey.wiki))
+        self._text_before = cache(survey.wiki.history.text_before)
 
     def repointed(self, path: str, link: Link) -> Mend:
         """The file, its replacement and the anchor are mended at once, so that no step brings a finding."""
@@ -200,15 +223,14 @@ class _Links:
         target = wiki.resolver.resolve(path, link)
         if target.problem not in ("", "missing") or link.kind == "reference":
             return ()
-        if not (meant := target.path or self.moved(path, target.candidates[0])):
+        if not (meant := target.path or self.moved(path, link, target)):
             return ()
-        uses = self.uses(path, link)
-        on_purpose = any(each.historical or each.rel in _MEANS_THAT_PAGE for each in uses)
-        replacement = wiki.replacement(meant) if meant in wiki.pages and path in wiki.live and not on_purpose else None
-        to = replacement if replacement and replacement != path else meant
-        page, anchor = wiki.files.get(to), target.anchor
-        if page and anchor and not wiki.anchors.find(page, anchor, link.kind in BY_NAME):
-            anchor = wiki.anchors.heading_named(page, anchor) or (anchor if to == meant else "")
+        uses, anchor, to = relink.uses(survey.links(path), link), target.anchor, meant
+        new = wiki.replacement(meant) if meant in wiki.pages and path in wiki.live else None
+        if new and new != path and relink.may_follow(wiki, self._mentions(path), uses, anchor, meant, new):
+            to, anchor = new, relink.anchor_on(wiki, link, anchor, meant, wiki.files[new])
+        elif anchor and (page := wiki.files.get(to)) and not wiki.anchors.find(page, anchor, link.kind in BY_NAME):
+            anchor = wiki.anchors.respelled(page, anchor) or anchor
         reasons = {
             "broken-link": target.problem,
             "retired-link": to != meant,
@@ -219,34 +241,56 @@ class _Links:
             return ()
         if to == target.path and not target.via:
             return (Patch(path, with_anchor(link, anchor), rule, "respelled the anchor"),)
-        start, end, address = relink.repointed(wiki, path, link, to, keep_anchor=anchor == target.anchor)
-        edits = [(start, end, address + (f"#{encoded(anchor)}" if anchor not in ("", target.anchor) else ""))]
-        edits += [edit for each in uses for edit in relink.relabelled(wiki, each, meant, to)] if to != meant else []
+        edits = [relink.redirected(wiki, path, link, to, anchor, target.anchor)]
+        if to != meant:
+            document = survey.document(path)
+            edits += [edit for each in uses for edit in relink.relabelled(wiki, each, meant, to)]
+            # A listing's line has the old page's summary, which must not pass for the new one's.
+            if relink.is_in_listing(document, link) and (entry := relink.index_entry(path, document, link)):
+                edits = [(*entry[:2], "" if to in wiki.outbound[path] else entry_for(wiki, path, to) + "\n")]
         return tuple(Patch(path, edit, rule, f"pointed the link at {to}") for edit in edits)
 
-    def uses(self, path: str, link: Link) -> list[Link]:
-        """A definition with the references to it; any other link alone."""
-        if link.kind != "definition":
-            return [link]
-        return [each for each in self._survey.links(path) if each.target_start == link.target_start]
-
-    def moved(self, path: str, wanted: str) -> str | None:
-        """The file that a broken link means: the same but for case, or the only one of that name."""
-        wiki, place = self._wiki, self._wiki.place
-        if wanted in wiki.left_out:
+    def moved(self, path: str, link: Link, target: Target) -> str | None:
+        """The file that a dead link provably means. That another file has its name proves nothing."""
+        wiki, wanted = self._wiki, target.candidates[0]
+        if wanted in wiki.left_out or wanted in wiki.files:
             return None
-        if not (found := self._suggester.same_but_for_case(path, wanted)):
-            # A page is often named after its raw source, and every folder has an index.
-            named = [each for each in self._by_name.get(name_of(wanted), ()) if place(each).raw == place(wanted).raw]
-            named = [each for each in named if may_link(place(path), place(each))]
-            if len(named) != 1 or named == [path] or is_index(wanted) or wanted.startswith("../"):
-                return None
-            found = named[0]
-        return wiki.resolver.named(path, f"/{found}").path if found in wiki.files else found
+        found = self._suggester.same_but_for_case(path, wanted) or self._renamed(path, link, wanted)
+        if not found or not may_link(wiki.place(path), wiki.place(found)):
+            return None
+        if found in wiki.files:
+            leads_to = wiki.resolver.named(path, f"/{found}")
+            return None if leads_to.problem else leads_to.path
+        return found if found in wiki.attachments else None
+
+    def _renamed(self, path: str, link: Link, wanted: str) -> str | None:
+        """Where git says that the link's file is, after a rename of that file or of the linking page."""
+        found = {self._renamed_path(wanted)} - {None}
+        for old, rename in self._former_paths.get(path, ()):
+            # Only a link that the page had in its old place was written from there.
+            if link.target in self._text_before(rename):
+                was = self._wiki.resolver.resolve(old, link)
+                found |= {self._renamed_path(was.candidates[0]) if was.problem == "missing" else was.path} - {None}
+        name = link.target.partition("#")[0].strip()
+        if not found and link.kind in BY_NAME and not name.startswith(("/", "./", "../")):
+            found = {self._renames[old].to for old in next(filter(None, self._old_names.matches(name)), ())}
+        return found.pop() if len(found) == 1 else None
+
+    def _renamed_path(self, old: str) -> str | None:
+        spellings = (old, f"{old.removesuffix('.html')}.md", *(inside(old, name) for name in INDEX_NAMES))
+        return next((self._renames[each].to for each in spellings if each in self._renames), None)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        wiki, by_name = self._wiki, defaultdict(list)
-        for path in (*wiki.pages, *wiki.attachments, *(each for each in wiki.files if wiki.place(each).raw)):
-            by_name[name_of(path)].append(path)
-        return by_name
+    def _renames(self) -> dict[str, Rename]:
+        return self._wiki.history.renames()
+
+    @cached_property
+    def _old_names(self) -> Names:
+        return Names({}, self._renames)
+
+    @cached_property
+    def _former_paths(self) -> dict[str, list[tuple[str, Rename]]]:
+        former = defaultdict(list)
+        for old, rename in self._renames.items():
+            former[rename.to].append((old, rename))
+        return former

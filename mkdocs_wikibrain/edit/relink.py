@@ -1,15 +1,16 @@
 """Keeping links right when pages come, move or go."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..pages.fields import LIST_ITEM
-from ..pages.model import Link
+from ..pages.model import Link, Page
 from ..pages.parse import Document
 from ..pages.text import escape_markdown, splice
 from ..recall.listing import shown_names
 from ..wiki.layout import MARKDOWN_SUFFIXES, is_index, name_of
 from ..wiki.linkage import outdated
+from ..wiki.mentions import Mentions
 from ..wiki.names import without_suffix
 from ..wiki.paths import encoded, href, relative_path
 from ..wiki.resolver import BY_NAME, Target
@@ -27,6 +28,7 @@ def repointed(wiki: Wiki, source: str, link: Link, to: str, keep_anchor: bool = 
     written, mark, anchor = link.target.partition("#")
     if link.kind not in BY_NAME:
         address = f"/{encoded(to)}" if written.startswith("/") else href(source, to)
+        address += "".join(written.partition("?")[1:])
     else:
         is_file_name = written.endswith(MARKDOWN_SUFFIXES)
         full = to if is_file_name else without_suffix(to)
@@ -41,6 +43,34 @@ def repointed(wiki: Wiki, source: str, link: Link, to: str, keep_anchor: bool = 
         leads_there = (name for name in (*short, full) if wiki.resolver.named(source, name) == Target(to))
         address = next(leads_there, f"/{full}")
     return link.target_start, link.target_end, address + (mark + anchor if keep_anchor else "")
+
+
+def anchor_on(wiki: Wiki, link: Link, anchor: str, old: str, new: Page) -> str:
+    """The anchor for a link that goes to another page than it did. Empty if that page has no such part."""
+    anchors, by_name = wiki.anchors, link.kind in BY_NAME
+    if not anchor or anchors.is_positional(wiki.files[old], anchor) or anchors.is_positional(new, anchor):
+        return ""
+    return anchor if anchors.find(new, anchor, by_name) else anchors.respelled(new, anchor) or ""
+
+
+def redirected(wiki: Wiki, source: str, link: Link, to: str, anchor: str, was: str) -> Edit:
+    """`repointed`, with `anchor` in place of `was`."""
+    start, end, address = repointed(wiki, source, link, to, keep_anchor=anchor == was)
+    return start, end, address + (f"#{encoded(anchor)}" if anchor not in ("", was) else "")
+
+
+def uses(links: Iterable[Link], link: Link) -> list[Link]:
+    """A definition with the references to it; any other link alone."""
+    if link.kind not in ("definition", "reference"):
+        return [link]
+    return [each for each in links if each.target_start == link.target_start]
+
+
+def may_follow(wiki: Wiki, mentions: Mentions, links: list[Link], anchor: str, old: str, new: str) -> bool:
+    """Whether links that share a target say the same of the page that replaces it."""
+    # Without its anchor, an embed would paste in a whole page in place of a part.
+    loses_part = links[0].kind == "embed" and anchor and not anchor_on(wiki, links[0], anchor, old, wiki.files[new])
+    return not loses_part and all(mentions.kind(each, new) == "pointer" for each in links)
 
 
 def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
@@ -106,7 +136,10 @@ def index_entry(source: str, document: Document, link: Link) -> Edit | None:
     is_alone = sum(each.line == link.line for each in document.links) == 1
     leads = marker and not document.text[marker.end() : link.start].strip("*_ ") and not link.in_frontmatter
     has_more_below = re.match(r"[ \t]+\S", document.text[end : end + 20]) and marker and not marker[0][0].isspace()
-    is_list = is_index(source) or is_in_listing(document, link)
+    # A numbered step, or a sentence that only starts with the link, says more than that the page exists.
+    is_bullet = marker and not marker[0].strip()[0].isdigit()
+    is_entry = is_bullet and re.match(r"[*_ ]*(?:$|[:(–—-])", document.text[link.end : end])
+    is_list = (is_index(source) and is_entry) or is_in_listing(document, link)
     return (start, end, "") if is_list and leads and is_alone and not has_more_below else None
 
 
@@ -123,6 +156,9 @@ def marked_retired(document: Document, link: Link) -> Edit:
             else " <!-- wikibrain-disable-line retired-link -->"
         )
         return at, at, comment
+    if any(heading.line == link.line for heading in document.headings):
+        # More words would change the heading's anchor.
+        return link.end, link.end, "<!-- wikibrain-disable-line retired-link -->"
     return link.end, link.end, " (retired)"
 
 

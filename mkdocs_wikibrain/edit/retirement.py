@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from ..pages.parse import Document
 from ..pages.text import one_line
 from ..recall.listing import shown_names
 from ..wiki.layout import folder_of, inside, is_index, name_of
+from ..wiki.mentions import Mentions
 from ..wiki.names import without_suffix
 from ..wiki.paths import markdown_link, relative_path
 from ..wiki.resolver import Target
@@ -105,10 +107,10 @@ def deprecate(changes: Changeset, operation: Deprecate) -> Deprecate:
     # A client's index stays where it is: there its status retires the whole folder.
     if not (place.client and place.top and is_index(path)):
         _relocate(changes, moves := _into_archive(wiki, path))
-    archived = moves[path]
+    archived, mentions = moves[path], cache(partial(Mentions, changes.wiki))
 
     def mark(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
-        if not link.historical and link.rel not in ("supersedes", "source") and link.kind != "definition":
+        if link.kind != "definition" and mentions(source).kind(link, None) != "citation":
             yield relink.index_entry(source, document, link) or relink.marked_retired(document, link)
 
     relink.rewrite_links_to(changes, set(moves.values()) & changes.wiki.pages.keys(), mark)
@@ -145,21 +147,21 @@ def supersede(changes: Changeset, operation: Supersede) -> Supersede:
     if replacement := wiki.replacement(old):
         raise ConflictError(f"{old} is superseded already, by {replacement}")
 
+    mentions = cache(partial(Mentions, wiki))
+
     def repoint(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
-        if source == new or link.historical or link.rel in ("supersedes", "source"):
+        if source == new or mentions(source).kind(link, new) == "citation":
             return
         # A listing's line has the old page's summary, which must not pass for the new one's.
         is_spare = new in wiki.outbound[source] or relink.is_in_listing(document, link)
         if is_spare and (entry := relink.index_entry(source, document, link)):
             yield entry
-        elif link.rel == "contradicts":
-            yield relink.marked_retired(document, link)
-        else:
+        elif relink.may_follow(wiki, mentions(source), relink.uses(document.links, link), target.anchor, old, new):
             yield from relink.relabelled(wiki, link, old, new)
-            keeps_anchor = bool(
-                target.anchor and wiki.anchors.find(wiki.files[new], target.anchor, link.kind == "wiki")
-            )
-            yield relink.repointed(wiki, source, link, new, keeps_anchor)
+            anchor = relink.anchor_on(wiki, link, target.anchor, old, wiki.files[new])
+            yield relink.redirected(wiki, source, link, new, anchor, target.anchor)
+        elif link.kind != "definition":
+            yield relink.marked_retired(document, link)
 
     relink.rewrite_links_to(changes, {old}, repoint)
     text = set_key(set_key(changes.text(old), "status", "superseded"), "superseded_by", f"[[{without_suffix(new)}]]")

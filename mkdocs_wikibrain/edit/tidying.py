@@ -13,7 +13,6 @@ from ..pages.text import splice
 from ..recall.listing import shown_names
 from ..wiki.layout import folder_of, is_index
 from ..wiki.names import loose
-from ..wiki.resolver import BY_NAME
 from ..wiki.rewrite import Edit
 from ..wiki.wiki import Wiki
 from . import relink
@@ -128,8 +127,8 @@ def _merge(survey: Survey, original: str, copies: list[str]) -> Mend:
     for source in filter(survey.is_editable, sorted({each for copy in copies for each in wiki.inbound.get(copy, ())})):
         for link in survey.links(source):
             if (target := wiki.resolver.resolve(source, link)).path in copies and link.kind != "reference":
-                keeps = bool(target.anchor and wiki.anchors.find(after, target.anchor, link.kind in BY_NAME))
-                edit = relink.repointed(wiki, source, link, original, keeps)
+                anchor = relink.anchor_on(wiki, link, target.anchor, target.path, after)
+                edit = relink.redirected(wiki, source, link, original, anchor, target.anchor)
                 patches.append(Patch(source, edit, rule, f"pointed the link at {original}"))
     return tuple(patches)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from ..settings.model import FailOn, Level
-from ..state.baseline import Key, read_baseline, write_baseline
+from ..state.baseline import Key, read_baseline, without_advice, write_baseline
 from ..wiki.wiki import Wiki
 from ..wiki.workers import collector_paused
 from .finding import Finding, LintReport, Summary
@@ -90,4 +90,5 @@ def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Leve
                 and level != "off"
                 and not (path in opting_out and opting_out[path].opts_out(name, line))
             ):
-                yield Finding(name, level, path, line, problem.message), problem.about or problem.message
+                about = without_advice(name, problem.about or problem.message)
+                yield Finding(name, level, path, line, problem.message), about

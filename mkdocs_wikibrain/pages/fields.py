@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from .capitals import capitals as capitals
+from .capitals import is_in_capitals, is_plain, markdown_capitals
 from .model import Fault, Heading
 from .structure import OPAQUE, Structure
-from .text import CJK, MARKS, LineIndex, mark_of, one_line
+from .text import CJK, LineIndex, mark_of, one_line
 
 FIELD = re.compile(r"([A-Z][A-Z0-9_]*):(?:[ \t]+(.*)|$)")
 BOLD_FIELD = re.compile(r"\*\*([^*:\n]{1,40})(?:\*\*:|:\*\*)[ \t]*")
@@ -26,28 +28,28 @@ _NEAR_FIELD = re.compile(r"(\*\*)?([A-Za-z][\w-]+(?: [A-Za-z]+)?)(?:\*\*)?( ?[:ï
 _PITFALL_FIELD = re.compile(r"\n[ \t]*+(?:[-*+][ \t]++)?(PITFALL|IMPACT|FIX):(?=\s|$)[ \t]*(.*)")
 _SEGMENT = r"(?:[^\s:{<]|\{[^{}]*\}|<[^<>]*>)+"
 _HEADING_FORM = re.compile(rf"{_SEGMENT}(?::(?:{_SEGMENT}|(?: {_SEGMENT})+))*")
+_HEADING_MARKS = re.compile(r"^#+ *| #+$|\n[ >]*[-=]+$")
+# Content-Type, max_connections and MaxRetries are names in some other system, which capitals would misspell.
+_FOREIGN_NAME = re.compile(r"-|^[a-z].*_|[a-z][A-Z]")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|<[^<>]*>")
 _ANY_LINK = re.compile(r"!?\[\[[^\[\]]*\]\]|!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|https?://\S+|<[^<>]*>|rel:\S+")
 _WORD = re.compile(rf"[{CJK}]{{1,3}}|[^\W\d_{CJK}]+")
 
 
-def capitals(words: str) -> str:
-    """`Redis: connection pooling` as a heading or a key of the format: `REDIS:CONNECTION_POOLING`."""
-    segments = [re.sub(rf"(?:[^\w{MARKS}+#]|_)+", "_", segment).strip("_").upper() for segment in words.split(":")]
-    return ":".join(filter(None, segments))
-
-
-def heading_faults(headings: tuple[Heading, ...]) -> Iterator[Fault]:
+def heading_faults(headings: tuple[Heading, ...], page: str = "") -> Iterator[Fault]:
     for index, heading in enumerate(headings):
-        if index == 0 and heading.level == 1:
-            continue
         text = heading.text
         bare = _PLACEHOLDER.sub("", text) if "{" in text or "<" in text else text
-        if bare != bare.upper() or not _HEADING_FORM.fullmatch(text):
-            right = capitals(text) if len(text) <= 200 else ""
-            advice = f"; write {'#' * heading.level} {right}" if right else ""
-            message = f'heading "{one_line(text, 80)}" is not segments in capitals joined by colons{advice}'
-            yield Fault("heading-format", heading.line, message, text if bare == text and right else "", right)
+        if (index == 0 and heading.level == 1) or (bare == bare.upper() and _HEADING_FORM.fullmatch(text)):
+            continue
+        source = _HEADING_MARKS.sub("", page[heading.start : heading.end].strip()[:2000]) or text[:2000]
+        if text and is_in_capitals(source):
+            continue
+        right = markdown_capitals(source) if len(source) <= 200 else ""
+        advice = f"; write {'#' * heading.level} {right}" if right else ""
+        message = f'heading "{one_line(text, 80)}" is not segments in capitals joined by colons{advice}'
+        fix = (text, capitals(text)) if len(text) <= 200 and is_plain(text) else ("", "")
+        yield Fault("heading-format", heading.line, message, *fix)
 
 
 def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range) -> Iterator[Fault]:
@@ -56,6 +58,7 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
         if block.kind != "Paragraph":
             continue
         after_field = has_prose = False
+        above = ""
         paragraph = structure.prose[block.start : block.end].rstrip("\n").split("\n")
         are_fields = list(map(FIELD.match, paragraph))
         if all(are_fields):
@@ -67,7 +70,10 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
                 continue
             is_bold_header = number in header_lines and line.startswith("**")
             only_binding = is_bold_header or (has_prose and not after_field)
-            if near_miss := _near_miss(line, number, has_fields, only_binding):
+            # A sentence that wraps just before "rule:" states no rule.
+            is_wrapped = has_prose and not after_field and line[:1].islower() and above.rstrip()[-1:] not in ".!?:"
+            above = line
+            if not is_wrapped and (near_miss := _near_miss(line, number, has_fields, only_binding)):
                 after_field = True
                 yield near_miss
             elif is_bold_header:
@@ -82,7 +88,8 @@ def _near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -
     if not (found := _NEAR_FIELD.match(line)):
         return None
     bold, key, colon, gap, following = found.groups()
-    proper, wrong, value = capitals(key), line[: found.start(5)], line[found.start(5) :].rstrip()
+    proper = re.sub(r"[-_ ]+", "_", key).strip("_").upper()
+    wrong, value = line[: found.start(5)], line[found.start(5) :].rstrip()
     spaced = bool(gap or not following)
     if only_binding or proper in FORMAT_KEYS:
         is_miss = not only_binding or proper in _BINDING_KEYS
@@ -96,9 +103,24 @@ def _near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -
         is_miss = is_key and (among_fields or gives_value or "_" in key)
     if not is_miss or not key.isascii():
         return None
+    subject, mark = f'"{one_line(wrong, 80)}" is not quite a field', mark_of(value[:40])
+    # `status:open` and `IMAGE:latest` may be single terms, which a space would split.
+    is_term = (
+        not spaced and colon == ":" and not bold and (proper not in FORMAT_KEYS or key.islower() or following in ":/")
+    )
+    if is_term or (proper not in FORMAT_KEYS and _FOREIGN_NAME.search(key)):
+        message = (
+            f'{subject}; if it is a name or a term, put it in backticks, and otherwise write "{one_line(proper, 80)}: "'
+        )
+        return Fault("field-format", number, message, mark=mark)
     right = f"{proper}: " if following else f"{proper}:"
-    message = f'"{one_line(wrong, 80)}" is not quite a field; write "{one_line(proper, 80)}{right[len(proper) :]}"'
-    return Fault("field-format", number, message, wrong, right, mark_of(value[:40]))
+    message = f'{subject}; write "{one_line(proper, 80)}{right[len(proper) :]}"'
+    if proper in ("STATUS", "AGENTS", "SCOPE"):
+        message += f", which above the first section sets the page's own {proper.lower()}"
+    if wrong.count("**") == 1:
+        # The bold text goes on into the value.
+        right += "**"
+    return Fault("field-format", number, message, wrong, right, mark)
 
 
 def _is_prose(line: str, after_field: bool) -> bool:

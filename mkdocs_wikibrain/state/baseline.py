@@ -1,5 +1,6 @@
 """The findings that an old wiki has accepted for now."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from .files import read_record, record_bytes, write_atomically
 
 # (path, rule, what the finding is about). No line number, so that lines can move.
 Key = tuple[str, str, str]
+_ADVICE = re.compile(r"(joined by colons|not quite a field|not lowercase-hyphenated); .*?( \[[0-9a-f]{4}\])?$")
 
 
 class _Accepted(Struct):
@@ -25,7 +27,15 @@ class _Baseline(Struct):
 
 def read_baseline(path: Path) -> Counter[Key]:
     findings = read_record(path, _Baseline).findings if path.is_file() else []
-    return Counter({(each.path, each.rule, each.about): each.count for each in findings})
+    keys: Counter[Key] = Counter()
+    for each in findings:
+        keys[each.path, each.rule, without_advice(each.rule, each.about)] += each.count
+    return keys
+
+
+def without_advice(rule: str, about: str) -> str:
+    """A finding stays accepted when the spelling that its message advises changes."""
+    return _ADVICE.sub(r"\1\2", about) if rule.endswith("-format") else about
 
 
 def baseline_bytes(keys: Counter[Key]) -> bytes:

@@ -1,24 +1,64 @@
-"""Dates from git, for pages that state none. A file's own time is never used: a checkout resets it."""
+"""Renames from git, and dates for pages that state none. A file's own time is never used: a checkout resets it."""
 
 import datetime
 import os
 import re
 from functools import cached_property
+from typing import NamedTuple
 
 from ..settings.project import Project
 from ..state.cache import read_cache, write_cache
+
+_CHANGES = ("--raw", "--no-abbrev", "--find-renames", "--diff-filter=ADR", "--relative", "-z")
+_CHANGE = re.compile(r":\d+ \d+ (\w+) \w+ (?:([AD])\0([^\0]+)|R\d+\0([^\0]+)\0([^\0]+))\0")
+
+
+class Rename(NamedTuple):
+    # Where the file is now, however many times it has moved since.
+    to: str
+    # Git's id for what it held under the old path.
+    blob: str
 
 
 class History:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._head: str | None = None
+        self._committed: dict[str, str] = {}
 
     def last_commit(self, path: str) -> datetime.date | None:
         return self._dates.get(path)
 
     def first_commits(self) -> dict[str, datetime.date]:
         return self._read_log("--reverse") if self._read_head() else {}
+
+    def renames(self) -> dict[str, Rename]:
+        """By old path: the files that were renamed, in a commit or in the index, and not deleted afterwards."""
+        if not (head := self._git("rev-parse", "HEAD")):
+            return {}
+        if head not in self._committed:
+            order = ("--reverse", "--topo-order", "--format=", "--no-show-signature")
+            self._committed = {head: self._git("log", *order, *_CHANGES, "--", ".")}
+        staged = self._git("diff", "--cached", *_CHANGES, "--", ".")
+        # For each file, the paths that it has had; and for each of those, the last file to leave it.
+        former: dict[str, list[str]] = {}
+        renames: dict[str, Rename] = {}
+        for blob, kind, path, old, new in _CHANGE.findall(self._committed[head] + staged):
+            renames.pop(path or new, None)
+            if kind != "A":
+                names = [
+                    name
+                    for name in former.pop(path or old, ())
+                    if name in renames and renames[name].to == (path or old)
+                ]
+                moved = {name: Rename(new, renames.pop(name).blob) for name in dict.fromkeys(names)}
+                if new:
+                    renames |= moved | {old: Rename(new, blob)}
+                    former[new] = [*moved, old]
+        return renames
+
+    def text_before(self, rename: Rename) -> str:
+        return self._git("cat-file", "blob", rename.blob)
 
     def is_up_to_date(self) -> bool:
         return self._head is None or self._head == self._read_head()
@@ -60,6 +100,8 @@ class History:
 
         # Git sets these for its hooks, and with them it would take the docs folder for the repository's root.
         environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
+        # A partial clone would go to the network for the files that it compares.
+        environment["GIT_NO_LAZY_FETCH"] = "1"
         try:
             done = subprocess.run(
                 ["git", *arguments], cwd=self._project.docs_dir, env=environment, capture_output=True, check=True

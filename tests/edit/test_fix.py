@@ -16,10 +16,7 @@ SAFE = {
         {"a.md": "[s](Setup.md) `[s](Setup.md)`\n", "setup.md": ""},
         {"a.md": "[s](setup.md) `[s](Setup.md)`\n"},
     ),
-    "moved by hand": (
-        {"a.md": "[s](setup.md#GO) [r][x]\n\n[x]: setup.md\n", "ops/setup.md": "## GO\n"},
-        {"a.md": "[s](ops/setup.md#go) [r][x]\n\n[x]: ops/setup.md\n"},
-    ),
+    "a namesake in another folder": ({"postgres/a.md": "[r](restore.md)\n", "mysql/restore.md": ""}, {}),
     "moved, with two candidates": ({"a.md": "[s](setup.md)\n", "x/setup.md": "", "y/setup.md": ""}, {}),
     "moved into a client's folder": ({"a.md": "[s](setup.md)\n", "clients/acme/setup.md": ""}, {}),
     "a near miss": ({"a.md": "[s](setpu.md)\n", "setup.md": ""}, {}),
@@ -50,7 +47,7 @@ SAFE = {
     ),
     "a wikilink that names a heading by its punctuation": (
         {"a.md": "## Node / Full node\n", "b.md": "[[a#Node / Full node]]\n"},
-        {"a.md": "## NODE_FULL_NODE\n", "b.md": "[[a#node_full_node]]\n"},
+        {"a.md": "## NODE / FULL_NODE\n"},
     ),
     "headings with code, vowel signs or an HTML anchor": (
         {"a.md": '## Run `make`\n\n## हिन्दी guide\n\n## <a name="use"></a>use\n'},

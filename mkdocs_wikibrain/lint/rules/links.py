@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from ...pages.model import Link, Page
 from ...pages.text import first_few, one_line
-from ...wiki.layout import name_of
+from ...wiki.layout import folder_of, name_of
+from ...wiki.mentions import Mentions
 from ...wiki.names import loose, without_suffix
 from ...wiki.paths import relative_path
 from ...wiki.resolver import BY_NAME, Target
@@ -77,6 +78,8 @@ def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             by_name = link.kind in ("wiki", "embed")
             right = f"[[{without_suffix(nearest)}]]" if by_name else f'"{relative_path(path, nearest)}"'
             message = f"does not exist; did you mean {right}?"
+            if not by_name and folder_of(nearest).lower() != folder_of(wanted.replace("\\", "/")).lower():
+                message += " It is in another folder, and may be about something else"
         else:
             message = "is outside the docs folder" if wanted.startswith("../") else "does not exist"
         yield Problem(path, link.line, f"{shown(link)} {message}", shown(link))
@@ -102,9 +105,15 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ## ROLLBACK
     """
     for path, link, page, anchor in missing_anchors(wiki, pages):
-        nearest = wiki.anchors.heading_named(page, anchor) or _nearest_id(anchor, wiki.anchors.ids(page))
+        named = wiki.anchors.respelled(page, anchor) or wiki.anchors.heading_named(page, anchor)
+        nearest = named or _nearest_id(anchor, wiki.anchors.ids(page))
         where = "this page" if page.path == path else page.path
         advice = f'; did you mean "#{one_line(nearest, 200)}"?' if nearest else ""
+        if wiki.anchors.is_positional(page, nearest):
+            advice = (
+                "; the heading's id depends on its position, so give it one of its own, or set toc's slugify"
+                * bool(named)
+            )
         yield Problem(path, link.line, f"{shown(link)}: {where} has no such anchor{advice}", shown(link), page.path)
 
 
@@ -185,7 +194,8 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link from a page in use to one that is superseded, deprecated or archived.
 
     It leads an agent to knowledge that no longer holds. To cite a retired page on purpose, follow the link
-    with `(retired)` or strike it through. A page may link freely to what it replaces.
+    with `(retired)` or strike it through. A page may link freely to what it replaces. A footnote, a list of sources
+    and words such as "superseded by" or "formerly" also show that the link is meant.
 
     Bad:
         ==> development/cron.md
@@ -206,6 +216,7 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     for path, link, retired in retired_links(wiki, pages):
         if replacement := wiki.replacement(retired):
             message = f"{shown(link)} is superseded; link to {replacement} instead"
+            message += ', or follow it with "(retired)" if that very page is meant'
         else:
             message = f'{shown(link)} is {wiki.status(retired)}; remove the link, or follow it with "(retired)"'
         yield Problem(path, link.line, message, shown(link))
@@ -214,13 +225,11 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
     retired = {path for path in wiki.pages.keys() - wiki.live.keys() if wiki.is_retired(path)}
     for path in [page.path for page in pages if not retired.isdisjoint(wiki.linkage[page.path].to)] if retired else ():
-        for link, target in wiki.links(path):
+        place, mentions = wiki.place(path), Mentions(wiki, path)
+        for link, target in wiki.links(path) if path in wiki.live and not (place.roster or place.transcript) else ():
             if target.path in retired and not target.problem and link.kind != "definition":
-                on_purpose = (
-                    link.historical or link.rel in ("supersedes", "source") or wiki.replacement(target.path) == path
-                )
-                place = wiki.place(path)
-                if path in wiki.live and not (on_purpose or place.roster or place.transcript):
+                replacement = wiki.replacement(target.path)
+                if replacement != path and mentions.kind(link, replacement) != "citation":
                     yield path, link, target.path
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
-from ...pages.text import MARKS, one_line
+from ...pages.text import one_line
 from ...wiki.layout import folder_of, inside, is_index
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from .text import noted
 
-_TAG = re.compile(rf"(?:[^\W_]|[{MARKS}])+(?:[-.](?:[^\W_]|[{MARKS}])+)*")
+# What only parts two words. Any other sign is part of the tag, as in `.net`, `-1`, `>5%` and `16:9`.
+_TAG_GAP = re.compile(r"""(?:[\s_;"'`()\[\]{}|\\–—]|(?<!\d)[,:]|[,:](?!\d)|\.(?!\w)|-(?!\d)|(?<=\w)-)+""")
 
 
 def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -99,8 +100,9 @@ def url_collision(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
 
 def tidy_tag(tag: str) -> str:
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "-", tag).replace("+", "p").replace("#", "-sharp")
-    return "-".join(_TAG.findall(spaced.lower()))
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "-", tag).lower()
+    spelled = re.sub(r"\b([cf])#", r"\1-sharp ", re.sub(r"\bc\+\+", "cpp", spaced))
+    return "-".join(filter(None, _TAG_GAP.split(spelled))) if re.search(r"\w", spelled) else ""
 
 
 def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:

@@ -170,7 +170,7 @@
       [a](#a_bc) [a](#same) [a](#same_1) [a](#_1) [a](#tight) [a](#code-and-a-link-here) [a](#old) [a](#new)
       [a](#备份)
       [a](#same-1)
-  findings: ['a.md:12 broken-anchor: did you mean "#_1"?', "a.md:13 broken-anchor"]
+  findings: ['a.md:12 broken-anchor: depends on its position', "a.md:13 broken-anchor"]
 
 - title: attribute lists set ids
   config: "markdown_extensions: [attr_list]\n"

@@ -1,0 +1,83 @@
+"""Headings in the format's capitals. Only the case of plain words and the spaces between them may change."""
+
+import re
+
+from .text import MARKS
+
+_CODE = r"(?<!`)(?P<fence>`+)(?!`).+?(?P=fence)(?!`)"
+_MARKUP = re.compile(
+    rf"""{_CODE} | \[\[[^\[\]]*\]\] | \[\^[^\[\]]*\] | \]\([^()]*\) | \]\[[^\[\]]*\]
+       | (?<!\\)\[[^\[\]]*\](?:\[\]|(?![(\[])) | <[A-Za-z/!][^<>]*> | \{{+[^{{}}]*\}}+ | &\#?\w+; | (?<!\w):[a-z0-9_+-]+:(?!\w) | https?://\S+
+       | \$[^\s$](?:[^$]*[^\s$])?\$ | (?<!\w)_[^_]+_(?!\w)""",
+    re.X,
+)
+# Stands in for a span of markup while the words around it are respelled.
+_HELD = "\0"
+_TOKEN = re.compile(rf"[^ {_HELD}]+")
+_PUNCTUATED = re.compile(r"""((?:\\?[(\["'“‘«¿¡]|\*+|~~)*)(.*?)((?:\\?[)"'”’»,;:.?!]|\*+|~~)*)""")
+_PART = rf"(?:[^\W_]|[{MARKS}])+"
+_WORD = re.compile(rf"{_PART}(?:(?:\\?[-_]|['’/&:，、：]|\\?\.(?=\d)){_PART})*[+#]*")
+# maxRetries, ValueError, max_size, api/users, 5ms, and a Greek letter as a symbol.
+_NAME = re.compile(
+    r"^[a-z]+[A-Z]|[a-z][A-Z][a-z]|^[a-z][a-z\d]*\\?[_/:](?!or$)|(?<![^\W_])\d+(?!st|nd|rd|th)[^\W\d_]|^[α-ω]$"
+)
+_UNIT = re.compile(r"[pnumkKMGT]?i?(?:[sbBmgWVAlL]|Hz|Wh|bits?|bps)(?:/\w+)?|[hd]")
+_OPERATOR = re.compile(r"[<>=^≤≥≠±×]|(?<!\S)[+*](?!\S)")
+_PLAIN = re.compile(r"""(?:[\w ,;:.?!'’"“”«»()/&，、：？（）–—]|(?<=[\w ])-(?!\d)|(?<=\w)[-+#]+)+""")
+
+
+def capitals(words: str) -> str:
+    """Plain text as a heading: `Redis: pool size` is `REDIS:POOL_SIZE`, and `Exit code -1` is `EXIT_CODE -1`."""
+    return _respell(words, re.compile(_CODE))
+
+
+def markdown_capitals(source: str) -> str:
+    """The same for a heading's Markdown, whose links, tags and placeholders stay as they are."""
+    return _respell(source, _MARKUP)
+
+
+def is_in_capitals(source: str) -> bool:
+    bare = _MARKUP.sub(_HELD, source)
+    return bare == bare.upper() and not re.search(r"[^\W_] +[^\W_]", bare)
+
+
+def is_plain(text: str) -> bool:
+    """Whether it has only words and a sentence's punctuation, so that nobody need check its capitals."""
+    return bool(_PLAIN.fullmatch(text)) and "`" not in capitals(text)
+
+
+def without_markup(source: str) -> str:
+    """The same length, with code, tags and the targets of links blanked."""
+    return _MARKUP.sub(lambda found: _HELD * len(found[0]), source)
+
+
+def _respell(text: str, markup: re.Pattern[str]) -> str:
+    text = " ".join(text.replace(_HELD, " ").split())
+    held = (found[0] for found in markup.finditer(text))
+    bare = markup.sub(_HELD, text)
+    is_formula = bool(_OPERATOR.search(bare))
+
+    def respell_token(token: re.Match[str]) -> str:
+        parts = _PUNCTUATED.fullmatch(token[0])
+        assert parts  # every part of it is optional
+        before, word, after = parts.groups()
+        follows_number = bare[max(0, token.start() - 2) : token.start()].rstrip().isdigit()
+        # "ß".upper() is "SS", which can spell another word.
+        upper = word.replace("ß", "ẞ").upper()
+        is_word = (
+            _WORD.fullmatch(word)
+            and upper.lower() == word.lower()
+            and not _NAME.search(word)
+            and not (follows_number and word != "a" and _UNIT.fullmatch(word))
+            and not (is_formula and len(word) == 1)
+        )
+        if is_word or (upper == word and not re.search(r"<\S|[\]{`]", word)):
+            return before + upper + after
+        if after.startswith(")") and "(" in word:
+            word, after = f"{word})", after[1:]
+        word = re.sub(r"\\([-_.()*+#!])", r"\1", word) if markup is _MARKUP else word
+        return before + (f"`` {word} ``" if "`" in word else f"`{word}`") + after
+
+    joined = re.sub(r"(?<=[^\W_]) (?=[^\W_])", "_", _TOKEN.sub(respell_token, bare))
+    joined = re.sub(r"(?<=[^\W_]) ?:(?: (?=[^\W\d_])|$)", lambda colon: ":" * (colon.end() < len(joined)), joined)
+    return re.sub(_HELD, lambda _: next(held), joined)
