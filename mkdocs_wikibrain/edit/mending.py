@@ -242,8 +242,8 @@ class _Links:
         if to == target.path and not target.via:
             return (Patch(path, with_anchor(link, anchor), rule, "respelled the anchor"),)
         edits = [relink.redirected(wiki, path, link, to, anchor, target.anchor)]
+        edits += relink.kept_words(document := survey.document(path), link)
         if to != meant:
-            document = survey.document(path)
             edits += [edit for each in uses for edit in relink.relabelled(wiki, each, meant, to)]
             # A listing's line has the old page's summary, which must not pass for the new one's.
             if relink.is_in_listing(document, link) and (entry := relink.index_entry(path, document, link)):

@@ -45,6 +45,12 @@ def repointed(wiki: Wiki, source: str, link: Link, to: str, keep_anchor: bool = 
     return link.target_start, link.target_end, address + (mark + anchor if keep_anchor else "")
 
 
+def kept_words(document: Document, link: Link) -> Iterator[Edit]:
+    """A bare wikilink in a heading gets its old name as its label, so that the heading keeps its anchor."""
+    if link.kind == "wiki" and not link.label and any(heading.line == link.line for heading in document.headings):
+        yield link.target_end, link.end - 2, f"|{link.target}"
+
+
 def anchor_on(wiki: Wiki, link: Link, anchor: str, old: str, new: Page) -> str:
     """The anchor for a link that goes to another page than it did. Empty if that page has no such part."""
     anchors, by_name = wiki.anchors, link.kind in BY_NAME
@@ -100,7 +106,9 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
         if is_old and not after.place(path).record and any(wanted(path, *pair) for pair in after.links(path)):
             document = Document(changes.text(path))
             links = [(link, after.resolver.resolve(path, link)) for link in document.links if link.kind != "reference"]
-            edits = [repointed(after, path, link, to) for link, now in links if (to := wanted(path, link, now))]
+            astray = [(link, to) for link, now in links if (to := wanted(path, link, now))]
+            edits = [repointed(after, path, link, to) for link, to in astray]
+            edits += [edit for link, _ in astray for edit in kept_words(document, link)]
             edited[path] = splice(document.text, edits)
     for path, text in edited.items():
         changes.put(path, text)

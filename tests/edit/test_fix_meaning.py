@@ -170,7 +170,7 @@ def test_retiring_a_page_leaves_citations_and_marks_what_is_unclear(operation, m
     else:
         Brain.open(root).deprecate("old", "why")
     assert [each.replace("archive/", "") for each in bodies(root, pages, CITATIONS)] == CITATIONS
-    assert all("[[old" in each and "retired" in each for each in bodies(root, pages, UNCLEAR))
+    assert all(re.search(r"old(#PART)?]].*retired", each) for each in bodies(root, pages, UNCLEAR))
     assert support.findings(root, "retired-link") == []
 
 
@@ -181,10 +181,11 @@ def test_a_positional_anchor_is_not_carried_to_the_replacement(make_wiki):
 
 
 def test_deprecating_keeps_an_indexs_steps_and_anchors(make_wiki):
-    index = "# Home\n\n1. [[old]]\n2. Restart\n\n## Run [[old]]\n\n- [[old]] must run first\n- [[old]]: a job\n\n[x](#run-old)\n"
+    index = "# Home\n\n1. [[old]]\n2. Restart\n\n## Run [[old]]\n\n- [[old]] must run first\n"
+    index += "- [[old]]: a job\n\n[x](#run-old)\n"
     root = make_wiki({"index.md": index, "old.md": "# old\n"}, preset="open")
     Brain.open(root).deprecate("old", "why")
-    unmarked = re.sub(r" \(retired\)|<!--.*-->", "", text(root, "index.md"))
+    unmarked = re.sub(r" \(retired\)|<!--.*-->|archive/(old\|)?", "", text(root, "index.md"))
     assert (unmarked, support.findings(root)) == (index.replace("- [[old]]: a job\n", ""), [])
 
 
