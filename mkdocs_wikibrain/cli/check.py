@@ -13,7 +13,7 @@ from ..lint.finding import LintReport
 from ..lint.formats import as_annotations, as_line, as_summary, counted, shortened
 from ..lint.table import RULES
 from ..pages.text import one_line
-from .common import emit, format_option, shown_path, warn, wiki_options, with_brain
+from .common import emit, format_option, shown_path, styled, warn, wiki_options, with_brain
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": None}
 
@@ -66,7 +66,7 @@ def report_lines(report: LintReport, docs_dir: Path, output: str = "text", show_
     if output == "github":
         yield from as_annotations(shown, docs_dir)
     else:
-        yield from (click.style(as_line(each, docs_dir), fg=_COLOURS[each.severity]) for each in shown)
+        yield from (styled(as_line(each, docs_dir), fg=_COLOURS[each.severity]) for each in shown)
     yield from remainders
     yield as_summary(report.summary)
 

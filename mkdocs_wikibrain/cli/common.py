@@ -1,6 +1,7 @@
 """What the commands share: their options, opening the wiki, and printing."""
 
 import functools
+import json
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -10,7 +11,7 @@ import msgspec
 
 from ..brain import Brain
 from ..errors import WikibrainError
-from ..pages.text import MAX_PAGE_BYTES, UnreadableError, decode, one_line
+from ..pages.text import MAX_PAGE_BYTES, UnreadableError, decode, one_line, printable
 from ..settings.presets import PRESETS
 from ..wiki.workers import on_progress
 
@@ -82,13 +83,27 @@ def _show_progress(label: str, done: int, total: int) -> None:
     click.echo(f"\r\x1b[K{bar if done < total else ''}", nl=False, err=True)
 
 
+class Styled(str):
+    """A line whose only escape codes are those of `styled`."""
+
+
+def styled(text: str, rest: str = "", **style: Any) -> Styled:
+    return Styled(click.style(printable(text), **style) + printable(rest))
+
+
+def _as_json(result: Any) -> str:
+    text = msgspec.json.encode(result).decode()
+    # JSON has to escape only the lower control characters; a terminal obeys the upper ones too.
+    return text if printable(text) == text else json.dumps(json.loads(text), separators=(",", ":"))
+
+
 def emit(output: str, result: Any, lines: Iterable[str]) -> None:
-    """The result as JSON, or else the lines."""
+    """The result as JSON, or else the lines. Escape codes in either are written out."""
     if output == "json":
-        sys.stdout.write(msgspec.json.encode(result).decode() + "\n")
-    elif text := "\n".join(lines):
+        sys.stdout.write(_as_json(result) + "\n")
+    elif text := "\n".join(line if isinstance(line, Styled) else printable(line) for line in lines):
         click.echo(text)
 
 
 def warn(message: str) -> None:
-    click.echo(f"wikibrain: {message}", err=True)
+    click.echo(f"wikibrain: {printable(message)}", err=True)

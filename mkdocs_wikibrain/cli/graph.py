@@ -5,6 +5,7 @@ import sys
 import click
 
 from ..brain import Brain
+from ..pages.text import printable
 from .common import emit, scope_options, with_brain
 
 
@@ -21,4 +22,4 @@ def graph(brain: Brain, output: str, all_clients: bool, agent: str | None, clien
     if output == "json":
         emit(output, found, ())
     else:
-        sys.stdout.write(found.as_graphml() if output == "graphml" else found.as_mermaid())
+        sys.stdout.write(printable(found.as_graphml() if output == "graphml" else found.as_mermaid()))

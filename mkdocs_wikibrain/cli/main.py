@@ -128,5 +128,7 @@ def _run() -> int:
 
 
 def _refuse(message: str) -> int:
-    click.echo(f"wikibrain: {message}", err=True)
+    from ..pages.text import printable
+
+    click.echo(f"wikibrain: {printable(message)}", err=True)
     return 2

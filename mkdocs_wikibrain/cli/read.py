@@ -9,7 +9,7 @@ import msgspec
 from ..brain import Brain
 from ..pages.text import one_line
 from ..recall.search import Hit
-from .common import Command, emit, format_option, read_input, scope_options, shown_path, warn, with_brain
+from .common import Command, emit, format_option, read_input, scope_options, shown_path, styled, warn, with_brain
 
 
 def _filter_options(command: Command) -> Command:
@@ -79,7 +79,7 @@ def search(
 
 def _hit_lines(brain: Brain, hit: Hit) -> Iterator[str]:
     notes = [f"score {hit.score:g}", *["stale"] * hit.stale, *([f"replaces {hit.replaces}"] if hit.replaces else [])]
-    yield f"{click.style(shown_path(brain, hit.path), bold=True)}  {one_line(hit.title)}  ({', '.join(notes)})"
+    yield styled(shown_path(brain, hit.path), f"  {one_line(hit.title)}  ({', '.join(notes)})", bold=True)
     yield from [f"{each.line:>6}: {each.text}" for each in hit.lines] or [f"{'':8}{hit.snippet}"]
 
 

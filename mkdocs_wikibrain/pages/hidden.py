@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from .conflicts import Span, find_conflicts
 from .headings import placeholder_tags
@@ -10,6 +9,8 @@ from .invisible import find_invisible
 from .structure import OPAQUE, Structure, mask, read_structure
 from .styles import hides, hiding_selectors
 from .text import splice, without_invisible
+
+CONFLICT_NOTE = "(A passage is left out here until its merge conflict is resolved.)"
 
 _NEVER_SHOWN = frozenset("script style template noscript noembed noframes datalist head title meta rp".split())  # noqa: SIM905
 # The element is shown, and what it holds is only for browsers that lack it.
@@ -37,32 +38,27 @@ _INLINE_ELEMENT = re.compile(
     rf"(?:!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|(\*{{1,3}}|_{{1,3}}|==|~~|\^\^)(?:(?!\1).)+\1|{OPAQUE}+)\Z", re.S
 )
 _BLOCK_START = re.compile(r"\n[ \t>]*\n|\n(?=[ \t>]*(?:[-*+]|\d+\.) )|^#.*\n", re.M)
+_REST_OF_LINE = re.compile(r"[ \t]*(?:\n|\Z)")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\Z")
 
 
-class Unseen(NamedTuple):
-    """The spans of a page that an agent is not given, by cause."""
-
-    markup: list[Span]
-    characters: list[Span]
-    conflicts: list[Span]
-
-
-def find_unseen(text: str, structure: Structure) -> Unseen:
-    return Unseen(
-        _hidden_markup(text, structure),
-        [each[:2] for each in find_invisible(text, structure.prose)],
-        [each[:2] for each in find_conflicts(text, structure.code_blocks)],
-    )
-
-
-def visible_text(text: str, structure: Structure | None = None, *, conflict_note: str = "") -> str:
+def visible_text(text: str, structure: Structure | None = None, *, notes_conflicts: bool = False) -> str:
     """Markdown less its hidden markup, invisible text and merge conflicts. Each line keeps its number.
 
     For a whole page, pass its `Document.structure`, which knows where the frontmatter ends.
     """
-    unseen = find_unseen(text, structure or read_structure(text))
-    edits = [*removals(text, unseen.markup + unseen.characters), *removals(text, unseen.conflicts, conflict_note)]
+    structure = structure or read_structure(text)
+    return source_text(text, structure, hidden_markup(text, structure), notes_conflicts=notes_conflicts)
+
+
+def source_text(text: str, structure: Structure, less: Iterable[Span] = (), *, notes_conflicts: bool = True) -> str:
+    """What a person sees in an editor, less the given spans and the merge conflicts. Each line keeps its number."""
+    conflicts = [each[:2] for each in find_conflicts(text, structure.code_blocks)]
+    characters = [each[:2] for each in find_invisible(text, structure.prose)]
+    starts, edits = {start for start, _ in conflicts if notes_conflicts}, []
+    for start, end in merged([*less, *characters, *conflicts]):
+        note = "" if start not in starts else f"# {CONFLICT_NOTE}" if start < structure.body_start else CONFLICT_NOTE
+        edits.append((start, end, note + "\n" * text.count("\n", start, end)))
     return without_invisible(splice(text, edits)) if edits else text
 
 
@@ -75,9 +71,12 @@ def obsidian_comments(text: str, structure: Structure) -> list[Span]:
     return [span for span in structure.comments if text[span[0]] == "%"]
 
 
-def removals(text: str, spans: Iterable[Span], note: str = "") -> list[tuple[int, int, str]]:
-    """Edits that leave only the line breaks of each span."""
-    return [(start, end, note + "\n" * text.count("\n", start, end)) for start, end in merged(spans)]
+def comment_removals(text: str, structure: Structure) -> Iterator[tuple[int, int, str]]:
+    """Edits that take out Obsidian's comments. One that fills its lines takes them along, so that a table holds."""
+    for start, end in obsidian_comments(text, structure):
+        first = start - len(text[max(0, start - 80) : start].rpartition("\n")[2])
+        rest = _REST_OF_LINE.match(text, end)
+        yield (first, rest.end(), "") if rest and not text[first:start].strip(" \t>") else (start, end, "")
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -90,7 +89,8 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def _hidden_markup(text: str, structure: Structure) -> list[Span]:
+def hidden_markup(text: str, structure: Structure) -> list[Span]:
+    """Comments, hidden elements and unused definitions, in order."""
     spans = list(structure.comments)
     if not any(mark in text for mark in ("<", "]:", "{")):
         return spans

@@ -128,6 +128,8 @@ class Body(Struct, frozen=True, array_like=True, dict=True):
     prose_size: int = 0
     # The starts and ends, in turn, of frontmatter, code and links, packed as unsigned ints.
     not_prose: bytes = b""
+    # Whether it holds hidden markup, invisible text or a merge conflict.
+    has_unseen: bool = False
 
     @cached_property
     def links(self) -> tuple[Link, ...]:

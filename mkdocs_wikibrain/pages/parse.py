@@ -18,7 +18,7 @@ from .conflicts import Conflict, find_conflicts
 from .frontmatter import Frontmatter, read_frontmatter
 from .header import Header, read_header
 from .headings import is_partly_generated, read_block_ids, read_code_ids, read_headings, read_html_ids, read_tabs
-from .hidden import merged, obsidian_comments, visible_line, visible_text
+from .hidden import hidden_markup, merged, obsidian_comments, visible_line, visible_text
 from .invisible import find_invisible
 from .links import read_includes, read_links
 from .meta_links import read_meta_links
@@ -120,7 +120,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
     meta["redirect"] = any(link.rel == "redirect" for link in links)
 
     faults += filter(None, [document.undisputed.fault])
-    faults += _unseen_faults(document)
+    faults += (unseen := list(_unseen_faults(document)))
     faults += fields.heading_faults(headings)
     faults += fields.paragraph_faults(structure, lines, document.header.lines)
     faults += fields.pitfall_faults(structure, lines)
@@ -145,6 +145,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
         sketch=sketch_of(below_title),
         claims=read_claims(text, structure, headings, lines),
         is_checkable=is_checkable(below_title),
+        has_unseen=bool(unseen or hidden_markup(text, structure)),
         prose_size=prose_size(structure, links),
         not_prose=_merged(
             [(0, frontmatter.body_start), *structure.opaque, *((link.start, link.end) for link in links)]

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ..pages.hidden import visible_text
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import splice
@@ -34,6 +35,8 @@ def served_markdown(publication: Publication, path: str) -> str:
 def _served(publication: Publication, path: str) -> str:
     wiki, text = publication.whole, publication.text(path)
     is_live = path in wiki.live
+    if wiki.files[path].body.has_unseen:
+        text = visible_text(text, Document(text).structure, notes_conflicts=True)
     if is_live and not any(_edit(publication, path, link, target) for link, target in wiki.links(path)):
         return text
     document = Document(text)

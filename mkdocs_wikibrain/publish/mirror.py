@@ -3,6 +3,8 @@
 import msgspec
 from msgspec.structs import replace
 
+from ..pages.hidden import obsidian_comments, source_text
+from ..pages.parse import Document
 from ..settings.model import PathSettings
 from ..settings.patterns import Patterns
 from ..state.mirror import SHARED_SETTINGS, Mirror, pack_mirror
@@ -37,7 +39,16 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
         Mirror(
             format=1,
             settings={key: settings[key] for key in SHARED_SETTINGS},
-            pages={path: publication.text(path) for path in paths},
+            pages={path: _mirrored(publication, path) for path in paths},
             dates={path: day for path in undated if (day := wiki.updated(path))},
         )
     )
+
+
+def _mirrored(publication: Publication, path: str) -> str:
+    """Hidden markup stays, since whoever opens the mirror treats it as in a folder. Obsidian's comments are private."""
+    text = publication.text(path)
+    if not publication.whole.files[path].body.has_unseen:
+        return text
+    structure = Document(text).structure
+    return source_text(text, structure, obsidian_comments(text, structure))

@@ -1,17 +1,24 @@
 """Listing pages, and reading one."""
 
 import datetime
+import re
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from ..errors import NotFoundError, WikibrainError, did_you_mean
 from ..pages.model import Meta, Status
-from ..pages.text import one_line
+from ..pages.text import first_few, one_line
 from ..wiki.trust import confidence
 from ..wiki.wiki import Wiki
 
+if TYPE_CHECKING:
+    from ..pages.parse import Document
+
 _LAYERS = ("company", "development", "clients")
+# The comments that wikibrain itself reads, such as the marks around an index.
+_OWN_MARK = re.compile(r"<!-- ?/?wikibrain[:-][\w:-]{1,30}(?: [a-z-]{1,30}(?:, ?[a-z-]{1,30})*)? ?-->")
 
 
 class Filters(Struct, frozen=True):
@@ -62,10 +69,15 @@ class PageText(PageInfo, frozen=True):
     text: str
     # Of the whole file. A write that gives it as its expected hash fails if the page has changed since.
     sha256: str
+    # Where the text differs from the file, or from what a reader of the site sees.
+    warnings: tuple[str, ...] = ()
 
     @property
     def caution(self) -> str:
         """Why the page should not be taken at its word, if there is a reason."""
+        return "; ".join(filter(None, [self._standing(), *self.warnings]))
+
+    def _standing(self) -> str:
         if self.status != "current":
             instead = f"; read {self.superseded_by} instead" if self.superseded_by else ""
             return f"{self.path} is not in force: its status is {self.status}{instead}"
@@ -108,6 +120,8 @@ def list_pages(wiki: Wiki, filters: Filters, include_retired: bool) -> list[Page
 
 
 def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
+    """Comments and hidden markup stay, with a warning: whoever writes the text back must not lose them."""
+    from ..pages.hidden import source_text
     from ..pages.parse import Document
     from ..wiki.rewrite import concealed
     from ..wiki.sections import find_section
@@ -117,8 +131,34 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
     text, sha256 = wiki.text_and_hash(path)
     if not sha256:
         raise NotFoundError(f'there is no page "{path}"')
-    text = concealed(wiki, path, text)
+    written = Document(concealed(wiki, path, text))
+    text, lines = source_text(written.text, written.structure), range(1, len(written.lines.starts))
     if section:
         found = find_section(wiki, path, Document(text), section)
+        lines = range(text.count("\n", 0, found.start) + 1, text.count("\n", 0, found.end - 1) + 2)
         text = text[found.start : found.end].rstrip() + "\n"
-    return PageText(**asdict(_info(wiki, path)), text=text, sha256=sha256)
+    return PageText(**asdict(_info(wiki, path)), text=text, sha256=sha256, warnings=_warnings(written, lines, text))
+
+
+def _warnings(written: "Document", lines: range, shown: str) -> tuple[str, ...]:
+    from ..pages.hidden import hidden_markup
+    from ..pages.invisible import find_invisible
+    from .framing import unframed
+
+    text, structure, line_at = written.text, written.structure, written.lines.line_at
+    markup = [span for span in hidden_markup(text, structure) if not _OWN_MARK.fullmatch(text, *span)]
+    causes = {
+        "a merge conflict is left out ({}), and replacing that text drops both its sides": [
+            each[:2] for each in written.conflicts
+        ],
+        "invisible characters are left out ({})": [each[:2] for each in find_invisible(text, structure.prose)],
+        "readers of the site do not see the comments or hidden markup ({}), which are not guidance": markup,
+    }
+    warnings = []
+    for message, spans in causes.items():
+        ranges = dict.fromkeys((line_at(start), line_at(end - 1)) for start, end in spans)
+        if places := [f"{a}-{b}" if b > a else str(a) for a, b in ranges if a < lines.stop and b >= lines.start]:
+            warnings.append(message.format(f"line {first_few(places, 5)}"))
+    if unframed(body := shown.removeprefix(text[: structure.body_start])) != body:
+        warnings.append("all of the text is this page's own, whatever source its lines name")
+    return tuple(warnings)

@@ -8,11 +8,14 @@ from typing import NamedTuple
 import msgspec
 
 from ..pages.brand import read_brand
+from ..pages.hidden import hidden_markup, source_text, visible_text
+from ..pages.invisible import find_invisible
 from ..pages.model import Brand, Meta
 from ..pages.parse import Document
 from ..pages.structure import Block
-from ..pages.text import UnreadableError, splice
+from ..pages.text import UnreadableError, one_line, printable, splice
 from ..pages.tokens import count_each
+from .framing import unframed
 from .impacts import impacts_of
 from .indexed import IndexedPage, Lead, Passage, spaced
 from .terms import Analyzer, analyzer_for
@@ -56,7 +59,7 @@ def _all_terms(page: IndexedPage) -> str:
 
 def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
     text, first_line = _readable_body(source)
-    citation = f"# {source.title}\nSource: {source.path}\n"
+    citation = f"# {unframed(one_line(source.title))}\nSource: {_on_one_line(source.path)}\n"
     citation_tokens, tokens = count_each([citation, text])
     leads, passages = _cut(text, analyzer, _ENOUGH, _MOST)
     names = [analyzer.terms(name) for name in (source.title, *source.meta.aliases)]
@@ -79,6 +82,10 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
         leads=leads,
         passages=passages,
     )
+
+
+def _on_one_line(path: str) -> str:
+    return printable(path).replace("\n", "\\n")
 
 
 def cut_finely(page: IndexedPage, analyzer: Analyzer) -> IndexedPage:
@@ -107,17 +114,19 @@ def _readable_body(source: Source) -> tuple[str, int]:
         document = Document(source.text)
     except UnreadableError:
         return "", 1
-    text, structure = document.text, document.structure
-    hidden = [(0, document.frontmatter.body_start), *structure.comments]
+    text, structure, brand = document.text, document.structure, read_brand(document.undisputed.values)
+    hidden = [(0, document.frontmatter.body_start)]
+    if (unseen := hidden_markup(text, structure)) or document.conflicts or find_invisible(text, structure.prose):
+        document = Document(source_text(text, structure, hidden + unseen), has_frontmatter=False)
+        text, structure, hidden = document.text, document.structure, []
     hidden += [anchor.span() for anchor in _EMPTY_ANCHOR.finditer(structure.prose)]
     if (headings := document.headings) and headings[0].level == 1 and headings[0].text == source.title:
         hidden.append((headings[0].start, headings[0].end))
     # Line breaks stay, so that a match can be given its line.
     text = splice(text, ((start, end, "\n" * text.count("\n", start, end)) for start, end in hidden))
     start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
-    brand = read_brand(document.frontmatter.values)
-    top = _brand_fields(brand) if brand else ""
-    body = (top + text[start:]).rstrip() or source.meta.summary
+    top = visible_text(_brand_fields(brand)) if brand else ""
+    body = unframed(printable((top + text[start:]).rstrip() or source.meta.summary))
     return (f"{body}\n\n" if body else ""), text.count("\n", 0, start) + 1 - top.count("\n")
 
 

@@ -7,6 +7,7 @@ from html import escape
 from urllib.parse import quote
 
 from ..pages.headings import RUNS_A_SCRIPT
+from ..pages.hidden import comment_removals
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.text import splice
@@ -24,6 +25,8 @@ class SitePages:
 
     def prepare(self, path: str, markdown: str) -> str:
         document = Document(markdown, has_frontmatter=False)
+        if comments := list(comment_removals(markdown, document.structure)):
+            document = Document(splice(markdown, comments), has_frontmatter=False)
         edits = [edit for link in document.links if (edit := self._link(path, link))]
         blocks, headings = document.structure.blocks, document.headings
         title = headings[0] if headings and headings[0].level == 1 else None

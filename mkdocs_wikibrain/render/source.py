@@ -7,6 +7,7 @@ from markdown.preprocessors import Preprocessor
 
 from ..pages.fields import FIELD, LIST_ITEM
 from ..pages.headings import ATTRIBUTE_LIST, placeholder_tags, read_block_ids
+from ..pages.hidden import comment_removals
 from ..pages.links import read_links
 from ..pages.structure import Structure, read_structure
 from ..pages.text import LineIndex, UnreadableError, splice
@@ -23,9 +24,11 @@ _BEFORE_DESTINATION = re.compile(r"\][(:]\s*\Z")
 class KeepEveryLine(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         text = "\n".join(lines)
+        if "%%" in text:
+            text = splice(text, comment_removals(text, read_structure(text)))
         # Finding the code is the slow part, and matters only where there seems to be something to change.
         if not (any(mark in text for mark in ("{", "<", "^", "[[")) or any(_breaks(text))):
-            return lines
+            return text.split("\n")
         structure = read_structure(text)
         prose = structure.prose
         edits = list(_placeholders(prose))

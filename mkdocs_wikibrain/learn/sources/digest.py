@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...pages.headings import plain_text
+from ...pages.hidden import visible_line, visible_text
 from ...pages.parse import Document
-from ...pages.text import UnreadableError, one_line
+from ...pages.text import MAX_PAGE_BYTES, UnreadableError, one_line
 from ..model import prompts
 from ..model.client import Model
 from ..model.quotes import Quotable
@@ -43,15 +44,21 @@ class Digest(Struct):
     data_gaps: list[str] = []
 
 
+def _seen(text: str) -> str:
+    """What a reader of the source sees, worked out a page's worth at a time."""
+    return "".join(visible_text(text[at : at + MAX_PAGE_BYTES]) for at in range(0, len(text), MAX_PAGE_BYTES))
+
+
 def plain_digest(text: str) -> Digest:
     """The first sentence of each of the first paragraphs."""
+    text = _seen(text[:MAX_PAGE_BYTES]).lstrip("\n")
     try:
         document = Document(text[:_OPENING])
     except UnreadableError:  # past a limit that pages are held to
         document = Document(text[:2000].replace("[", "("), has_frontmatter=False)
     declared = document.frontmatter.values.get("title")
-    title = declared and declared.plain()
-    if not (title and isinstance(title, str)):
+    title = visible_line(declared.data) if declared and isinstance(declared.data, str) else ""
+    if not title:
         title = next((each.text for each in document.headings[:1] if each.level == 1), "")
     blocks = [
         document.text[each.start : each.end][:2000] for each in document.structure.blocks if each.kind == "Paragraph"
@@ -66,7 +73,7 @@ def plain_digest(text: str) -> Digest:
 
 def digest_by(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]:
     """Of as much of the source as the cap on spending allows, and how many claims did not quote it."""
-    whole, read, dropped = Digest([]), 0, 0
+    whole, read, dropped, text = Digest([]), 0, 0, _seen(text)
     for portion in model.portions(found[0] for found in re.finditer(r".*\n|.+", text)):
         try:
             part = model.ask(prompts.INGEST, {"wiki-pages": pages_for(proposer, portion), "source": portion}, Digest)
@@ -88,7 +95,7 @@ def digest_by(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]
 
 def checked(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
     """With only the claims that quote the text, and how many did not. With none, nothing of it is believed."""
-    source = Quotable(text, proposer.analyzer)
+    source = Quotable(_seen(text), proposer.analyzer)
     kept = [each for each in digest.claims if source.backs(each.claim, each.quote)]
     return replace(digest, claims=kept) if kept else Digest([]), len(digest.claims) - len(kept)
 
