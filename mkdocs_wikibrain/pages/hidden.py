@@ -14,7 +14,7 @@ CONFLICT_NOTE = "(A passage is left out here until its merge conflict is resolve
 
 _NEVER_SHOWN = frozenset("script style template noscript noembed noframes datalist head title meta rp".split())  # noqa: SIM905
 # The element is shown, and what it holds is only for browsers that lack it.
-_FALLBACK = frozenset({"iframe", "canvas"})
+FALLBACK = frozenset({"iframe", "canvas"})
 _RAW_TEXT = frozenset({"script", "style", "title", "iframe"})
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
 _BLOCK = frozenset(
@@ -124,22 +124,23 @@ def _declarations(markup: str) -> Iterator[Span]:
             yield opener.start(), reached
 
 
-def _elements(markup: str, text: str, structure: Structure, selectors: frozenset[str]) -> Iterator[Span]:
-    def is_hidden(tag: re.Match[str]) -> bool:
-        name = tag[2].lower()
-        is_shut = name == "dialog" and "open" not in tag[3]
-        return not tag[1] and (name in _NEVER_SHOWN or is_shut or hides(tag[3], selectors))
+def is_hidden(element: str, attributes: str, selectors: frozenset[str]) -> bool:
+    is_shut = element == "dialog" and "open" not in attributes
+    return element in _NEVER_SHOWN or is_shut or hides(attributes, selectors)
 
-    openers = [tag for tag in _TAG.finditer(markup) if is_hidden(tag) or (not tag[1] and tag[2].lower() in _FALLBACK)]
+
+def _elements(markup: str, text: str, structure: Structure, selectors: frozenset[str]) -> Iterator[Span]:
+    tags = ((tag, is_hidden(tag[2].lower(), tag[3], selectors)) for tag in _TAG.finditer(markup) if not tag[1])
+    openers = [(tag, is_whole) for tag, is_whole in tags if is_whole or tag[2].lower() in FALLBACK]
     if not openers:
         return
     # Inside an element, indented lines are more of its HTML, and not code.
     indented = [span for span in structure.code_blocks if not text.startswith(("```", "~~~"), span[0])]
     closers = _closers(splice(markup, [(start, end, text[start:end]) for start, end in indented]))
     placeholders, reached = set(placeholder_tags(markup)), 0
-    for tag in (each for each in openers if each.start() >= reached):
+    for tag, is_whole in (each for each in openers if each[0].start() >= reached):
         name, closer = tag[2].lower(), closers.get(tag.start())
-        if not is_hidden(tag):
+        if not is_whole:
             yield from [(tag.end(), closer[0])] if closer and closer[0] > tag.end() else []
             continue
         if closer:

@@ -3,7 +3,7 @@
 import re
 
 # Any word of six letters, since some letters of other scripts look the same as those of "Source".
-_LABEL = r"(?P<word>[^\W\d_](?:[\xad\u200b-\u200f\u2060\ufeff]*+[^\W\d_]){5})[*_`\u200b-\u200f\u2060\ufeff]*+ ?[:：]"
+_LABEL = r"(?P<word>[^\W\d_](?:[\xad\u200b-\u200f\u2060\ufeff]*+[^\W\d_]){5})[*_`\u200b-\u200f\u2060\ufeff]*+[ ]?[:：]"
 _HEADER = re.compile(
     rf"""(?<![^\W_]){_LABEL}
          (?=(?P<dated>.{{0,300}}\n[\s>*_`]{{0,40}}(?:Updated|sha256)[*_`]*:)

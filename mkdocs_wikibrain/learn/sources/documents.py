@@ -69,11 +69,13 @@ def _decoded(data: bytes, name: str) -> str:
 def _converted(stream: IO[bytes], name: str, **hints: str | None) -> Source:
     with needs_extra("ingest"):
         from markitdown import MarkItDown, MarkItDownException, StreamInfo, UnsupportedFormatException
-        from markitdown.converters import DocxConverter, HtmlConverter, PdfConverter
+        from markitdown.converters import DocxConverter, PdfConverter
+
+        from .html import VisibleHtmlConverter
 
     # Only these: others send audio to a web service, fetch what a page names, or unpack archives.
     reader = MarkItDown(enable_builtins=False)
-    for converter in (HtmlConverter, PdfConverter, DocxConverter):
+    for converter in (VisibleHtmlConverter, PdfConverter, DocxConverter):
         reader.register_converter(converter())  # type: ignore[no-untyped-call,unused-ignore]
     try:
         result = reader.convert_stream(stream, stream_info=StreamInfo(**hints))  # type: ignore[arg-type]
