@@ -80,6 +80,8 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     explored: bool | None = None
     retired_because: str = ""
     redirect: bool = False
+    # The derived summary that the file holds, if the body has changed since. `summary` is then the current one.
+    outdated_summary: str | None = None
 
 
 class Brand(Struct, frozen=True, forbid_unknown_fields=True):

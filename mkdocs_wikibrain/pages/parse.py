@@ -28,6 +28,7 @@ from .opt_outs import read_opt_outs
 from .secrets import find_secrets
 from .sketch import sketch_of
 from .structure import read_structure
+from .summary import current_summary, stored
 from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, blank, decode, mark_of, splice, without_invisible
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -115,13 +116,15 @@ def _read(document: Document) -> tuple[Meta, Body]:
     if not meta.get("title") and headings and headings[0].level == 1:
         meta["title"], meta_lines["title"] = headings[0].text, headings[0].line
     _keep_visible_names(document, meta, meta_lines)
+    if (summary := current_summary(document)) not in (None, held := stored(document)):
+        meta["summary"], meta["outdated_summary"] = summary, held
     if any(link.rel == "superseded-by" for link in links):
         meta["status"] = "superseded"
     meta["redirect"] = any(link.rel == "redirect" for link in links)
 
     faults += filter(None, [document.undisputed.fault])
     faults += (unseen := list(_unseen_faults(document)))
-    faults += fields.heading_faults(headings)
+    faults += fields.heading_faults(headings, text)
     faults += fields.paragraph_faults(structure, lines, document.header.lines)
     faults += fields.pitfall_faults(structure, lines)
     for secret in find_secrets(text):

@@ -41,6 +41,7 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
             settings={key: settings[key] for key in SHARED_SETTINGS},
             pages={path: _mirrored(publication, path) for path in paths},
             dates={path: day for path in undated if (day := wiki.updated(path))},
+            languages=wiki.layout.languages,
         )
     )
 

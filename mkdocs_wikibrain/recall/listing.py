@@ -125,13 +125,14 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
     from ..pages.parse import Document
     from ..wiki.rewrite import concealed
     from ..wiki.sections import find_section
+    from ..wiki.summaries import with_current_summaries
 
     if not (page := wiki.files[path]).readable:
         raise WikibrainError(f"{path} cannot be read: {page.body.faults[0].message}")
     text, sha256 = wiki.text_and_hash(path)
     if not sha256:
         raise NotFoundError(f'there is no page "{path}"')
-    written = Document(concealed(wiki, path, text))
+    written = Document(concealed(wiki, path, with_current_summaries(wiki, path, text)))
     text, lines = source_text(written.text, written.structure), range(1, len(written.lines.starts))
     if section:
         found = find_section(wiki, path, Document(text), section)
