@@ -7,13 +7,15 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from ..errors import ConflictError
+from ..settings.presets import PRESETS
 from ..settings.project import CONFIG_NAMES, today
 from ..settings.validation import parse_settings
+from .merge_setup import ATTRIBUTES_NAME, merge_attributes
 
 
 def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
     """Write a small wiki and its mkdocs.yml. If any of its files exists, nothing is written."""
-    parse_settings({"preset": preset}, folder)
+    settings = parse_settings({"preset": preset}, folder)
     name = folder.resolve().name or "Wiki"
     values = {"@TODAY@": str(today()), "@NAME@": json.dumps(name, ensure_ascii=False), "@PRESET@": preset}
     planned: dict[Path, str] = {}
@@ -26,6 +28,8 @@ def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
     # Else `git add --all` commits the built site. A project's own list is left as it is.
     if not os.path.lexists(folder / ".gitignore"):
         planned[folder / ".gitignore"] = "/site/\n"
+    if not os.path.lexists(attributes := folder / "docs" / ATTRIBUTES_NAME):
+        planned[attributes] = merge_attributes(settings.folders.clients, PRESETS[preset].record_names)
     for path in (*(folder / name for name in CONFIG_NAMES), *planned):
         if os.path.lexists(path):
             raise ConflictError(f"{path} exists, and init overwrites nothing; name a new folder")

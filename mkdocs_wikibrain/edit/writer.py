@@ -23,6 +23,7 @@ from .actor import Actor, actor_of
 from .changeset import Changeset
 from .checks import checked, new_findings, refuse_failing
 from .log import logs_with, with_records
+from .merge_setup import add_attributes, register_driver
 from .naming import check_no_symlink
 from .operations import Operation, Rebrand, Update
 from .proposals import Proposal, proposal_id, save_proposal
@@ -137,7 +138,10 @@ class Writer:
             plan.complete(changes)
             if not policy.is_in_scope(changes, changes.actor):
                 raise ForbiddenError(OUT_OF_SCOPE)
-            return self.commit(changes, changes.actor, checked(changes, changes.actor))
+            findings = checked(changes, changes.actor)
+            if not self.request.dry_run:
+                add_attributes(changes.before.project)
+            return self.commit(changes, changes.actor, findings)
 
     def undo(self) -> WriteResult:
         with self.session() as changes:
@@ -170,6 +174,7 @@ class Writer:
     ) -> WriteResult:
         if self.request.dry_run:
             return replace(self._result("dry-run", changes, actor, findings), diff=changes.diff(actor), sha256=None)
+        register_driver(changes.before.project)
         if changes.is_empty:
             return self._result("unchanged", changes, actor, findings)
         time, first = now(), changes.log[0]

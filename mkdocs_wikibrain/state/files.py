@@ -51,8 +51,12 @@ def record_bytes(record: msgspec.Struct) -> bytes:
 
 
 def read_record(path: Path, kind: type[T], known_format: int = 1) -> T:
+    return decode_record(path, path.read_bytes(), kind, known_format)
+
+
+def decode_record(path: Path, data: bytes, kind: type[T], known_format: int = 1) -> T:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = data.decode("utf-8-sig")
         if (version := msgspec.json.decode(text, type=_Versioned).format) > known_format:
             raise WikibrainError(f"{path} is in format {version}, from a newer wikibrain; upgrade wikibrain")
         return msgspec.json.decode(text, type=kind)

@@ -17,12 +17,21 @@ _IGNORED = """\
 *.lock
 .*.wikibrain-partial
 """
+_ATTRIBUTES = """\
+# What two branches both write here can be merged.
+/upkeep.json merge=union
+/*/*.json merge=wikibrain
+"""
 
 
 def state_folder(project: Project, name: str = "") -> Path:
     """A folder in `.wikibrain/`, ready to be written to."""
-    if not (ignore := project.state_dir / ".gitignore").exists():
-        write_atomically(ignore, _IGNORED.encode())
+    for file, text in (
+        (project.state_dir / ".gitignore", _IGNORED),
+        (project.state_dir / ".gitattributes", _ATTRIBUTES),
+    ):
+        if not file.exists():
+            write_atomically(file, text.encode())
     folder = project.state_dir / name
     folder.mkdir(exist_ok=True)
     return folder
