@@ -10,6 +10,7 @@ from mkdocs_wikibrain import Brain, ConflictError
 from mkdocs_wikibrain.state.entry import Entry, FileChange, sha256_of
 from mkdocs_wikibrain.state.files import write_record
 from mkdocs_wikibrain.state.folder import now
+from mkdocs_wikibrain.state.journal import Journal
 from tests import support
 from tests.edit.test_branches import commit, git
 from tests.writing import PAGES, POOL, files, holders, text
@@ -180,11 +181,11 @@ def test_versions_are_small_and_exact(root):
 
 def test_the_oldest_versions_go(root):
     support.configure(root, history_megabytes=1)
-    rng, brain = random.Random(1), Brain.open(root)
+    rng, journal, versions = random.Random(1), Journal(Brain.open(root)._wiki.project), [None]
     for _ in range(12):
-        earlier = text(root, PAGE)
-        brain.update("pool", "\n".join(" ".join(rng.choices("abcdefghijklmnop", k=90)) for _ in range(2500)))
+        versions.append(rng.randbytes(200_000))
+        change = FileChange("raw/data.bin", *map(sha256_of, versions[-2:]))
+        with journal.locked():
+            journal.commit(Entry(1, now(), "keep", "me", None, "", (change,)), {change.path: versions[-1]})
     assert stored(root) < 1_000_000
-    assert 2 < len(brain.history("pool")) < 12
-    brain.undo()
-    assert text(root, PAGE) == earlier
+    assert [journal.prior_version(number, 0) for number, _ in journal.entries()] == versions[-2:-6:-1]
