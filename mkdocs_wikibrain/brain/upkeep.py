@@ -46,21 +46,22 @@ class Upkeep(Base):
 
     def health(self, *, agent: str | None = None, client: str | None = None, scoped: bool = False) -> Health:
         """The figures of the whole wiki; with an agent, a client or `scoped`, of what that reader may see."""
+        from ..edit.actor import Actor
         from ..edit.log import read_log
-        from ..edit.proposals import read_proposals
+        from ..edit.review import visible_proposals
         from ..lint.run import lint
         from ..publish.health import health_of
 
         whole = self._wiki
         wiki = reader_of(whole, agent, client).wiki if agent or client or scoped else whole
-        findings = [each for each in lint(whole).findings if wiki is whole or each.path in wiki.files]
+        findings = lint(wiki).findings
         added = []
         for entry in (entry for owner in (None, *wiki.clients) for entry in read_log(wiki, owner, 10_000)):
             # A line written by hand may have a date that does not exist.
             with contextlib.suppress(ValueError):
                 if entry.operation in ("add", "ingest"):
                     added.append((entry.details.partition(": ")[0], datetime.date.fromisoformat(entry.time[:10])))
-        proposals = [each for each in read_proposals(whole.project) if wiki is whole or each.client in (None, client)]
+        proposals = visible_proposals(whole, Actor(agent or "", bool(agent), client, wiki.scope))
         return health_of(wiki, findings, added, [each.time.date() for each in proposals])
 
     def feedback(

@@ -9,6 +9,7 @@ from ..settings.model import Agent
 from ..wiki.wiki import Wiki
 from .actor import Actor
 from .changeset import Changeset
+from .effects import altered_pages, instructs_others
 from .operations import Approve, Operation, Purge, Rebrand
 
 _FOR_PEOPLE = {Approve: "approve a page", Purge: "purge a page", Rebrand: "change a brand foundation"}
@@ -48,12 +49,18 @@ def is_in_scope(changes: Changeset, actor: Actor) -> bool:
 
 
 def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"]) -> bool:
-    """Whether every page that is affected is in the actor's scope and, for an agent, covered by this setting."""
+    """Whether every page that is written or altered is in scope and, for an agent, covered by this setting."""
     if not actor.is_agent or not is_in_scope(changes, actor):
         return is_in_scope(changes, actor)
     wiki = changes.before
     layers = getattr(wiki.settings.agents.get(actor.name, Agent()), right)
-    for path in _affected(changes):
+    # A reviewer is a second pair of eyes on what another agent will be told; a writer has none.
+    if changes.files and (not layers or (right == "write" and instructs_others(changes, actor.name))):
+        return False
+    attached = [path for path in changes.others if path in changes.wiki.attachments]
+    for path in (*changes.files, *attached, *altered_pages(changes)):
+        if not actor.sees(wiki, path):
+            return False
         declared = {each.files[path].meta.layer for each in (wiki, changes.wiki) if path in each.files}
         layer = wiki.place(path).layer or "development"
         if "company" in (layer, *declared) or layer not in layers or _is_brand(wiki, path) or _opts_out(changes, path):

@@ -3,6 +3,8 @@
 import contextlib
 import datetime
 import hashlib
+import re
+from collections.abc import Iterable
 from typing import Annotated
 
 import msgspec
@@ -14,6 +16,7 @@ from ..settings.project import Project
 from ..state.files import read_record, write_record
 from ..state.folder import state_folder
 from ..state.journal import STATE
+from .actor import UNNAMED_AGENT
 from .operations import Operation
 
 
@@ -32,6 +35,30 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     evidence: tuple[str, ...] = ()
     rejected_by: str = ""
     rejected_because: str = ""
+
+
+class _Learning(Struct):
+    format: int
+    agent: str | None
+
+
+def agent_mark(agent: str | None) -> str:
+    """For a proposal's evidence: some of it came from this agent."""
+    return f"agent:{agent or UNNAMED_AGENT}"
+
+
+def agent_marks(project: Project, evidence: Iterable[str]) -> set[str]:
+    """The agents that some evidence came from: those that it names, and those whose learnings it names."""
+    marks = set()
+    for mark in evidence:
+        if mark.startswith("agent:"):
+            marks.add(mark)
+        elif learning := re.fullmatch(r"(?:remark:|episode:)?([0-9a-f]{16})", mark):
+            with contextlib.suppress(FileNotFoundError):
+                marks.add(
+                    agent_mark(read_record(project.state_dir / "learnings" / f"{learning[1]}.json", _Learning).agent)
+                )
+    return marks
 
 
 def proposal_id(author: str, change: tuple[Operation, ...]) -> str:

@@ -7,9 +7,12 @@ from msgspec.structs import asdict, replace
 
 from ..errors import ConflictError, ForbiddenError, WikibrainError
 from ..lint.finding import Finding
-from ..pages.text import one_line
+from ..pages.redaction import redact
+from ..pages.text import one_line, printable
 from ..publish.publication import client_names_pattern
+from ..settings.model import Agent
 from ..state.files import record_bytes
+from ..wiki.names import loose
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
 from . import plan, policy
@@ -17,9 +20,11 @@ from .actor import Actor
 from .changeset import Changeset, LogLine
 from .checks import checked, new_findings
 from .content import CONFLICT_MARK, MergeError
+from .diffs import full_diff
+from .effects import altered_pages
 from .metadata import stamp
 from .operations import Deprecate, Move, Update
-from .proposals import Proposal, find_proposal, journal_path, read_proposals
+from .proposals import Proposal, agent_mark, agent_marks, find_proposal, journal_path, read_proposals
 from .writer import OUT_OF_SCOPE, Writer, WriteResult
 
 
@@ -59,11 +64,11 @@ def info_of(proposal: Proposal) -> ProposalInfo:
     return ProposalInfo(
         proposal.id,
         proposal.time,
-        proposal.author,
+        printable(proposal.author),
         proposal.client,
         names,
-        proposal.targets,
-        proposal.context,
+        tuple(map(printable, proposal.targets)),
+        printable(proposal.context),
         proposal.confidence,
     )
 
@@ -81,7 +86,7 @@ def review_of(empty: Changeset, proposal: Proposal) -> Review:
         conflict, changes = error, _as_proposed(empty, proposal)
     target = (changes.targets or proposal.targets)[0]
     text = conflict.text if isinstance(conflict, MergeError) and len(proposal.change) == 1 else changes.text(target)
-    diff = changes.diff(reviewer)
+    diff = printable(full_diff(changes, reviewer))
     added = "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++"))
     similar = empty.search(f"{changes.wiki.title(target)} {added[:5000]}", proposal.client)
     related = [
@@ -92,13 +97,21 @@ def review_of(empty: Changeset, proposal: Proposal) -> Review:
     return Review(
         **asdict(info_of(proposal)),
         diff=diff,
-        text=reviewer.shown(wiki, target, text),
+        text=_new_lines_printable(
+            reviewer.shown(wiki, target, text), wiki.text(target) if target in wiki.files else ""
+        ),
         sha256=page.sha256 if (page := wiki.files.get(_edited_page(proposal))) else None,
-        findings=new_findings(changes, reviewer),
+        findings=[replace(each, message=printable(each.message)) for each in new_findings(changes, reviewer)],
         related=related,
-        warnings=_warnings(changes, proposal, reviewer),
-        conflict=str(conflict) if conflict else None,
+        warnings=list(map(printable, _warnings(changes, proposal, reviewer))),
+        conflict=printable(str(conflict)) if conflict else None,
     )
+
+
+def _new_lines_printable(text: str, old: str) -> str:
+    """The lines that the page has already stay as they are, since this text may be accepted in its place."""
+    known = set(old.split("\n"))
+    return "\n".join(line if line in known else printable(line) for line in text.split("\n"))
 
 
 def _edited_page(proposal: Proposal) -> str:
@@ -109,8 +122,9 @@ def _edited_page(proposal: Proposal) -> str:
 
 def _author(wiki: Wiki, proposal: Proposal) -> Actor:
     """A proposal is planned in its author's scope, whoever reviews it."""
-    is_agent = proposal.author.startswith("agent:")
-    return Actor(proposal.author.removeprefix("agent:"), is_agent, proposal.client, Scope.of(proposal.client))
+    is_agent, name = proposal.author.startswith("agent:"), proposal.author.removeprefix("agent:")
+    layers = (wiki.settings.agents.get(name, Agent()) if is_agent else Agent()).layers
+    return Actor(name, is_agent, proposal.client, replace(Scope.of(proposal.client), layers=frozenset(layers)))
 
 
 def _planned(empty: Changeset, proposal: Proposal, edited: str | None = None) -> Changeset:
@@ -120,7 +134,7 @@ def _planned(empty: Changeset, proposal: Proposal, edited: str | None = None) ->
     change = [plan.cleaned(each, False, []) for each in proposal.change]
     if edited is not None and isinstance(change[0], Update):
         # The reviewer's text settles any conflict.
-        change[0] = replace(change[0], content=edited, section=None, append=False, base=None)
+        change[0] = Update(change[0].page, edited)
     plan.stage(changes, change)
     if edited is not None:
         changes.put(
@@ -142,7 +156,8 @@ def _as_proposed(empty: Changeset, proposal: Proposal) -> Changeset:
 
 
 def _warnings(changes: Changeset, proposal: Proposal, reviewer: Actor) -> list[str]:
-    wiki, warnings = changes.before, []
+    wiki, warnings = changes.before, list(changes.warnings)
+    warnings += [f"{path} {how}" for path, how in sorted(altered_pages(changes).items()) if reviewer.sees(wiki, path)]
     # A scoped reviewer learns of no client but its own.
     clients = reviewer.view(wiki).clients
     for path in (path for path in changes.targets if not wiki.place(path).client):
@@ -155,9 +170,17 @@ def _warnings(changes: Changeset, proposal: Proposal, reviewer: Actor) -> list[s
     return warnings
 
 
+def _is_informant(wiki: Wiki, proposal: Proposal, agent: str) -> bool:
+    # A learning has the name as its report spelled it, and redacted.
+    own = {loose(agent_mark(name)) for name in (agent, redact(agent, contact_details=True)[0])}
+    return not own.isdisjoint(map(loose, agent_marks(wiki.project, proposal.evidence)))
+
+
 def _check_reviewer(changes: Changeset, proposal: Proposal, reviewer: Actor) -> None:
     if reviewer.is_agent and reviewer.label == proposal.author:
         raise ForbiddenError("an agent cannot review its own proposal")
+    if reviewer.is_agent and _is_informant(changes.before, proposal, reviewer.name):
+        raise ForbiddenError("an agent cannot review a proposal that rests on its own evidence")
     if reviewer.is_agent and not (changes.files and policy.may_apply(changes, reviewer, "review")):
         raise ForbiddenError("this proposal needs a person, or an agent whose `review` setting covers its layer")
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ..edit.actor import UNNAMED_AGENT, actor_of
 from ..edit.naming import free_path, home_of, slug_of
 from ..edit.operations import Operation
-from ..edit.proposals import read_proposals
+from ..edit.proposals import agent_mark, agent_marks, read_proposals
 from ..edit.writer import Request, Writer, WriteResult
 from ..errors import WikibrainError
 from ..recall.opened import OpenWiki
@@ -46,6 +46,8 @@ class Proposer:
         self.proposed: list[Proposed] = []
         # What the write path turned down, and why.
         self.refused: list[str] = []
+        # The agents whose reports went into whatever is proposed from now on.
+        self.informants: set[str | None] = set()
 
     @cached_property
     def evidence(self) -> dict[str, set[str]]:
@@ -60,9 +62,18 @@ class Proposer:
         return not any(mark in marks for marks in self.evidence.values())
 
     def propose(
-        self, operations: Sequence[Operation], reason: str, evidence: Iterable[str], confidence: float | None = None
+        self,
+        operations: Sequence[Operation],
+        reason: str,
+        evidence: Iterable[str],
+        confidence: float | None = None,
+        informants: Iterable[str | None] = (),
     ) -> WriteResult:
+        """Neither the `informants`, nor the agents whose learnings are in the evidence, may review it."""
         marks, request = tuple(evidence), msgspec.structs.replace(self._request, context=reason, confidence=confidence)
+        marks += tuple(
+            sorted({*map(agent_mark, (*informants, *self.informants)), *agent_marks(self.wiki.project, marks)})
+        )
         result = Writer(self.opened, request).write(operations, propose=True, evidence=marks)
         if result.proposal and result.path:
             self.evidence["pending"].update(marks)
@@ -70,12 +81,17 @@ class Proposer:
         return result
 
     def offer(
-        self, operations: Sequence[Operation], reason: str, evidence: Sequence[str], confidence: float | None = None
+        self,
+        operations: Sequence[Operation],
+        reason: str,
+        evidence: Sequence[str],
+        confidence: float | None = None,
+        informants: Iterable[str | None] = (),
     ) -> None:
         """For one of many: nothing happens without new evidence, and a refusal does not stop the others."""
         try:
             if any(map(self.is_new, evidence)):
-                self.propose(operations, reason, evidence, confidence)
+                self.propose(operations, reason, evidence, confidence, informants)
         except WikibrainError as error:
             self.refused.append(f"{reason}: {error}")
 

@@ -58,7 +58,7 @@ class Health(Struct, frozen=True):
     oldest_proposal: datetime.date | None
 
 
-def score_of(wiki: Wiki, findings: Collection[Finding]) -> float:
+def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | None = None) -> float:
     """Out of 10. Each kind of fault takes off its points in full once it reaches a share of the pages."""
     pages = max(1, len(wiki.live))
     with_errors = {each.path for each in findings if each.severity == "error"}
@@ -69,7 +69,7 @@ def score_of(wiki: Wiki, findings: Collection[Finding]) -> float:
         (4, len(with_errors), 0.2),
         (2, len(with_warnings), 0.5),
         (2, sum(map(wiki.is_stale, wiki.live)), 0.5),
-        (2, len(orphans_in(wiki)), 0.2),
+        (2, len(orphans_in(wiki) if orphaned is None else orphaned), 0.2),
     )
     score = 10 - sum(points * min(1, count / pages / share) for points, count, share in losses)
     # Ten means that nothing is wrong.
@@ -89,6 +89,8 @@ def health_of(
 ) -> Health:
     """`added` is what the log knows of when pages were added; `proposed`, the day of each pending proposal."""
     live, severities = wiki.live, Counter(each.severity for each in findings)
+    # Within the scope: a reader's figures must not tell what links to a page from outside it.
+    orphaned = orphans(wiki)
     stale = sum(map(wiki.is_stale, live))
     qualities = [quality(wiki, path) for path in live]
     uses = [_page_use(path, usage) for path, usage in usage_of(wiki).items()]
@@ -97,12 +99,12 @@ def health_of(
     is_recorded = any(each.heat for each in uses)
     cold = [each for each in uses if is_recorded and each.heat < COLD and depth_of(wiki, each.path) <= _NEAR_THE_TOP]
     return Health(
-        score=score_of(wiki, findings),
+        score=score_of(wiki, findings, orphaned),
         pages=len(live),
         growth=_growth(wiki, added),
         stale=stale,
         stale_ratio=round(stale / max(1, len(live)), 4),
-        orphans=len(orphans_in(wiki)),
+        orphans=len(orphaned),
         errors=severities["error"],
         warnings=severities["warning"],
         mean_confidence=_mean([confidence(wiki, path) for path in live]),

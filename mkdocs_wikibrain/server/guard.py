@@ -20,6 +20,7 @@ class Guard:
     def __init__(self, app: ASGIApp, tokens: TokenStore, is_public: bool, allowed_hosts: tuple[str, ...]) -> None:
         self._app, self._tokens, self._is_public = app, tokens, is_public
         self._allowed_hosts = {host.lower() for host in allowed_hosts}
+        self._has_asked = is_public or bool(allowed_hosts) or tokens.is_in_use
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = self._refusal(scope) if scope["type"] == "http" else None
@@ -37,7 +38,10 @@ class Guard:
         if int(headers.get("content-length") or 0) > MAX_BODY:
             return JSONResponse({"error": TOO_LARGE}, 413)
         scope["wikibrain.token"] = None
-        if scope["path"] == LIVENESS or not (self._is_public or self._allowed_hosts or self._tokens.is_in_use):
+        # For good: if the tokens' file is lost, as to `git clean`, nobody gets in, not everybody.
+        if not self._has_asked and self._tokens.is_in_use:
+            self._has_asked = True
+        if scope["path"] == LIVENESS or not self._has_asked:
             return None
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         try:

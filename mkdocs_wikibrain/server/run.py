@@ -50,7 +50,7 @@ def serve_http(
 
 def _follow(brain: Brain, stop: threading.Event) -> None:
     watched = [brain.docs_dir, *filter(None, [brain.config_file])]
-    complaint = ""
+    complaint, had_tokens = "", brain.tokens.is_in_use
     changes = watchfiles.watch(
         *watched,
         watch_filter=lambda _, path: ".wikibrain" not in path,
@@ -61,6 +61,10 @@ def _follow(brain: Brain, stop: threading.Event) -> None:
         ignore_permission_denied=True,
     )
     for _ in changes:
+        has_tokens = brain.tokens.is_in_use
+        if had_tokens and not has_tokens:
+            log.warning("wikibrain: tokens.json is gone, so every request is refused; run `wikibrain token add`")
+        had_tokens = has_tokens
         try:
             brain.refresh()
             brain.build_index()

@@ -37,7 +37,12 @@ class TokenStore:
     @property
     def is_in_use(self) -> bool:
         """Still true once the last token is revoked: that must not throw the server open."""
-        return self._file.exists()
+        try:
+            self._file.lstat()
+        except OSError as error:
+            # A file that cannot be looked at may well be there.
+            return not isinstance(error, FileNotFoundError | NotADirectoryError)
+        return True
 
     def all(self) -> list[Token]:
         return list(self._read().values())

@@ -11,6 +11,7 @@ from .suggest import Suggester
 from .wiki import Wiki
 
 _MAX_NAME = 1000
+_MAX_DEPTH = 50
 
 
 def find_page(wiki: Wiki, name: str) -> str:
@@ -40,23 +41,40 @@ def select_pages(wiki: Wiki, names: Iterable[str]) -> list[str]:
     """The pages among files and folders. A file that is no part of the wiki is passed over, as hooks hand in any."""
     selected = []
     for name in names:
-        path = name.strip("/") if name in wiki.files or not os.path.exists(name) else _on_disk(wiki, name)
-        prefix = "" if path == "." else f"{path}/"
-        if path in wiki.files:
-            selected.append(path)
-        elif path is not None and (below := [each for each in wiki.files if each.startswith(prefix)]):
-            selected += below
-        elif wiki.scope or not os.path.exists(name):
-            selected.append(find_page(wiki, name))
+        if name in wiki.files:
+            selected.append(name)
+        elif not wiki.scope and os.path.exists(name):
+            selected += _files_at(wiki, _on_disk(wiki, name))
+        else:
+            # A scoped reader's name is never looked for on disk: the answer would tell what else is there.
+            found = _files_at(wiki, _on_disk(wiki, name)) if wiki.scope else []
+            selected += found or _files_at(wiki, name.strip("/")) or [find_page(wiki, name)]
     return selected
 
 
+def _files_at(wiki: Wiki, path: str | None) -> list[str]:
+    if path is None or path in wiki.files:
+        return [path] if path else []
+    return [each for each in wiki.files if path == "." or each.startswith(f"{path}/")]
+
+
 def _on_disk(wiki: Wiki, name: str) -> str | None:
-    try:
-        file = Path(os.path.normpath(Path(name).parent.resolve() / Path(name).name))
-    except (OSError, RuntimeError):
-        return None
     docs_dir = wiki.project.docs_dir
+    try:
+        if wiki.scope:
+            file = _entering(docs_dir, Path(os.path.abspath(name)))
+        else:
+            file = Path(os.path.normpath(Path(name).parent.resolve() / Path(name).name))
+    except (OSError, RuntimeError, ValueError):
+        return None
     if docs_dir.is_relative_to(file):
         return "."
     return file.relative_to(docs_dir).as_posix() if file.is_relative_to(docs_dir) else None
+
+
+def _entering(docs_dir: Path, file: Path) -> Path:
+    """Symbolic links are followed only as far as the docs folder, so nothing inside it can affect the result."""
+    for folder in (*reversed(file.parents), file)[:_MAX_DEPTH]:
+        if folder.resolve() == docs_dir:
+            return docs_dir / file.relative_to(folder)
+    return file

@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 from collections.abc import Mapping, Set
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from ..errors import NotFoundError
@@ -17,8 +18,9 @@ from .history import History
 from .layout import INDEX_NAMES, Layout, folder_of, inside, is_index, name_of, stem_of
 from .lifecycle import Lifecycle
 from .linkage import Linkage, linkages
+from .records import within_scope
 from .resolver import Resolver, Target, page_url
-from .scope import Scope
+from .scope import SHARED_LAYERS, Scope
 
 _LAST_DAY = datetime.date.max.toordinal()
 
@@ -144,11 +146,19 @@ class Wiki:
     def data(self, path: str) -> bytes:
         try:
             if path in self._unsaved:
-                return self._unsaved[path] or b""
+                return self.readable_part(path, self._unsaved[path] or b"")
             with open(f"{self.project.docs_dir}/{path}", "rb", buffering=0) as file:
-                return file.readall()
+                return self.readable_part(path, file.readall())
         except OSError as error:
             raise NotFoundError(f"{path} cannot be read: {error.strerror}") from None
+
+    def readable_part(self, path: str, data: bytes) -> bytes:
+        """All of a file, except of a log or a report when the scope lacks one of the layers that it tells of."""
+        if self.scope is None or self.scope.layers >= SHARED_LAYERS:
+            return data
+        if (place := self.place(path)).raw or not place.record:
+            return data
+        return within_scope(data.decode("utf-8-sig", "replace"), self.scope, self.layout).encode()
 
     def text_and_hash(self, path: str) -> tuple[str, str]:
         """As the file is now, which may be newer than the parsed page. Both are empty if it is gone or unreadable."""
@@ -190,7 +200,9 @@ class Wiki:
         return meta.category == "session-log" and "episode" in meta.tags
 
     def index_of(self, folder: str) -> str | None:
-        return next((path for name in INDEX_NAMES if (path := inside(folder, name)) in self.pages), None)
+        folders = (folder, *(inside(language, folder).rstrip("/") for language in self.layout.languages))
+        paths = (inside(each, name) for each in folders for name in INDEX_NAMES)
+        return next((path for path in paths if path in self.pages), None)
 
     def overrides(self, path: str) -> list[PathSettings]:
         """The entries of the `paths` setting that cover a path. A later one wins."""
@@ -283,7 +295,12 @@ class Wiki:
         """The lines at which a page pastes in a file of a client that its readers may not see."""
         marker, own = f"/{self.settings.folders.clients}/", self.place(path).client
         named = [(line, f"/{name}".partition(marker)[2].split("/")) for line, name in self.files[path].body.includes]
-        return [line for line, parts in named if len(parts) > 1 and parts[0] != own and parts[0] in self.whole.clients]
+        others = [client for client in self.whole.clients if client != own] if named else []
+        return [
+            line
+            for line, parts in named
+            if len(parts) > 1 and any(each == parts[0] or fnmatchcase(each, parts[0]) for each in others)
+        ]
 
     @cached_property
     def linkage(self) -> dict[str, Linkage]:

@@ -39,17 +39,20 @@ class Suggestions:
     def _crosslinks(self) -> None:
         """From reads alone: pages that are injected together are found together already."""
         wiki, pairs, last = self._wiki, Counter[tuple[str, str]](), dict[str | None, Use]()
+        readers = defaultdict[tuple[str, str], set[str | None]](set)
         for use in (each for each in self._uses if each.event == "read"):
             if (before := last.get(use.agent)) and use.time - before.time <= _TOGETHER_WITHIN:
                 one, other = sorted((before.pages[0], use.pages[0]))
                 pairs[one, other] += one != other
+                readers[one, other].add(use.agent)
             last[use.agent] = use
         for pair, times in pairs.most_common():
             if times >= _TOGETHER_TIMES and all(each in wiki.live for each in pair) and self._has_room("crosslink"):
                 one, other = sorted(pair, key=lambda path: not self._proposer.owns(path))
                 if self._proposer.owns(one) and other not in wiki.outbound[one] and one not in wiki.outbound[other]:
                     reason = f"{one} and {other} were read one after the other {times} times"
-                    self._proposer.offer([Crosslink(one, other)], reason, [f"crosslink:{digest(pair)}"])
+                    marks = [f"crosslink:{digest(pair)}"]
+                    self._proposer.offer([Crosslink(one, other)], reason, marks, informants=readers[pair])
 
     def _cold_children(self) -> None:
         """Only once use has been recorded for long enough to tell cold from new, and under a frame that is used."""
@@ -133,4 +136,5 @@ class Suggestions:
                 continue
             if self._proposer.is_new(mark := f"research:{digest(path, wiki.updated(path))}"):
                 entry = research(self._proposer, path, reasons)
-                self._proposer.offer([entry], f"{path} is stale and needs research", [mark])
+                doubters = {use.agent for use in self._uses if use.event == "wrong" and path in use.pages}
+                self._proposer.offer([entry], f"{path} is stale and needs research", [mark], informants=doubters)

@@ -1,0 +1,119 @@
+"""The pages whose standing a change alters, whether or not it writes their files."""
+
+from collections.abc import Iterator
+
+from ..pages.text import one_line
+from ..recall import standing
+from ..recall.reader import Reader, agent_names
+from ..settings.model import Agent
+from ..wiki.layout import folder_of, inside, is_index, name_of, stem_of
+from ..wiki.names import loose
+from ..wiki.scope import Scope
+from ..wiki.wiki import Wiki
+from .changeset import Changeset
+
+
+def altered_pages(changes: Changeset) -> dict[str, str]:
+    """The pages that are not written but would be trusted or found differently, each with how."""
+    found = (*_statuses(changes), *_doubts(changes), *_taken_names(changes), *_captured_links(changes))
+    return {path: how for path, how in reversed(found) if path not in changes.files}
+
+
+def _statuses(changes: Changeset) -> Iterator[tuple[str, str]]:
+    before, after = changes.before, changes.wiki
+    for path in sorted((before.pages.keys() & after.pages.keys()) - (before.live.keys() & after.live.keys())):
+        if before.status(path) != after.status(path):
+            yield path, f"would be {after.status(path)}"
+        elif (old := before.replacement(path)) != after.replacement(path) and old not in changes.moves:
+            yield path, "would be replaced by another page than it is now"
+
+
+def _doubts(changes: Changeset) -> Iterator[tuple[str, str]]:
+    """By each link, so that a page that is already in doubt is not open to more."""
+    moved = changes.moves
+    old = {(moved.get(one, one), moved.get(other, other)) for one, other in _contradictions(changes.before)}
+    new = _contradictions(changes.wiki)
+    yield from ((path, "would be in doubt, as contradicted") for pair in sorted(new - old) for path in pair)
+    yield from ((path, "would lose a contradiction") for pair in sorted(old - new) for path in pair)
+
+
+def _contradictions(wiki: Wiki) -> set[tuple[str, str]]:
+    return {
+        (path, other)
+        for path in wiki.contradicted
+        for other in wiki.related(path, "contradicts")
+        if other in wiki.live and wiki.place(path).client == wiki.place(other).client
+    }
+
+
+def _names_of(wiki: Wiki, path: str) -> set[str]:
+    if not (page := wiki.files.get(path)):
+        return set()
+    file_name = name_of(folder_of(path)) if is_index(path) else stem_of(path)
+    return set(filter(str.strip, (file_name, page.meta.title, *page.meta.aliases)))
+
+
+def _taken_names(changes: Changeset) -> Iterator[tuple[str, str]]:
+    """Readers ask for pages by name, so a name can be taken though no link uses it."""
+    # No other client's names, or a writer could find them out by trying.
+    scope = Scope.of(changes.actor.client)
+    before, after = changes.before.scoped(scope), changes.wiki.scoped(scope)
+    viewpoint = inside(before.settings.folders.clients, "?")
+    for path in changes.files:
+        for name in sorted(_names_of(after, path) - _names_of(before, changes.origins.get(path, path))):
+            old, new = (wiki.resolver.named(viewpoint, name) for wiki in (before, after))
+            if old.path not in before.pages or new.path == old.path:
+                continue
+            # Two pages often share a name, and a reader is then asked which is meant.
+            if new.path or (path in changes.targets and before.layer(old.path) == "company"):
+                yield old.path, f'would no longer be the page that "{one_line(name, 80)}" names'
+
+
+def _captured_links(changes: Changeset) -> Iterator[tuple[str, str]]:
+    before, after = changes.before, changes.wiki
+
+    def identity(wiki: Wiki, path: str) -> object:
+        page = wiki.files.get(path)
+        return page and (_names_of(wiki, path), page.meta.status, page.meta.redirect and page.sha256)
+
+    if all(identity(before, path) == identity(after, path) for path in changes.files):
+        return
+    outbound = after.outbound
+    for path, old in before.outbound.items():
+        if (new := outbound.get(path, old)) != old and {changes.moves.get(each, each) for each in old} != new:
+            yield path, "has a link that would lead elsewhere"
+
+
+def instructs_others(changes: Changeset, agent: str) -> bool:
+    """Whether the change alters what another agent is given whatever its task: its lessons, role or own pages."""
+    before, after = changes.before, changes.wiki
+    for path in changes.targets:
+        old, new = (
+            {loose(name) for name in page.meta.agents} if page else set[str]()
+            for page in (before.files.get(changes.origins.get(path, path)), after.files.get(path))
+        )
+        # One of the agents that a page names may edit it, but not choose who else is given it.
+        if (old | new) - {loose(agent)} and (loose(agent) not in old or old != new) and path not in changes.moves:
+            return True
+        if loose(_owning_agent(before, path) or agent) != loose(agent):
+            return True
+    scope = Scope.of(changes.actor.client)
+    for name in before.settings.agents.keys() - {agent}:
+        old, new = (_role(wiki.scoped(scope), name) - _role(wiki.scoped(scope), agent) for wiki in (before, after))
+        if old - new or not (old | new).isdisjoint(changes.targets):
+            return True
+    return False
+
+
+def _role(wiki: Wiki, name: str) -> set[str]:
+    assert wiki.scope is not None
+    reader = Reader(wiki, name, wiki.settings.agents.get(name, Agent()), next(iter(wiki.scope.clients), None))
+    return {each.path for each in standing.role(reader)}
+
+
+def _owning_agent(wiki: Wiki, path: str) -> str | None:
+    """The agent in whose folder, or on whose page, a path lies. It may not be configured yet."""
+    below = f"/{path.lower()}".partition("/agents/")[2]
+    name = below.partition("/")[0] if "/" in below else stem_of(below)
+    is_lessons = below == f"{name}/learnings.md"
+    return name if is_lessons or (name and loose(name) in map(loose, agent_names(wiki))) else None
