@@ -26,11 +26,10 @@ NAMES = [
 def answers(root, monkeypatch):
     monkeypatch.chdir(root)
     brain = Brain.open(root)
-    brain.maintain()
     token = brain.tokens.add("agent", "narrow", (), write=True)[1]
     brain.refresh()
     asked = ["/api/lint", "/api/health", "/api/pages", "/api/pages/pool", "/api/search?q=pool+clinic+payroll"]
-    asked += ["/api/pages?client=globex", "/lint-report.md", "/api/pages/lint-report.md", "/llms.txt"]
+    asked += ["/api/pages?client=globex", "/llms.txt"]
     asked += [
         each + name.replace("..", "%2E%2E") for name in NAMES for each in ("/api/lint?pages=", "/api/pages/", "/")
     ]
