@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..errors import ConflictError, ForbiddenError, NotFoundError, WikibrainError
 from ..pages.text import decode, first_few, one_line
+from ..state.journal import FileChangedError, sha256_of
 from ..wiki.layout import stem_of
 from ..wiki.lookup import find_page
 from ..wiki.sections import name_key
@@ -98,7 +99,12 @@ class Changeset:
     def data(self, path: str) -> bytes | None:
         if path in self.files:
             return self.files[path]
-        return self.before.data(path) if path in self.before.files else None
+        if not (page := self.before.files.get(path)):
+            return None
+        # An editor may be saving the file just now.
+        if sha256_of(data := self.before.data(path)) != page.sha256 and page.readable:
+            raise FileChangedError(path)
+        return data
 
     def text(self, path: str) -> str:
         return decode(self.data(path) or b"")

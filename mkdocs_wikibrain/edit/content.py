@@ -8,13 +8,14 @@ from merge3 import Merge3
 from ..errors import ConflictError, WikibrainError
 from ..pages.frontmatter import read_frontmatter
 from ..pages.links import is_external
+from ..pages.metadata import spelled
 from ..pages.model import Brand
 from ..pages.parse import Document
 from ..pages.text import UnreadableError, escape_markdown, normalise_line_ends, one_line
 from ..wiki.wiki import Wiki
 from .body import edited
 from .changeset import Changeset
-from .metadata import add_to_list, merge_frontmatter, set_key, stamp
+from .metadata import UPDATED_KEYS, add_to_list, merge_metadata, set_key, stamp
 from .operations import Approve, Confirm, Rebrand, Update
 from .replacement import replace_once
 
@@ -65,7 +66,14 @@ def update(changes: Changeset, operation: Update) -> Update:
 def _with_content(changes: Changeset, path: str, base: str, operation: Update) -> str:
     content = brought(operation.content)
     text = edited(changes.wiki, path, base, content, operation.section, operation.append)
-    return merge_frontmatter(text, content.text)
+    text = merge_metadata(text, content)
+    document, earlier = Document(text), Document(base).header.values
+    fixed = {spelled(key): value.plain() for key, value in document.frontmatter.values.items()}
+    for key, value in document.header.values.items():
+        is_new = key not in earlier or earlier[key].plain() != value.plain()
+        if is_new and key not in ("summary", *UPDATED_KEYS) and fixed.get(key) not in (None, value.plain()):
+            changes.warnings.append(f"{key} in the body of {path} has no effect, since its frontmatter sets it too")
+    return text
 
 
 def _with_replacement(changes: Changeset, path: str, operation: Update) -> str:

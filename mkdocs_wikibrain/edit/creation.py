@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from ..errors import ConflictError, ForbiddenError, WikibrainError
 from ..lint.rules.metadata import tidy_tag
-from ..pages.fields import FIELD
-from ..pages.headings import plain_text
 from ..pages.parse import Document
+from ..pages.summary import Kind, first_sentence, stored
 from ..pages.text import escape_markdown, first_few, one_line
 from ..recall.terms import analyzer_for
 from ..state.folder import now
@@ -22,9 +21,10 @@ from .body import extended, has_title, trimmed, unclosed_line, without_title
 from .changeset import Changeset, name_keys
 from .compiled import as_generated
 from .content import brought, cited, with_sources
+from .derived import with_summary_origin
 from .metadata import add_to_list, as_yaml, merge_frontmatter, set_key, stamp
 from .naming import check_in_scope, free_path, home_of, new_path, slug_of
-from .operations import Add, Ingest
+from .operations import Add, Extend, Ingest
 
 _MAX_TITLE = 200
 _MIN_TERMS = 15
@@ -114,7 +114,7 @@ def new_page(changes: Changeset, path: str, title: str, content: Document, opera
         body = f"# {escape_markdown(title)}\n\n{body}"
     fields: dict[str, Any] = {
         "title": title,
-        "summary": operation.summary or _summary_of(content),
+        "summary": operation.summary or first_sentence(content),
         "category": operation.category,
         "tags": _tags(operation),
         "sources": [cited(wiki, path, source) for source in operation.sources],
@@ -125,7 +125,9 @@ def new_page(changes: Changeset, path: str, title: str, content: Document, opera
     text = "---\n" + "".join(f"{key}: {as_yaml(value)}\n" for key, value in fields.items()) + "---\n"
     text = set_key(merge_frontmatter(text, content.text), "title", title)
     text = add_to_list(add_to_list(text, "tags", _tags(operation)), "sources", fields.get("sources", ()))
-    text = f"{text}\n{body.rstrip()}\n"
+    is_given = operation.summary or stored(content)
+    kind: Kind | None = "body" if not is_given else "quote" if isinstance(operation, Extend) else None
+    text = with_summary_origin(f"{text}\n{body.rstrip()}\n", kind)
     text = as_generated(wiki, path, text, operation.sources) if wiki.is_generated(path) else text
     return stamp(text, day=wiki.today)
 
@@ -137,21 +139,6 @@ def _confidence(given: str | None) -> str | float | None:
 def _is_omc(wiki: Wiki) -> bool:
     """oh-my-claudecode goes on reading its folder, and knows only its own spelling of dates."""
     return wiki.project.docs_dir.parts[-2:] == (".omc", "wiki")
-
-
-def _summary_of(content: Document) -> str:
-    """The first sentence or field, for a page whose writer gave no summary."""
-    header = content.header
-    for block in content.structure.blocks:
-        for line in content.text[block.start : block.end].split("\n") if block.kind in ("Paragraph", "List") else ():
-            field = FIELD.match(line)
-            if field and field[1].lower() == "summary":
-                return ""
-            if not (field and field[1].lower() in header.values) and (
-                said := (field[2] or "") if field else line.lstrip("-*+ ")
-            ):
-                return one_line(re.split(r"(?<=[.!?]) (?=[A-Z])|(?<=。)", plain_text(said))[0], 160)
-    return ""
 
 
 def _whole_lines(text: str) -> str:

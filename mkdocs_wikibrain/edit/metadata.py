@@ -49,6 +49,15 @@ def set_key(text: str, key: str, value: Any, *also_spelled: str) -> str:
     return text if in_header and not own else _set_source(text, own or key, f" {as_yaml(value)}")
 
 
+def remove_key(text: str, key: str) -> str:
+    """From the frontmatter."""
+    frontmatter = read_frontmatter(text)
+    if key not in frontmatter.values:
+        return text
+    end = text.index("\n", _value_span(text, frontmatter, key)[1]) + 1
+    return _checked(text, text[: frontmatter.key_starts[key]] + text[end:], key)
+
+
 def stamp(text: str, key: str = "last_updated", *also_spelled: str, day: datetime.date) -> str:
     """Set a date. A key that held a time gets one again."""
     names = (key, *(also_spelled or (UPDATED_KEYS[1:] if key == UPDATED_KEYS[0] else ())))
@@ -102,6 +111,18 @@ def merge_frontmatter(text: str, brought: str) -> str:
         if not own or ours.values[own].plain() != value.plain():
             start, end = _value_span(brought, theirs, key)
             text = _set_source(text, own or brought[theirs.key_starts[key] : start - 1], brought[start:end])
+    return text
+
+
+def merge_metadata(text: str, content: Document) -> str:
+    """Give the page the content's values, in the frontmatter and the header alike, so that no old one stands."""
+    text, header = merge_frontmatter(text, content.text), Document(text).header.values
+    given = {spelled(key): value.data for key, value in content.frontmatter.values.items()}
+    for key in header.keys() & given.keys() - content.header.values.keys():
+        field = Document(text).header.values[key]
+        if isinstance(given[key], str) and isinstance(field.data, str):
+            start, end = _header_span(text, field)
+            text = text[:start] + one_line(given[key]) + text[end:]
     return text
 
 

@@ -13,7 +13,9 @@ from . import content, creation, filing, operations, purging, relink, retirement
 from .changeset import Changeset
 from .checks import carry_baseline
 from .compiled import keep_sections
-from .listing import list_page, refresh_entry
+from .derived import follow_sources
+from .listing import list_page
+from .losses import losses
 from .metadata import add_to_list
 from .naming import check_no_symlink
 from .operations import Operation
@@ -42,26 +44,26 @@ _HANDLERS: dict[type, Callable[[Changeset, Any], Operation]] = {
 _NAMES = ("page", "by", "expected_hash", "client", "replace")
 
 
-def cleaned(value: T, contact_details: bool, kinds: list[str]) -> T:
+def cleaned(value: T, contact_details: bool, kinds: list[str], eager: bool = False) -> T:
     """All the text in a value as it may be stored. What is taken out is added to `kinds`."""
     result: Any = value
     if isinstance(value, operations.Keep):
         # A source is not held to the size of a page.
-        text, found = redact(value.text, contact_details)
+        text, found = redact(value.text, contact_details, eager=eager)
         result = operations.Keep(value.path, text)
         kinds += found
     elif isinstance(value, str):
         if len(value) > MAX_PAGE_BYTES:
             raise WikibrainError("the content is past the limit of 2 MB for a page; split it")
         text = normalise_line_ends(value.encode(errors="replace").decode()).removeprefix("\ufeff").replace("\0", "")
-        result, found = redact(text, contact_details)
+        result, found = redact(text, contact_details, eager=eager)
         kinds += found
     elif isinstance(value, tuple | list):
-        result = tuple(cleaned(item, contact_details, kinds) for item in value)
+        result = tuple(cleaned(item, contact_details, kinds, eager) for item in value)
     elif isinstance(value, msgspec.Struct):
         fields = {name: item for name, item in msgspec.structs.asdict(value).items() if name not in _NAMES}
         result = msgspec.structs.replace(
-            value, **{name: cleaned(item, contact_details, kinds) for name, item in fields.items()}
+            value, **{name: cleaned(item, contact_details, kinds, eager) for name, item in fields.items()}
         )
     return result  # type: ignore[no-any-return]
 
@@ -71,20 +73,18 @@ def stage(changes: Changeset, wanted: Iterable[Operation]) -> list[Operation]:
 
 
 def complete(changes: Changeset) -> None:
-    """What follows from any operation: confidence histories, indexes, and links that stay right."""
+    """What follows from any operation: warnings, derived text, indexes, and links that stay right."""
     edited = [path for path in changes.targets if path in changes.wiki.pages and path in changes.before.pages]
     for path in edited:
         keep_sections(changes, path)
         _note_confidence(changes, path)
+        changes.warnings += losses(changes, path)
     # Moves have mended their own links.
     if not changes.moves:
         relink.keep_links(changes, changes.before, {})
+    follow_sources(changes, list(changes.files))
     for path in changes.to_list:
         list_page(changes, path)
-    for path in edited:
-        old, new = changes.before.files[path].meta, changes.wiki.files[path].meta
-        if (old.title, old.summary) != (new.title, new.summary):
-            refresh_entry(changes, path)
     if changes.moves:
         carry_baseline(changes)
     for path in changes.files:

@@ -22,6 +22,7 @@ def result_lines(result: WriteResult) -> Iterator[str]:
         yield f"{'written' if result.sha256 else 'removed'}: {result.path}{also}" if result.changed else "done"
     if result.redacted:
         yield f"redacted: {', '.join(dict.fromkeys(result.redacted))}"
+    yield from (f"warning: {warning}" for warning in result.warnings)
     yield from map(_finding_line, result.findings)
 
 

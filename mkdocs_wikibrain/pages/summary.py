@@ -1,7 +1,7 @@
 """Summaries that are taken from a page's body, and how to tell them from those that a person wrote.
 
-A derived summary is stored with `summary_from`, which holds its kind and its checksum. Once someone rewords the summary,
-the checksum no longer fits, and the summary is theirs.
+A derived summary is stored with `summary_from`, which holds its kind and its checksum. Once someone rewords the
+summary, the checksum no longer fits, and the summary is theirs.
 """
 
 from __future__ import annotations

@@ -19,7 +19,9 @@ from msgspec import Struct
 from ..pages.model import Page
 from ..settings.project import Project
 from ..state.cache import read_cache, write_cache
+from ..wiki.layout import is_index
 from ..wiki.resolver import BY_NAME
+from ..wiki.summaries import outdated_summaries, with_current_summaries
 from ..wiki.wiki import Wiki
 from ..wiki.workers import in_batches
 from .listing import shown_names
@@ -37,6 +39,8 @@ class _Entry(Struct, array_like=True, gc=False):
     # Where its withheld links start; None if all its links are sound. Other pages decide this, so it is checked again.
     leaks: tuple[int, ...] | None
     names: int
+    # Of the current summaries that stand in its text for outdated ones.
+    summaries: int
 
 
 class _Seal(Struct):
@@ -152,7 +156,8 @@ class SearchIndex:
 
         def indexed(batch: Sequence[str]) -> list[tuple[_Entry, str, str, bytes]]:
             texts = {path: wiki.text_and_hash(path) for path in batch}
-            sources = [Source(path, *shown_names(wiki, path), concealed(wiki, path, texts[path][0])) for path in batch]
+            current = {path: with_current_summaries(wiki, path, texts[path][0]) for path in batch}
+            sources = [Source(path, *shown_names(wiki, path), concealed(wiki, path, current[path])) for path in batch]
             return [
                 (_entry(wiki, path, texts[path][1], length), path, terms, packed)
                 for path, length, terms, packed in index_pages(self._language, sources)
@@ -200,7 +205,16 @@ def _searchable(wiki: Wiki) -> dict[str, Page]:
 
 
 def _entry(wiki: Wiki, path: str, sha256: str, length: int) -> _Entry:
-    return _Entry(sha256, zone_of(wiki.place(path)), length, _leaks(wiki, path), _names(wiki.files[path]))
+    return _Entry(
+        sha256, zone_of(wiki.place(path)), length, _leaks(wiki, path), _names(wiki.files[path]), _summaries(wiki, path)
+    )
+
+
+def _summaries(wiki: Wiki, path: str) -> int:
+    if not is_index(path):
+        return 0
+    listed = (wiki.files[target.path].meta for _, target in wiki.links(path) if target.path in wiki.files)
+    return crc32("".join(f"{meta.summary}\n" for meta in listed if meta.outdated_summary).encode())
 
 
 def _names(page: Page) -> int:
@@ -209,6 +223,9 @@ def _names(page: Page) -> int:
 
 def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) -> list[str]:
     changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
+    if outdated_summaries(wiki) or any(entry.summaries for entry in entries.values()):
+        others = sorted(entries.keys() - set(changed))
+        changed += [path for path in others if entries[path].summaries != _summaries(wiki, path)]
     if not entries or not wiki.clients:
         return list(dict.fromkeys([*changed, *(path for path, entry in entries.items() if entry.leaks)]))
     doubted = {path for path, entry in entries.items() if entry.leaks is not None}

@@ -203,6 +203,34 @@ def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     return _or_summed_up(wiki, "low-quality", "a quality under 5", problems)
 
 
+def outdated_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A summary that was derived from the page's body, which has been edited by hand since.
+
+    Agents are given the current one, but the page's file and its index still hold the old. `--fix` stores the new one.
+    To keep a summary as it is, set `summary_from: author`.
+
+    Bad:
+        ==> development/cache.md
+        ---
+        summary: cache for an hour
+        summary_from: body a999afbf
+        ---
+        RULE: cache for five minutes
+
+    Good:
+        ==> development/cache.md
+        ---
+        summary: cache for five minutes
+        summary_from: body e15c1eda
+        ---
+        RULE: cache for five minutes
+    """
+    for page in pages:
+        if page.meta.outdated_summary is not None:
+            message = "the body has changed since this summary was derived from it; `lint --fix` derives it again"
+            yield Problem(page.path, page.line_of("summary"), message)
+
+
 def missing_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page with no `summary`. Index pages are exempt.
 
