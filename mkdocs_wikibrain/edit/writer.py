@@ -94,9 +94,7 @@ class Writer:
     ) -> WriteResult:
         """All the operations or none. With `propose`, not even a person's are applied without review."""
         # Planned again, a replacement would overwrite the very edit that got in its way.
-        replaces = any(
-            isinstance(each, Rebrand) or (isinstance(each, Update) and not each.append) for each in operations
-        )
+        replaces = any(map(_overwrites, operations))
         return self.retry(lambda: self._write(operations, propose, evidence), 1 if replaces else _ATTEMPTS)
 
     def retry(self, attempt: Callable[[], WriteResult], attempts: int = _ATTEMPTS) -> WriteResult:
@@ -227,3 +225,9 @@ class Writer:
         changed = sorted(each for each in changes.files if actor.sees(changes.before, each))
         sha256 = page.sha256 if page else None
         return WriteResult(status, path, sha256, changed, None, self.redacted, findings, "", list(changes.warnings))
+
+
+def _overwrites(operation: Operation) -> bool:
+    if isinstance(operation, Update):
+        return not operation.append and operation.replace is None
+    return isinstance(operation, Rebrand)
