@@ -7,7 +7,7 @@ from ..pages.parse import Document
 from ..pages.text import escape_markdown, one_line
 from ..recall.listing import shown_names
 from ..wiki.layout import folder_of, inside, is_index, name_of
-from ..wiki.paths import href, markdown_link
+from ..wiki.paths import markdown_link
 from ..wiki.structure import orphans
 from ..wiki.wiki import Wiki
 from .changeset import Changeset
@@ -71,16 +71,6 @@ def list_new_orphans(changes: Changeset) -> None:
     if lost := orphans(changes.wiki):
         known = set(orphans(changes.before))
         changes.to_list += [path for path in lost if path not in known]
-
-
-def refresh_entry(changes: Changeset, path: str) -> None:
-    """Keep a listed page's line in step with its title and summary."""
-    wiki, folder = changes.wiki, parent_folder(changes.wiki, path)
-    index = None if folder is None else index_for(wiki, folder)
-    if index and wiki.files[index].readable and (block := listing_in(text := changes.text(index))):
-        line = re.compile(rf"^- \[.*\]\({re.escape(href(index, path))}\).*$", re.M)
-        entries = line.sub(lambda _: entry_for(wiki, index, path), block[1])
-        changes.put(index, text[: block.start(1)] + entries + text[block.end(1) :])
 
 
 def entry_for(wiki: Wiki, index: str, path: str) -> str:

@@ -22,6 +22,7 @@ from . import plan, policy, versions
 from .actor import Actor, actor_of
 from .changeset import Changeset
 from .checks import checked, new_findings, refuse_failing
+from .diffs import full_diff
 from .log import logs_with, with_records
 from .merge_setup import add_attributes, register_driver
 from .naming import check_no_symlink
@@ -151,7 +152,9 @@ class Writer:
             return self.commit(changes, changes.actor, [], undoes=number)
 
     def cleaned(self, changes: Changeset, value: plan.T, from_outside: bool) -> plan.T:
-        return plan.cleaned(value, from_outside and not changes.before.settings.keep_contact_details, self.redacted)
+        return plan.cleaned(
+            value, from_outside and not changes.before.settings.keep_contact_details, self.redacted, eager=from_outside
+        )
 
     def _proposal(
         self, changes: Changeset, resolved: list[Operation], context: str, evidence: tuple[str, ...]
@@ -171,7 +174,9 @@ class Writer:
         self, changes: Changeset, actor: Actor, findings: list[Finding], undoes: int | None = None
     ) -> WriteResult:
         if self.request.dry_run:
-            return replace(self._result("dry-run", changes, actor, findings), diff=changes.diff(actor), sha256=None)
+            return replace(
+                self._result("dry-run", changes, actor, findings), diff=full_diff(changes, actor), sha256=None
+            )
         register_driver(changes.before.project)
         if changes.is_empty:
             return self._result("unchanged", changes, actor, findings)
