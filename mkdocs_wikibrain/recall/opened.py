@@ -7,6 +7,7 @@ from functools import cached_property
 from ..settings.project import Project
 from ..wiki.load import Loader
 from ..wiki.wiki import Wiki
+from .allocator import release_large_buffers
 from .index import OutdatedWikiError, SearchIndex
 from .line_counts import LineCounts
 from .reader import Reader, reader_of
@@ -28,6 +29,8 @@ class OpenWiki:
 
     def refresh(self) -> Wiki:
         """The settings are read again too."""
+        # Only a process that goes on to a later state of the wiki updates the index again and again.
+        release_large_buffers()
         with self._lock:
             if (project := self._find_project()) == self._loader.project:
                 self.wiki = self._loader.load()
