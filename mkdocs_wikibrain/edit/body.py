@@ -129,6 +129,8 @@ def _section_edited(path: str, document: Document, found: Section, new: str, app
     if first and first.line == 1 and is_named(first, found.heading.text):
         new = trimmed(new[first.end :])
     end, parts = _text_end(path, document, found), _subsections(new, found.heading.level)
+    # A section that was read, changed and sent back still ends with what stays anyway.
+    new = new if append else new.removesuffix(text[end : found.end].strip()).rstrip()
     definitions, own = read_definitions(document), read_definitions(_fragment(new))
     if append:
         check_no_clash(path, definitions, own)
@@ -138,12 +140,16 @@ def _section_edited(path: str, document: Document, found: Section, new: str, app
         own_end = _text_end(path, document, found._replace(end=below.start)) if below else end
         result = _added_to(_added_to(text, start, end, new[cut:]), start, own_end, new[:cut].rstrip())
     else:
-        check_no_clash(path, [each for each in definitions if not start <= each.start < found.end], own)
+        old = {each.text for each in definitions if start <= each.start < found.end}
+        outside = [each for each in definitions if not start <= each.start < found.end]
+        check_no_clash(path, outside, [each for each in own if each.text not in old])
         # Those that close the section stay where they are, unless the content has its own version.
         labels = {each.label for each in own}
         redefined = [each for each in definitions if end <= each.start < found.end and each.label in labels]
         shorter = splice(text, [(each.start, each.end + 1, "") for each in redefined])
-        shorter = shorter if shorter[end:].strip() else shorter[:end].rstrip("\n") + "\n"
+        if redefined:
+            rest = shorter[end:].lstrip("\n")
+            shorter = shorter[:end] + rest if rest else shorter[:end].rstrip("\n") + "\n"
         result = _replaced(shorter, start, min(end, len(shorter)), _with_needed(document, start, end, new))
     later = [(each.level, each.text) for each in document.headings if each.start >= found.end]
     if later and [(each.level, each.text) for each in Document(result).headings][-len(later) :] != later:

@@ -44,6 +44,7 @@ RULES: dict[str, Rule] = {
     "low-retention": trust.low_retention,
     "low-quality": trust.low_quality,
     "missing-summary": trust.missing_summary,
+    "outdated-summary": trust.outdated_summary,
     "unlinked-mention": wording.unlinked_mention,
     "missing-page": links.missing_page,
     "banned-phrase": wording.banned_phrase,

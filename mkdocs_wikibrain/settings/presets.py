@@ -59,6 +59,7 @@ _OPEN: dict[str, Level] = {
     "hidden-text": "error",
     "contradiction": "info",
     "outdated-version": "info",
+    "outdated-summary": "info",
     "low-confidence": "off",
     "low-retention": "off",
     "low-quality": "off",

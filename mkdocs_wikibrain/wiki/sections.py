@@ -69,7 +69,7 @@ class Outline:
     """A page's sections, and the names that they answer to."""
 
     def __init__(self, wiki: Wiki, path: str, document: Document) -> None:
-        self._path, self._title = path, wiki.title(path)
+        self._path, self._title, self._text = path, wiki.title(path), document.text
         self.sections = sections_of(document)
         self._anchors = dict(zip(self.sections, wiki.anchors.heading_ids(document.headings), strict=True))
         self._parents: dict[Section, Section | None] = {}
@@ -134,15 +134,21 @@ class Outline:
     def _named(self, name: str, among: Iterable[Section]) -> list[Section]:
         """The closest kind of match decides: `#anchor`, then the exact text or anchor, then the words."""
         sections, level = list(among), len(name) - len(name.lstrip("#"))
-        bare, texts = name[level:].strip(), (name, _shown(name))
+        bare, texts = name[level:].strip(), (name, _shown(name) or name)
         by_anchor = [each for each in sections if self._anchors[each] == bare]
         if by_anchor and name == f"#{bare}":
             return by_anchor
         keys = {name_key(text) for text in texts}
         by_words = [each for each in sections if name_key(each.heading.text) in keys]
         exact = [each for each in sections if each.heading.text in texts or each in by_anchor]
+        if bare != texts[1] or not exact:
+            # Markup may be all that tells two headings apart.
+            exact = [each for each in sections if self._source(each) == bare] or exact
         at_level = [[each for each in group if each.heading.level == level] for group in (exact, by_words)]
         return next(filter(None, [*at_level, exact, by_words]), []) if bare else []
+
+    def _source(self, section: Section) -> str:
+        return self._text[section.heading.start : section.heading.end].partition("\n")[0].strip("# ")
 
     def _label(self, section: Section) -> str:
         parent = self._parents[section]

@@ -39,6 +39,8 @@ def edit(make_wiki):
         ("## ROLL_BACK", "Roll back"),
         ("Steps\n-----", "#steps"),
         ("## 🚀", "🚀"),
+        ("## <!-- a -->\n\n## <!-- b -->", "<!-- b -->"),
+        ("## Steps\n\n## *Steps*", "*Steps*"),
     ],
 )
 def test_a_section_by_any_of_its_names(edit, heading, name):
@@ -115,6 +117,11 @@ def test_appending(edit, body, section, content, expected):
 def test_a_doubtful_edit_is_refused(edit, body, section, content, message, append):
     with pytest.raises(WikibrainError, match=message):
         edit(body, content, section=section, append=append)
+
+
+def test_a_section_that_is_sent_back_is_unchanged(edit):
+    section = f'## A\n\n[d][^1]\n\n{DEFINITIONS}\n<a id="b"></a>\n\n'
+    assert edit(f"{section}## B\n", section, section="A") == f"{section}## B\n"
 
 
 def test_prose_above_the_title_is_part_of_the_body(make_wiki):
