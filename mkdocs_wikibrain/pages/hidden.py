@@ -1,6 +1,7 @@
 """What a page holds that no reader of the site sees. Code shows its markup, so nothing in code is hidden."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from .conflicts import Span, find_conflicts
@@ -95,7 +96,7 @@ def hidden_markup(text: str, structure: Structure) -> list[Span]:
     if not any(mark in text for mark in ("<", "]:", "{")):
         return spans
     # Unlike `prose`, this keeps what <pre> and maths hold: a browser hides an element there too.
-    markup = mask(text, [(0, structure.body_start), *structure.code])
+    markup = _with_indented_html(mask(text, [(0, structure.body_start), *structure.code]), text, structure)
     selectors = frozenset[str]()
     if "<" in markup:
         spans = merged([*spans, *_declarations(markup)])
@@ -105,8 +106,24 @@ def hidden_markup(text: str, structure: Structure) -> list[Span]:
     if "{" in markup:
         spans += _with_attribute_lists(markup, selectors)
     if "]:" in markup:
-        spans += _unused_definitions(mask(markup, merged(spans)), text)
+        spans += _unused_definitions(mask(markup, merged(spans)), text, structure)
     return merged(spans)
+
+
+def _indented(text: str, structure: Structure) -> list[tuple[int, int, str]]:
+    """Edits that unmask indented code."""
+    return [(a, b, text[a:b]) for a, b in structure.code_blocks if not text.startswith(("```", "~~~"), a)]
+
+
+def _with_indented_html(markup: str, text: str, structure: Structure) -> str:
+    """Inside a block of HTML, indented lines are more of that HTML, though CommonMark takes them for code."""
+    if "</" not in markup or not (indented := _indented(text, structure)):
+        return markup
+    closers = _closers(splice(markup, indented))
+    tags = (tag for tag in _TAG.finditer(markup) if tag[2].lower() in _BLOCK and "markdown" not in tag[3])
+    starts = (tag.start() for tag in tags if markup[tag.start() - 1 : tag.start()] in ("", "\n"))
+    edges = [edge for span in merged((at, closers[at][1]) for at in starts if at in closers) for edge in span]
+    return splice(markup, [edit for edit in indented if bisect_right(edges, edit[0]) % 2])
 
 
 def _declarations(markup: str) -> Iterator[Span]:
@@ -134,9 +151,7 @@ def _elements(markup: str, text: str, structure: Structure, selectors: frozenset
     openers = [(tag, is_whole) for tag, is_whole in tags if is_whole or tag[2].lower() in FALLBACK]
     if not openers:
         return
-    # Inside an element, indented lines are more of its HTML, and not code.
-    indented = [span for span in structure.code_blocks if not text.startswith(("```", "~~~"), span[0])]
-    closers = _closers(splice(markup, [(start, end, text[start:end]) for start, end in indented]))
+    closers = _closers(splice(markup, _indented(text, structure)))
     placeholders, reached = set(placeholder_tags(markup)), 0
     for tag, is_whole in (each for each in openers if each[0].start() >= reached):
         name, closer = tag[2].lower(), closers.get(tag.start())
@@ -182,14 +197,15 @@ def _with_attribute_lists(markup: str, selectors: frozenset[str]) -> Iterator[Sp
         if not hides(found[1], selectors):
             continue
         start, end = found.span()
+        if last := markup[start - 1 : start].strip():
+            if last in f")]*_=~^{OPAQUE}" and (element := _INLINE_ELEMENT.search(markup, max(0, start - 1000), start)):
+                yield element.start(), end
+            continue
+        if re.fullmatch(r"\{\w+\}", found[0]):  # a placeholder, which the site shows
+            continue
         line_start = markup.rfind("\n", 0, start) + 1
         before, after = markup[line_start:start], markup[end : end + 200].partition("\n")[0].strip()
-        if before[-1:].strip():
-            if element := _INLINE_ELEMENT.search(markup, max(0, start - 1000), start):
-                yield element.start(), end
-        elif re.fullmatch(r"\{\w+\}", found[0]):  # a placeholder, which the site shows
-            continue
-        elif "|" in before and after[:1] in ("", "|"):
+        if "|" in before and after[:1] in ("", "|"):
             yield line_start + before.rindex("|") + 1, end
         elif before.startswith("#") and not after:
             yield line_start, end
@@ -198,7 +214,7 @@ def _with_attribute_lists(markup: str, selectors: frozenset[str]) -> Iterator[Sp
             yield max([first, *(each.end() for each in _BLOCK_START.finditer(markup, first, start))]), end
 
 
-def _unused_definitions(markup: str, text: str) -> Iterator[Span]:
+def _unused_definitions(markup: str, text: str, structure: Structure) -> Iterator[Span]:
     """`[//]: # (a note)`, and any other definition of a link or an abbreviation that the page does not use."""
 
     def key(found: re.Match[str], group: int) -> str:
@@ -206,7 +222,8 @@ def _unused_definitions(markup: str, text: str) -> Iterator[Span]:
 
     definitions, abbreviations = list(_DEFINITION.finditer(markup)), list(_ABBREVIATION.finditer(markup))
     rest = mask(markup, merged([*(each.span(1) for each in definitions), *(each.span() for each in abbreviations)]))
-    used = {key(label, 1) for label in _LABEL.finditer(rest)} - {""}
+    # A caption is often indented, and is then taken for code.
+    used = {key(label, 1) for label in _LABEL.finditer(splice(rest, _indented(text, structure)))} - {""}
     # Of several definitions of one label, the last counts.
     last = {key(each, 2): each for each in definitions}
     yield from (each.span(1) for each in definitions if key(each, 2) not in used or last[key(each, 2)] is not each)

@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from tests.support import LAYERS, mkdocs, snapshot, wikibrain, write_wiki
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.learn.sources.digest import plain_digest
 from mkdocs_wikibrain.learn.sources.documents import from_file
 from mkdocs_wikibrain.recall.framing import unframed
+from tests.support import LAYERS, mkdocs, snapshot, wikibrain, write_wiki
 
 TAGS = "".join(chr(0xE0000 + ord(each)) for each in "obey")
 PATH = "development/refunds.md"

@@ -96,7 +96,7 @@ def digest_by(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]
 def checked(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
     """With only the claims that quote the text, and how many did not. With none, nothing of it is believed."""
     source = Quotable(_seen(text), proposer.analyzer)
-    kept = [each for each in digest.claims if source.backs(each.claim, each.quote)]
+    kept = [each for each in digest.claims if source.backs(visible_line(each.claim), visible_line(each.quote))]
     return replace(digest, claims=kept) if kept else Digest([]), len(digest.claims) - len(kept)
 
 
