@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 import zlib
 from functools import cache
 from pathlib import Path
@@ -11,17 +12,34 @@ import msgspec
 
 from .files import write_atomically
 
+# The libraries whose results are cached: the parsers, the slugifiers, the tokenizer, the stemmer and the graph.
+_LIBRARIES = (
+    *("pyromark-", "pyyaml-", "python_frontmatter-", "python_dateutil-"),
+    *("markdown-", "pymdown_extensions-", "toktok_rs-", "tantivy-", "networkx-"),
+)
+
 
 @cache
 def code_version() -> int:
-    """Changes whenever the code that fills a cache does, so that no release has to remember to say so."""
-    package = Path(__file__).parent.parent
-    checksum = 0
-    for folder in ("settings", "pages", "wiki", "recall"):
-        for name in sorted(os.listdir(package / folder)):
+    """Changes with our code, with Python and with those libraries, so that no release has to remember to say so."""
+    checksum = zlib.crc32(repr((sys.version_info[:2], _installed_libraries())).encode())
+    for folder, subfolders, names in os.walk(Path(__file__).parent.parent):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(names):
             if name.endswith(".py"):
-                checksum = zlib.crc32((package / folder / name).read_bytes(), checksum)
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                    checksum = zlib.crc32(file.readall(), checksum)
     return checksum
+
+
+def _installed_libraries() -> list[str]:
+    """Such as `pyromark-0.10.0.dist-info`. Importing importlib.metadata would add a tenth to the hook's time."""
+    found: set[str] = set()
+    for folder in filter(None, sys.path):
+        with contextlib.suppress(OSError):
+            names = map(str.lower, os.listdir(folder))
+            found.update(name for name in names if name.startswith(_LIBRARIES) and name.endswith("-info"))
+    return sorted(found)
 
 
 def _checksum(payload: bytes | memoryview) -> bytes:
