@@ -41,7 +41,7 @@ def logs_with(
             escape_markdown(one_line(details, 600)),
         )
         path = inside(wiki.layout.client_folder(client), LOG_NAME)
-        old = logs.get(path) or read(path) or b""
+        old = logs.get(path) or _record(changes, path, read)
         if len(old) > _FULL_BYTES:
             logs[next(each for each in _older_logs(path) if read(each) is None)], old = old, b""
         logs[path] = with_line(old, "Log", cells)
