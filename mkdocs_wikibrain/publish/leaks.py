@@ -18,10 +18,11 @@ from msgspec import Struct
 
 from ..wiki.layout import REPORT_NAME, folder_of, name_of
 from .publication import Publication
-from .runs import FULL_RUN, runs_of, squeeze_output, squeeze_source, unescape_script
+from .runs import FULL_RUN, Sentence, lines_of, sentences_of, squeeze_output, squeeze_source
 
 # Of a larger attachment, only this much is cut into runs. A whole copy is found at any size.
 _MOST_TEXT = 2 * 1024 * 1024
+_ENOUGH_RUNS = 3
 _PAGE_ENDING = re.compile(r"(?:(?:/index|/README|/INDEX)?\.(?:md|html))?[/.]*$")
 _PACKAGE = Path(__file__).parent.parent
 # The starters, and the code whose words are on a site.
@@ -46,12 +47,11 @@ class LeakCheck:
         paths = sorted({*wiki.files, *wiki.attachments, *wiki.left_out})
         self._public = [path for path in paths if not self._is_withheld(path)]
         self._by_size: dict[int, list[str]] = defaultdict(list)
-        self._lengths: dict[bytes, int] = {}
-        self._holders: dict[bytes, list[str]] = defaultdict(list)
-        self._run_counts: Counter[str] = Counter()
+        self._sentences: dict[str, set[Sentence]] = {}
+        self._holders: dict[bytes, list[tuple[str, Sentence]]] = defaultdict(list)
         for path in filter(self._is_withheld, paths):
             self._add_withheld(path)
-        self._runs = list(self._lengths)
+        self._runs = list(self._holders)
         self._automaton = _automaton(self._runs)
         names = "|".join(map(re.escape, publication.withheld))
         self._path = re.compile(rf"/(?:{names})/[\w./-]*")
@@ -66,11 +66,10 @@ class LeakCheck:
             self._by_size[len(data)].append(path)
         # A report is in the linter's words, which the health view uses too.
         if name_of(path) != REPORT_NAME:
-            runs = dict(runs_of(_text(data[:_MOST_TEXT])))
-            self._lengths |= runs
-            self._run_counts[path] = len(runs)
-            for run in runs:
-                self._holders[run].append(path)
+            self._sentences[path] = set(sentences_of(_text(data[:_MOST_TEXT])))
+            for sentence in self._sentences[path]:
+                for run in sentence.runs:
+                    self._holders[run].append((path, sentence))
 
     def find(self, site_dir: Path) -> list[Leak]:
         # Most lines of a site are its theme's, over and over. They are read again only to name every file.
@@ -79,7 +78,7 @@ class LeakCheck:
     def _scan(self, site_dir: Path, skip_repeats: bool) -> list[Leak]:
         leaks: dict[str, str] = {}
         suspects: dict[str, set[bytes]] = defaultdict(set)
-        seen: set[bytes] = set()
+        seen = lines_of("\n".join(self._published_pages).encode(errors="ignore")) - {b""}
         for path in _files_in(site_dir):
             data = _read(f"{site_dir}/{path}")
             if self._wiki.place(path).client in self._publication.withheld or self._withheld_path(f"/{path}"):
@@ -90,16 +89,18 @@ class LeakCheck:
             for content in _unpacked(data):
                 if original := self._original(content):
                     leaks[path] = f"is a copy of {original}"
-                lines = set(unescape_script(_as_utf8(content)).split(b"\n")) - seen
+                lines = lines_of(_as_utf8(content)) - seen
                 if skip_repeats:
                     seen |= lines
                 text = b"\n".join(lines).decode(errors="ignore")
                 if named := self._withheld_path(text):
                     leaks.setdefault(path, f"holds the path {named}")
                 suspects[path] |= _matches(self._automaton, self._runs, squeeze_output(text))
-        shared = self._shared(set().union(*suspects.values()))
-        for path, runs in suspects.items():
-            if source := self._source_of(runs - shared, runs):
+        copied = {path: self._copied(runs) for path, runs in suspects.items()}
+        runs = {run for path, each in copied.items() for _, sentence in each for run in sentence.runs & suspects[path]}
+        private = self._private(runs)
+        for path, sentences in copied.items():
+            if source := self._source_of(sentences, private & suspects[path]):
                 leaks.setdefault(path, f"holds text of {source}")
         return [Leak(path, what) for path, what in sorted(leaks.items())]
 
@@ -114,7 +115,8 @@ class LeakCheck:
 
     def _withheld_path(self, text: str) -> str | None:
         """A path into a withheld client's folder that no published page spells out, or has in its own path."""
-        folder, text = self._wiki.settings.folders.clients, unquote(text)
+        folder = self._wiki.settings.folders.clients
+        text = unquote(text) if folder.lower() in text.lower() or not folder.isascii() else ""
         for found in self._path.finditer(text):
             before = text[max(0, found.start() - len(folder) - 1) : found.start()]
             is_client = re.fullmatch(rf"[^\w-]?{re.escape(folder)}", before, re.I)
@@ -124,12 +126,12 @@ class LeakCheck:
 
     @cached_property
     def _written(self) -> str:
-        return unquote("\n".join(self._published_pages())).lower()
+        return unquote("\n".join(self._published_pages)).lower()
 
-    def _published_pages(self) -> Iterator[str]:
-        wiki = self._wiki
-        yield "\n".join(self._public)
-        yield from (wiki.text(path) for path in self._public if path in wiki.files)
+    @cached_property
+    def _published_pages(self) -> list[str]:
+        """Their paths, and the text of each."""
+        return ["\n".join(self._public), *(self._wiki.text(path) for path in self._public if path in self._wiki.files)]
 
     def _other_public_texts(self) -> Iterator[str]:
         wiki, project = self._wiki, self._wiki.project
@@ -144,25 +146,31 @@ class LeakCheck:
         yield from texts_in(_PACKAGE / folder for folder in _OWN_TEXT)
         yield from self._public_texts()
 
-    def _shared(self, runs: set[bytes]) -> set[bytes]:
-        """Those of the runs that something public holds too."""
-        listed, left = list(runs), set(runs)
-        automaton = _automaton(listed)
-        for texts in (self._published_pages, self._other_public_texts):
-            for text in texts() if left else ():
-                left -= _matches(automaton, listed, squeeze_source(text))
-                if not left:
-                    break
-        return runs - left
+    def _copied(self, found: set[bytes]) -> set[tuple[str, Sentence]]:
+        """The withheld sentences that a file holds whole, or at length. One run alone is often chance."""
+        counts = Counter(holder for run in found for holder in self._holders[run])
+        return {holder for holder, count in counts.items() if count >= min(len(holder[1].runs), _ENOUGH_RUNS)}
 
-    def _source_of(self, private: set[bytes], found: set[bytes]) -> str | None:
-        """A word or two may be chance, unless they are all that a page says."""
-        lengths = Counter[str]()
-        for run in sorted(private):
-            lengths.update(dict.fromkeys(self._holders[run], self._lengths[run]))
-        counts = Counter(path for run in found for path in self._holders[run]) if private else Counter()
-        for path, length in lengths.most_common():
-            if length >= FULL_RUN or counts[path] == self._run_counts[path]:
+    def _private(self, runs: set[bytes]) -> set[bytes]:
+        """Those of the runs that nothing public holds."""
+        likeliest = (next(squeeze_source(text)) for text in self._published_pages)
+        every = (each for text in self._published_pages for each in squeeze_source(text))
+        others = (each for text in self._other_public_texts() for each in squeeze_source(text))
+        for readings in (likeliest, every, others):
+            listed = list(runs)
+            automaton = _automaton(listed)
+            while runs and (reading := next(readings, None)) is not None:
+                runs -= _matches(automaton, listed, reading)
+        return runs
+
+    def _source_of(self, copied: set[tuple[str, Sentence]], private: set[bytes]) -> str | None:
+        """A few short phrases may be chance, unless they are all that a page says."""
+        lengths, counts = Counter[str](), Counter(path for path, _ in copied)
+        for path, sentence in copied:
+            if not private.isdisjoint(sentence.runs):
+                lengths[path] += sentence.length if sentence.length >= FULL_RUN else sentence.length // 2
+        for path in sorted(lengths, key=lambda path: (-lengths[path], path)):
+            if lengths[path] >= FULL_RUN or counts[path] == len(self._sentences[path]):
                 return path
         return None
 

@@ -11,6 +11,7 @@ from ..wiki.layout import is_index
 from ..wiki.paths import markdown_link
 from ..wiki.rewrite import concealed
 from ..wiki.scope import Scope
+from ..wiki.summaries import outdated_summaries, with_current_summaries
 from ..wiki.wiki import Wiki
 
 
@@ -31,6 +32,11 @@ class Publication:
         A leak that the gate let through is taken out here, so that no title or summary repeats it.
         """
         wiki = self._written
+        # A derived summary may still hold text that was since removed from its page by hand.
+        if outdated := outdated_summaries(wiki):
+            paths = {*outdated, *(source for path in outdated for source in wiki.inbound.get(path, ()))}
+            current = {path: with_current_summaries(wiki, path, wiki.text(path)).encode() for path in paths}
+            wiki = wiki.with_changes(current)
         leaking = [
             path
             for path in wiki.files

@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from ..pages.text import CJK
 
 # In characters. A full run is about five words; a Chinese, Japanese or Korean character counts twice.
@@ -15,14 +17,25 @@ _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and 
 # Typographic spaces, quotes and dashes in UTF-8, which extensions put in place of plain ones.
 _TYPOGRAPHY = re.compile(rb"\xe2\x80.|\xc2[\xa0-\xbf]")
 _UNICODE_ESCAPES = re.compile(r"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
+_BLOCK_TAG = re.compile(r"</?(?:p|li|dt|dd|td|th|h\d|div|br|title|option)\b[^<>\n]*>")
+_ATTRIBUTE = re.compile(r'="[^"\n ]* [^"\n]*"')
+_ADDRESS = r"\]\((?:[^()\n]|\([^()\n]*\))*+\)"
 _TAG = re.compile(r"<[a-zA-Z/][^<>\n]*>")
 # What a page's source holds and its reader does not see: addresses, labels, attributes, tags and list numbers.
 _MARKUP = re.compile(
-    r"\]\([^()\n]*\)|\]\[[^][\n]*\]|\[\^[^][\n]*\]|\[\[[^][|\n]*\||\{[^{}\n]*\}|<[a-zA-Z/][^<>\n]*>|\n[ \t>]*\d+[.)] "
+    _ADDRESS + r"|\]\[[^][\n]*\]|\[\^[^][\n]*\]|\[\[[^][|\n]*\||\{[^{}\n]*\}|<[a-zA-Z/][^<>\n]*>"
+    r"|\n[ \t>]*\d+[.)] "
 )
-# Where rendering may part a line: after a key, between cells, at an escape.
-_BREAK = re.compile(r"\n[ \t>*-]*[\w-]+:|\||\\[a-z]")
+# Where a line is parted: after a key or a sentence, between cells, at a definition or an escape.
+_BREAK = re.compile(r"\n[ \t>*-]*[\w-]+:|[.!?] |[|。]|\]:.*|\\[a-z]")
 _CJK = re.compile(f"[{CJK}]")
+
+
+class Sentence(Struct, frozen=True, gc=False):
+    """Or as much of one as no markup interrupts."""
+
+    runs: frozenset[bytes]
+    length: int
 
 
 def squeeze(text: str) -> bytes:
@@ -33,34 +46,38 @@ def squeeze(text: str) -> bytes:
 
 def unescape_script(data: bytes) -> bytes:
     """Undo the escapes of JSON and JavaScript strings."""
+    data = data.replace(b'","', b"\n").replace(b'":"', b"\n")
     if b"\\" not in data:
         return data
-    data = data.replace(b"\\\\", b" ").replace(b"\\n", b"\n").replace(b"\\t", b" ").replace(b"\\r", b" ")
-    text = data.replace(b"\\/", b"/").decode(errors="ignore")
+    data = data.replace(b"\\\\", b"\1").replace(b"\\n", b"\n").replace(b"\\t", b" ").replace(b"\\r", b" ")
+    text = data.replace(b"\\/", b"/").replace(b'\\"', b'"').decode(errors="ignore")
     return _UNICODE_ESCAPES.sub(lambda found: str(json.loads(f'"{found[0]}"')), text).encode(errors="ignore")
 
 
+def lines_of(data: bytes) -> set[bytes]:
+    """The lines of a file, or of the strings in it. Backslashes are dropped, since JSON doubles them."""
+    return set(unescape_script(data).translate(None, b"\1\\").split(b"\n"))
+
+
 def squeeze_output(text: str) -> bytes:
-    """A built file's text, once as it is shown and once more for what its tags hold."""
-    if tags := _TAG.findall(text):
-        text = "\n".join((_TAG.sub("", text), *dict.fromkeys(tags)))
-    return squeeze(html.unescape(text))
+    """A built file's text, as it is shown, and the words in its attributes."""
+    shown = _TAG.sub("", _BLOCK_TAG.sub("\n", text))
+    return squeeze(html.unescape("\n".join((shown, *set(_ATTRIBUTE.findall(text))))))
 
 
-def squeeze_source(text: str) -> bytes:
-    """Every way in which a source may read once it is built, with its lines joined."""
-    unescaped = unescape_script(text.encode(errors="ignore")).decode()
-    readings = {text, unescaped, _MARKUP.sub("", text), _TAG.sub("", text)}
-    readings |= {html.unescape(each) for each in readings}
-    return b"\n".join(squeeze(each).replace(b"\n", b"") for each in readings)
+def squeeze_source(text: str) -> Iterator[bytes]:
+    """Every way in which a source may read once it is built, with its lines joined. The likeliest comes first."""
+    yield squeeze(html.unescape(_MARKUP.sub("", text))).replace(b"\n", b"")
+    unlinked, unescaped = re.sub(_ADDRESS, "", text), unescape_script(text.encode(errors="ignore")).decode()
+    readings = {text, unescaped, unlinked, _TAG.sub("", unlinked)}
+    yield from {squeeze(each).replace(b"\n", b"") for each in readings | set(map(html.unescape, readings))}
 
 
-def runs_of(text: str) -> Iterator[tuple[bytes, int]]:
-    """Runs that cover a source's text, each with its length."""
+def sentences_of(text: str) -> Iterator[Sentence]:
     pieces = _BREAK.sub("\n", _MARKUP.sub("\n", f"\n{text}"))
     for piece in squeeze(html.unescape(pieces)).decode(errors="ignore").split("\n"):
         weight = 1 if piece.isascii() or not _CJK.search(piece) else 2
         size = FULL_RUN // weight
         if len(piece) * weight >= _SHORTEST_RUN and not piece.isdigit():
-            for start in (*range(0, len(piece) - size, size), max(0, len(piece) - size)):
-                yield piece[start : start + size].encode(), min(len(piece), size) * weight
+            starts = (*range(0, len(piece) - size, size), max(0, len(piece) - size))
+            yield Sentence(frozenset(piece[start : start + size].encode() for start in starts), len(piece) * weight)
