@@ -13,14 +13,16 @@ from ..lint.finding import Finding, Summary
 from ..lint.run import run_rules
 from ..pages.text import splice
 from ..wiki.wiki import Wiki
-from . import mending, tidying
+from . import mending, merge_fix, tidying
 from .changeset import Changeset, LogLine
+from .derived import refresh_summaries
 from .mending import Mend, Patch, Survey
 
 Step = Callable[[Survey], Iterable[Mend]]
 
 # Each step sees what those before it did.
 _SAFE: tuple[Step, ...] = (
+    merge_fix.resolve_conflicts,
     mending.quote_wikilinks,
     mending.respell_keys,
     mending.respell_tags,
@@ -52,7 +54,11 @@ class FixReport(Struct, frozen=True):
 
 def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list[Fix]:
     """Stage every harmless mend. A round remembers nothing, so a second run is the last round again, and idle."""
-    state, fixed, texts = _State(changes.wiki, paths), list[Fix](), dict[str, str]()
+    fixed = [
+        Fix("outdated-summary", path, changes.wiki.files[path].line_of("summary"), "derived the summary again")
+        for path in refresh_summaries(changes, paths)
+    ]
+    state, texts = _State(changes.wiki, paths), dict[str, str]()
     for _ in range(_MOST_ROUNDS):
         at_start = state
         for step in (*_SAFE, *(_UNSAFE if unsafe else ()), tidying.list_orphans):
@@ -69,6 +75,8 @@ def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list
     for client, own in by_client.items():
         counts = ", ".join(f"{count} {rule}" for rule, count in Counter(each.rule for each in own).items())
         changes.log.append(LogLine(client, "fix", counts, tuple(dict.fromkeys(each.path for each in own))))
+    if paths is None:
+        merge_fix.resolve_state_files(changes)
     return sorted(fixed, key=lambda each: (each.path, each.line))
 
 

@@ -74,8 +74,9 @@ def _respell(text: str, markup: re.Pattern[str]) -> str:
         )
         if is_word or (upper == word and not re.search(r"<\S|[\]{`]", word)):
             return before + upper + after
-        if after.startswith(")") and "(" in word:
-            word, after = f"{word})", after[1:]
+        # These are part of the name in `foo()` and `search.*`.
+        if tail := re.match(r"\)" if "(" in word else r"\.?\*(?!\*)", after if "*" not in before else ""):
+            word, after = word + tail[0], after[tail.end() :]
         word = re.sub(r"\\([-_.()*+#!])", r"\1", word) if markup is _MARKUP else word
         return before + (f"`` {word} ``" if "`" in word else f"`{word}`") + after
 
