@@ -130,7 +130,8 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResul
     wiki, redacted = proposer.wiki, list[str]()
     # Before the topic becomes a file's name, and the rest is escaped.
     hide_contacts = not wiki.settings.keep_contact_details
-    title, crystal = one_line(cleaned(topic, hide_contacts, redacted)), cleaned(crystal, hide_contacts, redacted)
+    title = one_line(cleaned(topic, hide_contacts, redacted, eager=True))
+    crystal = cleaned(crystal, hide_contacts, redacted, eager=True)
     crystal.findings, crystal.decision = list(filter(str.strip, crystal.findings)), crystal.decision.strip()
     if not title or len(title) > 200:
         raise WikibrainError("a crystal needs a topic, of at most 200 characters")

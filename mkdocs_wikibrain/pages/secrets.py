@@ -144,8 +144,8 @@ def _is_made_up(token: str) -> bool:
 def _is_sample_login(user: str, password: str, host: str) -> bool:
     if password == user or _TUTORIAL_PASSWORD.fullmatch(password):
         return True
-    is_mixed = len(password) >= 8 and all(re.search(each, password) for each in ("[a-z]", "[A-Z]", r"[\d!#$%^&*]"))
-    return bool(_SAMPLE_HOST.fullmatch(host)) and not is_mixed and not _looks_random(password)
+    is_words = re.fullmatch(r"(?:[A-Z]?[a-z]{2,}+[_-]?)++\d{0,3}", password)
+    return bool(is_words and _SAMPLE_HOST.fullmatch(host))
 
 
 def _looks_random(value: str) -> bool:
