@@ -92,3 +92,13 @@ def test_a_title_takes_its_heading_its_line_and_its_redirects_along(brain, root)
     brain.update(PATH, "---\ntitle: Refunds\n---\n")
     assert holders("Secret plan", root / "docs") == []
     assert "keeps its title" in brain.update(PATH, "# Other\n\nText.").warnings[0]
+
+
+def test_a_hand_edit_is_reported_kept_from_the_site_and_fixed(brain, root):
+    brain.add("Refunds", f"RULE: {OLD}", path=PATH)
+    by_hand(root, PATH, f"RULE: {OLD}", f"RULE: {NEW}")
+    assert len(support.findings(root, "outdated-summary")) == 1
+    support.mkdocs(root, "build")
+    assert (holders(OLD, root / "site"), bool(holders(NEW, root / "site"))) == ([], True)
+    assert "outdated-summary" in [each.rule for each in Brain.open(root).fix().fixed]
+    assert holders(OLD, root / "docs") == []
