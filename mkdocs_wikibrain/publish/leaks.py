@@ -100,7 +100,7 @@ class LeakCheck:
         runs = {run for path, each in copied.items() for _, sentence in each for run in sentence.runs & suspects[path]}
         private = self._private(runs)
         for path, sentences in copied.items():
-            if source := self._source_of(sentences, private & suspects[path]):
+            if source := self._source_of(sentences, suspects[path], private & suspects[path]):
                 leaks.setdefault(path, f"holds text of {source}")
         return [Leak(path, what) for path, what in sorted(leaks.items())]
 
@@ -163,11 +163,12 @@ class LeakCheck:
                 runs -= _matches(automaton, listed, reading)
         return runs
 
-    def _source_of(self, copied: set[tuple[str, Sentence]], private: set[bytes]) -> str | None:
+    def _source_of(self, copied: set[tuple[str, Sentence]], found: set[bytes], private: set[bytes]) -> str | None:
         """A few short phrases may be chance, unless they are all that a page says."""
         lengths, counts = Counter[str](), Counter(path for path, _ in copied)
         for path, sentence in copied:
-            if not private.isdisjoint(sentence.runs):
+            # Where a sentence is found only in part, most of that part may be shared and one run chance.
+            if len(private & sentence.runs) >= (1 if sentence.runs <= found else 2):
                 lengths[path] += sentence.length if sentence.length >= FULL_RUN else sentence.length // 2
         for path in sorted(lengths, key=lambda path: (-lengths[path], path)):
             if lengths[path] >= FULL_RUN or counts[path] == len(self._sentences[path]):
