@@ -44,7 +44,7 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
     digest, dropped = Digest([]), 0
     if handed:
         # Its quotes are held against the redacted text.
-        digest, dropped = checked(cleaned(handed, hides_contacts, []), text, proposer)
+        digest, dropped = checked(cleaned(handed, hides_contacts, [], eager=True), text, proposer)
     elif model := model_for(project, "ingest", proposer.client):
         try:
             digest, dropped = digest_by(model, proposer, text)
@@ -54,7 +54,7 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
             Queue(project).add(note, [Turn("notes", text)])
             raise WikibrainError(f"{error}. The source is queued for the next `wikibrain learn`") from None
     # File names are made of these, and a secret in a name would no longer be recognised.
-    source = Source(text, *cleaned((source.origin, source.title), hides_contacts, redacted))
+    source = Source(text, *cleaned((source.origin, source.title), hides_contacts, redacted, eager=True))
     operations = Compilation(proposer, source, completed(digest, text), code).operations()
     result = proposer.propose(operations, f"the source {source.origin or code}", [f"source:{code}"])
     return IngestResult(**asdict(replace(result, redacted=redacted + result.redacted)), dropped=dropped)
