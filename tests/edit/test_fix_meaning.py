@@ -89,6 +89,9 @@ def repository(make_wiki):
     git(root, "init")
     links = "[r](restore.md#GO) [[restore]] [x][r]\n\n[r]: restore.md\n"
     commit(root, {"pg/a.md": links, "pg/restore.md": "# Postgres\n\n## GO\n", "my/notes.md": "# MySQL\n"})
+    # The first fix in a repository also sets up its merges.
+    Brain.open(root).fix()
+    commit(root, {"pg/a.md": links})
     return root
 
 
