@@ -8,7 +8,8 @@ import pytest
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.lint.rules.metadata import tidy_tag
-from mkdocs_wikibrain.pages.parse import Document
+from mkdocs_wikibrain.pages.capitals import capitals
+from mkdocs_wikibrain.pages.parse import Document, parse_page
 from tests import support
 from tests.edit.test_fix import OLD, QUIET, changed_by_fix
 from tests.wiki.test_history import commit, git
@@ -68,6 +69,11 @@ def test_in_a_bare_folder_a_link_keeps_the_code_hosts_anchor(tmp_path):
     support.write_files(tmp_path / "docs", {"index.md": "# A\n\n[x](#быстрый-старт)\n\n## Быстрый старт\n"})
     Brain.open(tmp_path / "docs", "agentic").fix()
     assert text(tmp_path, "index.md") == "# A\n\n[x](#быстрый_старт)\n\n## БЫСТРЫЙ_СТАРТ\n"
+
+
+def test_plain_text_becomes_a_valid_heading_with_no_markup():
+    page = parse_page("a.md", f"## {capitals('See [[a]] [b](c.md) <i>d</i> %% e %% {#f} g`h')}\n".encode())
+    assert (page.body.faults, page.body.links, page.body.html_ids) == ((), (), ())
 
 
 def test_a_tag_keeps_its_signs():
