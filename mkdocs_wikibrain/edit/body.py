@@ -16,6 +16,7 @@ from .listing import listing_in
 # What a section that a page must have says while it has nothing to say.
 EMPTY = "None recorded yet."
 
+_MARKUP = re.compile(r"[\[{\\]|<[^\s\d=]|%%|&#?\w+;")
 # Blocks that hold headings without indenting them: HTML's, and those of pymdownx.blocks.
 _WRAPPER = re.compile(r"<(/?)(?:div|details|section|article|aside)\b[^<>]*>|^/{3,}(?:[ ]*\w.*|([ ]*))$", re.M)
 # An anchor on a line of its own names the heading below it.
@@ -24,7 +25,14 @@ _LAST_ANCHOR = re.compile(r"^(?:<a (?:id|name)=[^<>]*>(?:</a>)?|\[\]\(\)\{[^{}]*
 
 def heading(wiki: Wiki, words: str, level: int = 2) -> str:
     """In the style of the wiki's preset."""
-    return f"{'#' * level} {capitals(words) if wiki.project.preset.agentic_format else escape_markdown(words)}"
+    if not wiki.project.preset.agentic_format:
+        text = escape_markdown(words)
+    elif _MARKUP.search(words) or words.count("`") % 2:
+        # As code, it stays text, and needs no capitals.
+        text = f"`{one_line(words.replace('`', ''))}`"
+    else:
+        text = capitals(words)
+    return f"{'#' * level} {text}"
 
 
 def has_title(content: Document) -> bool:
