@@ -21,7 +21,7 @@ import Stemmer
 from bm25s.stopwords import STOPWORDS_EN
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.pages.tokens import count_each
+from mkdocs_wikibrain.pages.tokenizer import count_each
 
 BUDGETS = (2_000, 15_000)
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from mkdocs_wikibrain import Brain
-from tests import built, doors, support
+from tests import built, support
 from tests.built import MANIFEST
 
 MARKER = "zanzibar"
@@ -49,7 +49,7 @@ def root(tmp_path_factory):
     root = support.copy_sample(tmp_path_factory.mktemp("scope") / "wiki")
     support.write_files(root / "docs", PLANTED)
     support.configure(root, fail_on="never")
-    with doors.environment(root / "cache"):
+    with entry_points.environment(root / "cache"):
         brain = Brain.open(root)
         assert MARKER in brain.inject(TASK, "backend", "globex").text
         # What work for that client leaves behind, in its own pages and in shared ones.
@@ -118,7 +118,7 @@ TOOL_CALLS = [
 @pytest.mark.parametrize("client", [None, "acme"])
 def test_python_and_a_static_site(root, tmp_path, client):
     Brain.open(root).write_manifest(tmp_path)
-    with doors.static_host(tmp_path) as host:
+    with entry_points.static_host(tmp_path) as host:
         assert_no_trace(engine_answers(Brain.open(root), client) + engine_answers(Brain.open(host.url), client))
 
 
@@ -126,9 +126,10 @@ def test_the_command_line_and_the_hook(root):
     commands = [("inject", TASK, "--format", "json"), ("search", TASK), ("list", "--all"), ("read", "zanziba-volcano")]
     done = [support.wikibrain(root, *command, "--client", "acme", status=None) for command in commands]
     # One conversation that changes client.
-    doors.hook(root, "UserPromptSubmit", "--client", "globex", prompt=TASK + " for the queue")
+    entry_points.hook(root, "UserPromptSubmit", "--client", "globex", prompt=TASK + " for the queue")
     events = [
-        doors.hook(root, event, "--client", "acme", prompt=TASK) for event in ("SessionStart", "UserPromptSubmit")
+        entry_points.hook(root, event, "--client", "acme", prompt=TASK)
+        for event in ("SessionStart", "UserPromptSubmit")
     ]
     assert_no_trace([*(each.stdout + each.stderr for each in done), *events])
 
@@ -189,7 +190,7 @@ def test_a_definition_that_nothing_uses_is_not_published(make_wiki):
 
 
 def test_mcp_on_stdio(root):
-    assert_no_trace(doors.mcp_session(doors.mcp_on_stdio(root, "--client", "acme"), *TOOL_CALLS)[1])
+    assert_no_trace(entry_points.mcp_session(entry_points.mcp_on_stdio(root, "--client", "acme"), *TOOL_CALLS)[1])
 
 
 def test_the_server(root):
@@ -202,8 +203,8 @@ def test_the_server(root):
         *(f"/api/{name}{query}" for name in ("lint", "log", "health") for query in ("", "?client=globex")),
         *("/api/pages", f"/api/search?q={TASK}", f"/api/search?q={TASK}&client=globex"),
     ]
-    with doors.served(root) as http:
-        http.headers.update(doors.bearer(token))
+    with entry_points.served(root) as http:
+        http.headers.update(entry_points.bearer(token))
         responses = [http.get(path) for path in paths]
         responses += [http.post("/api/inject", json={"task": TASK, "client": each}) for each in (None, "", "globex")]
         assert all(each.status_code < 500 for each in responses)
@@ -212,6 +213,6 @@ def test_the_server(root):
         ]
         assert_no_trace(
             [body.decode().replace("\\n", "\n").replace('","', "\n") for body in bodies]
-            + doors.mcp_session(doors.mcp_over_http(http, token), *TOOL_CALLS)[1]
+            + entry_points.mcp_session(entry_points.mcp_over_http(http, token), *TOOL_CALLS)[1]
             + engine_answers(Brain.open(str(http.base_url), token=token), "acme")
         )

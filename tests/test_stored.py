@@ -7,9 +7,9 @@ import yaml
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.learn.model.spending import spent_this_month
-from mkdocs_wikibrain.learn.upkeep.memory import read_memory
+from mkdocs_wikibrain.learn.upkeep.last_run import read_last_run
 from mkdocs_wikibrain.settings.project import find_project
-from tests import doors, support, writing
+from tests import entry_points, support, writing
 
 
 @pytest.fixture
@@ -45,9 +45,9 @@ def test_learnings_the_queue_and_upkeep(root):
     brain, project = Brain.open(root), find_project(root)
     assert [(each.status, each.sessions) for each in brain.synthesize().lessons] == [("proposed", 3)]
     assert [each.says.summary for each in brain.learn().learnings] == ["bill in whole cents"]
-    assert (spent_this_month(project, None).dollars, read_memory(project).turn) == (0.01, 3)
+    assert (spent_this_month(project, None).dollars, read_last_run(project).turn) == (0.01, 3)
 
 
 def test_a_published_site(root):
-    with doors.static_host(root / "site") as host:
+    with entry_points.static_host(root / "site") as host:
         assert "Twenty connections." in Brain.open(host.url).inject("pool connections").text

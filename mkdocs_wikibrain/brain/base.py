@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ..errors import WikibrainError
-from ..recall.opened import OpenWiki
+from ..recall.open_wiki import OpenWiki
 from ..recall.reader import Reader, reader_of
 from ..settings.project import Project, find_project
 
 if TYPE_CHECKING:
     from ..settings.model import Settings
-    from ..state.tokens import TokenStore
-    from ..wiki.remote import RemoteSite
+    from ..state.access_tokens import TokenStore
+    from ..wiki.loading.remote import RemoteSite
     from ..wiki.wiki import Wiki
 
 
@@ -36,7 +36,7 @@ class Base:
         By default it is the nearest mkdocs.yml upward. A site can only be read; `token` is its bearer token.
         """
         if isinstance(path, str) and path.lower().startswith(("http://", "https://")):
-            from ..wiki.remote import RemoteSite
+            from ..wiki.loading.remote import RemoteSite
 
             return cls(RemoteSite(path, token))
         project = find_project(path, preset)
@@ -66,7 +66,7 @@ class Base:
     @property
     def tokens(self) -> TokenStore:
         """The bearer tokens of `wikibrain serve`."""
-        from ..state.tokens import TokenStore
+        from ..state.access_tokens import TokenStore
 
         return TokenStore(self._wiki.project)
 

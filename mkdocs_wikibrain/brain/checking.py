@@ -30,7 +30,7 @@ class Checking(Base):
         With an agent, a client or `scoped`, only what that reader may see is checked.
         """
         from ..lint.run import lint
-        from ..wiki.lookup import select_pages
+        from ..wiki.links.lookup import select_pages
 
         wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
         return lint(wiki, None if pages is None else select_pages(wiki, as_names(pages)))

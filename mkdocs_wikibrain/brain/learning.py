@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..edit.writer import WriteResult
     from ..learn.ask import Answer, Form
     from ..learn.proposer import Proposer
-    from ..learn.sessions.run import LearnResult
+    from ..learn.sessions.learner import LearnResult
     from ..learn.sessions.synthesis import Synthesis
     from ..learn.sources.ingest import IngestResult
     from ..learn.upkeep.maintain import Maintenance
@@ -37,10 +37,10 @@ class Learning(Reading):
 
         An input that a model failed on stays queued, and the result's `errors` say why.
         """
-        from ..learn.sessions.run import Learner, one_at_a_time
+        from ..learn.sessions.learner import Learner, lock_learning
 
         paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
-        with one_at_a_time(self._wiki.project):
+        with lock_learning(self._wiki.project):
             learner = Learner(self._local, agent, client)
             learner.read_files(paths) if paths else learner.read_queue()
         return learner.result
@@ -49,20 +49,20 @@ class Learning(Reading):
         self, report: Mapping[str, Any], *, agent: str | None = None, client: str | None = None
     ) -> LearnResult:
         """Take what an agent found in one session: `session_id`, `learnings`, `contradictions`, `confirmations`."""
-        from ..learn.sessions.handed import as_handed
-        from ..learn.sessions.run import Learner
+        from ..learn.sessions.agent_report import parse_report
+        from ..learn.sessions.learner import Learner
 
         learner = Learner(self._local, agent, client)
-        learner.take(as_handed(dict(report), "the report"), is_from_agent=True)
+        learner.take(parse_report(dict(report), "the report"), is_from_agent=True)
         return learner.result
 
     def synthesize(self, *, client: str | None = None) -> Synthesis:
         """Propose what several sessions agree on, and flag what they dispute: in every scope, or for one client."""
-        from ..learn.sessions.run import one_at_a_time
+        from ..learn.sessions.learner import lock_learning
         from ..learn.sessions.synthesis import synthesize
 
         self._reader(None, client)
-        with one_at_a_time(self._wiki.project):
+        with lock_learning(self._wiki.project):
             return synthesize(self._local, client)
 
     def crystal(
@@ -126,19 +126,19 @@ class Learning(Reading):
         budget = min(_ASK_TOKENS, model.settings.reads_tokens) if model else None
         bundle = self.inject(question, agent, client, budget, record=False)
         if model and self.search(question, 1, client, agent=agent):
-            cited, dropped = ask.answer_by(model, reader, question, bundle)
+            cited, dropped = ask.answer_with_model(model, reader, question, bundle)
         else:
             cited, dropped = ask.best_passages(reader, searcher, question, bundle), 0
         self._record(reader, "injected", list(dict.fromkeys(each.path for each in cited)))
         saved = ask.save(proposer, reader, question, cited, form) if proposer and cited else None
-        return ask.Answer(question, bool(cited), ask.worded(reader, cited, form), cited, dropped, saved)
+        return ask.Answer(question, bool(cited), ask.format_answer(reader, cited, form), cited, dropped, saved)
 
     def maintain(self, *, walk: bool = False) -> Maintenance:
         """Read the queue, synthesize, lint, write the reports, propose upkeep and post news. `walk` needs a model."""
-        from ..learn.sessions.run import one_at_a_time
+        from ..learn.sessions.learner import lock_learning
         from ..learn.upkeep.maintain import maintain
 
-        with one_at_a_time(self._wiki.project):
+        with lock_learning(self._wiki.project):
             return maintain(self._local, walk)
 
     def _proposer(self, who: Who, dry_run: bool) -> Proposer:

@@ -10,19 +10,19 @@ from msgspec.structs import replace
 
 from ..recall import listing
 from ..recall.brand import BrandFinding, brand_of, check_draft
-from ..recall.conversation import Conversation
-from ..recall.inject import inject, inject_turn
+from ..recall.bundle.conversation import Conversation
+from ..recall.bundle.injection import inject, inject_turn
 from ..recall.listing import Filters
-from ..recall.query import check_length
 from ..recall.reader import Reader
-from ..recall.search import search
+from ..recall.search.hits import search
+from ..recall.search.query import check_length
 from ..state.usage import Event, record_use
 from .base import Base, as_names, positive
 
 if TYPE_CHECKING:
     from ..pages.model import Brand
-    from ..recall.bundle import Bundle
-    from ..recall.search import Hit
+    from ..recall.bundle.assembly import Bundle
+    from ..recall.search.hits import Hit
 
 
 class Reading(Base):
@@ -108,7 +108,7 @@ class Reading(Base):
         self, page: str, section: str | None = None, *, agent: str | None = None, client: str | None = None
     ) -> listing.PageText:
         """A page, named by its path, title or alias; or one section of it."""
-        from ..wiki.lookup import find_page
+        from ..wiki.links.lookup import find_page
 
         reader = self._reader(agent, client)
         found = listing.read_page(reader.wiki, find_page(reader.wiki, page), section)

@@ -14,7 +14,7 @@ from .base import Base, as_names
 
 if TYPE_CHECKING:
     from ..edit.changeset import Changeset
-    from ..edit.fixing import FixReport
+    from ..edit.fixes.engine import FixReport
     from ..publish.health import Health
     from ..state.usage import Event
 
@@ -27,11 +27,11 @@ class Upkeep(Base):
 
         `unsafe` also infers tags, unlinks dead links and merges duplicates.
         """
-        from ..edit.fixing import Fix, FixReport, fix
+        from ..edit.fixes.engine import Fix, FixReport, fix
         from ..edit.writer import Request, Writer
         from ..lint.run import lint
         from ..publish.health import score_of
-        from ..wiki.lookup import select_pages
+        from ..wiki.links.lookup import select_pages
 
         paths = None if pages is None else select_pages(self._wiki, as_names(pages))
         staged: list[tuple[list[Fix], Changeset]] = []
@@ -48,7 +48,7 @@ class Upkeep(Base):
         """The figures of the whole wiki; with an agent, a client or `scoped`, of what that reader may see."""
         from ..edit.actor import Actor
         from ..edit.log import read_log
-        from ..edit.review import visible_proposals
+        from ..edit.review.review import visible_proposals
         from ..lint.run import lint
         from ..publish.health import health_of
 
@@ -75,9 +75,9 @@ class Upkeep(Base):
         scoped: bool = False,
     ) -> str:
         """Record that a page's guidance was followed, overridden or wrong. Returns the page's path."""
-        from ..pages.redaction import redact
+        from ..pages.safety.redaction import redact
         from ..state.usage import record_use
-        from ..wiki.lookup import find_page
+        from ..wiki.links.lookup import find_page
 
         if verdict not in VERDICTS:
             raise WikibrainError(f'there is no verdict "{one_line(verdict, 40)}"{did_you_mean(verdict, VERDICTS)}')

@@ -12,8 +12,8 @@ from .base import Base, as_names, positive
 
 if TYPE_CHECKING:
     from ..edit.log import LogEntry
-    from ..edit.review import ProposalInfo, Review
-    from ..edit.versions import Version
+    from ..edit.review.review import ProposalInfo, Review
+    from ..edit.review.undo import Version
     from ..edit.writer import Writer, WriteResult
 
 
@@ -130,9 +130,9 @@ class Writing(Base):
     def history(self, page: str, **who: Unpack[Who]) -> list[Version]:
         """What a page was before each operation on it, newest first."""
         from ..edit.actor import actor_of
-        from ..edit.versions import prior_versions
+        from ..edit.review.undo import prior_versions
         from ..state.journal import Journal
-        from ..wiki.lookup import find_page
+        from ..wiki.links.lookup import find_page
 
         wiki = self._wiki
         actor = actor_of(wiki, **who)
@@ -146,13 +146,13 @@ class Writing(Base):
     def proposals(self, **who: Unpack[Who]) -> list[ProposalInfo]:
         """The pending proposals, oldest first."""
         from ..edit.actor import actor_of
-        from ..edit.review import info_of, visible_proposals
+        from ..edit.review.review import summarize_proposal, visible_proposals
 
-        return list(map(info_of, visible_proposals(self._wiki, actor_of(self._wiki, **who))))
+        return list(map(summarize_proposal, visible_proposals(self._wiki, actor_of(self._wiki, **who))))
 
     def proposal(self, id: str, **who: Unpack[Who]) -> Review:
         """A proposal as it would be applied now: its diff, its findings and the related pages."""
-        from ..edit.review import show
+        from ..edit.review.review import show
 
         return show(self._writer(How(dry_run=True, context="", confidence=None, **who)), id)
 
@@ -160,13 +160,13 @@ class Writing(Base):
         self, id: str, text: str | None = None, *, expected_hash: str | None = None, **how: Unpack[How]
     ) -> WriteResult:
         """Apply a proposal, merged with later edits. `text` is the reviewer's own version of its page."""
-        from ..edit.review import accept
+        from ..edit.review.review import accept
 
         return accept(self._writer(how), id, text, expected_hash)
 
     def reject(self, id: str, reason: str = "", **how: Unpack[How]) -> WriteResult:
         """Turn a proposal down. It is kept in `.wikibrain/rejected/`."""
-        from ..edit.review import reject
+        from ..edit.review.review import reject
 
         return reject(self._writer(how), id, reason)
 
@@ -174,7 +174,7 @@ class Writing(Base):
         return self._write_all(how, [{"operation": operation, **fields}])
 
     def _write_all(self, how: How, wanted: list[dict[str, Any]]) -> WriteResult:
-        from ..edit.operations import Operation
+        from ..edit.operations.model import Operation
 
         try:
             operations = msgspec.convert(wanted, list[Operation])

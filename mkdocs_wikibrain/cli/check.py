@@ -10,7 +10,7 @@ from ..errors import WikibrainError
 from ..lint.explain import as_markdown
 from ..lint.explain import explain as explain_rule
 from ..lint.finding import LintReport
-from ..lint.formats import as_annotations, as_line, as_summary, counted, shortened
+from ..lint.formats import as_annotations, as_line, as_summary, limit_infos, pluralize
 from ..lint.table import RULES
 from ..pages.text import one_line
 from .common import emit, format_option, shown_path, styled, warn, wiki_options, with_brain
@@ -42,7 +42,7 @@ def lint(
         raise WikibrainError("--unsafe-fixes and --dry-run go with --fix; add that")
     fixes = brain.fix(pages or None, unsafe=unsafe_fixes, dry_run=dry_run) if fix else None
     if write_baseline and not dry_run:
-        warn(f"the baseline now accepts {counted(brain.write_baseline(), 'finding')}; commit it")
+        warn(f"the baseline now accepts {pluralize(brain.write_baseline(), 'finding')}; commit it")
     if fixes is None:
         report = brain.lint(pages or None)
         emit(output, report, report_lines(report, brain.docs_dir, output, show_all))
@@ -62,7 +62,7 @@ def lint(
 
 
 def report_lines(report: LintReport, docs_dir: Path, output: str = "text", show_all: bool = False) -> Iterator[str]:
-    shown, remainders = (report.findings, []) if show_all else shortened(report.findings)
+    shown, remainders = (report.findings, []) if show_all else limit_infos(report.findings)
     if output == "github":
         yield from as_annotations(shown, docs_dir)
     else:
@@ -100,5 +100,5 @@ def manifest(brain: Brain, out: str, output: str) -> int:
         emit(output, report, report_lines(report, brain.docs_dir))
         warn("the gate failed, so nothing was written")
         return 1
-    emit(output, {"files": written}, [f"Wrote {counted(len(written), 'file')} to {one_line(out)}"])
+    emit(output, {"files": written}, [f"Wrote {pluralize(len(written), 'file')} to {one_line(out)}"])
     return 0

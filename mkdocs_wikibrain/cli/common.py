@@ -13,7 +13,7 @@ from ..brain import Brain
 from ..errors import WikibrainError
 from ..pages.text import MAX_PAGE_BYTES, UnreadableError, decode, one_line, printable
 from ..settings.presets import PRESETS
-from ..wiki.workers import on_progress
+from ..workers import on_progress
 
 Command = Callable[..., Any]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ..hooks.claude_code import answer
+from ..hosts.claude_code import answer
 from ..pages.text import one_line
 from .common import scope_options, warn, wiki_options
 

@@ -11,9 +11,9 @@ import msgspec
 
 from ..brain import Brain
 from ..brain.learning import FORMS
-from ..edit.telling import result_lines
+from ..edit.formatting import result_lines
 from ..errors import WikibrainError
-from ..learn import telling
+from ..learn import formatting
 from ..learn.sessions.transcript import MAX_BYTES
 from ..pages.text import printable
 from .common import Command, emit, format_option, read_input, scope_options, warn, with_brain
@@ -44,7 +44,7 @@ def _tell(output: str, result: Any, lines: Iterable[str]) -> int:
 def learn(brain: Brain, files: tuple[str, ...], output: str, **who: Any) -> int:
     """Take learnings from Claude Code transcripts, terminal captures, notes or JSON; with no FILE, from the queue."""
     result = brain.learn(files, **who)
-    return _tell(output, result, telling.learn_lines(result))
+    return _tell(output, result, formatting.learn_lines(result))
 
 
 @click.command()
@@ -54,7 +54,7 @@ def learn(brain: Brain, files: tuple[str, ...], output: str, **who: Any) -> int:
 def synthesize(brain: Brain, client: str | None, output: str) -> int:
     """Propose what three sessions agree on, and flag the pages that a session found to be wrong."""
     result = brain.synthesize(client=client)
-    return _tell(output, result, telling.synthesis_lines(result))
+    return _tell(output, result, formatting.synthesis_lines(result))
 
 
 @click.command()
@@ -101,7 +101,7 @@ def ingest(brain: Brain, source: str, output: str, **options: Any) -> int:
     else:
         options["text"] = read_input(limit=MAX_BYTES) if source == "-" else source
     result = brain.ingest(**options)
-    return _tell(output, result, telling.ingest_lines(result))
+    return _tell(output, result, formatting.ingest_lines(result))
 
 
 @click.command()
@@ -116,7 +116,7 @@ def ask(brain: Brain, output: str, **arguments: Any) -> int:
     answer = brain.ask(**arguments)
     if answer.dropped:
         warn(f"statements of the model that did not quote their page, and were dropped: {answer.dropped}")
-    return _tell(output, answer, telling.answer_lines(answer))
+    return _tell(output, answer, formatting.answer_lines(answer))
 
 
 @click.command()
@@ -126,4 +126,4 @@ def ask(brain: Brain, output: str, **arguments: Any) -> int:
 def maintain(brain: Brain, walk: bool, output: str) -> int:
     """Read the queue, synthesize, lint, write lint-report.md, propose upkeep, and post news. For cron or CI."""
     result = brain.maintain(walk=walk)
-    return _tell(output, result, telling.maintenance_lines(result))
+    return _tell(output, result, formatting.maintenance_lines(result))

@@ -8,7 +8,7 @@ import msgspec
 
 from ..brain import Brain
 from ..pages.text import one_line
-from ..recall.search import Hit
+from ..recall.search.hits import Hit
 from .common import Command, emit, format_option, read_input, scope_options, shown_path, styled, warn, with_brain
 
 

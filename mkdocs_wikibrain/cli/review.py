@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from ..brain import Brain
-from ..edit.telling import log_line, proposal_line, review_lines
+from ..edit.formatting import log_line, proposal_line, review_lines
 from ..errors import NotFoundError, WikibrainError
-from ..pages.secrets import redact_secrets
+from ..pages.safety.secrets import redact_secrets
 from ..pages.text import printable
 from .common import emit, format_option, read_input, scope_options, warn, with_brain
 from .write import expected_hash_option, writing

@@ -9,7 +9,7 @@ import msgspec
 
 from ..brain import Brain
 from ..errors import WikibrainError, needs_extra
-from ..state.tokens import Token
+from ..state.access_tokens import Token
 from .common import emit, format_option, scope_options, warn, with_brain
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from ..brain import Brain
-from ..edit.init import init_wiki
-from ..hooks.connect import HOSTS
-from ..hooks.connect import connect as connect_host
+from ..hosts.connect import HOSTS
+from ..hosts.connect import connect as connect_host
+from ..scaffold.init import init_wiki
 from .common import PRESET_NAMES, emit, format_option, scope_options, warn, with_brain
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..brain import Brain
-from ..edit.telling import result_lines
+from ..edit.formatting import result_lines
 from ..errors import RefusedError
 from ..pages.text import printable
 from ..settings.presets import CATEGORIES, PRESETS

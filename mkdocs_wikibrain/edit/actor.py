@@ -6,10 +6,10 @@ import os
 from msgspec import Struct
 
 from ..pages.parse import Document
-from ..pages.secrets import redact_secrets
+from ..pages.safety.secrets import redact_secrets
 from ..pages.text import one_line
 from ..recall.reader import scope_of
-from ..wiki.rewrite import concealed
+from ..wiki.links.rewrite import conceal_leaks
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
 
@@ -40,7 +40,7 @@ class Actor(Struct, frozen=True):
             return text
         leaks = (wiki.resolver.resolve(path, link).problem == "leak" for link in Document(text).links)
         if f"{wiki.settings.folders.clients}/" in text or any(leaks):
-            text = concealed(wiki.with_changes({path: text.encode()}), path, text)
+            text = conceal_leaks(wiki.with_changes({path: text.encode()}), path, text)
         return redact_secrets(text)[0]
 
 

@@ -10,8 +10,8 @@ from ..errors import ConflictError, ForbiddenError, NotFoundError, WikibrainErro
 from ..pages.text import decode, first_few, one_line
 from ..state.journal import FileChangedError, sha256_of
 from ..wiki.layout import stem_of
-from ..wiki.lookup import find_page
-from ..wiki.sections import name_key
+from ..wiki.links.lookup import find_page
+from ..wiki.text.sections import name_key
 from ..wiki.wiki import Wiki
 from .actor import Actor
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from ..errors import ConflictError, RefusedError
 from ..lint.finding import Finding
-from ..lint.rules.links import shown
-from ..lint.run import baseline_file, failing, run_rules
+from ..lint.rules.links import format_link
+from ..lint.run import baseline_file, run_rules, select_failing
 from ..settings.model import Level
 from ..state.baseline import baseline_bytes, read_baseline
 from ..state.journal import Journal
-from ..wiki.resolver import BY_NAME
+from ..wiki.links.resolver import BY_NAME
 from ..wiki.wiki import Wiki
 from .actor import Actor
 from .changeset import Changeset
@@ -18,9 +18,9 @@ from .changeset import Changeset
 _LEVELS: tuple[Level, ...] = ("error", "warning")
 
 
-def checked(changes: Changeset, reader: Actor) -> list[Finding]:
+def check_changeset(changes: Changeset, reader: Actor) -> list[Finding]:
     """The new warnings. Raises if there are new findings that fail the gate."""
-    findings = new_findings(changes, reader)
+    findings = find_new_findings(changes, reader)
     refuse_failing(changes, findings)
     return findings
 
@@ -34,10 +34,10 @@ def refuse_failing(changes: Changeset, findings: list[Finding]) -> None:
 
 
 def _failing(wiki: Wiki, findings: list[Finding]) -> list[Finding]:
-    return failing(findings, "warning" if wiki.settings.fail_on == "warning" else "error")
+    return select_failing(findings, "warning" if wiki.settings.fail_on == "warning" else "error")
 
 
-def new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
+def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
     """The errors that the change brings anywhere, and the warnings that it brings to the pages that it writes.
 
     A scoped writer is told only what its own pages show, so a link to another client is just broken.
@@ -93,7 +93,7 @@ def _unknown_names(changes: Changeset, before: Wiki, after: Wiki) -> Iterator[Fi
         known = {link.target for link in old.body.links} if old else set()
         for link, target in after.links(path):
             if link.kind in BY_NAME and target.problem == "missing" and link.target not in known:
-                yield Finding("broken-link", "error", path, link.line, f"{shown(link)} does not exist")
+                yield Finding("broken-link", "error", path, link.line, f"{format_link(link)} does not exist")
 
 
 def carry_baseline(changes: Changeset) -> None:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from ..pages.text import one_line
-from ..recall import standing
+from ..recall.bundle import reading_lists
 from ..recall.reader import Reader, agent_names
 from ..settings.model import Agent
 from ..wiki.layout import folder_of, inside, is_index, name_of, stem_of
-from ..wiki.names import loose
+from ..wiki.links.names import normalize_name
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
 from .changeset import Changeset
 
 
-def altered_pages(changes: Changeset) -> dict[str, str]:
+def find_altered_pages(changes: Changeset) -> dict[str, str]:
     """The pages that are not written but would be trusted or found differently, each with how."""
     found = (*_statuses(changes), *_doubts(changes), *_taken_names(changes), *_captured_links(changes))
     return {path: how for path, how in reversed(found) if path not in changes.files}
@@ -89,13 +89,17 @@ def instructs_others(changes: Changeset, agent: str) -> bool:
     before, after = changes.before, changes.wiki
     for path in changes.targets:
         old, new = (
-            {loose(name) for name in page.meta.agents} if page else set[str]()
+            {normalize_name(name) for name in page.meta.agents} if page else set[str]()
             for page in (before.files.get(changes.origins.get(path, path)), after.files.get(path))
         )
         # One of the agents that a page names may edit it, but not choose who else is given it.
-        if (old | new) - {loose(agent)} and (loose(agent) not in old or old != new) and path not in changes.moves:
+        if (
+            (old | new) - {normalize_name(agent)}
+            and (normalize_name(agent) not in old or old != new)
+            and path not in changes.moves
+        ):
             return True
-        if loose(_owning_agent(before, path) or agent) != loose(agent):
+        if normalize_name(_owning_agent(before, path) or agent) != normalize_name(agent):
             return True
     scope = Scope.of(changes.actor.client)
     for name in before.settings.agents.keys() - {agent}:
@@ -108,7 +112,7 @@ def instructs_others(changes: Changeset, agent: str) -> bool:
 def _role(wiki: Wiki, name: str) -> set[str]:
     assert wiki.scope is not None
     reader = Reader(wiki, name, wiki.settings.agents.get(name, Agent()), next(iter(wiki.scope.clients), None))
-    return {each.path for each in standing.role(reader)}
+    return {each.path for each in reading_lists.role(reader)}
 
 
 def _owning_agent(wiki: Wiki, path: str) -> str | None:
@@ -116,4 +120,4 @@ def _owning_agent(wiki: Wiki, path: str) -> str | None:
     below = f"/{path.lower()}".partition("/agents/")[2]
     name = below.partition("/")[0] if "/" in below else stem_of(below)
     is_lessons = below == f"{name}/learnings.md"
-    return name if is_lessons or (name and loose(name) in map(loose, agent_names(wiki))) else None
+    return name if is_lessons or (name and normalize_name(name) in map(normalize_name, agent_names(wiki))) else None

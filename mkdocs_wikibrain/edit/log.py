@@ -27,7 +27,7 @@ class LogEntry(Struct, frozen=True):
     client: str | None
 
 
-def logs_with(
+def append_to_logs(
     changes: Changeset, read: Callable[[str], bytes | None], time: datetime.datetime, actor: str
 ) -> dict[str, bytes]:
     """The new bytes of each log that the change's lines go to."""
@@ -44,14 +44,14 @@ def logs_with(
         old = logs.get(path) or _record(changes, path, read)
         if len(old) > _FULL_BYTES:
             logs[next(each for each in _older_logs(path) if read(each) is None)], old = old, b""
-        logs[path] = with_line(old, "Log", cells)
+        logs[path] = append_line(old, "Log", cells)
         # In a tree of folders, each node also has its own record of who changed it and why.
         nodes = [page for page in pages if is_index(page) and page in wiki.pages and wiki.place(page).client == client]
         with_grounds = (*cells, *(escape_markdown(one_line(each, 600)) for each in grounds))
         for record in (
             inside(folder_of(node), "SOURCES.md") for node in nodes if wiki.project.preset.pages_are_folders
         ):
-            logs[record] = with_line(logs.get(record) or _record(changes, record, read), "Sources", with_grounds)
+            logs[record] = append_line(logs.get(record) or _record(changes, record, read), "Sources", with_grounds)
     return logs
 
 
@@ -59,7 +59,7 @@ def _record(changes: Changeset, path: str, read: Callable[[str], bytes | None]) 
     return (changes.files[path] if path in changes.files else read(path)) or b""
 
 
-def with_line(old: bytes, title: str, cells: Iterable[str]) -> bytes:
+def append_line(old: bytes, title: str, cells: Iterable[str]) -> bytes:
     """An append-only record with one more entry."""
     ending = b"\r\n" if old.endswith(b"\r\n") else b"\n"
     top = old or f"# {title}\n".encode()
@@ -73,7 +73,7 @@ def _older_logs(path: str) -> Iterator[str]:
     return (f"{path.removesuffix('.md')}.{number}.md" for number in itertools.count(1))
 
 
-def with_records(wiki: Wiki) -> Wiki:
+def include_excluded_records(wiki: Wiki) -> Wiki:
     """`exclude_docs` keeps a record off the site. Taken for missing, it would be started again and lose its lines."""
     left_out = (path for path in wiki.left_out if path.endswith(".md") and wiki.place(path).record)
     records = {path: Journal(wiki.project).current(path) for path in left_out if not wiki.place(path).raw}

@@ -6,51 +6,52 @@ from typing import Any, TypeVar
 import msgspec
 
 from ..errors import WikibrainError
-from ..pages.redaction import redact
+from ..pages.safety.redaction import redact
 from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
-from ..wiki.trust import base_confidence
-from . import content, creation, filing, operations, purging, relink, retirement
+from ..wiki.metrics.confidence import base_confidence
 from .changeset import Changeset
 from .checks import carry_baseline
-from .compiled import keep_sections
-from .derived import follow_sources
-from .listing import list_page
-from .losses import losses
-from .metadata import add_to_list
-from .naming import check_no_symlink
-from .operations import Operation
+from .operations import add, extend, model, purge, retire, update
+from .operations.model import Operation
+from .operations.placement import check_no_symlink
+from .review.removals import describe_removals
+from .text import links
+from .text.compiled_page import keep_sections
+from .text.derived import follow_sources
+from .text.frontmatter import add_to_list
+from .text.index_page import list_page
 
 T = TypeVar("T")
 
 # Each stages its operation, and returns it with every name resolved to a path, as a proposal stores it.
 _HANDLERS: dict[type, Callable[[Changeset, Any], Operation]] = {
-    operations.Add: creation.add,
-    operations.Ingest: creation.add,
-    operations.Extend: filing.extend,
-    operations.Keep: filing.keep,
-    operations.Crosslink: filing.crosslink,
-    operations.Unlist: filing.unlist,
-    operations.Update: content.update,
-    operations.Confirm: content.confirm,
-    operations.Approve: content.approve,
-    operations.Rebrand: content.rebrand,
-    operations.Move: retirement.move,
-    operations.Deprecate: retirement.deprecate,
-    operations.Delete: retirement.deprecate,
-    operations.Supersede: retirement.supersede,
-    operations.Purge: purging.purge,
+    model.Add: add.add,
+    model.Ingest: add.add,
+    model.Extend: extend.extend,
+    model.Keep: extend.keep,
+    model.Crosslink: extend.crosslink,
+    model.Unlist: extend.unlist,
+    model.Update: update.update,
+    model.Confirm: update.confirm,
+    model.Approve: update.approve,
+    model.Rebrand: update.rebrand,
+    model.Move: retire.move,
+    model.Deprecate: retire.deprecate,
+    model.Delete: retire.deprecate,
+    model.Supersede: retire.supersede,
+    model.Purge: purge.purge,
 }
 # These name what is in the wiki already, and bring nothing into it.
 _NAMES = ("page", "by", "expected_hash", "client", "replace")
 
 
-def cleaned(value: T, contact_details: bool, kinds: list[str], eager: bool = False) -> T:
+def sanitize(value: T, contact_details: bool, kinds: list[str], eager: bool = False) -> T:
     """All the text in a value as it may be stored. What is taken out is added to `kinds`."""
     result: Any = value
-    if isinstance(value, operations.Keep):
+    if isinstance(value, model.Keep):
         # A source is not held to the size of a page.
         text, found = redact(value.text, contact_details, eager=eager)
-        result = operations.Keep(value.path, text)
+        result = model.Keep(value.path, text)
         kinds += found
     elif isinstance(value, str):
         if len(value) > MAX_PAGE_BYTES:
@@ -59,11 +60,11 @@ def cleaned(value: T, contact_details: bool, kinds: list[str], eager: bool = Fal
         result, found = redact(text, contact_details, eager=eager)
         kinds += found
     elif isinstance(value, tuple | list):
-        result = tuple(cleaned(item, contact_details, kinds, eager) for item in value)
+        result = tuple(sanitize(item, contact_details, kinds, eager) for item in value)
     elif isinstance(value, msgspec.Struct):
         fields = {name: item for name, item in msgspec.structs.asdict(value).items() if name not in _NAMES}
         result = msgspec.structs.replace(
-            value, **{name: cleaned(item, contact_details, kinds, eager) for name, item in fields.items()}
+            value, **{name: sanitize(item, contact_details, kinds, eager) for name, item in fields.items()}
         )
     return result  # type: ignore[no-any-return]
 
@@ -78,10 +79,10 @@ def complete(changes: Changeset) -> None:
     for path in edited:
         keep_sections(changes, path)
         _note_confidence(changes, path)
-        changes.warnings += losses(changes, path)
+        changes.warnings += describe_removals(changes, path)
     # Moves have mended their own links.
     if not changes.moves:
-        relink.keep_links(changes, changes.before, {})
+        links.keep_links(changes, changes.before, {})
     follow_sources(changes, list(changes.files))
     for path in changes.to_list:
         list_page(changes, path)

@@ -9,8 +9,8 @@ from ..settings.model import Agent
 from ..wiki.wiki import Wiki
 from .actor import Actor
 from .changeset import Changeset
-from .effects import altered_pages, instructs_others
-from .operations import Approve, Operation, Purge, Rebrand
+from .effects import find_altered_pages, instructs_others
+from .operations.model import Approve, Operation, Purge, Rebrand
 
 _FOR_PEOPLE = {Approve: "approve a page", Purge: "purge a page", Rebrand: "change a brand foundation"}
 # The operations write these themselves.
@@ -58,7 +58,7 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
     if changes.files and (not layers or (right == "write" and instructs_others(changes, actor.name))):
         return False
     attached = [path for path in changes.others if path in changes.wiki.attachments]
-    for path in (*changes.files, *attached, *altered_pages(changes)):
+    for path in (*changes.files, *attached, *find_altered_pages(changes)):
         if not actor.sees(wiki, path):
             return False
         declared = {each.files[path].meta.layer for each in (wiki, changes.wiki) if path in each.files}

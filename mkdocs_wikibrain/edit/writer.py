@@ -10,24 +10,25 @@ from msgspec.structs import replace
 
 from ..errors import ConflictError, ForbiddenError, WikibrainError
 from ..lint.finding import Finding
-from ..pages.secrets import redact_secrets
+from ..pages.safety.secrets import redact_secrets
 from ..pages.text import one_line
-from ..recall.opened import OpenWiki
-from ..recall.query import read_query
-from ..recall.ranking import rank
+from ..recall.open_wiki import OpenWiki
+from ..recall.search.query import read_query
+from ..recall.search.ranking import rank
 from ..state.folder import now
 from ..state.journal import STATE, Entry, FileChange, FileChangedError, Journal, sha256_of
 from ..wiki.layout import name_of
-from . import plan, policy, versions
+from . import plan, policy
 from .actor import Actor, actor_of
 from .changeset import Changeset
-from .checks import checked, new_findings, refuse_failing
-from .diffs import full_diff
-from .log import logs_with, with_records
-from .merge_setup import add_attributes, register_driver
-from .naming import check_no_symlink
-from .operations import Operation, Rebrand, Update
-from .proposals import Proposal, proposal_id, save_proposal
+from .checks import check_changeset, find_new_findings, refuse_failing
+from .git.merge_setup import add_attributes, register_driver
+from .log import append_to_logs, include_excluded_records
+from .operations.model import Operation, Rebrand, Update
+from .operations.placement import check_no_symlink
+from .review.diffs import full_diff
+from .review.proposals import Proposal, proposal_id, save_proposal
+from .review.undo import stage_undo
 
 OUT_OF_SCOPE = "this would change pages outside the writer's scope; a person can do it at the wiki's folder"
 _ATTEMPTS = 8
@@ -79,7 +80,7 @@ class Writer:
         """An empty changeset on the wiki as it is now, which no other writer can change until the block ends."""
         try:
             with contextlib.nullcontext() if self.request.dry_run else self.journal.locked():
-                wiki = with_records(self.opened.refresh())
+                wiki = include_excluded_records(self.opened.refresh())
                 request = self.request
                 yield Changeset(wiki, actor_of(wiki, request.agent, request.client, request.person), self.related)
         except OSError as error:
@@ -116,7 +117,7 @@ class Writer:
             plan.complete(changes)
             if from_outside:
                 policy.check_effects(changes)
-            findings = checked(changes, actor)
+            findings = check_changeset(changes, actor)
             is_direct = not propose and policy.may_apply(changes, actor, "write")
             if not is_direct and not policy.may_be_proposed(operations):
                 raise ForbiddenError(OUT_OF_SCOPE)
@@ -137,22 +138,22 @@ class Writer:
             plan.complete(changes)
             if not policy.is_in_scope(changes, changes.actor):
                 raise ForbiddenError(OUT_OF_SCOPE)
-            findings = checked(changes, changes.actor)
+            findings = check_changeset(changes, changes.actor)
             if not self.request.dry_run:
                 add_attributes(changes.before.project)
             return self.commit(changes, changes.actor, findings)
 
     def undo(self) -> WriteResult:
         with self.session() as changes:
-            number = versions.undo(changes, self.journal)
+            number = stage_undo(changes, self.journal)
             # The files' own faults come back with them, but a link made since must not be left broken.
             refuse_failing(
-                changes, [each for each in new_findings(changes, changes.actor) if each.path not in changes.files]
+                changes, [each for each in find_new_findings(changes, changes.actor) if each.path not in changes.files]
             )
             return self.commit(changes, changes.actor, [], undoes=number)
 
     def cleaned(self, changes: Changeset, value: plan.T, from_outside: bool) -> plan.T:
-        return plan.cleaned(
+        return plan.sanitize(
             value, from_outside and not changes.before.settings.keep_contact_details, self.redacted, eager=from_outside
         )
 
@@ -183,7 +184,7 @@ class Writer:
         time, first = now(), changes.log[0]
         # Each file is read once, so that the journal checks it against the bytes that were added to.
         read = functools.cache(self.journal.current)
-        logs = logs_with(changes, read, time, actor.label)
+        logs = append_to_logs(changes, read, time, actor.label)
         contents = {**changes.files, **changes.others, **logs}
         files = tuple(self._file_change(changes, path, data, path in logs, read) for path, data in contents.items())
         entry = Entry(1, time, first.operation, actor.label, first.client, one_line(first.details, 600), files)

@@ -5,24 +5,24 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..edit.naming import free_path, slug_of
-from ..edit.operations import Extend
+from ..edit.operations.model import Extend
+from ..edit.operations.placement import find_free_path, slugify
 from ..edit.writer import WriteResult
 from ..pages.headings import plain_text
-from ..pages.redaction import redact
+from ..pages.safety.redaction import redact
 from ..pages.text import one_line
-from ..recall.bundle import Bundle
-from ..recall.query import read_query
-from ..recall.ranking import rank
+from ..recall.bundle.assembly import Bundle
+from ..recall.index.analyzer import analyzer_for
 from ..recall.reader import Reader
-from ..recall.searcher import ScopedSearcher
-from ..recall.terms import analyzer_for
+from ..recall.search.query import read_query
+from ..recall.search.ranking import rank
+from ..recall.search.searcher import ScopedSearcher
 from ..wiki.layout import is_index
+from .escaping import MAY_REPEAT, as_text, items, join_blocks, link, section
 from .model import prompts
 from .model.client import Model
 from .model.quotes import Quotable
 from .proposer import Proposer, digest
-from .prose import MAY_REPEAT, as_text, items, joined, link, section
 
 Form = Literal["markdown", "table", "summary"]
 
@@ -84,7 +84,7 @@ def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundl
     return [cited for score, cited in scored[:_PASSAGES] if 2 * score >= scored[0][0]]
 
 
-def answer_by(model: Model, reader: Reader, question: str, bundle: Bundle) -> tuple[list[Cited], int]:
+def answer_with_model(model: Model, reader: Reader, question: str, bundle: Bundle) -> tuple[list[Cited], int]:
     given, analyzer = _citable(reader, bundle), analyzer_for(reader.wiki.settings.language)
     found = model.ask(prompts.ASK, {"wiki-pages": "".join(given.values()), "question": question}, Statements).statements
     pages = {path: Quotable(model.redacted(text), analyzer) for path, text in given.items()}
@@ -97,7 +97,7 @@ def answer_by(model: Model, reader: Reader, question: str, bundle: Bundle) -> tu
     return kept, len(found) - len(kept)
 
 
-def worded(reader: Reader, cited: list[Cited], form: Form, page: str | None = None) -> str:
+def format_answer(reader: Reader, cited: list[Cited], form: Form, page: str | None = None) -> str:
     """For a terminal; or, with links and nothing else that is not text, for the `page` that it is saved as."""
     wiki = reader.wiki
 
@@ -145,13 +145,13 @@ def save(proposer: Proposer, reader: Reader, question: str, cited: list[Cited], 
     wiki, folder, existing = proposer.wiki, proposer.folder("outputs"), proposer.page_named(asked)
     title = f"Answer: {asked}" if existing and not existing.startswith(f"{folder}/") else asked
     earlier = (path for path in wiki.live if path.startswith(f"{folder}/") and wiki.title(path) == title)
-    path = next(earlier, None) or free_path(wiki, folder, slug_of(title))
-    text = worded(reader, cited, form, path)
+    path = next(earlier, None) or find_free_path(wiki, folder, slugify(title))
+    text = format_answer(reader, cited, form, path)
     paths = list(dict.fromkeys(each.path for each in cited))
     closing = section(wiki, "Sources", items(link(wiki, path, each) for each in paths))
     # The gate wants a generated page to cite raw/, and an answer cites pages.
     closing = closing.replace("\n", " <!-- wikibrain-disable-line missing-section -->\n", int(wiki.is_generated(path)))
-    content = joined(
+    content = join_blocks(
         f"---\nexplored: false\nrelevance: {{human: true}}\npriority: low\n{MAY_REPEAT}\n---", text, closing
     )
     # Without the slash, `[[index.md]]` would be the index of outputs/.

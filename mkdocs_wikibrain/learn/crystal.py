@@ -6,17 +6,17 @@ from collections import defaultdict
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ..edit.operations import Extend
-from ..edit.plan import cleaned
+from ..edit.operations.model import Extend
+from ..edit.plan import sanitize
 from ..edit.writer import WriteResult
 from ..errors import WikibrainError
-from ..pages.redaction import redact
+from ..pages.safety.redaction import redact
 from ..pages.text import one_line
+from .escaping import as_text, items, join_blocks, link, section
 from .model import prompts
 from .model.client import Model, model_for
 from .model.quotes import Quotable
 from .proposer import Proposer, digest
-from .prose import as_text, items, joined, link, section
 from .sessions.learnings import TENTATIVE, read_learnings
 
 _PARTS = {
@@ -130,8 +130,8 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResul
     wiki, redacted = proposer.wiki, list[str]()
     # Before the topic becomes a file's name, and the rest is escaped.
     hide_contacts = not wiki.settings.keep_contact_details
-    title = one_line(cleaned(topic, hide_contacts, redacted, eager=True))
-    crystal = cleaned(crystal, hide_contacts, redacted, eager=True)
+    title = one_line(sanitize(topic, hide_contacts, redacted, eager=True))
+    crystal = sanitize(crystal, hide_contacts, redacted, eager=True)
     crystal.findings, crystal.decision = list(filter(str.strip, crystal.findings)), crystal.decision.strip()
     if not title or len(title) > 200:
         raise WikibrainError("a crystal needs a topic, of at most 200 characters")
@@ -158,7 +158,7 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResul
         "Contradictions": listed(crystal.contradictions),
         "Open questions": listed(crystal.open_questions),
     }
-    content = joined(*(section(wiki, name, body) for name, body in parts.items()))
+    content = join_blocks(*(section(wiki, name, body) for name, body in parts.items()))
     category = next(filter(wiki.project.preset.homes.__contains__, categories))
     summary = one_line(crystal.decision or crystal.findings[0], 300)
     pages = [Extend(proposer.titled(title), content, path, category, ("crystal",), summary=summary)]

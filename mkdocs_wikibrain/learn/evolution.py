@@ -1,11 +1,11 @@
 """Entries in evolution/pending/: open matters that a person or an agent should look into."""
 
-from ..edit.metadata import as_yaml
-from ..edit.naming import free_path, slug_of
-from ..edit.operations import Extend
-from ..wiki.paths import href
+from ..edit.operations.model import Extend
+from ..edit.operations.placement import find_free_path, slugify
+from ..edit.text.frontmatter import as_yaml
+from ..wiki.links.paths import href
+from .escaping import MAY_REPEAT, as_text, fields, items, link, section, title_of
 from .proposer import Proposer
-from .prose import MAY_REPEAT, as_text, fields, items, link, section, title_of
 
 _FOLDER = "evolution/pending"
 
@@ -21,7 +21,7 @@ def is_dispute(path: str) -> bool:
 def _entry_path(proposer: Proposer, title: str) -> str:
     wiki = proposer.wiki
     in_use = (path for path in wiki.pages if wiki.files[path].meta.title == title and not wiki.is_retired(path))
-    return next(filter(proposer.owns, in_use), None) or free_path(wiki, proposer.folder(_FOLDER), slug_of(title))
+    return next(filter(proposer.owns, in_use), None) or find_free_path(wiki, proposer.folder(_FOLDER), slugify(title))
 
 
 def dispute(proposer: Proposer, page: str, objections: list[str], other: str | None = None) -> Extend:

@@ -8,15 +8,15 @@ import msgspec
 from msgspec import Struct
 
 from ..edit.actor import UNNAMED_AGENT, actor_of
-from ..edit.naming import free_path, home_of, slug_of
-from ..edit.operations import Operation
-from ..edit.proposals import agent_mark, agent_marks, read_proposals
+from ..edit.operations.model import Operation
+from ..edit.operations.placement import find_category_folder, find_free_path, slugify
+from ..edit.review.proposals import agent_mark, agent_marks, read_proposals
 from ..edit.writer import Request, Writer, WriteResult
 from ..errors import WikibrainError
-from ..recall.opened import OpenWiki
-from ..recall.terms import analyzer_for
+from ..recall.index.analyzer import analyzer_for
+from ..recall.open_wiki import OpenWiki
 from ..wiki.layout import inside
-from ..wiki.names import loose
+from ..wiki.links.names import normalize_name
 
 # The author of what no one person or agent asked for.
 PRODUCT = "wikibrain"
@@ -116,25 +116,27 @@ class Proposer:
 
     def page_named(self, name: str) -> str | None:
         """A page in force with this title or alias. The scope's own comes before a shared one."""
-        paths = [path for each in (name, self.titled(name)) for path in self._by_name.get(loose(each), ())]
+        paths = [path for each in (name, self.titled(name)) for path in self._by_name.get(normalize_name(each), ())]
         return min(paths, key=lambda path: not self.owns(path), default=None)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path, page in self.wiki.live.items():
-            for name in filter(None, map(loose, (self.wiki.title(path), *page.meta.aliases))):
+            for name in filter(None, map(normalize_name, (self.wiki.title(path), *page.meta.aliases))):
                 found.setdefault(name, []).append(path)
         return found
 
     def path_for(self, title: str, folder: str) -> str:
         """The scope's own page with this title, or else a place for one."""
         existing = self.page_named(title)
-        return existing if existing and self.owns(existing) else free_path(self.wiki, folder, slug_of(title))
+        return existing if existing and self.owns(existing) else find_free_path(self.wiki, folder, slugify(title))
 
     def home(self, *categories: str) -> str:
         """The folder of the first category that the preset has."""
-        return home_of(self.wiki, next(filter(self.wiki.project.preset.homes.__contains__, categories)), self.client)
+        return find_category_folder(
+            self.wiki, next(filter(self.wiki.project.preset.homes.__contains__, categories)), self.client
+        )
 
     def folder(self, name: str) -> str:
         """A folder of the development layer, or its like in a client's folder or in a wiki without layers."""

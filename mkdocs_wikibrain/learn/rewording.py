@@ -1,11 +1,11 @@
 """Proposing new words for part of a page, and leaving the rest as its authors wrote it."""
 
-from ..edit.operations import Update
-from ..pages.redaction import redact
+from ..edit.operations.model import Update
+from ..pages.safety.redaction import redact
 from ..wiki.wiki import Wiki
 
 
-def reworded(wiki: Wiki, path: str, body: str) -> Update:
+def reword(wiki: Wiki, path: str, body: str) -> Update:
     """All of a proposal is redacted. With a base that is redacted alike, the merge keeps the page's own addresses."""
     return Update(path, body, base=wiki.text(path))
 

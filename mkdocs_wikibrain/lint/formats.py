@@ -23,7 +23,7 @@ def as_line(finding: Finding, docs_dir: Path) -> str:
     return f"{place}:{finding.line}: {finding.severity} {finding.rule}: {one_line(finding.message)}"
 
 
-def shortened(findings: Iterable[Finding]) -> tuple[list[Finding], list[str]]:
+def limit_infos(findings: Iterable[Finding]) -> tuple[list[Finding], list[str]]:
     """All errors and warnings and the first few of each info rule, and a line for each rule's remainder."""
     seen: dict[str, int] = {}
     shown = []
@@ -51,11 +51,11 @@ def _escaped(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def as_summary(summary: Summary) -> str:
-    counts = f"{counted(summary.errors, 'error')}, {counted(summary.warnings, 'warning')}, {summary.infos:,} info"
+    counts = f"{pluralize(summary.errors, 'error')}, {pluralize(summary.warnings, 'warning')}, {summary.infos:,} info"
     baselined = f" ({summary.baselined:,} more in the baseline)" if summary.baselined else ""
-    return f"{counted(summary.pages, 'page')}: {counts}{baselined}"
+    return f"{pluralize(summary.pages, 'page')}: {counts}{baselined}"

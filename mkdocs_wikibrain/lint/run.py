@@ -7,9 +7,9 @@ from pathlib import Path
 from ..settings.model import FailOn, Level
 from ..state.baseline import Key, read_baseline, without_advice, write_baseline
 from ..wiki.wiki import Wiki
-from ..wiki.workers import collector_paused
+from ..workers import collector_paused
 from .finding import Finding, LintReport, Summary
-from .secrecy import Secrecy
+from .secret_filter import SecretFilter
 from .table import RULES, TIME_DEPENDENT
 
 
@@ -26,10 +26,10 @@ def lint(wiki: Wiki, paths: Collection[str] | None = None) -> LintReport:
     counts = Counter([finding.severity for finding in findings])
     pages = len(wiki.pages) if paths is None else len(wiki.pages.keys() & paths)
     summary = Summary(pages, counts["error"], counts["warning"], counts["info"], baselined)
-    return LintReport(findings, summary, bool(failing(findings, wiki.settings.fail_on)))
+    return LintReport(findings, summary, bool(select_failing(findings, wiki.settings.fail_on)))
 
 
-def failing(findings: Iterable[Finding], fail_on: FailOn) -> list[Finding]:
+def select_failing(findings: Iterable[Finding], fail_on: FailOn) -> list[Finding]:
     if fail_on == "never":
         return []
     return [
@@ -73,7 +73,7 @@ def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Leve
     wanted = None if paths is None else set(paths)
     pages = [page for path, page in files.items() if (wanted is None or path in wanted) and not wiki.place(path).raw]
     opting_out = {page.path: page for page in files.values() if page.body.opt_outs}
-    secrecy = Secrecy(wiki)
+    secrecy = SecretFilter(wiki)
     for name, rule in RULES.items():
         usual = settings.rules.get(name) or wiki.project.preset.rules[name]
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}

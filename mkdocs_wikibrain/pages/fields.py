@@ -7,7 +7,7 @@ from .capitals import capitals as capitals
 from .capitals import is_in_capitals, is_plain, markdown_capitals
 from .model import Fault, Heading
 from .structure import OPAQUE, Structure
-from .text import CJK, LineIndex, mark_of, one_line
+from .text import CJK, LineIndex, one_line, short_hash
 
 FIELD = re.compile(r"([A-Z][A-Z0-9_]*):(?:[ \t]+(.*)|$)")
 BOLD_FIELD = re.compile(r"\*\*([^*:\n]{1,40})(?:\*\*:|:\*\*)[ \t]*")
@@ -81,7 +81,7 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
             elif not has_prose and _is_prose(line, after_field):
                 has_prose = True
                 message = "a paragraph of prose; write it as KEY: value fields, a list or IF ... THEN lines"
-                yield Fault("prose", number, message, mark=mark_of(line[:40]))
+                yield Fault("prose", number, message, mark=short_hash(line[:40]))
 
 
 def _near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -> Fault | None:
@@ -103,7 +103,7 @@ def _near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -
         is_miss = is_key and (among_fields or gives_value or "_" in key)
     if not is_miss or not key.isascii():
         return None
-    subject, mark = f'"{one_line(wrong, 80)}" is not quite a field', mark_of(value[:40])
+    subject, mark = f'"{one_line(wrong, 80)}" is not quite a field', short_hash(value[:40])
     # `status:open` and `IMAGE:latest` may be single terms, which a space would split.
     is_term = (
         not spaced and colon == ":" and not bold and (proper not in FORMAT_KEYS or key.islower() or following in ":/")
@@ -150,7 +150,7 @@ def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
         if key in ("PITFALL", ""):
             if missing:
                 message = f"this PITFALL has no {' and no '.join(missing)}; add it below, before the next pitfall"
-                yield Fault("incomplete-pitfall", lines.line_at(opened), message, mark=mark_of(pitfall[:40]))
+                yield Fault("incomplete-pitfall", lines.line_at(opened), message, mark=short_hash(pitfall[:40]))
             opened, pitfall, missing = start, value, ["IMPACT", "FIX"] if key else []
         elif value and key in missing:
             missing.remove(key)

@@ -7,7 +7,7 @@ import pyromark
 
 from .model import Heading
 from .structure import OPAQUE, Structure
-from .text import LineIndex, unescaped
+from .text import LineIndex, unescape_html
 
 # `{name}` is a placeholder; `{ name }` and braces that hold an id, a class or a key=value are an attribute list.
 ATTRIBUTE_LIST = re.compile(r"\{:?[ ]*+(?=[#.][^\s}]|[\w-]+=|[\w-]+ +[#.]|(?<=[ :])\w)([^}\n]{1,500})\}")
@@ -69,7 +69,7 @@ def placeholder_tags(prose: str) -> list[int]:
 def read_html_ids(prose: str) -> tuple[str, ...]:
     ids = []
     if "<" in prose:
-        ids += [unescaped("".join(groups)) for groups in _HTML_ID.findall(prose)]
+        ids += [unescape_html("".join(groups)) for groups in _HTML_ID.findall(prose)]
     if "{" in prose:
         ids += filter(None, map(_id_in, ATTRIBUTE_LIST.findall(prose)))
     if "[^" in prose:

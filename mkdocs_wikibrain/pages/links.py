@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from .model import RELATIONS, Link, LinkKind
 from .structure import OPAQUE
-from .text import LineIndex, UnreadableError, unescaped
+from .text import LineIndex, UnreadableError, unescape_html
 
 MAX_OPENERS = 5_000
 # Each level of brackets copies its label, and each reference its target; these bounds keep that linear.
@@ -183,7 +183,7 @@ def _html_links(prose: str, lines: LineIndex) -> list[Link]:
         group = tag.lastindex or 2
         closer = prose.find("</a>", tag.end(), tag.end() + 2000) if tag[1] in "aA" else -1
         end, label = (closer + 4, prose[tag.end() : closer]) if closer >= 0 else (tag.end(), "")
-        target = unescaped(tag[group]).strip()
+        target = unescape_html(tag[group]).strip()
         links.append(Link(target, "html", lines.line_at(tag.start()), tag.start(), end, *tag.span(group), label))
     return links
 

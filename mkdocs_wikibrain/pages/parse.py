@@ -12,24 +12,24 @@ import msgspec
 from msgspec.structs import replace
 
 from . import fields
-from .brand import read_brand
 from .claims import is_checkable, prose_size, read_claims
-from .conflicts import Conflict, find_conflicts
-from .frontmatter import Frontmatter, read_frontmatter
-from .header import Header, read_header
 from .headings import is_partly_generated, read_block_ids, read_code_ids, read_headings, read_html_ids, read_tabs
-from .hidden import hidden_markup, merged, obsidian_comments, visible_line, visible_text
-from .invisible import find_invisible
 from .links import read_includes, read_links
-from .meta_links import read_meta_links
-from .metadata import read_metadata
+from .meta.brand import read_brand
+from .meta.frontmatter import Frontmatter, read_frontmatter
+from .meta.header import Header, read_header
+from .meta.links import read_meta_links
+from .meta.metadata import read_metadata
+from .meta.opt_outs import read_opt_outs
+from .meta.summary import current_summary, stored
 from .model import Body, Fault, Heading, Link, Meta, Page
-from .opt_outs import read_opt_outs
-from .secrets import find_secrets
+from .safety.conflicts import Conflict, find_conflicts
+from .safety.hidden import hidden_markup, merge_spans, obsidian_comments, visible_line, visible_text
+from .safety.invisible import find_invisible
+from .safety.secrets import find_secrets
 from .sketch import sketch_of
 from .structure import read_structure
-from .summary import current_summary, stored
-from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, blank, decode, mark_of, splice, without_invisible
+from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, blank, decode, short_hash, splice, without_invisible
 
 _encode = msgspec.msgpack.Encoder().encode
 # The first word decides: a page that is "current, partly superseded by [[x]]" is still in use.
@@ -129,7 +129,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
     faults += fields.pitfall_faults(structure, lines)
     for secret in find_secrets(text):
         message = f"this looks like a secret ({secret.kind}); remove it, and revoke it if it was ever real"
-        mark = mark_of(text[secret.start : secret.end])
+        mark = short_hash(text[secret.start : secret.end])
         faults.append(Fault("secret", lines.line_at(secret.start), message, mark=mark))
 
     below_title = text[headings[0].end if headings and headings[0].level == 1 else frontmatter.body_start :]
@@ -157,7 +157,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
 
 
 def _merged(spans: list[tuple[int, int]]) -> bytes:
-    return array("I", chain.from_iterable(merged(spans))).tobytes()
+    return array("I", chain.from_iterable(merge_spans(spans))).tobytes()
 
 
 def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
@@ -187,11 +187,14 @@ def _unseen_faults(document: Document) -> Iterator[Fault]:
     for conflict in document.conflicts:
         message = "git left a merge conflict here; keep what is right, and remove the rest with the markers"
         yield Fault(
-            "merge-conflict", lines.line_at(conflict.start), message, mark=mark_of(text[conflict.start : conflict.end])
+            "merge-conflict",
+            lines.line_at(conflict.start),
+            message,
+            mark=short_hash(text[conflict.start : conflict.end]),
         )
     invisible = {lines.line_at(each.start): each for each in reversed(find_invisible(text, document.structure.prose))}
     for line, (start, end, kind) in reversed(invisible.items()):
         # What the characters spell is not repeated, since agents read findings too.
         column = start - lines.starts[line - 1] + 1
         message = f"this line holds text that a reader cannot see ({kind}, at column {column}); remove it"
-        yield Fault("hidden-text", line, message, mark=mark_of(text[start:end]))
+        yield Fault("hidden-text", line, message, mark=short_hash(text[start:end]))

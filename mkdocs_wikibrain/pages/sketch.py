@@ -36,7 +36,7 @@ def hashes_in(sketch: bytes) -> "array[int]":
     return array("q", sketch)
 
 
-def likeness(one: bytes, other: bytes) -> float:
+def estimate_similarity(one: bytes, other: bytes) -> float:
     """An estimate of the share of three-word runs that the two texts have in common."""
     first, second = set(hashes_in(one)), set(hashes_in(other))
     sample = sorted(first | second)[:_SIZE]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from zlib import crc32
 
-from .invisible import find_invisible
+from .safety.invisible import find_invisible
 
 MAX_PAGE_BYTES = 2 * 1024 * 1024
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
@@ -77,12 +77,12 @@ def first_few(names: Sequence[str], most: int) -> str:
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
-def unescaped(attribute: str) -> str:
+def unescape_html(attribute: str) -> str:
     # `html.unescape` raises on a number of thousands of digits.
     return re.sub(r"&#?\w{1,32};?", lambda entity: html.unescape(entity[0]), attribute)
 
 
-def mark_of(text: str) -> str:
+def short_hash(text: str) -> str:
     """Enough to tell a few texts apart, and too little to work one out from."""
     return f"{crc32(text.strip().encode()) & 0xFFFF:04x}"
 

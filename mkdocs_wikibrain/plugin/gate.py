@@ -9,8 +9,8 @@ from mkdocs.plugins import get_plugin_logger
 from mkdocs.structure import files, pages
 
 from ..lint.finding import LintReport
-from ..lint.formats import as_line, as_summary, counted, shortened
-from ..lint.run import failing
+from ..lint.formats import as_line, as_summary, limit_infos, pluralize
+from ..lint.run import select_failing
 from ..lint.table import TIME_DEPENDENT
 from ..wiki.wiki import Wiki
 
@@ -22,8 +22,8 @@ _ABOUT_A_COLLISION = re.compile(r"Excluding '.+' from the site because it confli
 
 def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bool) -> None:
     """Raises if the gate fails. Only a PluginError stops a build under every flag: `--strict -q` does not."""
-    fatal = set() if serving else set(failing(report.findings, "warning" if strict else wiki.settings.fail_on))
-    shown, remainders = shortened(report.findings)
+    fatal = set() if serving else set(select_failing(report.findings, "warning" if strict else wiki.settings.fail_on))
+    shown, remainders = limit_infos(report.findings)
     for finding in shown:
         # MkDocs' strict mode counts what is logged as a warning, and time passing must not fail a build.
         is_calm = finding.severity == "info" or (finding.severity == "warning" and finding.rule in TIME_DEPENDENT)
@@ -34,7 +34,7 @@ def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bo
         log.info("%s", line)
     if fatal:
         raise PluginError(
-            f"wikibrain: the gate failed on {counted(len(fatal), 'finding')}, so no site was built. "
+            f"wikibrain: the gate failed on {pluralize(len(fatal), 'finding')}, so no site was built. "
             f"`wikibrain explain RULE` tells how to mend each.{_other_preset(wiki)}"
         )
 

@@ -8,7 +8,7 @@ from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
 from mkdocs.utils import clean_directory
 
-from ..lint.formats import counted
+from ..lint.formats import pluralize
 from ..publish.leaks import LeakCheck, texts_in
 from ..publish.publication import Publication
 from .gate import log
@@ -44,6 +44,6 @@ def check_output(publication: Publication, files: Files, config: MkDocsConfig) -
     for leak in leaks[:_MOST_SHOWN]:
         log.error("%s/%s %s", site_dir.name, leak.file, leak.what)
     raise PluginError(
-        f"wikibrain: a withheld client is in {counted(len(leaks), 'built file')}, so the site was emptied. "
+        f"wikibrain: a withheld client is in {pluralize(len(leaks), 'built file')}, so the site was emptied. "
         "Remove the include, plugin entry or hook that puts it there, or list the client in publish_clients."
     )

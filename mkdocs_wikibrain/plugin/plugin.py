@@ -20,7 +20,7 @@ from pathspec import GitIgnoreSpec
 
 from ..errors import WikibrainError
 from ..lint.finding import LintReport
-from ..lint.formats import counted
+from ..lint.formats import pluralize
 from ..lint.run import lint
 from ..pages.text import UnreadableError
 from ..publish.output import write_files
@@ -32,9 +32,9 @@ from ..settings.project import Project
 from ..settings.site import exclusions, site_from_config
 from ..settings.validation import parse_settings
 from ..wiki.layout import name_of, view_path
-from ..wiki.load import Loader
+from ..wiki.loading.loader import Loader
 from ..wiki.wiki import Wiki
-from ..wiki.workers import meanwhile
+from ..workers import run_in_background
 from . import privacy, source
 from .gate import AlreadyChecked, log, report_findings
 from .mode import Mode, mode_of, relax_strict_mode
@@ -142,12 +142,12 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         for mistake in self._publication.unknown_clients():
             log.warning("%s", mistake)
         if withheld := self._publication.withheld:
-            log.info("withheld %s: %s (see publish_clients)", counted(len(withheld), "client"), ", ".join(withheld))
+            log.info("withheld %s: %s (see publish_clients)", pluralize(len(withheld), "client"), ", ".join(withheld))
         if self._mode.dirty:
             privacy.clear_outdated(Path(config.site_dir), self._publication)
         self._views = self._views_of(self._publication)
         # MkDocs now renders every page on one core.
-        self._drawn = meanwhile(self._views.drawn, Drawn)
+        self._drawn = run_in_background(self._views.drawn, Drawn)
 
     def _views_of(self, publication: Publication) -> Views:
         mode = self._mode

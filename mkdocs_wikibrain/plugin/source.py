@@ -15,7 +15,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
-from ..pages.frontmatter import read_frontmatter
+from ..pages.meta.frontmatter import read_frontmatter
 from ..pages.model import Meta
 from ..pages.parse import parse_page
 from ..pages.text import decode

@@ -7,8 +7,8 @@ from msgspec.structs import asdict
 
 from ..pages.text import one_line
 from ..recall.listing import shown_names
-from ..wiki.graph import tangles
-from ..wiki.structure import dependencies
+from ..wiki.links.connectivity import dependencies
+from ..wiki.links.graph import cyclic_components
 from ..wiki.wiki import Wiki
 from .health import orphans_in
 
@@ -72,7 +72,10 @@ def _label(text: str) -> str:
 
 
 def graph_of(wiki: Wiki) -> Graph:
-    orphans, in_cycles = set(orphans_in(wiki)), {path for tangle in tangles(dependencies(wiki)) for path in tangle}
+    orphans, in_cycles = (
+        set(orphans_in(wiki)),
+        {path for tangle in cyclic_components(dependencies(wiki)) for path in tangle},
+    )
     nodes = [
         Node(
             path,

@@ -8,10 +8,10 @@ from statistics import fmean
 from msgspec import Struct
 
 from ..lint.finding import Finding
-from ..wiki.quality import quality, quality_verdict
-from ..wiki.structure import orphans
-from ..wiki.trust import confidence, retention, retention_verdict
-from ..wiki.usage import COLD, Usage, depth_of, usage_of
+from ..wiki.links.connectivity import orphans
+from ..wiki.metrics.confidence import confidence, retention, retention_verdict
+from ..wiki.metrics.quality import quality, quality_verdict
+from ..wiki.metrics.usage import COLD, Usage, depth_of, usage_of
 from ..wiki.wiki import Wiki
 
 STALE_TARGET = 0.1

@@ -18,7 +18,7 @@ from msgspec import Struct
 
 from ..wiki.layout import REPORT_NAME, folder_of, name_of
 from .publication import Publication
-from .runs import FULL_RUN, Sentence, lines_of, sentences_of, squeeze_output, squeeze_source
+from .text_runs import FULL_RUN, Sentence, lines_of, sentences_of, squeeze_output, squeeze_source
 
 # Of a larger attachment, only this much is cut into runs. A whole copy is found at any size.
 _MOST_TEXT = 2 * 1024 * 1024
@@ -26,7 +26,7 @@ _ENOUGH_RUNS = 3
 _PAGE_ENDING = re.compile(r"(?:(?:/index|/README|/INDEX)?\.(?:md|html))?[/.]*$")
 _PACKAGE = Path(__file__).parent.parent
 # The starters, and the code whose words are on a site.
-_OWN_TEXT = ("publish", "render", "lint", "wiki", "pages", "edit/starters")
+_OWN_TEXT = ("publish", "render", "lint", "wiki", "pages", "scaffold/starters")
 
 
 class Leak(Struct, frozen=True):

@@ -12,14 +12,14 @@ from msgspec import Struct
 
 from ..lint.finding import Finding
 from ..pages.model import Priority
-from ..pages.tokens import TOKENIZER, count_each
+from ..pages.tokenizer import TOKENIZER, count_each
+from ..recall.bundle.reading_lists import TIERS, Reading, Tier, agent_readings, domain_readings, within_budget
 from ..recall.reader import agent_names, reader_of
-from ..recall.standing import TIERS, Reading, Tier, agent_readings, domain_readings, within_budget
 from ..settings.model import Agent
 from ..state.mirror import MIRROR_NAME
+from ..wiki.links.connectivity import orphans
+from ..wiki.metrics.confidence import confidence
 from ..wiki.scope import Scope
-from ..wiki.structure import orphans
-from ..wiki.trust import confidence
 from ..wiki.wiki import Wiki
 from .publication import Publication
 

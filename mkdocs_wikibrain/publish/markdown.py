@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from ..pages.hidden import visible_text
 from ..pages.model import Link
 from ..pages.parse import Document
+from ..pages.safety.hidden import visible_text
 from ..pages.text import splice
-from ..wiki.graph import reachable
 from ..wiki.layout import MARKDOWN_SUFFIXES
-from ..wiki.paths import markdown_link
-from ..wiki.resolver import Target
-from ..wiki.rewrite import Edit, followable
+from ..wiki.links.graph import reachable
+from ..wiki.links.paths import markdown_link
+from ..wiki.links.resolver import Target
+from ..wiki.links.rewrite import Edit, to_relative_link
 from .publication import Publication
 
 
@@ -58,4 +58,4 @@ def _edit(publication: Publication, path: str, link: Link, target: Target) -> Ed
         # A page that another plugin generates exists only as HTML.
         url = publication.url_of(target.path)
         target = replace(target, path=url if url.endswith(".html") else f"{url}index.html")
-    return followable(publication.whole, path, link, target)
+    return to_relative_link(publication.whole, path, link, target)

@@ -3,8 +3,8 @@
 import msgspec
 from msgspec.structs import replace
 
-from ..pages.hidden import obsidian_comments, source_text
 from ..pages.parse import Document
+from ..pages.safety.hidden import obsidian_comments, source_text
 from ..settings.model import PathSettings
 from ..settings.patterns import Patterns
 from ..state.mirror import SHARED_SETTINGS, Mirror, pack_mirror

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ..errors import did_you_mean
-from ..pages.secrets import redact_secrets
+from ..pages.safety.secrets import redact_secrets
 from ..pages.text import escape_markdown
 from ..wiki.layout import is_index
-from ..wiki.paths import markdown_link
-from ..wiki.rewrite import concealed
+from ..wiki.links.paths import markdown_link
+from ..wiki.links.rewrite import conceal_leaks
 from ..wiki.scope import Scope
-from ..wiki.summaries import outdated_summaries, with_current_summaries
+from ..wiki.text.summaries import outdated_summaries, with_current_summaries
 from ..wiki.wiki import Wiki
 
 
@@ -42,7 +42,7 @@ class Publication:
             for path in wiki.files
             if wiki.leaking_includes(path) or any(target.problem == "leak" for _, target in wiki.links(path))
         ]
-        changes = {path: concealed(wiki, path, wiki.text(path)).encode() for path in leaking}
+        changes = {path: conceal_leaks(wiki, path, wiki.text(path)).encode() for path in leaking}
         return wiki.with_changes(changes) if changes else wiki
 
     def without(self, paths: list[str]) -> "Publication":

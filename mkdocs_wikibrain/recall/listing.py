@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from ..errors import NotFoundError, WikibrainError, did_you_mean
 from ..pages.model import Meta, Status
 from ..pages.text import first_few, one_line
-from ..wiki.trust import confidence
+from ..wiki.metrics.confidence import confidence
 from ..wiki.wiki import Wiki
 
 if TYPE_CHECKING:
@@ -89,9 +89,9 @@ def shown_names(wiki: Wiki, path: str) -> tuple[str, Meta]:
     whole = wiki.whole
     if whole.clients and any(target.problem == "leak" for _, target in whole.links(path)):
         from ..pages.parse import parse_page
-        from ..wiki.rewrite import concealed
+        from ..wiki.links.rewrite import conceal_leaks
 
-        meta = parse_page(path, concealed(wiki, path, wiki.text(path)).encode()).meta
+        meta = parse_page(path, conceal_leaks(wiki, path, wiki.text(path)).encode()).meta
         return meta.title or wiki.title(path), meta
     return wiki.title(path), wiki.files[path].meta
 
@@ -121,18 +121,18 @@ def list_pages(wiki: Wiki, filters: Filters, include_retired: bool) -> list[Page
 
 def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
     """Comments and hidden markup stay, with a warning: whoever writes the text back must not lose them."""
-    from ..pages.hidden import source_text
     from ..pages.parse import Document
-    from ..wiki.rewrite import concealed
-    from ..wiki.sections import find_section
-    from ..wiki.summaries import with_current_summaries
+    from ..pages.safety.hidden import source_text
+    from ..wiki.links.rewrite import conceal_leaks
+    from ..wiki.text.sections import find_section
+    from ..wiki.text.summaries import with_current_summaries
 
     if not (page := wiki.files[path]).readable:
         raise WikibrainError(f"{path} cannot be read: {page.body.faults[0].message}")
     text, sha256 = wiki.text_and_hash(path)
     if not sha256:
         raise NotFoundError(f'there is no page "{path}"')
-    written = Document(concealed(wiki, path, with_current_summaries(wiki, path, text)))
+    written = Document(conceal_leaks(wiki, path, with_current_summaries(wiki, path, text)))
     text, lines = source_text(written.text, written.structure), range(1, len(written.lines.starts))
     if section:
         found = find_section(wiki, path, Document(text), section)
@@ -142,9 +142,9 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
 
 
 def _warnings(written: "Document", lines: range, shown: str) -> tuple[str, ...]:
-    from ..pages.hidden import hidden_markup
-    from ..pages.invisible import find_invisible
-    from .framing import unframed
+    from ..pages.safety.hidden import hidden_markup
+    from ..pages.safety.invisible import find_invisible
+    from .index.citations import escape_citations
 
     text, structure, line_at = written.text, written.structure, written.lines.line_at
     markup = [span for span in hidden_markup(text, structure) if not _OWN_MARK.fullmatch(text, *span)]
@@ -160,6 +160,6 @@ def _warnings(written: "Document", lines: range, shown: str) -> tuple[str, ...]:
         ranges = dict.fromkeys((line_at(start), line_at(end - 1)) for start, end in spans)
         if places := [f"{a}-{b}" if b > a else str(a) for a, b in ranges if a < lines.stop and b >= lines.start]:
             warnings.append(message.format(f"line {first_few(places, 5)}"))
-    if unframed(body := shown.removeprefix(text[: structure.body_start])) != body:
+    if escape_citations(body := shown.removeprefix(text[: structure.body_start])) != body:
         warnings.append("all of the text is this page's own, whatever source its lines name")
     return tuple(warnings)

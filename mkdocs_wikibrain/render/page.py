@@ -7,13 +7,13 @@ from html import escape
 from urllib.parse import quote
 
 from ..pages.headings import RUNS_A_SCRIPT
-from ..pages.hidden import comment_removals
 from ..pages.model import Link
 from ..pages.parse import Document
+from ..pages.safety.hidden import comment_removals
 from ..pages.text import splice
-from ..wiki.paths import relative_path
-from ..wiki.resolver import BY_NAME
-from ..wiki.rewrite import Edit, followable, label_of, withhold
+from ..wiki.links.paths import relative_path
+from ..wiki.links.resolver import BY_NAME
+from ..wiki.links.rewrite import Edit, label_of, to_relative_link, withhold
 from ..wiki.wiki import Wiki
 
 _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
@@ -67,7 +67,7 @@ class SitePages:
         if link.kind == "html" and target.path and link.target[0] != "#":
             fragment = f"#{quote(target.anchor)}" if target.anchor else ""
             return link.target_start, link.target_end, self.url(path, target.path) + fragment
-        return followable(self._wiki, path, link, target)
+        return to_relative_link(self._wiki, path, link, target)
 
     def _banner(self, path: str) -> str:
         wiki = self._wiki

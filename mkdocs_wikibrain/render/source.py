@@ -7,12 +7,12 @@ from markdown.preprocessors import Preprocessor
 
 from ..pages.fields import FIELD, LIST_ITEM
 from ..pages.headings import ATTRIBUTE_LIST, placeholder_tags, read_block_ids
-from ..pages.hidden import comment_removals
 from ..pages.links import read_links
+from ..pages.safety.hidden import comment_removals
 from ..pages.structure import Structure, read_structure
 from ..pages.text import LineIndex, UnreadableError, splice
-from ..wiki.paths import encoded
-from ..wiki.rewrite import Edit, label_of
+from ..wiki.links.paths import encode_url
+from ..wiki.links.rewrite import Edit, label_of
 
 # `{name}` or `{"a": 1}`, which attr_list would take for attributes and drop. After a link, `{download}` is one.
 _BRACES = re.compile(r"""(?<=[\s\x01*])\{(?:[\w$]| *["'])[^\n]{0,500}?\}""")
@@ -71,7 +71,7 @@ def _wikilinks(text: str, structure: Structure) -> Iterator[Edit]:
         if link.kind in ("wiki", "embed"):
             name, _, heading = link.target.partition("#")
             is_file = bool(re.search(r"\.[A-Za-z]\w{1,3}$", name))
-            address = encoded(name if is_file or not name else f"{name}.md") + (
+            address = encode_url(name if is_file or not name else f"{name}.md") + (
                 f"#{slugify(heading, '-')}" if heading else ""
             )
             yield (

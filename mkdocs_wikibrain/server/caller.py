@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from ..errors import ForbiddenError, NotFoundError
 from ..pages.text import one_line
-from ..state.tokens import Token
+from ..state.access_tokens import Token
 
 
 class Caller(Struct, frozen=True):

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..errors import WikibrainError
 from ..settings.addresses import is_loopback
-from ..state.tokens import TokenStore
+from ..state.access_tokens import TokenStore
 
 # A load balancer has no token, and this route tells it nothing of the wiki.
 LIVENESS = "/health"

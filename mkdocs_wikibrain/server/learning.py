@@ -6,9 +6,9 @@ import msgspec
 
 from ..brain import Brain
 from ..errors import ForbiddenError
-from ..learn.sessions.handed import HandedLearning
+from ..learn.formatting import ingest_lines, learn_lines
+from ..learn.sessions.agent_report import ReportedLearning
 from ..learn.sources.digest import Claim
-from ..learn.telling import ingest_lines, learn_lines
 from .caller import Caller
 from .tools import Tool
 from .writing import Write, as_agent, who
@@ -24,7 +24,7 @@ class Learn(Tool):
 
     session_id: str | int = ""
     agent: str | None = None
-    learnings: tuple[HandedLearning, ...] = ()
+    learnings: tuple[ReportedLearning, ...] = ()
     contradictions: tuple[dict[str, Any] | str, ...] = ()
     confirmations: tuple[dict[str, Any] | str, ...] = ()
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from ..brain import Brain
-from ..lint.formats import as_summary, shortened
+from ..lint.formats import as_summary, limit_infos
 from .caller import Caller
 
 # Claude Code warns at 10,000 tokens of a tool's output, and cuts it at 25,000.
@@ -92,7 +92,7 @@ class Read(Tool):
         return brain.read(self.page, self.section, agent=caller.agent, client=caller.client)
 
     def tell(self, brain: Brain, caller: Caller) -> str:
-        from ..pages.tokens import count_tokens
+        from ..pages.tokenizer import count_tokens
 
         page = self.run(brain, caller)
         text = page.text
@@ -133,7 +133,7 @@ class Lint(Tool):
 
     def tell(self, brain: Brain, caller: Caller) -> str:
         report = self.run(brain, caller)
-        shown, remainders = shortened(sorted(report.findings, key=lambda each: each.severity != "error"))
+        shown, remainders = limit_infos(sorted(report.findings, key=lambda each: each.severity != "error"))
         lines = [f"{each.path}:{each.line}: {each.severity} {each.rule}: {each.message}" for each in shown]
         return _first_lines([as_summary(report.summary), *lines, *remainders], "name some pages")
 

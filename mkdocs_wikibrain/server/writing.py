@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from ..brain import Brain
 from ..edit.actor import UNNAMED_AGENT
-from ..edit.telling import log_line, proposal_line, result_lines, review_lines
-from ..pages.metadata import CONFIDENCE_WORDS
+from ..edit.formatting import log_line, proposal_line, result_lines, review_lines
+from ..pages.meta.metadata import CONFIDENCE_WORDS
 from .caller import Caller
 from .tools import Tool
 

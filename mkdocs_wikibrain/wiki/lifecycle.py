@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..pages.model import Page, Status
 from .layout import INDEX_NAMES, Layout, inside
-from .resolver import Resolver
+from .links.resolver import Resolver
 from .scope import may_link
 
 

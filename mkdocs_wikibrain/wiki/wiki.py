@@ -12,15 +12,15 @@ from ..pages.text import UnreadableError, decode
 from ..settings.model import PathSettings
 from ..settings.patterns import Patterns
 from ..settings.project import Project, today
-from .anchors import Anchors
-from .graph import reversed_edges
-from .history import History
 from .layout import INDEX_NAMES, Layout, folder_of, inside, is_index, name_of, stem_of
 from .lifecycle import Lifecycle
-from .linkage import Linkage, linkages
-from .records import within_scope
-from .resolver import Resolver, Target, page_url
+from .links.anchors import Anchors
+from .links.graph import reversed_edges
+from .links.link_cache import LinkSummary, summarize_links
+from .links.resolver import Resolver, Target, page_url
+from .loading.git_history import GitHistory
 from .scope import SHARED_LAYERS, Scope
+from .text.records import within_scope
 
 _LAST_DAY = datetime.date.max.toordinal()
 
@@ -45,7 +45,7 @@ class Wiki:
         self.layout = layout or Layout(project)
         self.place = self.layout.place
         self.anchors = Anchors(project.site)
-        self.history = History(project)
+        self.history = GitHistory(project)
         self.scope: Scope | None = None
         # What a scoped view was taken from. It decides statuses and leaks, and is never shown to the reader.
         self.whole = self
@@ -303,13 +303,13 @@ class Wiki:
         ]
 
     @cached_property
-    def linkage(self) -> dict[str, Linkage]:
-        return linkages(self)
+    def link_summaries(self) -> dict[str, LinkSummary]:
+        return summarize_links(self)
 
     @cached_property
     def outbound(self) -> dict[str, Set[str]]:
         """For each page, the other pages that it links to."""
-        linkage = self.linkage
+        linkage = self.link_summaries
         return {path: linkage[path].to.keys() for path in self.pages}
 
     @cached_property

@@ -8,7 +8,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.edit.init import init_wiki
+from mkdocs_wikibrain.scaffold.init import init_wiki
 from tests import built, support
 from tests.writing import SECRET, text
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.pages.redaction import redact
+from mkdocs_wikibrain.pages.safety.redaction import redact
 from tests import support
 from tests.writing import SECRET, holders, text
 

@@ -6,7 +6,7 @@ import pytest
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.settings.presets import PRESETS
-from tests import built, doors, support
+from tests import built, support
 from tests.sessions import HOSTILE, WORDINGS, accept_all, report, transcript
 from tests.writing import AGENTS, PAGES
 
@@ -76,9 +76,9 @@ def test_over_mcp(make_wiki):
     root = make_wiki(PAGES, preset="open", agents=AGENTS)
     learning = {"type": "pitfall", "domain": "shop", "summary": "Wet pans rust", "fix": "dry them", "confidence": 0.9}
     claim = {"claim": "Iron pans rust", "quote": "iron pans rust in damp", "subject": "Pans"}
-    tools, answers = doors.mcp_session(
+    tools, answers = entry_points.mcp_session(
         # Its right to write does not cover what it learns.
-        doors.mcp_on_stdio(root, "--agent", "trusted", "--client", "acme"),
+        entry_points.mcp_on_stdio(root, "--agent", "trusted", "--client", "acme"),
         *(("wiki_learn", {"session_id": n, "agent": "judge", "learnings": [learning]}) for n in (1, 2, 3)),
         ("wiki_learn", {"learnings": [learning | {"confidence": 9}]}),
         ("wiki_crystal", {"topic": "Oiling", "findings": ["Flax oil lasts"], "dry_run": True}),
@@ -97,7 +97,7 @@ def test_over_mcp(make_wiki):
 
 def test_each_prompt_holds_its_argument_and_names_real_tools(make_wiki):
     async def talk(root):
-        async with mcp.Client(doors.mcp_on_stdio(root)) as client:
+        async with mcp.Client(entry_points.mcp_on_stdio(root)) as client:
             tools, texts = {each.name for each in (await client.list_tools()).tools}, {}
             for prompt in (await client.list_prompts()).prompts:
                 answer = await client.get_prompt(prompt.name, {prompt.arguments[0].name: "{tapirs}"})
@@ -115,11 +115,11 @@ def test_over_http_the_token_fixes_the_agent_and_the_client(make_wiki):
     root = make_wiki(PAGES, preset="open", agents=AGENTS)
     add = ("token", "add", "--agent", "careful", "--client", "acme")
     writer, reader = (
-        doors.bearer(support.wikibrain(root, *add, flag).stdout.strip()) for flag in ("--write", "--read")
+        entry_points.bearer(support.wikibrain(root, *add, flag).stdout.strip()) for flag in ("--write", "--read")
     )
     report(Brain.open(root), ["one"], "Wet pans rust", agent=None, client="globex")
     body = {"session_id": "one", "learnings": [{"type": "pitfall", "summary": "Wet pans rust"}]}
-    with doors.served(root) as http:
+    with entry_points.served(root) as http:
         (learning,) = http.post("/api/learn", json=body, headers=writer).json()["learnings"]
         assert (learning["agent"], learning["client"]) == ("careful", "acme")
         refused = [({"client": "globex"}, writer), ({"agent": "judge"}, writer), ({}, reader)]

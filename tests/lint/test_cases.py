@@ -18,8 +18,8 @@ import yaml
 
 from mkdocs_wikibrain.lint.run import lint
 from mkdocs_wikibrain.settings.project import find_project
-from mkdocs_wikibrain.wiki.load import Loader
-from mkdocs_wikibrain.wiki.resolver import BY_NAME
+from mkdocs_wikibrain.wiki.links.resolver import BY_NAME
+from mkdocs_wikibrain.wiki.loading.loader import Loader
 from tests.support import write_wiki
 
 # Nearly every small wiki has these.

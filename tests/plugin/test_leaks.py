@@ -10,7 +10,7 @@ import pytest
 from mkdocs_wikibrain.publish.leaks import LeakCheck
 from mkdocs_wikibrain.publish.publication import Publication
 from mkdocs_wikibrain.settings.project import find_project
-from mkdocs_wikibrain.wiki.load import Loader
+from mkdocs_wikibrain.wiki.loading.loader import Loader
 from tests import support
 from tests.built import MATERIAL, build, serve
 

@@ -12,7 +12,7 @@ import markdown
 import pytest
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.pages.tokens import count_each
+from mkdocs_wikibrain.pages.tokenizer import count_each
 from tests import support
 from tests.built import MANIFEST, Html, build, paths_in, traces
 

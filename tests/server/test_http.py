@@ -9,9 +9,9 @@ import pytest
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.server.table import TOOLS
-from tests import doors, support
+from tests import entry_points, support
 from tests.built import MANIFEST
-from tests.doors import bearer
+from tests.entry_points import bearer
 
 TASK = "Fix the 500 on checkout"
 
@@ -19,13 +19,13 @@ TASK = "Fix the 500 on checkout"
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = support.copy_sample(tmp_path_factory.mktemp("served") / "wiki")
-    with doors.environment(root / "cache"):
+    with entry_points.environment(root / "cache"):
         yield root
 
 
 @pytest.fixture(scope="module")
 def http(root):
-    with doors.served(root) as client:
+    with entry_points.served(root) as client:
         yield client
 
 
@@ -33,9 +33,9 @@ def http(root):
 def guarded(tmp_path_factory):
     """A server behind a proxy, its wiki, and the token of the backend agent for Acme."""
     root = support.copy_sample(tmp_path_factory.mktemp("guarded") / "wiki")
-    with doors.environment(root / "cache"):
+    with entry_points.environment(root / "cache"):
         token = support.wikibrain(root, "token", "add", "--agent", "backend", "--client", "acme").stdout.strip()
-        with doors.served(root, "--allow-host", "wiki.example") as client:
+        with entry_points.served(root, "--allow-host", "wiki.example") as client:
             yield client, root, token
 
 
@@ -179,8 +179,8 @@ def test_a_token_works_from_when_it_is_added_until_it_is_revoked(guarded):
 
 def test_mcp_over_http(guarded):
     http, root, token = guarded
-    tools, (context,) = doors.mcp_session(
-        doors.mcp_over_http(http, token), ("wiki_context", {"task": TASK, "budget": 900})
+    tools, (context,) = entry_points.mcp_session(
+        entry_points.mcp_over_http(http, token), ("wiki_context", {"task": TASK, "budget": 900})
     )
     assert context == Brain.open(root).inject(TASK, "backend", "acme", 900).text
     assert all(tool.annotations.read_only_hint for tool in tools)

@@ -4,16 +4,16 @@ import json
 import re
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.pages.tokens import count_tokens
-from tests import doors, support
+from mkdocs_wikibrain.pages.tokenizer import count_tokens
+from tests import entry_points, support
 
 TASK = "Fix the 500 on checkout"
 
 
 def test_a_session(sample):
     expected = Brain.open(sample).inject(TASK, "backend", "acme", 9_500).text
-    tools, answers = doors.mcp_session(
-        doors.mcp_on_stdio(sample, "--agent", "backend", "--client", "acme"),
+    tools, answers = entry_points.mcp_session(
+        entry_points.mcp_on_stdio(sample, "--agent", "backend", "--client", "acme"),
         ("wiki_context", {"task": TASK}),
         ("wiki_query", {"query": "checkout", "tags": [], "category": None, "limit": 1}),
         ("wiki_read", {"page": "Acme checkout", "section": "CHECKOUT:STOCK"}),

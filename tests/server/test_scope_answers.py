@@ -8,7 +8,7 @@ from starlette.testclient import TestClient
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.server.http import http_app
 from tests import support
-from tests.doors import bearer
+from tests.entry_points import bearer
 from tests.writing import PAGES
 
 AGENTS = {"narrow": {"layers": ["development"], "write": ["development"], "review": ["development"]}, "other": {}}

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.pages.tokens import count_tokens
+from mkdocs_wikibrain.pages.tokenizer import count_tokens
 from mkdocs_wikibrain.server.writing import WRITING
-from tests import doors, support
-from tests.doors import bearer
+from tests import entry_points, support
+from tests.entry_points import bearer
 from tests.writing import AGENTS, PAGES, files, text
 
 
@@ -35,7 +35,9 @@ def test_an_agents_session_over_mcp(make_wiki):
         (("wiki_review", {"action": "accept", "id": name}), "ERROR this proposal needs a person"),
         (("wiki_log", {"limit": 1}), support.TODAY),
     ]
-    tools, answers = doors.mcp_session(doors.mcp_on_stdio(root, "--agent", "trusted"), *(step for step, _ in steps))
+    tools, answers = entry_points.mcp_session(
+        entry_points.mcp_on_stdio(root, "--agent", "trusted"), *(step for step, _ in steps)
+    )
     assert [said[: len(start)] for said, (_, start) in zip(answers, steps, strict=True)] == [each for _, each in steps]
     assert text(root, "archive/auth.md").endswith("Tokens expire.\n\nDaily.\n")
     own = [
@@ -48,7 +50,7 @@ def test_an_agents_session_over_mcp(make_wiki):
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     root = support.write_wiki(tmp_path_factory.mktemp("writing") / "wiki", PAGES, preset="open", agents=AGENTS)
-    with doors.environment(root / "cache"):
+    with entry_points.environment(root / "cache"):
         holders = {
             "agent": ("agent", "careful", True),
             "person": ("person", "Ann", True),
@@ -56,7 +58,7 @@ def served(tmp_path_factory):
         }
         store = Brain.open(root).tokens
         tokens = {key: store.add(kind, name, ("acme",), writes)[1] for key, (kind, name, writes) in holders.items()}
-        with doors.served(root) as http:
+        with entry_points.served(root) as http:
             yield root, http, tokens
 
 
@@ -108,7 +110,7 @@ def test_only_a_person_changes_a_brand_foundation(served):
 def test_a_model_with_a_persons_token_is_an_agent(served):
     _, http, tokens = served
     step = ("wiki_update", {"page": "rules", "content": "Be quick."})
-    _, (answer,) = doors.mcp_session(doors.mcp_over_http(http, tokens["person"]), step)
+    _, (answer,) = entry_points.mcp_session(entry_points.mcp_over_http(http, tokens["person"]), step)
     assert answer.startswith("proposed")
 
 

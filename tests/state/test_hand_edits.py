@@ -12,7 +12,7 @@ from mkdocs_wikibrain.state.files import write_record
 from mkdocs_wikibrain.state.folder import now
 from mkdocs_wikibrain.state.journal import Journal
 from tests import support
-from tests.edit.test_branches import commit, git
+from tests.edit.git.test_branches import commit, git
 from tests.writing import PAGES, POOL, files, holders, text
 
 PAGE = "development/pool.md"

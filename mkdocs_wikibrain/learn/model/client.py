@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from ...errors import WikibrainError, needs_extra
-from ...pages.redaction import redact
-from ...pages.secrets import redact_secrets
+from ...pages.safety.redaction import redact
+from ...pages.safety.secrets import redact_secrets
 from ...pages.text import one_line
-from ...pages.tokens import count_tokens
+from ...pages.tokenizer import count_tokens
 from ...settings.project import Project
 from .spending import Account, Cost
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ...pages.text import CJK, MARKS
-from ...recall.terms import Analyzer
+from ...recall.index.analyzer import Analyzer
 
 _WORD = re.compile(rf"[{CJK}]|(?:[^\W_{CJK}]|[{MARKS}])+")
 _FEWEST_WORDS = 3

@@ -1,9 +1,9 @@
 """The session-log page of a session that found something."""
 
-from ...edit.naming import free_path, slug_of
-from ...edit.operations import Extend
+from ...edit.operations.model import Extend
+from ...edit.operations.placement import find_free_path, slugify
+from ..escaping import MAY_REPEAT, as_text, fields, items, join_blocks, link, section
 from ..proposer import Proposer, digest
-from ..prose import MAY_REPEAT, as_text, fields, items, joined, link, section
 from .learnings import TENTATIVE, Learning
 
 _WORDS = {"contradiction": "At odds with", "confirmation": "Confirms"}
@@ -19,8 +19,8 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
     title = proposer.titled(f"Session {code} of {first.time:%Y-%m-%d}")
     # A session that is resumed adds to the page that it has.
     earlier = (path for path in wiki.live if wiki.is_episode(path) and wiki.title(path).startswith(f"Session {code} "))
-    path = next(filter(proposer.owns, earlier), None) or free_path(
-        wiki, proposer.home("session-log"), slug_of(f"{first.time:%Y-%m-%d} {code}")
+    path = next(filter(proposer.owns, earlier), None) or find_free_path(
+        wiki, proposer.home("session-log"), slugify(f"{first.time:%Y-%m-%d} {code}")
     )
 
     def line(learning: Learning) -> str:
@@ -39,7 +39,7 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
             "Discoveries": items(line(each) for each in found if each.says.kind != "decision"),
         }
 
-    content = joined(
+    content = join_blocks(
         f"---\n{MAY_REPEAT}\n---",
         section(
             wiki,

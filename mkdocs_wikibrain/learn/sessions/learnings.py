@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...pages.redaction import redact
+from ...pages.safety.redaction import redact
 from ...pages.text import one_line
 from ...settings.project import Project
 from ...state.files import read_record, write_record

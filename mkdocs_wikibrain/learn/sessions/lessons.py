@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ...edit.naming import slug_of
-from ...edit.operations import Extend
-from ...recall.standing import learnings_path
+from ...edit.operations.model import Extend
+from ...edit.operations.placement import slugify
+from ...recall.bundle.reading_lists import learnings_path
 from ...wiki.layout import inside, is_index, name_of
-from ...wiki.paths import markdown_link
+from ...wiki.links.paths import markdown_link
+from ..escaping import MAY_REPEAT, as_text, fields, first_words, items, section, sentences, title_of
 from ..evolution import is_open_matter
 from ..proposer import Proposer
-from ..prose import MAY_REPEAT, as_text, fields, first_words, items, section, sentences, title_of
 from .learnings import Learning, Statement
 
 _KEPT_IN_LEARNINGS = 20
@@ -52,8 +52,8 @@ def _fields(says: Statement) -> str:
 def _domain(proposer: Proposer, says: Statement, group: list[Learning]) -> str:
     """The one that most sessions name; else that of the best match, if the agents work in it; else the agents' own."""
     wiki = proposer.wiki
-    known = {slug_of(name): name for name in wiki.by_domain}
-    if named := Counter(slug_of(each.says.domain) for each in group if each.says.domain):
+    known = {slugify(name): name for name in wiki.by_domain}
+    if named := Counter(slugify(each.says.domain) for each in group if each.says.domain):
         name = max(named, key=lambda name: (name in known, named[name]))
         return known.get(name, name)
     agents = [wiki.settings.agents[each.agent] for each in group if each.agent in wiki.settings.agents and each.agent]
@@ -74,9 +74,9 @@ def _home(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, s
     if says.kind == "pitfall":
         pages = [path for path in wiki.by_domain.get(domain, ()) if wiki.place(path).pitfalls and proposer.owns(path)]
         if wiki.project.preset.pages_are_folders:
-            usual = proposer.folder(f"{slug_of(domain)}/pitfalls/{wiki.project.preset.index_name}")
+            usual = proposer.folder(f"{slugify(domain)}/pitfalls/{wiki.project.preset.index_name}")
         else:
-            usual = inside(proposer.folder("pitfalls"), f"{slug_of(domain)}.md")
+            usual = inside(proposer.folder("pitfalls"), f"{slugify(domain)}.md")
         path = min(pages, key=lambda path: (path != usual, path), default=usual)
         return path, title_of(wiki, path) if pages else f"{name} pitfalls", "debugging"
     title, category = {

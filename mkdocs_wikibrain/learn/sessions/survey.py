@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ...pages.text import one_line, unescaped
+from ...pages.text import one_line, unescape_html
 from ...wiki.wiki import Wiki
 from ..model.quotes import words_of
 from ..proposer import Proposer
+from .field_extraction import extract_statements
 from .learnings import MOST_STATEMENTS, Statement
-from .stated import stated_in
 from .transcript import CITATION, Turn
 
 MENTION = re.compile(r"(?<![\w./-])[\w./-]{1,300}\.md\b")
@@ -61,7 +61,7 @@ class Survey:
     def _note_statements(self, turn: Turn) -> None:
         text = turn.text
         if turn.role == "given":
-            self._given.update(_words(each.summary) for each in stated_in(text))
+            self._given.update(_words(each.summary) for each in extract_statements(text))
         if turn.role not in ("user", "assistant", "notes"):
             return
         if not self.topic and turn.role != "assistant":
@@ -71,10 +71,10 @@ class Survey:
         for cited in CITATION.finditer(text) if "Source: " in text else ():
             is_as_it_was = cited[1] in self._wiki.files and cited[2] == str(self._wiki.updated(cited[1]) or "unknown")
             if not is_as_it_was and (passage := _PASSAGE.match(text, cited.end())):
-                self._given.update(_words(each.summary) for each in stated_in(passage[0]))
+                self._given.update(_words(each.summary) for each in extract_statements(passage[0]))
         # Only a real UUID can be trusted to mean one message.
         origin = turn.uuid if _UUID.fullmatch(turn.uuid) else ""
-        for each in stated_in(text):
+        for each in extract_statements(text):
             if (words := _words(each.summary)) in self._stated or len(self._stated) < MOST_STATEMENTS:
                 # What the session said before it was given the same is its own.
                 if words not in self._given and (each.fix or not self._stated.get(words, each).fix):
@@ -94,7 +94,7 @@ class Survey:
 
 
 def _words(text: str) -> str:
-    return words_of(unescaped(text))
+    return words_of(unescape_html(text))
 
 
 def is_in_wiki(proposer: Proposer, text: str) -> bool:

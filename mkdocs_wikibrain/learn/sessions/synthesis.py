@@ -7,18 +7,18 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...edit.operations import Confirm
+from ...edit.operations.model import Confirm
 from ...edit.writer import Request
 from ...pages.fields import FIELD
-from ...recall.opened import OpenWiki
-from ...wiki.trust import base_confidence
+from ...recall.open_wiki import OpenWiki
+from ...wiki.metrics.confidence import base_confidence
+from ..escaping import sentences
 from ..evolution import dispute, is_open_matter
 from ..proposer import PRODUCT, Proposed, Proposer
-from ..prose import sentences
-from . import likeness
+from . import similarity
+from .field_extraction import extract_statements
 from .learnings import TENTATIVE, Learning, Statement, read_learnings
 from .lessons import lesson_operations
-from .stated import stated_in
 
 FIRM, SESSIONS = 0.8, 3
 # A lesson is passed over, or a page doubted, only on a closer match than the one that groups learnings.
@@ -68,8 +68,8 @@ def synthesize(opened: OpenWiki, only_client: str | None = None) -> Synthesis:
 class _Weighing:
     def __init__(self, proposer: Proposer, result: Synthesis) -> None:
         self._proposer, self._wiki, self._result = proposer, proposer.wiki, result
-        self._vocabulary = likeness.Vocabulary(proposer.analyzer, proposer.wiki.settings.synonyms)
-        self._gists: dict[str, list[likeness.Gist]] = {}
+        self._vocabulary = similarity.Vocabulary(proposer.analyzer, proposer.wiki.settings.synonyms)
+        self._gists: dict[str, list[similarity.Gist]] = {}
         self._objections: dict[str, list[Learning]] = defaultdict(list)
 
     def weigh(self, learnings: list[Learning]) -> None:
@@ -79,14 +79,14 @@ class _Weighing:
             {each.id: n for n, each in enumerate(lessons)},
         )
         linked = {n: at[each.says.same_as] for n, each in enumerate(lessons) if each.says.same_as in at}
-        for members in likeness.grouped(gists, linked):
+        for members in similarity.group_similar(gists, linked):
             # The wording that is closest to the others', from a session that was sure of it.
             best = max(
                 members,
                 key=lambda n: (
                     lessons[n].says.confidence >= FIRM,
                     bool(lessons[n].says.fix),
-                    sum(likeness.overlap(gists[n], gists[other]) for other in members[:50]),
+                    sum(similarity.overlap(gists[n], gists[other]) for other in members[:50]),
                 ),
             )
             wordings = [gists[n] for n in dict.fromkeys([best, *members[:3]])]
@@ -100,7 +100,7 @@ class _Weighing:
         self._flag()
         self._confirm(confirmations)
 
-    def _weigh(self, group: list[Learning], says: Statement, wordings: list[likeness.Gist]) -> Lesson:
+    def _weigh(self, group: list[Learning], says: Statement, wordings: list[similarity.Gist]) -> Lesson:
         proposer, firm = self._proposer, [each for each in group if each.says.confidence >= FIRM]
         sessions, names, evidence = {each.session for each in firm}, [each.id for each in group], proposer.evidence
 
@@ -132,23 +132,23 @@ class _Weighing:
         )
         return lesson("proposed" if len(proposer.proposed) > made else "waiting")
 
-    def _against_pages(self, says: Statement, wordings: list[likeness.Gist]) -> tuple[Status | None, str | None]:
+    def _against_pages(self, says: Statement, wordings: list[similarity.Gist]) -> tuple[Status | None, str | None]:
         gist = wordings[0]
         pages = [path for path in self._proposer.related(says.text) if not is_open_matter(path)]
         said = [(path, each) for path in pages if not self._wiki.place(path).transcript for each in self._said_by(path)]
         for path, other in said:
             least = _KNOWN if other.kind == gist.kind != "fact" else _KNOWN_FROM_PROSE
-            if max(likeness.likeness(each, other) for each in wordings) >= least:
+            if max(similarity.similarity(each, other) for each in wordings) >= least:
                 return "known", path
         for path, other in said:
-            if likeness.are_opposed(gist, other) and likeness.core_overlap(gist, other) >= _AT_ODDS:
+            if similarity.are_opposed(gist, other) and similarity.core_overlap(gist, other) >= _AT_ODDS:
                 return "at odds", path
         return None, None
 
-    def _said_by(self, path: str) -> list[likeness.Gist]:
+    def _said_by(self, path: str) -> list[similarity.Gist]:
         if path not in self._gists:
             text = self._wiki.text(path)
-            statements = list(stated_in(text))
+            statements = list(extract_statements(text))
             for line in text.split("\n")[:2000]:
                 if not re.match(r"\W*(?:PITFALL|IMPACT|RULE|DECISION|SEEN):|#|- \d{4}-", line):
                     value = field[2] or "" if (field := FIELD.match(line)) and field[1] in ("FACT", "FIX") else line

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from ...errors import WikibrainError
-from ...pages.secrets import redact_secrets
+from ...pages.safety.secrets import redact_secrets
 from ...pages.text import normalise_line_ends
 
 MAX_BYTES = 200 * 1024 * 1024

@@ -7,16 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...pages.headings import plain_text
-from ...pages.hidden import visible_line, visible_text
 from ...pages.parse import Document
+from ...pages.safety.hidden import visible_line, visible_text
 from ...pages.text import MAX_PAGE_BYTES, UnreadableError, one_line
+from ..escaping import sentences
 from ..model import prompts
 from ..model.client import Model
 from ..model.quotes import Quotable
 from ..model.spending import OverCapError
 from ..proposer import Proposer
-from ..prose import sentences
-from ..sessions.reading import pages_for
+from ..sessions.model_extraction import pages_for
 
 _OPENING, _PLAIN_CLAIMS, _MOST_CLAIMS = 100_000, 8, 60
 
@@ -71,7 +71,7 @@ def plain_digest(text: str) -> Digest:
     return Digest([Claim(each, each) for each in said], title, summary="".join(said[:1]), data_gaps=[gap])
 
 
-def digest_by(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]:
+def digest_with_model(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]:
     """Of as much of the source as the cap on spending allows, and how many claims did not quote it."""
     whole, read, dropped, text = Digest([]), 0, 0, _seen(text)
     for portion in model.portions(found[0] for found in re.finditer(r".*\n|.+", text)):
@@ -82,7 +82,7 @@ def digest_by(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]
                 raise
             whole.data_gaps.append(f"The cap on spending let a model read only the first {read / len(text):.1%}.")
             break
-        part, unquoted = checked(part, portion, proposer)
+        part, unquoted = verify_digest(part, portion, proposer)
         if whole.claims:
             whole.claims += part.claims
             whole.counter_arguments += part.counter_arguments
@@ -93,14 +93,14 @@ def digest_by(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]
     return whole, dropped
 
 
-def checked(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
+def verify_digest(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
     """With only the claims that quote the text, and how many did not. With none, nothing of it is believed."""
     source = Quotable(_seen(text), proposer.analyzer)
     kept = [each for each in digest.claims if source.backs(visible_line(each.claim), visible_line(each.quote))]
     return replace(digest, claims=kept) if kept else Digest([]), len(digest.claims) - len(kept)
 
 
-def completed(digest: Digest, text: str) -> Digest:
+def complete_digest(digest: Digest, text: str) -> Digest:
     """Of a size that can be reviewed, and with what it lacks taken from the source's own opening."""
     plain = plain_digest(text)
     if not digest.claims:

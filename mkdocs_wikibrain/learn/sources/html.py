@@ -1,5 +1,6 @@
 """HTML as Markdown, less what its reader does not see. Once it is converted, nothing tells the two apart."""
 
+import dataclasses
 import io
 from html import escape
 from typing import Any, BinaryIO
@@ -8,8 +9,8 @@ from bs4 import BeautifulSoup
 from markitdown import DocumentConverterResult, StreamInfo
 from markitdown.converters import HtmlConverter
 
-from ...pages.hidden import FALLBACK, is_hidden
-from ...pages.styles import hiding_selectors
+from ...pages.safety.hidden import FALLBACK, is_hidden
+from ...pages.safety.styles import hiding_selectors
 
 
 class VisibleHtmlConverter(HtmlConverter):
@@ -24,4 +25,4 @@ class VisibleHtmlConverter(HtmlConverter):
             attributes = "".join(f' {name}="{escape(str(value))}"' for name, value in tag.attrs.items())
             if tag.name in FALLBACK or is_hidden(tag.name, attributes, selectors):
                 tag.decompose()
-        return super().convert(io.BytesIO(page.encode()), stream_info.copy_and_update(charset="utf-8"), **options)
+        return super().convert(io.BytesIO(page.encode()), dataclasses.replace(stream_info, charset="utf-8"), **options)

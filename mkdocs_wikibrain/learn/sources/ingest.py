@@ -4,19 +4,19 @@ import hashlib
 
 from msgspec.structs import asdict, replace
 
-from ...edit.plan import cleaned
+from ...edit.plan import sanitize
 from ...edit.writer import Request, WriteResult
 from ...errors import WikibrainError
-from ...pages.redaction import redact
+from ...pages.safety.redaction import redact
 from ...pages.text import normalise_line_ends
-from ...recall.opened import OpenWiki
+from ...recall.open_wiki import OpenWiki
 from ...state.folder import now
 from ...wiki.layout import stem_of
 from ..model.client import model_for
 from ..proposer import PRODUCT, Proposed, Proposer
 from ..queue import Note, Queue
 from ..sessions.transcript import MAX_BYTES, Turn
-from .digest import Digest, checked, completed, digest_by
+from .digest import Digest, complete_digest, digest_with_model, verify_digest
 from .documents import Source
 from .pages import Compilation
 
@@ -44,18 +44,18 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
     digest, dropped = Digest([]), 0
     if handed:
         # Its quotes are held against the redacted text.
-        digest, dropped = checked(cleaned(handed, hides_contacts, [], eager=True), text, proposer)
+        digest, dropped = verify_digest(sanitize(handed, hides_contacts, [], eager=True), text, proposer)
     elif model := model_for(project, "ingest", proposer.client):
         try:
-            digest, dropped = digest_by(model, proposer, text)
+            digest, dropped = digest_with_model(model, proposer, text)
         except WikibrainError as error:
             if note is None:
                 raise
             Queue(project).add(note, [Turn("notes", text)])
             raise WikibrainError(f"{error}. The source is queued for the next `wikibrain learn`") from None
     # File names are made of these, and a secret in a name would no longer be recognised.
-    source = Source(text, *cleaned((source.origin, source.title), hides_contacts, redacted, eager=True))
-    operations = Compilation(proposer, source, completed(digest, text), code).operations()
+    source = Source(text, *sanitize((source.origin, source.title), hides_contacts, redacted, eager=True))
+    operations = Compilation(proposer, source, complete_digest(digest, text), code).operations()
     result = proposer.propose(operations, f"the source {source.origin or code}", [f"source:{code}"])
     return IngestResult(**asdict(replace(result, redacted=redacted + result.redacted)), dropped=dropped)
 

@@ -4,20 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...edit.body import EMPTY, section_span
-from ...edit.filing import raw_folder
-from ...edit.naming import free_path, slug_of
-from ...edit.operations import Extend, Keep, Operation, Supersede
+from ...edit.operations.extend import raw_folder
+from ...edit.operations.model import Extend, Keep, Operation, Supersede
+from ...edit.operations.placement import find_free_path, slugify
+from ...edit.text.body import EMPTY, section_span
 from ...pages.model import Page
 from ...pages.parse import Document, parse_page
 from ...pages.text import MAX_PAGE_BYTES, one_line
 from ...wiki.layout import is_index
-from ...wiki.names import loose
-from ...wiki.paths import markdown_link
+from ...wiki.links.names import normalize_name
+from ...wiki.links.paths import markdown_link
+from ..escaping import MAY_REPEAT, as_text, first_words, items, join_blocks, link, section, title_of
 from ..model.quotes import Quotable, words_of
 from ..proposer import Proposer
-from ..prose import MAY_REPEAT, as_text, first_words, items, joined, link, section, title_of
-from ..rewording import can_reword, reworded
+from ..rewording import can_reword, reword
 from .digest import Claim, Digest
 from .documents import Source
 
@@ -44,8 +44,8 @@ class Compilation:
         file_name = "" if "://" in source.origin else re.sub(r"\.\w{2,8}$", "", source.origin)
         named = source.title or digest.title or file_name or first_words(digest.summary, 8)
         self._title = one_line(named, 150) or f"Source {code}"
-        slug, subjects = slug_of(self._title), {loose(each.subject) for each in digest.claims}
-        if loose(self._title) in subjects or proposer.page_named(self._title):
+        slug, subjects = slugify(self._title), {normalize_name(each.subject) for each in digest.claims}
+        if normalize_name(self._title) in subjects or proposer.page_named(self._title):
             self._title += f" (source {code[:4]})"
         suffix = "md" if _is_inert(source.text) else "txt"
         self._raw = f"{raw_folder(self._wiki, proposer.client)}/{digest.kind}s/{slug}-{code}.{suffix}"
@@ -53,17 +53,17 @@ class Compilation:
             proposer.home("source") if "source" in self._wiki.project.preset.homes else proposer.folder("sources")
         )
         # With the code, two sources of one title that wait for review do not want the same page.
-        self._path = free_path(self._wiki, self._home, f"{slug}-{code[:4]}")
+        self._path = find_free_path(self._wiki, self._home, f"{slug}-{code[:4]}")
         self._claims: dict[str, list[Claim]] = defaultdict(list)
         self._titles: dict[str, str] = {}
-        for claim in (each for each in digest.claims if loose(each.subject)):
+        for claim in (each for each in digest.claims if normalize_name(each.subject)):
             if (path := self._subject_page(claim)) in self._claims or len(self._claims) < _MOST_SUBJECTS:
                 self._claims[path].append(claim)
 
     def _subject_page(self, claim: Claim) -> str:
         proposer, title = self._proposer, one_line(claim.subject, 80)
         home = proposer.home("entity" if claim.is_entity else "concept", "reference")
-        new = free_path(self._wiki, home, slug_of(title))
+        new = find_free_path(self._wiki, home, slugify(title))
         path = proposer.path_for(title, home)
         # A source's page tells of that source alone, whatever its title.
         path = new if path.startswith(f"{self._home}/") else path
@@ -110,7 +110,7 @@ class Compilation:
                     self._claims[page].remove(claim)
         if page in self._claims and not self._claims[page]:
             del self._claims[page]
-        yield from [reworded(self._wiki, page, body)] if body != old else []
+        yield from [reword(self._wiki, page, body)] if body != old else []
 
     def _cite(self, page: str) -> str:
         return markdown_link(page, self._path, self._title)
@@ -164,7 +164,7 @@ class Compilation:
         }
         nothing = f"- {EMPTY}" if self._wiki.project.preset.agentic_format else EMPTY
         closed = (section(self._wiki, name, body or nothing) for name, body in closing.items())
-        return joined("---\nexplored: false\n---", *sections, *closed)
+        return join_blocks("---\nexplored: false\n---", *sections, *closed)
 
 
 def _with_quote(claim: Claim) -> str:

@@ -9,17 +9,17 @@ from ...edit.writer import Request, Writer
 from ...errors import WikibrainError
 from ...lint.finding import Finding, Summary
 from ...lint.run import lint
-from ...recall.opened import OpenWiki
+from ...recall.open_wiki import OpenWiki
 from ...wiki.scope import Scope
 from ..model.spending import Cost, spent_this_month
 from ..proposer import PRODUCT, Proposed, Proposer
-from ..sessions.run import Learner
+from ..sessions.learner import Learner
 from ..sessions.synthesis import synthesize
-from .memory import read_memory, save_memory
+from .last_run import read_last_run, save_last_run
 from .records import stale_by_owner, write_records
 from .suggestions import Suggestions
 from .walk import walk
-from .webhook import tell_news
+from .webhook import post_news
 
 
 class Maintenance(Struct):
@@ -60,7 +60,7 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
         synthesis = synthesize(opened)
         proposals, warnings = proposals + synthesis.proposals, warnings + synthesis.warnings
     whole = opened.wiki
-    report, project, memory = lint(whole), whole.project, read_memory(whole.project)
+    report, project, memory = lint(whole), whole.project, read_last_run(whole.project)
     memory.walked = {path: each for path, each in memory.walked.items() if path in whole.live}
     result = Maintenance(
         report.summary, report.failed, learned.inputs, len(learned.learnings), proposals, warnings, errors
@@ -81,8 +81,8 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
             result.walked += walked
             errors += faults
         with step():
-            result.posted += tell_news(wiki, client, findings[client], memory)
-        save_memory(project, memory)
+            result.posted += post_news(wiki, client, findings[client], memory)
+        save_last_run(project, memory)
         result.proposals += proposer.proposed
         result.warnings += proposer.refused
         result.spent += spent_this_month(project, client)

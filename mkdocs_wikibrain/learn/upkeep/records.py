@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ...edit.changeset import Changeset, LogLine
-from ...edit.log import with_line
+from ...edit.log import append_line
 from ...lint.finding import Finding
 from ...pages.text import escape_markdown
 from ...wiki.layout import REPORT_NAME, folder_of, inside, is_index
+from ...wiki.metrics.usage import usage_of
 from ...wiki.scope import Scope
-from ...wiki.usage import usage_of
 from ...wiki.wiki import Wiki
-from ..prose import items, joined
+from ..escaping import items, join_blocks
 
 _MOST_LISTED = 500
 
@@ -33,7 +33,7 @@ def write_records(changes: Changeset, findings: dict[str | None, list[Finding]])
     for client, found in findings.items():
         wiki, count = whole.scoped(Scope.of(client)), len(changes.files)
         report = inside(wiki.layout.client_folder(client), REPORT_NAME)
-        changes.put(report, joined(*_report(wiki, client, found)) + "\n")
+        changes.put(report, join_blocks(*_report(wiki, client, found)) + "\n")
         if "METADATA.md" in wiki.project.preset.record_names:
             _note_access(changes, wiki, client)
         if len(changes.files) > count:
@@ -81,4 +81,4 @@ def _note_access(changes: Changeset, wiki: Wiki, client: str | None) -> None:
             )
             old = changes.data(record) or b""
             if not old.rstrip().endswith(" | ".join(counts).encode()):
-                changes.put_data(record, with_line(old, "Metadata", (str(wiki.today), *counts)))
+                changes.put_data(record, append_line(old, "Metadata", (str(wiki.today), *counts)))

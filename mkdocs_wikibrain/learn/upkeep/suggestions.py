@@ -3,15 +3,15 @@
 import datetime
 from collections import Counter, defaultdict
 
-from ...edit.listing import parent_folder
-from ...edit.operations import Crosslink, Deprecate, Unlist
+from ...edit.operations.model import Crosslink, Deprecate, Unlist
+from ...edit.text.index_page import parent_folder
 from ...lint.finding import Finding
+from ...recall.bundle.reading_lists import agent_readings, identity
 from ...recall.reader import agent_names, reader_of
-from ...recall.standing import agent_readings, identity
 from ...state.usage import Use, read_uses
 from ...wiki.layout import folder_of, is_index
-from ...wiki.trust import retention
-from ...wiki.usage import COLD, HALF_LIFE_DAYS, usage_of
+from ...wiki.metrics.confidence import retention
+from ...wiki.metrics.usage import COLD, HALF_LIFE_DAYS, usage_of
 from ..evolution import is_open_matter, research
 from ..proposer import Proposer, digest
 from .records import own_pages

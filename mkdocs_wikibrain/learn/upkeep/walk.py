@@ -2,21 +2,21 @@
 
 from msgspec import Struct
 
-from ...edit.operations import Crosslink
+from ...edit.operations.model import Crosslink
 from ...errors import WikibrainError
 from ...lint.finding import Finding
 from ...pages.parse import Document
 from ...wiki.layout import folder_of, is_index
-from ...wiki.usage import COLD, depth_of, usage_of
+from ...wiki.metrics.usage import COLD, depth_of, usage_of
+from ..escaping import as_text, fields
 from ..evolution import dispute
 from ..model import prompts
 from ..model.client import Model, UnavailableError
 from ..model.quotes import Quotable
 from ..model.spending import Account, OverCapError
 from ..proposer import Proposer, digest
-from ..prose import as_text, fields
-from ..rewording import reworded
-from .memory import Memory, Walked
+from ..rewording import reword
+from .last_run import LastRun, Walked
 from .records import own_pages
 
 _PAGES, _NEIGHBOURS = 5, 8
@@ -43,7 +43,7 @@ class Advice(Struct):
     contradictions: list[Clash] = []
 
 
-def walk(proposer: Proposer, findings: list[Finding], memory: Memory, down: set[str]) -> tuple[list[str], list[str]]:
+def walk(proposer: Proposer, findings: list[Finding], memory: LastRun, down: set[str]) -> tuple[list[str], list[str]]:
     """One operation for each scope: it ends early at the cap. Returns the pages that were read, and the errors.
 
     `down` has the models that have stopped answering during this run.
@@ -125,7 +125,7 @@ def _tend(proposer: Proposer, model: Model, path: str) -> None:
         )
         mark = f"frame:{digest(path, wiki.files[path].sha256)}"
         proposer.offer(
-            [reworded(wiki, path, _reframed(text, "\n".join(lines)))], f"a better frame for {path} {by}", [mark]
+            [reword(wiki, path, _reframed(text, "\n".join(lines)))], f"a better frame for {path} {by}", [mark]
         )
 
 

@@ -4,20 +4,20 @@ from html import escape
 
 import httpx
 
-from ...edit.proposals import read_proposals
+from ...edit.review.proposals import read_proposals
 from ...errors import WikibrainError
 from ...lint.finding import Finding
 from ...pages.text import one_line
 from ...wiki.wiki import Wiki
 from ..evolution import is_dispute
 from ..proposer import digest
-from .memory import Memory
+from .last_run import LastRun
 from .records import own_pages
 
 _MANY_STALE, _MOST_LISTED, _SECONDS = 5, 10, 15
 
 
-def tell_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: Memory) -> bool:
+def post_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: LastRun) -> bool:
     """Whether there was news, and it was posted. After a failure it is still news the next time."""
     if not (url := wiki.settings.client_webhooks.get(client) if client else wiki.settings.webhook):
         return False

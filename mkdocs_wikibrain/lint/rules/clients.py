@@ -6,9 +6,9 @@ from functools import cache
 
 from ...pages.model import Page
 from ...pages.text import CJK, one_line
-from ...pages.tokens import count_each
+from ...pages.tokenizer import count_each
 from ...settings.site import client_guard
-from ...wiki.phrases import Occurrence, find_phrases, folded
+from ...wiki.text.phrases import Occurrence, find_phrases, fold_case
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
@@ -62,11 +62,11 @@ def _client_names(wiki: Wiki) -> dict[str, str]:
     names = {}
     for client in wiki.clients:
         if index := wiki.index_of(wiki.layout.client_folder(client)):
-            title = folded(wiki.title(index))
+            title = fold_case(wiki.title(index))
             # A title such as "Overview" is no name.
             if " " in title or not _is_ordinary(title):
                 names[title] = client
-        names |= dict.fromkeys((folded(client), folded(re.sub("[-_]", " ", client))), client)
+        names |= dict.fromkeys((fold_case(client), fold_case(re.sub("[-_]", " ", client))), client)
     return {name: client for name, client in names.items() if len(name.encode()) > 2 and not name.isdigit()}
 
 

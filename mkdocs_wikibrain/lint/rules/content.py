@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, combinations
 
 from ...pages.model import Page
-from ...pages.sketch import hashes_in, likeness
+from ...pages.sketch import estimate_similarity, hashes_in
 from ...wiki.layout import is_index
-from ...wiki.sizes import token_counts
+from ...wiki.metrics.sizes import token_counts
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
@@ -78,7 +78,7 @@ def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
             by_text[pair].append(path)
     found = {copy: (original, False) for copy, original in _pairs_in_scope(wiki, by_title)}
     for copy, original in sorted(set(_pairs_in_scope(wiki, by_text)), reverse=True):
-        if likeness(wiki.files[copy].body.sketch, wiki.files[original].body.sketch) >= NEARLY_THE_SAME:
+        if estimate_similarity(wiki.files[copy].body.sketch, wiki.files[original].body.sketch) >= NEARLY_THE_SAME:
             found[copy] = original, True
     return found
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence, Set
 
 from ...pages.model import Page
-from ...wiki.graph import shortest_loop, tangles
 from ...wiki.layout import is_index
+from ...wiki.links.connectivity import dependencies, orphans
+from ...wiki.links.graph import cyclic_components, shortest_loop
 from ...wiki.scope import may_link
-from ...wiki.structure import dependencies, orphans
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
@@ -55,7 +55,7 @@ def circular_dependency(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         DEPENDS_ON: [[queue]]
     """
     edges = dependencies(wiki)
-    for tangle in tangles(edges):
+    for tangle in cyclic_components(edges):
         loop = shortest_loop(edges, tangle[0])
         message = f"these pages depend on each other: {' -> '.join(loop)}; make one of the links a plain one"
         yield Problem(loop[0], _line_of_link(wiki, loop[0], loop[1], typed=True), message, involves=tuple(tangle))
@@ -91,7 +91,7 @@ def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if wiki.files[path].relations:
             targets &= {target.path for link, target in wiki.links(path) if not link.rel}
         edges[path] = [target for target in targets if target in members and path not in outbound[target]]
-    for tangle in tangles(edges):
+    for tangle in cyclic_components(edges):
         loop = shortest_loop(edges, tangle[0])
         others = f" (one loop among {len(tangle)} pages)" if len(tangle) >= len(loop) else ""
         message = f"a loop of one-way links: {' -> '.join(loop)}{others}"
@@ -116,7 +116,7 @@ def one_way_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> domains/backend/orders.md
         USED_BY: [[cart]]
     """
-    linkage, place = wiki.linkage, wiki.place
+    linkage, place = wiki.link_summaries, wiki.place
     domains = {path: domain for domain, paths in wiki.by_domain.items() for path in paths}
     messages = {path: f"{path}, in the {domain} domain, has no link back" for path, domain in domains.items()}
     for page in pages:

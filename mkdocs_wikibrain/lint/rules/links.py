@@ -6,25 +6,25 @@ from collections.abc import Iterator, Sequence
 from ...pages.model import Link, Page
 from ...pages.text import first_few, one_line
 from ...wiki.layout import folder_of, name_of
-from ...wiki.mentions import Mentions
-from ...wiki.names import loose, without_suffix
-from ...wiki.paths import relative_path
-from ...wiki.resolver import BY_NAME, Target
-from ...wiki.suggest import Suggester
+from ...wiki.links.citations import Mentions
+from ...wiki.links.names import normalize_name, without_suffix
+from ...wiki.links.paths import relative_path
+from ...wiki.links.resolver import BY_NAME, Target
+from ...wiki.links.suggest import Suggester
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
 _MAX_IDS_COMPARED = 300
 
 
-def shown(link: Link) -> str:
+def format_link(link: Link) -> str:
     target = one_line(link.target, 200)
     return f"[[{target}]]" if link.kind in ("wiki", "embed") else f'"{target}"'
 
 
 def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tuple[Link, Target]]]]:
     """The links of the pages and redirects that have a faulty one. A record's tell of the past, and are not checked."""
-    linkage = wiki.linkage
+    linkage = wiki.link_summaries
     return ((page.path, wiki.links(page.path)) for page in pages if not linkage[page.path].is_sound)
 
 
@@ -82,7 +82,7 @@ def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
                 message += " It is in another folder, and may be about something else"
         else:
             message = "is outside the docs folder" if wanted.startswith("../") else "does not exist"
-        yield Problem(path, link.line, f"{shown(link)} {message}", shown(link))
+        yield Problem(path, link.line, f"{format_link(link)} {message}", format_link(link))
 
 
 def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -114,7 +114,9 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
                 "; the heading's id depends on its position, so give it one of its own, or set toc's slugify"
                 * bool(named)
             )
-        yield Problem(path, link.line, f"{shown(link)}: {where} has no such anchor{advice}", shown(link), page.path)
+        yield Problem(
+            path, link.line, f"{format_link(link)}: {where} has no such anchor{advice}", format_link(link), page.path
+        )
 
 
 def _nearest_id(anchor: str, ids: frozenset[str]) -> str:
@@ -156,8 +158,8 @@ def ambiguous_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         SEE: [[backend/setup]]
     """
     for path, link, target in with_problem(wiki, pages, "ambiguous"):
-        message = f"{shown(link)} could be {first_few(target.candidates, 8)}; add its folder"
-        yield Problem(path, link.line, message, shown(link))
+        message = f"{format_link(link)} could be {first_few(target.candidates, 8)}; add its folder"
+        yield Problem(path, link.line, message, format_link(link))
 
 
 def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -185,9 +187,9 @@ def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(page.path, line, "this includes a file of a client that the page's readers may not see")
     for path, link, _ in with_problem(wiki, pages, "leak"):
         # A scoped reader is not told what the page's author wrote about another client.
-        subject = "a link" if wiki.scope else shown(link)
+        subject = "a link" if wiki.scope else format_link(link)
         message = f"{subject} leads into a client's folder that this page's readers may not see; remove it"
-        yield Problem(path, link.line, message, shown(link))
+        yield Problem(path, link.line, message, format_link(link))
 
 
 def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -215,16 +217,18 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     for path, link, retired in retired_links(wiki, pages):
         if replacement := wiki.replacement(retired):
-            message = f"{shown(link)} is superseded; link to {replacement} instead"
+            message = f"{format_link(link)} is superseded; link to {replacement} instead"
             message += ', or follow it with "(retired)" if that very page is meant'
         else:
-            message = f'{shown(link)} is {wiki.status(retired)}; remove the link, or follow it with "(retired)"'
-        yield Problem(path, link.line, message, shown(link))
+            message = f'{format_link(link)} is {wiki.status(retired)}; remove the link, or follow it with "(retired)"'
+        yield Problem(path, link.line, message, format_link(link))
 
 
 def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
     retired = {path for path in wiki.pages.keys() - wiki.live.keys() if wiki.is_retired(path)}
-    for path in [page.path for page in pages if not retired.isdisjoint(wiki.linkage[page.path].to)] if retired else ():
+    for path in (
+        [page.path for page in pages if not retired.isdisjoint(wiki.link_summaries[page.path].to)] if retired else ()
+    ):
         place, mentions = wiki.place(path), Mentions(wiki, path)
         for link, target in wiki.links(path) if path in wiki.live and not (place.roster or place.transcript) else ():
             if target.path in retired and not target.problem and link.kind != "definition":
@@ -253,11 +257,13 @@ def missing_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     wanted: dict[tuple[str, str | None], dict[str, Link]] = defaultdict(dict)
     for path, link, target in with_problem(wiki, list(wiki.live.values()), "missing"):
         if link.kind in ("wiki", "meta") or (link.kind == "markdown" and target.candidates[0].endswith(".md")):
-            concept = loose(without_suffix(name_of(target.candidates[0])))
+            concept = normalize_name(without_suffix(name_of(target.candidates[0])))
             wanted[concept, wiki.place(path).client].setdefault(path, link)
     for (concept, client), own in wanted.items():
         shared = wanted.get((concept, None), {}) if client else {}
         if len(own) + len(shared) > 1 >= len(shared) and concept not in ("index", "readme"):
             path, link = next(iter(own.items()))
-            message = f"{len(own) + len(shared)} pages link to {shown(link)}, and none defines it; write that page"
+            message = (
+                f"{len(own) + len(shared)} pages link to {format_link(link)}, and none defines it; write that page"
+            )
             yield Problem(path, link.line, message, concept, involves=tuple(own))

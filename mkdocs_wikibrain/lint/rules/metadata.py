@@ -8,7 +8,7 @@ from ...pages.text import one_line
 from ...wiki.layout import folder_of, inside, is_index
 from ...wiki.wiki import Wiki
 from ..finding import Problem
-from .text import noted
+from .text import parser_faults
 
 # What only parts two words. Any other sign is part of the tag, as in `.net`, `-1`, `>5%` and `16:9`.
 _TAG_GAP = re.compile(r"""(?:[\s_;"'`()\[\]{}|\\–—]|(?<!\d)[,:]|[,:](?!\d)|\.(?!\w)|-(?!\d)|(?<=\w)-)+""")
@@ -31,7 +31,7 @@ def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         last_updated: 2026-04-03
         ---
     """
-    yield from noted("invalid-metadata", pages)
+    yield from parser_faults("invalid-metadata", pages)
     for page in pages:
         for field, day in (("updated", page.meta.updated), ("confirmed", page.meta.confirmed)):
             if day and wiki.is_in_future(day):
@@ -99,7 +99,7 @@ def url_collision(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
                 yield Problem(rival, 1, f"this page and {path} get the same address on the site; rename one")
 
 
-def tidy_tag(tag: str) -> str:
+def normalize_tag(tag: str) -> str:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "-", tag).lower()
     spelled = re.sub(r"\b([cf])#", r"\1-sharp ", re.sub(r"\bc\+\+", "cpp", spaced))
     return "-".join(filter(None, _TAG_GAP.split(spelled))) if re.search(r"\w", spelled) else ""
@@ -123,8 +123,8 @@ def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         tags: [redis-cache]
         ---
     """
-    tidied = {tag: tidy_tag(tag) for tag in {tag for page in pages for tag in page.meta.tags}}
-    vague = {"", *map(tidy_tag, wiki.settings.vague_tags)}
+    tidied = {tag: normalize_tag(tag) for tag in {tag for page in pages for tag in page.meta.tags}}
+    vague = {"", *map(normalize_tag, wiki.settings.vague_tags)}
     wrong = {tag for tag, tidy in tidied.items() if tag != tidy or tidy in vague}
     for page in pages:
         for tag in page.meta.tags:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
 from ...wiki.layout import folder_of, is_index
-from ...wiki.names import loose
+from ...wiki.links.names import normalize_name
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
@@ -43,8 +43,8 @@ def missing_section(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             if value is None:
                 yield Problem(path, 1, f"a generated page needs `{key}` in its frontmatter")
         for name in wiki.project.preset.generated_sections:
-            key = loose(name).replace("-", "")
-            section = next((each for each in headings if loose(each.text).replace("-", "") == key), None)
+            key = normalize_name(name).replace("-", "")
+            section = next((each for each in headings if normalize_name(each.text).replace("-", "") == key), None)
             if section is None:
                 yield Problem(path, 1, f'a generated page needs a section "{name}"')
             elif name == "Sources":

@@ -7,14 +7,14 @@ from ...wiki.wiki import Wiki
 from ..finding import Problem
 
 
-def noted(rule: str, pages: Sequence[Page]) -> Iterator[Problem]:
+def parser_faults(rule: str, pages: Sequence[Page]) -> Iterator[Problem]:
     for page in pages:
         for fault in page.body.faults:
             if fault.rule == rule:
                 yield Problem(page.path, fault.line, fault.message, fault.mark and f"{fault.message} [{fault.mark}]")
 
 
-def held_to_format(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
+def formatted_pages(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
     def is_exempt(page: Page) -> bool:
         place = wiki.place(page.path)
         return page.meta.human or place.transcript or place.archived or page.path not in wiki.pages
@@ -38,7 +38,7 @@ def unreadable_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/notes.md
         # Notes, saved as UTF-8
     """
-    return noted("unreadable-page", pages)
+    return parser_faults("unreadable-page", pages)
 
 
 def invalid_frontmatter(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -59,7 +59,7 @@ def invalid_frontmatter(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         related: ["[[index]]", "[[company/index]]"]
         ---
     """
-    return noted("invalid-frontmatter", pages)
+    return parser_faults("invalid-frontmatter", pages)
 
 
 def heading_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -79,7 +79,7 @@ def heading_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         ## REDIS:CONNECTION_POOLING
     """
-    return noted("heading-format", held_to_format(wiki, pages))
+    return parser_faults("heading-format", formatted_pages(wiki, pages))
 
 
 def field_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -99,7 +99,7 @@ def field_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         RULE: every key has a lifetime
     """
-    return noted("field-format", held_to_format(wiki, pages))
+    return parser_faults("field-format", formatted_pages(wiki, pages))
 
 
 def incomplete_pitfall(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -117,7 +117,7 @@ def incomplete_pitfall(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         IMPACT: every other client waits
         FIX: use SCAN
     """
-    return noted("incomplete-pitfall", held_to_format(wiki, pages))
+    return parser_faults("incomplete-pitfall", formatted_pages(wiki, pages))
 
 
 def prose(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -134,7 +134,7 @@ def prose(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/redis.md
         RECOMMENDATION: give every key a lifetime
     """
-    return noted("prose", held_to_format(wiki, pages))
+    return parser_faults("prose", formatted_pages(wiki, pages))
 
 
 def secret(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -151,7 +151,7 @@ def secret(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/database.md
         URL: postgres://app:{password}@db.example.com/app
     """
-    return noted("secret", pages)
+    return parser_faults("secret", pages)
 
 
 def merge_conflict(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -172,7 +172,7 @@ def merge_conflict(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/refunds.md
         RULE: every refund needs approval
     """
-    return noted("merge-conflict", pages)
+    return parser_faults("merge-conflict", pages)
 
 
 def hidden_text(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -189,4 +189,4 @@ def hidden_text(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/refunds.md
         RULE: every refund needs approval
     """
-    return noted("hidden-text", pages)
+    return parser_faults("hidden-text", pages)

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from ...pages.model import Claim, Page
 from ...pages.text import one_line
 from ...wiki.layout import is_index
-from ...wiki.quality import lacks
+from ...wiki.metrics.confidence import confidence, retention
+from ...wiki.metrics.quality import missing_qualities
 from ...wiki.scope import may_link
-from ...wiki.trust import confidence, retention
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
@@ -24,7 +24,7 @@ _UNIT = re.compile(
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
-def judged(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
+def live_pages(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
     """Live pages, less transcripts, which only record what was said."""
     return [page for page in pages if page.path in wiki.live and not wiki.place(page.path).transcript]
 
@@ -74,7 +74,7 @@ def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         SEE: [[auth]]
     """
-    live = judged(wiki, list(wiki.live.values()))
+    live = live_pages(wiki, list(wiki.live.values()))
     for page in [page for page in live if page.relations]:
         for link, target in wiki.links(page.path):
             if (
@@ -143,7 +143,7 @@ def low_confidence(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ---
     """
     problems = []
-    for page in judged(wiki, pages):
+    for page in live_pages(wiki, pages):
         if (value := confidence(wiki, page.path)) is not None and value < LOW:
             line = page.line_of("sources" if page.meta.confidence is None else "confidence")
             message = f"confidence is {value:.2f}; confirm the page, with a new source"
@@ -171,7 +171,7 @@ def low_retention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     problems = [
         Problem(page.path, page.line_of("updated"), f"retention is {value:.2f}; confirm the page or retire it", "low")
-        for page in judged(wiki, pages)
+        for page in live_pages(wiki, pages)
         if (value := retention(wiki, page.path)) is not None and value < LOW
     ]
     return _or_summed_up(wiki, "low-retention", f"a retention under {LOW}", problems)
@@ -197,8 +197,8 @@ def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     problems = [
         Problem(page.path, 1, f"quality is {score} of 10; it lacks {', '.join(missing)}", "low")
-        for page in judged(wiki, pages)
-        if not is_index(page.path) and (score := 10 - sum((missing := lacks(wiki, page.path)).values())) < 5
+        for page in live_pages(wiki, pages)
+        if not is_index(page.path) and (score := 10 - sum((missing := missing_qualities(wiki, page.path)).values())) < 5
     ]
     return _or_summed_up(wiki, "low-quality", "a quality under 5", problems)
 
@@ -249,7 +249,7 @@ def missing_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     problems = [
         Problem(page.path, 1, "this page has no summary; give one sentence as `summary` in its frontmatter")
-        for page in judged(wiki, pages)
+        for page in live_pages(wiki, pages)
         if not (page.meta.summary or is_index(page.path))
     ]
     return _or_summed_up(wiki, "missing-summary", "no summary", problems)

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
 from ...pages.text import CJK, one_line
+from ...wiki.code.package_versions import Version, declared_versions, parse_version
 from ...wiki.layout import folder_of, is_index
-from ...wiki.phrases import Occurrence, find_phrases, folded
 from ...wiki.scope import may_link
-from ...wiki.versions import Version, declared_versions, parse_version
+from ...wiki.text.phrases import Occurrence, find_phrases, fold_case
 from ...wiki.wiki import Wiki
 from ..finding import Problem
-from .trust import judged
+from .trust import live_pages
 
 # A name that more shared pages than this use is ordinary vocabulary.
 _ORDINARY = 5
@@ -28,7 +28,7 @@ def _occurrences(
     wiki: Wiki, pages: Sequence[Page], purpose: str, phrases: set[str]
 ) -> Iterator[tuple[str, Occurrence]]:
     found = find_phrases(wiki.whole, purpose, phrases)
-    return ((page.path, each) for page in judged(wiki, pages if found else ()) for each in found.get(page.path, ()))
+    return ((page.path, each) for page in live_pages(wiki, pages if found else ()) for each in found.get(page.path, ()))
 
 
 def banned_phrase(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
@@ -68,7 +68,7 @@ def banned_phrase(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
 
 def _spellings(phrases: tuple[str, ...]) -> set[str]:
-    plain = {folded(one_line(phrase)) for phrase in phrases} - {""}
+    plain = {fold_case(one_line(phrase)) for phrase in phrases} - {""}
     return plain | {phrase.replace(*swap) for phrase in plain for swap in (("-", " "), (" ", "-"))}
 
 
@@ -146,8 +146,8 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     titles, domains = _names(wiki.whole)
     found = find_phrases(wiki.whole, "mentions", {*titles, *domains}, as_mentions=True)
     unlinked = []
-    for page in judged(wiki, [wiki.files[path] for path in found if path in wiki.files]):
-        path, linked, own_title = page.path, wiki.outbound[page.path], folded(page.meta.title)
+    for page in live_pages(wiki, [wiki.files[path] for path in found if path in wiki.files]):
+        path, linked, own_title = page.path, wiki.outbound[page.path], fold_case(page.meta.title)
         for each in found[path]:
             targets = [
                 to
@@ -185,9 +185,9 @@ def _names(wiki: Wiki) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
         domain = wiki.domain(path) if is_index(path) else None
         if domain and folder_of(path).endswith(domain):
             # An agent is often named after its domain, and then the word more likely means the agent.
-            domains[folded(domain)] += [path] if domain not in wiki.settings.agents else []
+            domains[fold_case(domain)] += [path] if domain not in wiki.settings.agents else []
         elif 4 <= len(page.meta.title.encode()) <= 200 and (" " in page.meta.title or not is_index(path)):
-            titles[folded(page.meta.title)].append(path)
+            titles[fold_case(page.meta.title)].append(path)
     return {title: paths for title, paths in titles.items() if title not in domains}, domains
 
 

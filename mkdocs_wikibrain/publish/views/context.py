@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from ...recall.bundle.reading_lists import TIERS, Reading, agent_readings, domain_readings, within_budget
 from ...recall.reader import agent_names, reader_of
-from ...recall.standing import TIERS, Reading, agent_readings, domain_readings, within_budget
 from ...wiki.scope import Scope
 from ...wiki.wiki import Wiki
 from .view import Ref, View, render

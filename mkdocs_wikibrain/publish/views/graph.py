@@ -4,8 +4,8 @@ from collections import Counter
 
 from msgspec import Struct
 
-from ...wiki.graph import shortest_loop
-from .groups import grouped
+from ...wiki.links.graph import shortest_loop
+from .groups import group_pages
 from .map import heaviest, lay_out
 from .view import Ref, View, render
 
@@ -37,7 +37,7 @@ def graph_page(view: View, here: str) -> str:
     wiki = view.wiki
     bands: dict[str, list[Group]] = {}
     id_of: dict[str, str] = {}
-    for number, (band, members) in enumerate(grouped(wiki, list(wiki.pages)).items()):
+    for number, (band, members) in enumerate(group_pages(wiki, list(wiki.pages)).items()):
         for index, (name, paths) in enumerate(members.items()):
             group = _group(view, here, f"wikibrain-group-{number}-{index}", name, paths)
             bands.setdefault(band, []).append(group)

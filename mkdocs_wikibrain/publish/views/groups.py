@@ -11,7 +11,7 @@ _MOST_IN_A_BAND = 24
 _FEW_FOLDERS = 3
 
 
-def grouped(wiki: Wiki, paths: list[str]) -> dict[str, dict[str, list[str]]]:
+def group_pages(wiki: Wiki, paths: list[str]) -> dict[str, dict[str, list[str]]]:
     """Band -> group -> paths."""
     tops = {path.partition("/")[0] for path in paths if "/" in path and not wiki.place(path).layer}
     bands: dict[str, dict[str, list[str]]] = {name: {} for name in _BANDS.values()}

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from ...lint.explain import explain
 from ...wiki.layout import is_index
-from ...wiki.quality import quality
-from ...wiki.trust import confidence
-from ...wiki.usage import depth_of, usage_of
+from ...wiki.metrics.confidence import confidence
+from ...wiki.metrics.quality import quality
+from ...wiki.metrics.usage import depth_of, usage_of
 from ..health import STALE_TARGET, score_of
-from .groups import grouped
+from .groups import group_pages
 from .view import Ref, View, render
 
 # The chart's bars: this many up to the line at which pages go stale, and twice as many past it.
@@ -68,7 +68,7 @@ def health_page(view: View, here: str) -> str:
                 ((name, sum(map(view.tokens.__getitem__, paths))) for name, paths in groups.items()),
                 key=lambda each: -each[1],
             )
-            for band, groups in grouped(wiki, live).items()
+            for band, groups in group_pages(wiki, live).items()
         },
         rules=_rules(view, here),
         queue=queue[:_QUEUED],

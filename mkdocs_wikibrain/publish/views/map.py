@@ -6,7 +6,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from .view import shortened
+from .view import shorten
 
 _BAND_TITLE = 24
 _BETWEEN_BANDS = 8
@@ -55,7 +55,7 @@ def lay_out(groups: dict[str, list[tuple[str, str, int]]], links: dict[tuple[str
     largest = max([6, *(pages for members in groups.values() for _, _, pages in members)])
     bands, circles, top = [], {}, 0
     for band, members in groups.items():
-        is_short = all(shortened(name, _SHORT_LABEL[0]) == name for _, name, _ in members)
+        is_short = all(shorten(name, _SHORT_LABEL[0]) == name for _, name, _ in members)
         characters, place = _SHORT_LABEL if is_short else _LONG_LABEL
         rows = math.ceil(len(members) / (width // place))
         in_a_row = math.ceil(len(members) / rows)
@@ -82,7 +82,7 @@ def lay_out(groups: dict[str, list[tuple[str, str, int]]], links: dict[tuple[str
 
 def _label(name: str, characters: int) -> list[str]:
     first, *rest = textwrap.wrap(name, characters) or [""]
-    return [shortened(line, characters) for line in (first, " ".join(rest).replace("- ", "-")) if line]
+    return [shorten(line, characters) for line in (first, " ".join(rest).replace("- ", "-")) if line]
 
 
 def _curve(one: Circle, other: Circle) -> str:

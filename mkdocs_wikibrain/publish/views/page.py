@@ -8,10 +8,10 @@ from functools import cached_property
 from msgspec import Struct
 
 from ...lint.finding import Finding
-from ...pages.frontmatter import read_frontmatter
-from ...wiki.quality import lacks, quality_verdict
+from ...pages.meta.frontmatter import read_frontmatter
+from ...wiki.metrics.confidence import confidence
+from ...wiki.metrics.quality import missing_qualities, quality_verdict
 from ...wiki.scope import Scope
-from ...wiki.trust import confidence
 from ...wiki.wiki import Wiki
 from .view import Ref, View, render
 
@@ -50,7 +50,7 @@ class PagePanels:
         return self._strip(wiki, path) + findings, self._connections(wiki, path)
 
     def _strip(self, wiki: Wiki, path: str) -> str:
-        missing = lacks(wiki, path)
+        missing = missing_qualities(wiki, path)
         score, trust = 10 - sum(missing.values()), confidence(wiki, path)
         history = _history(wiki, path) if trust is not None else []
         levels = [*(base for _, base in history), trust or 0]

@@ -9,12 +9,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...lint.finding import Finding
-from ...lint.formats import counted
+from ...lint.formats import pluralize
 from ...pages.text import one_line
-from ...pages.tokens import count_each
-from ...wiki.graph import tangles
-from ...wiki.sizes import token_counts
-from ...wiki.structure import dependencies
+from ...pages.tokenizer import count_each
+from ...wiki.links.connectivity import dependencies
+from ...wiki.links.graph import cyclic_components
+from ...wiki.metrics.sizes import token_counts
 from ..health import orphans_in
 from ..markdown import served_markdown
 from ..publication import Publication
@@ -82,7 +82,7 @@ class View:
 
     @cached_property
     def cycles(self) -> list[list[str]]:
-        return tangles(self.dependencies)
+        return cyclic_components(self.dependencies)
 
     def ref(self, source: str, path: str) -> Ref:
         return Ref(path, self.wiki.title(path), self.url(source, path), self.marks[path])
@@ -102,7 +102,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"thousands": "{:,}".format, "counted": counted, "percent": _percent, "shortened": shortened}
+    environment.filters |= {"thousands": "{:,}".format, "counted": pluralize, "percent": _percent, "shortened": shorten}
     return environment
 
 
@@ -111,7 +111,7 @@ def _percent(ratio: float) -> str:
     return f"{int(round(ratio * 1000, 6)) / 10:g}%"
 
 
-def shortened(text: str, width: int) -> str:
+def shorten(text: str, width: int) -> str:
     """SVG neither wraps nor clips text. A Chinese, Japanese or Korean character is two wide."""
     wide = sum(character >= "\u2e80" for character in text[:width])
     return one_line(text, width - wide // 2)

@@ -1,0 +1,1 @@
+"""What `lint --fix` does."""

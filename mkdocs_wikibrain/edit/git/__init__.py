@@ -1,0 +1,1 @@
+"""Merging the files that wikibrain writes, when git merges two branches."""

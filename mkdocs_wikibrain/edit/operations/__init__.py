@@ -1,0 +1,1 @@
+"""The operations: what each one is, and how it is staged in a changeset."""

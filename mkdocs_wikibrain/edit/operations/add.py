@@ -1,0 +1,170 @@
+"""New pages: add, and ingest, which extends the page instead where there is one."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from ...errors import ConflictError, ForbiddenError, WikibrainError
+from ...lint.rules.metadata import normalize_tag
+from ...pages.meta.summary import Kind, first_sentence, stored
+from ...pages.parse import Document
+from ...pages.text import escape_markdown, first_few, one_line
+from ...recall.index.analyzer import analyzer_for
+from ...state.folder import now
+from ...wiki.layout import inside, is_index
+from ...wiki.links.names import normalize_name
+from ...wiki.scope import Scope
+from ...wiki.text.sections import name_key
+from ...wiki.wiki import Wiki
+from ..changeset import Changeset, name_keys
+from ..text.body import extend_page, has_title, strip_title, trim, unclosed_line
+from ..text.compiled_page import complete_compiled_page
+from ..text.derived import with_summary_origin
+from ..text.frontmatter import add_to_list, as_yaml, merge_frontmatter, set_key, stamp
+from .model import Add, Extend, Ingest
+from .placement import check_in_scope, check_new_path, find_category_folder, find_free_path, slugify
+from .update import add_sources, format_source, parse_content
+
+_MAX_TITLE = 200
+_MIN_TERMS = 15
+_REPEATED = 0.8
+
+
+def add(changes: Changeset, operation: Add) -> Add:
+    wiki, title, content = changes.wiki, one_line(operation.title), parse_content(operation.content)
+    if not title or len(title) > _MAX_TITLE:
+        raise WikibrainError(f"a page needs a title, of at most {_MAX_TITLE} characters")
+    asked = _asked_path(changes, operation.path) if operation.path else None
+    if asked:
+        check_in_scope(wiki, changes.actor, asked)
+    client = wiki.place(asked).client if asked else changes.actor.client
+    if line := unclosed_line(content.body):
+        changes.warnings.append(f"the code fence or comment at line {line} of the content's body is never closed")
+    if same := _same_pages(changes, title, content.body, client, asked if isinstance(operation, Ingest) else None):
+        # Only its own name picks the page to extend. What is learned for a client never lands in a shared page.
+        named = [path for path in same if path == asked or name_key(title) in name_keys(wiki, path)]
+        own = [path for path in named if wiki.place(path).client == client]
+        if not isinstance(operation, Ingest) or not own:
+            raise ConflictError(f"{(own or same)[0]} already covers this; update that page instead")
+        if len(own) > 1:
+            raise ConflictError(f'"{title}" could be {first_few(own, 8)}; update one of them by its path')
+        _extend(changes, changes.find_in_use(own[0]), content, operation)
+        return replace(operation, path=own[0])
+    folder = find_category_folder(wiki, operation.category or wiki.project.preset.usual_category, client)
+    if asked and not asked.endswith("/"):
+        path = check_new_path(wiki, changes.actor, asked)
+    else:
+        path = check_new_path(
+            wiki, changes.actor, find_free_path(wiki, asked.rstrip("/") if asked else folder, slugify(title))
+        )
+    changes.put(path, compose_page(changes, path, title, content, operation))
+    changes.to_list.append(path)
+    changes.note(operation.name, path, path, sources=operation.sources)
+    return replace(operation, path=path)
+
+
+def _asked_path(changes: Changeset, path: str) -> str:
+    """With a client named, a path that is in no layer starts at the client's folder."""
+    wiki, client = changes.wiki, changes.actor.client
+    place = wiki.place(path)
+    if not client or place.layer == "clients" or path.startswith(("/", ".")):
+        return path
+    if place.layer:
+        raise ForbiddenError(f"{one_line(path, 100)} is shared, and a page for a client belongs in the client's folder")
+    return inside(wiki.layout.client_folder(client), path)
+
+
+def _same_pages(changes: Changeset, title: str, body: str, client: str | None, asked: str | None) -> list[str]:
+    """The pages in the new one's scope with its title in any word order, or with most of its text."""
+    wiki = changes.actor.view(changes.wiki)
+    if asked and asked in wiki.pages:
+        return [asked]
+    terms = analyzer_for(wiki.settings.language).terms
+    admits, key, words = Scope.of(client).admits, normalize_name(title), sorted(terms(title))
+
+    def is_named_so(name: str) -> bool:
+        return (
+            name == title
+            or (bool(key) and normalize_name(name) == key)
+            or (len(words) > 1 and sorted(terms(name)) == words)
+        )
+
+    named = [
+        path
+        for path, page in wiki.live.items()
+        if any(map(is_named_so, (page.meta.title, *page.meta.aliases)))
+        and admits(wiki.place(path))
+        and (not is_index(path) or wiki.project.preset.pages_are_folders)
+    ]
+    if named:
+        return sorted(named, key=lambda path: wiki.place(path).client != client)
+    if len(new := _runs(terms(body))) >= _MIN_TERMS:
+        for path in changes.search(f"{title} {body[:5000]}", client):
+            if path in wiki.live and len(new & _runs(terms(wiki.text(path)))) >= _REPEATED * len(new):
+                return [path]
+    return []
+
+
+def _runs(terms: list[str]) -> set[tuple[str, ...]]:
+    return set(zip(terms, terms[1:], terms[2:], strict=False))
+
+
+def _tags(operation: Add) -> list[str]:
+    return list(dict.fromkeys(filter(None, (normalize_tag(tag.lstrip("#")) for tag in operation.tags))))
+
+
+def compose_page(changes: Changeset, path: str, title: str, content: Document, operation: Add) -> str:
+    wiki, body = changes.actor.view(changes.wiki), trim(content.body)
+    if not has_title(content):
+        body = f"# {escape_markdown(title)}\n\n{body}"
+    fields: dict[str, Any] = {
+        "title": title,
+        "summary": operation.summary or first_sentence(content),
+        "category": operation.category,
+        "tags": _tags(operation),
+        "sources": [format_source(wiki, path, source) for source in operation.sources],
+        "confidence": _confidence(operation.confidence),
+    }
+    dates: dict[str, Any] = {"created": now(), "updated": now()} if _is_omc(wiki) else {"last_updated": wiki.today}
+    fields = {key: value for key, value in fields.items() if value} | dates
+    text = "---\n" + "".join(f"{key}: {as_yaml(value)}\n" for key, value in fields.items()) + "---\n"
+    text = set_key(merge_frontmatter(text, content.text), "title", title)
+    text = add_to_list(add_to_list(text, "tags", _tags(operation)), "sources", fields.get("sources", ()))
+    is_given = operation.summary or stored(content)
+    kind: Kind | None = "body" if not is_given else "quote" if isinstance(operation, Extend) else None
+    text = with_summary_origin(f"{text}\n{body.rstrip()}\n", kind)
+    text = complete_compiled_page(wiki, path, text, operation.sources) if wiki.is_generated(path) else text
+    return stamp(text, day=wiki.today)
+
+
+def _confidence(given: str | None) -> str | float | None:
+    return float(given) if given and re.fullmatch(r"[01]?\.[0-9]+|[01]", given) else given
+
+
+def _is_omc(wiki: Wiki) -> bool:
+    """oh-my-claudecode goes on reading its folder, and knows only its own spelling of dates."""
+    return wiki.project.docs_dir.parts[-2:] == (".omc", "wiki")
+
+
+def _whole_lines(text: str) -> str:
+    """For comparing: "deploy on Fridays" is not known to a page that says "never deploy on Fridays"."""
+    return "\n" + "".join(" ".join(line.split()) + "\n" for line in text.split("\n") if line.strip())
+
+
+def _extend(changes: Changeset, path: str, content: Document, operation: Add) -> None:
+    wiki, old = changes.actor.view(changes.wiki), changes.text(path)
+    body = strip_title(content, operation.title, wiki.title(path))
+    # The same input twice changes nothing, though its sections may have gone to different places.
+    known = _whole_lines(old)
+    parts = re.split(r"(?m)^##+ .*", body) if wiki.is_generated(path) else [body]
+    is_known = all(_whole_lines(part) in known for part in parts if part.strip())
+    text = merge_frontmatter(old if is_known else extend_page(wiki, path, old, body), content.text)
+    text = add_to_list(text, "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
+    text = add_sources(wiki, path, text, operation.sources)
+    if operation.summary:
+        text = set_key(text, "summary", operation.summary)
+    if operation.confidence and wiki.files[path].meta.confidence is None:
+        text = set_key(text, "confidence", _confidence(operation.confidence))
+    changes.put(path, text if text == old else stamp(text, day=wiki.today))
+    changes.note("ingest", f"{path}, merged", path, sources=operation.sources)

@@ -1,0 +1,1 @@
+"""Proposals, their review, and undo."""

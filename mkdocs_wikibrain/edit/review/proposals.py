@@ -1,0 +1,96 @@
+"""Proposals: one file each in `.wikibrain/pending/`, meant to be committed. A rejected one moves to `rejected/`."""
+
+import contextlib
+import datetime
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ...errors import NotFoundError, WikibrainError
+from ...pages.text import one_line
+from ...settings.project import Project
+from ...state.files import read_record, write_record
+from ...state.folder import state_folder
+from ...state.journal import STATE
+from ..actor import UNNAMED_AGENT
+from ..operations.model import Operation
+
+
+class Proposal(Struct, frozen=True, omit_defaults=True):
+    format: int
+    id: str
+    time: Annotated[datetime.datetime, Meta(tz=True)]
+    author: str
+    # The client for which its author was working, or whose pages it changes. Only that scope may see it.
+    client: str | None
+    targets: tuple[str, ...]
+    context: str
+    confidence: float | None
+    change: tuple[Operation, ...]
+    # What the proposal rests on, such as the ids of learnings. With nothing new here, a rejected one stays rejected.
+    evidence: tuple[str, ...] = ()
+    rejected_by: str = ""
+    rejected_because: str = ""
+
+
+class _Learning(Struct):
+    format: int
+    agent: str | None
+
+
+def agent_mark(agent: str | None) -> str:
+    """For a proposal's evidence: some of it came from this agent."""
+    return f"agent:{agent or UNNAMED_AGENT}"
+
+
+def agent_marks(project: Project, evidence: Iterable[str]) -> set[str]:
+    """The agents that some evidence came from: those that it names, and those whose learnings it names."""
+    marks = set()
+    for mark in evidence:
+        if mark.startswith("agent:"):
+            marks.add(mark)
+        elif learning := re.fullmatch(r"(?:remark:|episode:)?([0-9a-f]{16})", mark):
+            with contextlib.suppress(FileNotFoundError):
+                marks.add(
+                    agent_mark(read_record(project.state_dir / "learnings" / f"{learning[1]}.json", _Learning).agent)
+                )
+    return marks
+
+
+def proposal_id(author: str, change: tuple[Operation, ...]) -> str:
+    """The same change from the same author is the same proposal."""
+    return hashlib.sha256(msgspec.json.encode([author, change])).hexdigest()[:10]
+
+
+def journal_path(proposal: Proposal, folder: str = "pending") -> str:
+    return f"{STATE}{folder}/{proposal.id}.json"
+
+
+def save_proposal(project: Project, proposal: Proposal) -> None:
+    write_record(state_folder(project, "pending") / f"{proposal.id}.json", proposal)
+
+
+def read_proposals(project: Project, folder: str = "pending") -> list[Proposal]:
+    """Oldest first."""
+    found = {}
+    for file in (project.state_dir / folder).glob("[!.]*.json"):
+        with contextlib.suppress(FileNotFoundError):  # just reviewed by someone else
+            # The file's name is the id, so that a hand-edited one cannot name another file.
+            proposal = msgspec.structs.replace(read_record(file, Proposal), id=file.stem)
+            if folder == "pending" and not (proposal.change and proposal.targets):
+                raise WikibrainError(f"{file} is damaged (it has no change or no target); restore it or remove it")
+            # Times are to the second, and an agent makes several proposals in one.
+            found[proposal.time, file.stat().st_mtime_ns, proposal.id] = proposal
+    return [found[key] for key in sorted(found)]
+
+
+def find_proposal(proposals: list[Proposal], name: str) -> Proposal:
+    """By its id, or by the start of it."""
+    found = [each for each in proposals if name and each.id.startswith(name)]
+    if len(found) != 1:
+        raise NotFoundError(f'there is no one pending proposal "{one_line(name, 40)}"; see `wikibrain review list`')
+    return found[0]

@@ -1,0 +1,1 @@
+"""Changing one part of a page's text, and no other byte."""

@@ -1,0 +1,95 @@
+"""The list of a folder's pages, in a marked block of its index. The rest of the index is its authors'."""
+
+import re
+
+from ...errors import WikibrainError
+from ...pages.parse import Document
+from ...pages.text import escape_markdown, one_line
+from ...recall.listing import shown_names
+from ...wiki.layout import folder_of, inside, is_index, name_of
+from ...wiki.links.connectivity import orphans
+from ...wiki.links.paths import markdown_link
+from ...wiki.wiki import Wiki
+from ..changeset import Changeset
+from .frontmatter import as_yaml
+
+OPEN, CLOSE = "<!-- wikibrain:pages -->", "<!-- /wikibrain:pages -->"
+_BLOCK = re.compile(rf"^{OPEN}\n(.*?)^{CLOSE}", re.S | re.M)
+
+
+def find_listing(text: str) -> re.Match[str] | None:
+    """The marked block, unless it is only shown in a code block."""
+    blocks = list(_BLOCK.finditer(text)) if OPEN in text else []
+    code = Document(text, has_frontmatter=False).structure.code_blocks if blocks else []
+    return next((block for block in blocks if not any(start <= block.start() < end for start, end in code)), None)
+
+
+def parent_folder(wiki: Wiki, path: str) -> str | None:
+    """The folder whose index lists a page. None for the home page."""
+    if wiki.is_generated(path):
+        # A compiled wiki has one index, with a line for each page.
+        return wiki.layout.client_folder(wiki.place(path).client)
+    if not is_index(path):
+        return folder_of(path)
+    return folder_of(folder_of(path)) if "/" in path else None
+
+
+def find_index(wiki: Wiki, folder: str) -> str | None:
+    """`a.md` serves as the index of `a/`, since the two have one address on the site."""
+    return wiki.index_of(folder) or (f"{folder}.md" if f"{folder}.md" in wiki.pages else None)
+
+
+def list_page(changes: Changeset, path: str) -> None:
+    """Add a page to its folder's index, making that if there is none."""
+    wiki, folder = changes.wiki, parent_folder(changes.wiki, path)
+    if folder is None or wiki.place(path).archived:
+        return
+    index = find_index(wiki, folder)
+    # The list of clients is for people to keep, and an index needs no link to it to be found.
+    if wiki.place(inside(folder, "x")).roster or (is_index(path) and index and not changes.actor.sees(wiki, index)):
+        return
+    index = index or _new_index(changes, folder)
+    wiki = changes.wiki
+    text = changes.text(index) if wiki.files[index].readable else None
+    if (
+        text is None
+        or index == path
+        or any(target.path == path and not link.in_frontmatter for link, target in wiki.links(index))
+    ):
+        return
+    entry = format_entry(wiki, index, path)
+    if block := find_listing(text):
+        lines = [*block[1].strip("\n").splitlines(), entry]
+        changes.put(index, f"{text[: block.start(1)]}\n" + "\n".join(lines) + f"\n\n{text[block.end(1) :]}")
+    else:
+        gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+        changes.put(index, f"{text}{gap}{OPEN}\n\n{entry}\n\n{CLOSE}\n")
+
+
+def list_new_orphans(changes: Changeset) -> None:
+    """Pages that could be reached only through one that is gone."""
+    if lost := orphans(changes.wiki):
+        known = set(orphans(changes.before))
+        changes.to_list += [path for path in lost if path not in known]
+
+
+def format_entry(wiki: Wiki, index: str, path: str) -> str:
+    # Copied as plain text, a link into a client's folder would no longer be withheld.
+    title, meta = shown_names(wiki, path)
+    summary = escape_markdown(one_line(meta.summary, 200))
+    return f"- {markdown_link(index, path, title)}" + (f": {summary}" if summary else "")
+
+
+def _new_index(changes: Changeset, folder: str) -> str:
+    wiki = changes.wiki
+    index = inside(folder, wiki.project.preset.index_name)
+    title = name_of(folder).replace("-", " ").replace("_", " ").capitalize() or "Home"
+    frontmatter = f"---\ntitle: {as_yaml(title)}\nlast_updated: {wiki.today}\n---\n"
+    if index in wiki.left_out:
+        raise WikibrainError(f"{index} is left out of the wiki by {wiki.left_out[index]}, so it cannot list a page")
+    if (rival := wiki.files.get(f"{folder}.md")) and rival.meta.redirect:
+        # The index takes over the redirect's address, and lists what was moved into its folder.
+        changes.put_data(rival.path, None)
+    changes.put(index, f"{frontmatter}\n# {escape_markdown(title)}\n")
+    list_page(changes, index)
+    return index

@@ -1,0 +1,71 @@
+"""Text from outside as the Markdown of a page. It stays text: it can make no link, heading, tag or opt-out."""
+
+import re
+from collections.abc import Iterable
+
+from ..edit.text.body import format_heading
+from ..pages.safety.secrets import redact_secrets
+from ..pages.text import escape_markdown, one_line
+from ..recall.listing import shown_names
+from ..wiki.links.paths import markdown_link
+from ..wiki.wiki import Wiki
+
+_CODE = re.compile(r"(?<![`\\])(`[^`{}]+`)(?!`)")
+_MOST_CHARACTERS = 1_500
+# Frontmatter for a page that repeats another by its nature, as two sessions that find one thing do.
+MAY_REPEAT = "wikibrain: {disable: [duplicate-page]}"
+
+
+def as_text(text: str, limit: int | None = _MOST_CHARACTERS) -> str:
+    """One line. Names in backticks stay code."""
+    # A secret that has been escaped or cut short is no longer known for one.
+    text = redact_secrets(text)[0]
+    pieces = _CODE.split(one_line(text, limit))
+    line = "".join(piece if odd % 2 else _escaped(piece) for odd, piece in enumerate(pieces))
+    return re.sub(
+        r"^(\d*)([#>+~=!?:.)-])(?=[ #~=!?-]|$)|^()([#>])", lambda at: f"{at[1] or ''}&#{ord(at[0][-1])};", line
+    )
+
+
+def _escaped(piece: str) -> str:
+    # The stand-ins keep the spaces around a code span, which escaping would trim. `%%` opens a comment in Obsidian.
+    return re.sub("%(?=%)", "&#37;", escape_markdown(f"x{piece}x")[1:-1])
+
+
+def fields(**values: str) -> str:
+    return "\n".join(f"{key}: {as_text(value)}" for key, value in values.items() if value.strip())
+
+
+def items(lines: Iterable[str]) -> str:
+    """Of lines that are Markdown already."""
+    return "\n".join(f"- {line}" for line in dict.fromkeys(lines) if line)
+
+
+def section(wiki: Wiki, name: str, body: str) -> str:
+    return f"{format_heading(wiki, name)}\n\n{body}" if body else ""
+
+
+def join_blocks(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def title_of(wiki: Wiki, path: str) -> str:
+    """Copied as plain text, a link in it into a client's folder would no longer be withheld."""
+    return shown_names(wiki, path)[0]
+
+
+def link(wiki: Wiki, source: str, target: str) -> str:
+    return markdown_link(source, target, title_of(wiki, target))
+
+
+def first_words(text: str, count: int) -> str:
+    """For a title or a heading."""
+    words = one_line(text.replace("`", "")).split(" ")[:count]
+    # Cut short, it should not end in the middle of a phrase.
+    while len(words) > 3 and re.fullmatch(r"an?|the|of|to|in|on|for|with|and|or|is|by|at|per|each|every", words[-1]):
+        words.pop()
+    return " ".join(words)[:80].rstrip(" .,;:")
+
+
+def sentences(text: str) -> list[str]:
+    return [each for each in map(one_line, re.split(r"(?<=[.!?])\s+(?=[^a-z])|(?<=[。！？])|\n\s*\n", text)) if each]

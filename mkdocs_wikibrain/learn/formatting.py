@@ -1,0 +1,68 @@
+"""The results of learning and upkeep as lines of text, for a terminal or a model."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ..edit.formatting import result_lines
+from ..lint.formats import as_summary, pluralize
+from ..pages.text import first_few, one_line
+from .ask import Answer
+from .proposer import Proposed
+from .sessions.learner import LearnResult
+from .sessions.synthesis import Synthesis
+from .sources.ingest import IngestResult
+from .upkeep.maintain import Maintenance
+
+
+def _proposed(proposals: Iterable[Proposed]) -> Iterator[str]:
+    return (f"proposed {each.id} for {each.path}: {one_line(each.reason, 160)}" for each in proposals)
+
+
+def _dropped(count: int, why: str) -> list[str]:
+    return [f"dropped: {count} {why}"] if count else []
+
+
+def learn_lines(result: LearnResult) -> Iterator[str]:
+    again = f"; {result.repeated} had been read before" if result.repeated else ""
+    yield f"{pluralize(len(result.learnings), 'learning')} from {pluralize(result.inputs, 'input')}{again}"
+    for says in (each.says for each in result.learnings):
+        yield f"  {says.kind} ({says.confidence:g}): {one_line(says.summary or says.subject, 120)}"
+    yield from _dropped(result.dropped, "that did not quote the session, or named no page of the wiki")
+    yield from _proposed(result.proposals)
+
+
+def synthesis_lines(result: Synthesis) -> Iterator[str]:
+    counts = Counter(each.status for each in result.lessons)
+    yield pluralize(len(result.lessons), "lesson") + "".join(
+        f", {count} {status}" for status, count in sorted(counts.items())
+    )
+    for lesson in [each for each in result.lessons if each.status == "known"][:10]:
+        yield f"  already in {lesson.page}: {one_line(lesson.summary, 120)}"
+    yield from (f"flagged for review: {path}" for path in result.flagged)
+    yield from _proposed(result.proposals)
+
+
+def ingest_lines(result: IngestResult) -> Iterator[str]:
+    if result.status == "unchanged":
+        where = f"in {result.path}" if result.path else "waiting for review, or was rejected"
+        yield f"unchanged: this source is {where}"
+    else:
+        yield from result_lines(result)
+    yield from _dropped(result.dropped, "that did not quote the source")
+
+
+def answer_lines(answer: Answer) -> Iterator[str]:
+    yield answer.text
+    yield from ["", *result_lines(answer.saved)] if answer.saved else []
+
+
+def maintenance_lines(result: Maintenance) -> Iterator[str]:
+    yield f"queue: {pluralize(result.learnings, 'learning')} from {pluralize(result.inputs, 'input')}"
+    yield f"lint: {as_summary(result.summary)}"
+    for owner, paths in result.stale.items():
+        yield f"stale, {one_line(owner, 60)}: {first_few(paths, 5)}"
+    yield from [f"written: {first_few(result.written, 10)}"] if result.written else []
+    yield from [f"walked: {', '.join(result.walked)}"] if result.walked else []
+    yield from _proposed(result.proposals)
+    yield from [f"posted: {pluralize(result.posted, 'message')}"] if result.posted else []
+    yield from [f"spent this month: {result.spent}"] if str(result.spent) else []

@@ -1,0 +1,152 @@
+"""Learnings that an agent hands in as JSON, having done the reading itself."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ...errors import WikibrainError
+from ...pages.safety.secrets import redact_secrets
+from ...pages.text import UnreadableError, decode, one_line
+from ..escaping import sentences
+from .field_extraction import extract_confidence, extract_fields
+from .learnings import MOST_STATEMENTS, Kind, Statement
+
+_MAX_BYTES = 4 * 1024 * 1024
+_KEYS = ("learnings", "contradictions", "confirmations")
+_JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("pitfall", "gotcha", "mistake", "bug", "trap", "anti-pattern", "debugging"), "pitfall"),
+    **dict.fromkeys(("rule", "convention", "standard", "preference"), "rule"),
+    **dict.fromkeys(("decision",), "decision"),
+    **dict.fromkeys(("procedure", "workflow", "pattern", "technique", "process"), "procedure"),
+}
+# How a sentence that tells what to do starts.
+_ADVICE = re.compile(
+    r"(?:(?:always|never|instead|so|just|to fix|the fix|fixed)\b|do not|don't|(?:use|set|add|pass|run|call|keep|make|"
+    r"share|reuse|check|wrap|move|create|put|prefer|avoid|close|pin|verify|load|store|send|write|switch|enable)\s)",
+    re.I,
+)
+
+
+class ReportedLearning(Struct):
+    summary: str
+    type: str | None = None
+    domain: str | None = None
+    details: str | None = None
+    confidence: float | str | None = None
+    impact: str | None = None
+    fix: str | None = None
+    entity: str | None = None
+
+
+class AgentReport(Struct):
+    session_id: str | int | None = None
+    agent: str | None = None
+    client: str | None = None
+    learnings: list[ReportedLearning] | None = None
+    # Each names a `page` and says something of it; as plain text, it is either of the two.
+    contradictions: list[dict[str, Any] | str] | None = None
+    confirmations: list[dict[str, Any] | str] | None = None
+
+
+def read_report(file: Path) -> list[AgentReport] | None:
+    """None for a file that is a transcript."""
+    with file.open("rb") as stream:
+        data = stream.read(_MAX_BYTES + 1)
+    # As a model gives it.
+    data = fenced[1] if (fenced := re.fullmatch(rb"(?s)\s*```(?:json)?\r?\n(\{[^`].*)```\s*", data)) else data
+    if not re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"', data) and file.suffix.lower() != ".json":
+        return None
+    is_json = file.suffix.lower() == ".json"
+    try:
+        text = decode(data)
+        values = _json_values(text)
+    except UnreadableError as error:
+        if not is_json or len(data) > _MAX_BYTES:
+            return None
+        raise WikibrainError(f"{file}:{error.line}: {error}") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        if not re.match(r'[^\n]*?(?<!\\)"learnings" ?:', text[:300]) and (_JSON_LINES.match(text) or not is_json):
+            return None
+        cause = "it is past the limit of 4 MB for learnings" if len(data) > _MAX_BYTES else error
+        raise WikibrainError(f"{file} is not valid JSON: {cause}") from None
+    is_report = any(isinstance(each, dict) and not each.keys().isdisjoint(_KEYS) for each in values)
+    if not is_report and text.lstrip()[0] == "{" and not {"message", "role", "type"}.isdisjoint(values[0]):
+        return None
+    return [parse_report(each, str(file)) for each in values] if is_report or is_json or len(values) == 1 else None
+
+
+def _json_values(text: str) -> list[Any]:
+    """One value, the items of a list, or one to a line."""
+    try:
+        value = msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        if not _JSON_LINES.match(text):
+            raise
+        return msgspec.json.Decoder().decode_lines(text)
+    return value if isinstance(value, list) else [value]
+
+
+def parse_report(value: Any, name: str) -> AgentReport:
+    if not isinstance(value, dict) or not any(key in value for key in _KEYS):
+        raise WikibrainError(f'{name} has no "learnings", "contradictions" or "confirmations"')
+    try:
+        handed = msgspec.convert(value, AgentReport)
+        if (count := len(list(statements_of(handed)))) > MOST_STATEMENTS:
+            raise ValueError(f"one session may hand in at most {MOST_STATEMENTS} learnings, not {count}")
+    except (msgspec.ValidationError, ValueError) as error:
+        raise WikibrainError(f"{name}: {error}") from None
+    return handed
+
+
+def statements_of(handed: AgentReport) -> Iterator[Statement]:
+    for number, each in enumerate(handed.learnings or ()):
+        place = f"$.learnings[{number}]"
+        if not each.summary.strip():
+            raise ValueError(f"the summary is empty - at `{place}`")
+        kind = _KINDS.get((each.type or "").strip().lower().replace("_", "-"), "fact")
+        parts = _of_pitfall(each) if kind == "pitfall" else {"details": each.details or ""}
+        summary = re.sub(r"^\s*(?:PITFALL|RULE|DECISION): *", "", each.summary)
+        yield Statement(
+            kind,
+            summary,
+            _confidence(each.confidence, place),
+            domain=each.domain or "",
+            subject=each.entity or "",
+            **parts,
+        )
+    kinds: dict[Kind, Any] = {"contradiction": handed.contradictions, "confirmation": handed.confirmations}
+    for kind, remarks in kinds.items():
+        for number, remark in enumerate(remarks or ()):
+            given = {"summary": remark} if isinstance(remark, str) else remark
+            named = [key for key in ("page", "path", "wiki_page", "file") if isinstance(given.get(key), str)]
+            said = [each for key, each in given.items() if isinstance(each, str) and key not in (*named, "confidence")]
+            sure = _confidence(given.get("confidence"), f"$.{kind}s[{number}]")
+            yield Statement(kind, "; ".join(said), sure, subject=given[named[0]] if named else "")
+
+
+def _confidence(given: object, place: str) -> float:
+    if given is None:
+        return 0.7
+    if (sure := extract_confidence(given)) is None:
+        shown = one_line(redact_secrets(str(given))[0], 40)
+        raise ValueError(f"confidence {shown} is not a number from 0 to 1, or high, medium or low - at `{place}`")
+    return sure
+
+
+def _of_pitfall(learning: ReportedLearning) -> dict[str, str]:
+    """Its impact and its fix: as they are labelled, or else by whether a sentence of the details gives advice."""
+    # Redacted before it is cut into parts, which could cut a secret in two.
+    details = redact_secrets(learning.details or "")[0]
+    labelled = {key: value for key, value, _, _ in extract_fields(details)}
+    impact, fix = learning.impact or labelled.get("IMPACT", ""), learning.fix or labelled.get("FIX", "")
+    first = next((start for _, _, start, _ in extract_fields(details)), len(details))
+    rest = [part for each in sentences(details[:first]) for part in each.split("; ")]
+    if impact and fix:
+        return {"impact": impact, "fix": fix, "details": " ".join(rest)}
+    advice = [] if fix else rest if impact else [each for each in rest if _ADVICE.match(each)]
+    return {"impact": impact or " ".join(each for each in rest if each not in advice), "fix": fix or " ".join(advice)}

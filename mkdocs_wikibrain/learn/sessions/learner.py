@@ -1,0 +1,184 @@
+"""`learn`: from files, the queue or an agent's own report to learnings and episodes."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...edit.actor import UNNAMED_AGENT, actor_of
+from ...edit.writer import Request
+from ...errors import ConflictError, ForbiddenError, WikibrainError
+from ...recall.open_wiki import OpenWiki
+from ...recall.reader import agent_names
+from ...settings.project import Project
+from ...state.folder import now, state_folder
+from ...wiki.links.names import normalize_name
+from ..model.client import UnavailableError, model_for
+from ..proposer import PRODUCT, Proposed, Proposer, digest
+from ..queue import Note, Queue, session_name
+from ..sources.ingest import ingest_queued
+from .agent_report import AgentReport, read_report, statements_of
+from .episode import propose_episode
+from .learnings import MOST_STATEMENTS, Learning, Statement, learning_of, read_learnings, save_new
+from .model_extraction import attach_page, extract_with_model, format_turns
+from .survey import Survey
+from .transcript import check_size, read_turns
+
+
+class LearnResult(Struct):
+    # The inputs that were read, and those that had been read before.
+    inputs: int = 0
+    repeated: int = 0
+    learnings: list[Learning] = []
+    # What a model could not quote, and remarks on pages that do not exist.
+    dropped: int = 0
+    proposals: list[Proposed] = []
+    warnings: list[str] = []
+    # Why an input is still queued.
+    errors: list[str] = []
+
+
+@contextlib.contextmanager
+def lock_learning(project: Project) -> Iterator[None]:
+    """Two runs at once would each pay a model for the same input, and each make the same proposal."""
+    try:
+        lock = FileLock(state_folder(project) / "learn.lock").acquire(600)
+    except Timeout:
+        raise ConflictError("another run has been learning for ten minutes; try again when it is done") from None
+    with lock:
+        yield
+
+
+class Learner:
+    def __init__(self, opened: OpenWiki, agent: str | None, client: str | None) -> None:
+        self._opened, self._agent, self._client = opened, agent, client
+        self._project = opened.refresh().project
+        actor_of(opened.wiki, agent, client)
+        self._queue, self.result = Queue(self._project), LearnResult()
+
+    def read_files(self, files: Iterable[Path]) -> None:
+        """All are checked and queued before any is read."""
+        reports, notes = list[AgentReport](), dict[str, Note]()
+        for file in files:
+            check_size(file)
+            if (handed := read_report(file)) is not None:
+                reports += handed
+                continue
+            name, origin = file.name.encode(errors="replace").decode(), digest(bytes(file.resolve()))
+            blank = Note(1, "", now(), "transcript", name, agent=self._agent, client=self._client, origin=origin)
+            if (note := self._queue.add(blank, read_turns(file))) and note.id not in notes:
+                notes[note.id] = note
+            else:
+                self.result.repeated += 1
+        for report in reports:
+            self.take(report)
+        self._read_all(notes.values())
+
+    def read_queue(self) -> None:
+        """With an agent or a client named, only what was queued for them."""
+        notes = []
+        for record in self._queue.waiting():
+            try:
+                notes.append(self._queue.open(record))
+            except WikibrainError as error:
+                self.result.errors.append(str(error))
+        self._read_all(
+            each for each in notes if self._agent in (None, each.agent) and self._client in (None, each.client)
+        )
+
+    def take(self, handed: AgentReport, is_from_agent: bool = False) -> None:
+        """A report may name its own client only where whoever hands it in could have."""
+        if handed.client and handed.client != self._client and (self._client or is_from_agent):
+            raise ForbiddenError("these learnings name a client other than the one that is being worked for")
+        agent, client = self._agent or handed.agent, handed.client or self._client
+        statements = list(statements_of(handed))
+        # An agent's own episode is held to its layers, and is not for it to accept.
+        proposer = self._proposer(client, self._agent if is_from_agent else None)
+        session = session_name("" if handed.session_id is None else str(handed.session_id))
+        before = len(self.result.learnings)
+        learnings = self._record(proposer, statements, session or digest(ascii(statements)), agent)
+        if learnings and len(self.result.learnings) == before:
+            self.result.repeated += 1
+        else:
+            self.result.inputs += 1
+        self._finish(proposer, learnings, "", [])
+
+    def _proposer(self, client: str | None, agent: str | None = None) -> Proposer:
+        return Proposer(self._opened, Request(agent, client, PRODUCT))
+
+    def _read_all(self, notes: Iterable[Note]) -> None:
+        waiting = list(notes)
+        for done, note in enumerate(waiting, 1):
+            try:
+                if copy := self._queue.copied(note):
+                    self._read(note := copy)
+                else:
+                    self.result.repeated += 1
+            except WikibrainError as error:
+                is_down = isinstance(error, UnavailableError)
+                others = f", with {len(waiting) - done} more" if is_down and done < len(waiting) else ""
+                queued = f". It stays queued{others}" if self._queue.holds(note) else ""
+                self.result.errors.append(f"{note.name}: {error}{queued}")
+                if is_down:
+                    return
+
+    def _read(self, note: Note) -> None:
+        if note.kind == "source":
+            self.result.proposals += ingest_queued(self._opened, self._queue, note)
+            self.result.inputs += 1
+            return
+        survey = Survey(self._opened.wiki, self._queue.turns(note))
+        # A session that also reported through `wiki_learn` is still one session.
+        note = replace(note, session=session_name(survey.reported_as) or note.session)
+        if len(clients := survey.clients | self._named_clients(note)) > 1:
+            self._queue.drop(note)
+            raise ForbiddenError("the session was given pages of more than one client, so nothing is learned from it")
+        # A session that was given a client's pages worked for that client, whether or not anyone said so.
+        proposer = self._proposer(next(iter(clients), None))
+        stated = [replace(each, origin=each.origin or note.origin) for each in survey.stated(proposer)]
+        self._record(proposer, stated, note.session, note.agent)
+        if survey.is_cut_short:
+            self.result.warnings.append(
+                f"{note.name}: only its first {MOST_STATEMENTS} statements were taken; split it"
+            )
+        if model := model_for(self._project, "learn", proposer.client):
+            for portion in model.portions(format_turns(self._queue.turns(note))):
+                if not self._queue.was_read(mark := digest(note.session, proposer.client, portion)):
+                    earlier = [each for each in read_learnings(self._project) if each.client == proposer.client]
+                    found, dropped = extract_with_model(model, proposer, portion, earlier)
+                    self.result.dropped += dropped
+                    self._record(proposer, found, note.session, note.agent)
+                    self._queue.note_read(mark)
+        # With those of an earlier run that stopped halfway.
+        own = [
+            each
+            for each in read_learnings(self._project)
+            if (each.session, each.client) == (note.session, proposer.client)
+        ]
+        self._finish(proposer, own, survey.topic, survey.touched(proposer))
+        self._queue.archive(note)
+        self.result.inputs += 1
+
+    def _named_clients(self, note: Note) -> set[str]:
+        """Its own; or else the one for which its session was read before, so that no second reading shares it."""
+        if note.client:
+            return {note.client}
+        return {each.client for each in read_learnings(self._project) if each.client and each.session == note.session}
+
+    def _record(self, proposer: Proposer, found: list[Statement], session: str, agent: str | None) -> list[Learning]:
+        placed = [each for statement in found if (each := attach_page(proposer, statement))]
+        self.result.dropped += len(found) - len(placed)
+        # A report may spell the name otherwise than the role that its lessons are injected with.
+        spelled = {normalize_name(name): name for name in agent_names(proposer.wiki)}
+        agent = spelled.get(normalize_name(agent), agent) if agent and agent != UNNAMED_AGENT else None
+        learnings = [learning_of(self._project, each, session, agent, proposer.client) for each in placed]
+        self.result.learnings += save_new(self._project, learnings)
+        return learnings
+
+    def _finish(self, proposer: Proposer, learnings: list[Learning], topic: str, touched: list[str]) -> None:
+        propose_episode(proposer, learnings, topic, touched)
+        self.result.proposals += proposer.proposed
+        self.result.warnings += proposer.refused

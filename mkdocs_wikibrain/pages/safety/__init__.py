@@ -1,0 +1,1 @@
+"""What must not reach a reader: secrets, hidden text and merge conflicts."""

@@ -1,0 +1,1 @@
+"""A task to what an agent is given."""

@@ -1,0 +1,56 @@
+"""What a conversation has already been given, so that it is not given again."""
+
+import contextlib
+import hashlib
+import time
+from collections.abc import Iterable
+
+from ...settings.project import Project
+from ...state.cache import read_cache, write_cache
+from ...wiki.wiki import Wiki
+from .packing import Part
+
+_KEPT_FOR_SECONDS = 30 * 24 * 3600
+_Given = dict[str, tuple[str, list[int]]]
+
+
+class Conversation:
+    def __init__(self, project: Project, name: str) -> None:
+        self._file = (
+            project.cache_dir / "conversations" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
+        )
+        self._owed = self._file.with_suffix(".owed")
+
+    @property
+    def is_owed_its_start(self) -> bool:
+        return self._owed.exists()
+
+    def postpone_start(self) -> None:
+        """The index is not ready, so identity and role come with the first prompt that finds it so."""
+        write_cache(self._owed, True)
+
+    def given(self, wiki: Wiki) -> dict[str, set[int]]:
+        """The passages of each page. A page that has changed since is new again."""
+        known = read_cache(self._file, _Given) or {}
+        return {
+            path: set(passages)
+            for path, (sha256, passages) in known.items()
+            if path in wiki.files and wiki.files[path].sha256 == sha256
+        }
+
+    def note(self, wiki: Wiki, parts: Iterable[Part]) -> None:
+        with contextlib.suppress(OSError):
+            self._owed.unlink()
+        given = self.given(wiki)
+        for part in parts:
+            given.setdefault(part.page.path, set()).update(part.chosen)
+        write_cache(self._file, {path: (wiki.files[path].sha256, sorted(passages)) for path, passages in given.items()})
+
+    def forget(self) -> None:
+        """This conversation, and any that has long been silent."""
+        with contextlib.suppress(OSError):
+            self._file.unlink()
+        with contextlib.suppress(OSError):
+            for file in self._file.parent.iterdir():
+                if file.stat().st_mtime < time.time() - _KEPT_FOR_SECONDS:
+                    file.unlink()

@@ -1,0 +1,243 @@
+"""Cutting a page into passages. A code block, a table row and a pitfall with its impact and fix stay whole."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from ...pages.meta.brand import read_brand
+from ...pages.model import Brand, Meta
+from ...pages.parse import Document
+from ...pages.safety.hidden import hidden_markup, source_text, visible_text
+from ...pages.safety.invisible import find_invisible
+from ...pages.structure import Block
+from ...pages.text import UnreadableError, one_line, printable, splice
+from ...pages.tokenizer import count_each
+from .analyzer import Analyzer, analyzer_for
+from .citations import escape_citations
+from .schema import IndexedPage, Lead, Passage, join_terms
+from .term_weights import encode_weights
+
+# In characters. A passage takes pieces until it has the first, unless that would take it past the second.
+_ENOUGH, _MOST = 600, 1200
+# The same, for a budget that holds no ordinary passage.
+_FINE = 1, 160
+
+_EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[^"<>]*"></a>')
+_LINE = re.compile(r".+")
+_BLOCK_END = re.compile(r"[ \t]*\n\s*?\n|\s*\Z")
+_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？；])")
+_PITFALL_PART = re.compile(r"^[ \t>]*(?:[-*+][ \t]+)?(PITFALL|IMPACT|FIX):(.*)", re.M)
+
+
+class Source(NamedTuple):
+    path: str
+    title: str
+    meta: Meta
+    text: str
+
+
+class _Piece(NamedTuple):
+    start: int
+    end: int
+    leads: tuple[int, ...]
+
+
+def index_pages(language: str, sources: Sequence[Source]) -> list[tuple[str, int, str, bytes]]:
+    """For each page: its path, its length in terms, what is indexed, and the packed `IndexedPage`."""
+    pages = [indexed_page(source, analyzer_for(language)) for source in sources]
+    return [(page.path, page.length, _all_terms(page), msgspec.msgpack.encode(page)) for page in pages]
+
+
+def _all_terms(page: IndexedPage) -> str:
+    parts = [each.terms for each in page.leads] + [each.terms for each in page.passages]
+    counts = Counter("".join([page.name_terms * 2, page.summary_terms, *parts]).split())
+    return f"{' '.join(counts)} {encode_weights(counts, page.name_terms.split(), map(str.split, page.names))}"
+
+
+def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
+    text, first_line = _readable_body(source)
+    citation = f"# {escape_citations(one_line(source.title))}\nSource: {_on_one_line(source.path)}\n"
+    citation_tokens, tokens = count_each([citation, text])
+    leads, passages = _cut(text, analyzer, _ENOUGH, _MOST)
+    names = [analyzer.terms(name) for name in (source.title, *source.meta.aliases)]
+    name_terms = [term for name in names for term in name] + analyzer.terms(" , ".join(source.meta.tags))
+    summary = analyzer.terms(source.meta.summary)
+    in_headings = sum(len(lead.terms.split()) for lead in leads)
+    return IndexedPage(
+        path=source.path,
+        title=source.title,
+        summary=source.meta.summary,
+        citation=citation,
+        citation_tokens=citation_tokens,
+        text=text,
+        tokens=tokens,
+        first_line=first_line,
+        names=tuple(map(join_terms, names)),
+        name_terms=join_terms(name_terms),
+        summary_terms=join_terms(summary),
+        length=len(name_terms) + len(summary) + in_headings + sum(passage.length for passage in passages),
+        leads=leads,
+        passages=passages,
+    )
+
+
+def _on_one_line(path: str) -> str:
+    return printable(path).replace("\n", "\\n")
+
+
+def cut_finely(page: IndexedPage, analyzer: Analyzer) -> IndexedPage:
+    """The same page, with passages of a line or a sentence."""
+    leads, passages = _cut(page.text, analyzer, *_FINE)
+    return msgspec.structs.replace(page, leads=leads, passages=passages)
+
+
+def _cut(text: str, analyzer: Analyzer, enough: int, most: int) -> tuple[tuple[Lead, ...], tuple[Passage, ...]]:
+    cutter = _Cutter(Document(text, has_frontmatter=False), enough, most)
+    pieces = list(_merged(cutter.pieces(), enough, most))
+    endings = ["\n\n" if _BLOCK_END.match(text, piece.end, piece.end + 200) else "\n" for piece in pieces]
+    texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
+    counts = count_each([*texts, *cutter.leads])
+    terms = [analyzer.terms(each) for each in (*texts, *cutter.leads)]
+    passages = tuple(
+        Passage(piece.start, piece.end, ending, count, piece.leads, join_terms(own), len(own))
+        for piece, ending, count, own in zip(pieces, endings, counts, terms, strict=False)
+    )
+    return tuple(map(Lead, cutter.leads, counts[len(pieces) :], map(join_terms, terms[len(pieces) :]))), passages
+
+
+def _readable_body(source: Source) -> tuple[str, int]:
+    """What an agent is shown of a page, and the line of the file at which that starts."""
+    try:
+        document = Document(source.text)
+    except UnreadableError:
+        return "", 1
+    text, structure, brand = document.text, document.structure, read_brand(document.undisputed.values)
+    hidden = [(0, document.frontmatter.body_start)]
+    if (unseen := hidden_markup(text, structure)) or document.conflicts or find_invisible(text, structure.prose):
+        document = Document(source_text(text, structure, hidden + unseen), has_frontmatter=False)
+        text, structure, hidden = document.text, document.structure, []
+    hidden += [anchor.span() for anchor in _EMPTY_ANCHOR.finditer(structure.prose)]
+    if (headings := document.headings) and headings[0].level == 1 and headings[0].text == source.title:
+        hidden.append((headings[0].start, headings[0].end))
+    # Line breaks stay, so that a match can be given its line.
+    text = splice(text, ((start, end, "\n" * text.count("\n", start, end)) for start, end in hidden))
+    start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+    top = visible_text(_brand_fields(brand)) if brand else ""
+    body = escape_citations(printable((top + text[start:]).rstrip() or source.meta.summary))
+    return (f"{body}\n\n" if body else ""), text.count("\n", 0, start) + 1 - top.count("\n")
+
+
+def _brand_fields(brand: Brand) -> str:
+    lines = []
+    for key, value in msgspec.structs.asdict(brand).items():
+        if value and not key.startswith("updated_"):
+            items = "".join(f"\n- {item}" for item in value) if isinstance(value, tuple) else f" {value}"
+            lines.append(f"{key.upper()}:{items}\n\n")
+    return "".join(lines)
+
+
+class _Cutter:
+    """Finds the smallest pieces that may be shown alone."""
+
+    def __init__(self, document: Document, enough: int, most: int) -> None:
+        self._enough, self._most = enough, most
+        self._text, self._structure = document.text, document.structure
+        self._levels = {start: level for level, start, _ in self._structure.headings}
+        self._whole = sorted([*self._structure.code_blocks, *self._pitfalls()])
+        self.leads: list[str] = []
+
+    def pieces(self) -> list[_Piece]:
+        trail: list[tuple[int, int]] = []
+        pieces: list[_Piece] = []
+        reached = 0
+        for block in self._structure.blocks:
+            leads = tuple(lead for _, lead in trail)
+            # CommonMark gives no block to a link definition, nor to the tags around `<div markdown>`.
+            pieces += self._lines(reached, self._line_start(block.start), leads)
+            reached = block.end
+            if level := self._levels.get(block.start) if block.kind == "Heading" else 0:
+                trail = [
+                    *(each for each in trail if each[0] < level),
+                    (level, self._lead(block.start, block.end, "\n\n")),
+                ]
+            else:
+                pieces += self._of_block(block, leads)
+        pieces += self._lines(reached, len(self._text), tuple(lead for _, lead in trail))
+        # A page of nothing but headings is one piece.
+        return self._kept_whole(pieces) or list(self._trimmed(0, len(self._text), ()))
+
+    def _of_block(self, block: Block, leads: tuple[int, ...]) -> Iterator[_Piece]:
+        start = self._line_start(block.start)
+        if block.end - start <= self._most or block.kind == "CodeBlock":
+            yield from self._trimmed(start, block.end, leads)
+        elif block.kind == "Table":
+            rows = self._text.index("\n", self._text.index("\n", start) + 1) + 1
+            leads = (*leads, self._lead(start, rows, "\n"))
+            for row in _LINE.finditer(self._text, rows, block.end):
+                yield from self._trimmed(*row.span(), leads)
+        else:
+            yield from self._lines(start, block.end, leads)
+
+    def _lines(self, start: int, end: int, leads: tuple[int, ...]) -> Iterator[_Piece]:
+        most = self._most
+        for line in _LINE.finditer(self._text, start, end):
+            first, last = line.span()
+            # A table can stand inside a list or a quotation.
+            is_row = " | " in line[0] or line[0].lstrip(" \t>").startswith("|")
+            while last - first > most and not is_row:
+                breaks = [each.end() for each in _SENTENCE_END.finditer(self._text, first + 1, first + most)]
+                near = [at for at in breaks if at >= first + self._enough][:1] or breaks[-1:]
+                cut = near[0] if near else self._text.rfind(" ", first + 1, first + most) + 1 or first + most
+                yield from self._trimmed(first, cut, leads)
+                first = cut
+            yield from self._trimmed(first, last, leads)
+
+    def _trimmed(self, start: int, end: int, leads: tuple[int, ...]) -> Iterator[_Piece]:
+        if kept := (text := self._text[start:end]).rstrip():
+            yield _Piece(start + text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1, start + len(kept), leads)
+
+    def _line_start(self, offset: int) -> int:
+        return self._text.rfind("\n", 0, offset) + 1
+
+    def _lead(self, start: int, end: int, ending: str) -> int:
+        self.leads.append(self._text[start:end].strip() + ending)
+        return len(self.leads) - 1
+
+    def _pitfalls(self) -> Iterator[tuple[int, int]]:
+        """From each PITFALL to the end of its last part, with the list or code that an empty part leads to."""
+        prose, start, end = self._structure.prose, -1, -1
+        for part in _PITFALL_PART.finditer(prose) if "PITFALL:" in prose else ():
+            if part[1] == "PITFALL" or "\n#" in prose[max(end, 0) : part.start()]:
+                yield from [(start, end)] if start >= 0 else []
+                start = part.start() if part[1] == "PITFALL" else -1
+            value = re.compile(r"(?:\n(?![A-Z_]+:|#|[-*+] PITFALL:).+)*" if part[2].strip() else r"\s*(?:.+\n?)*")
+            end = (value.match(prose, part.end(), part.end() + 4 * _MOST) or part).end()
+        yield from [(start, end)] if start >= 0 else []
+
+    def _kept_whole(self, pieces: list[_Piece]) -> list[_Piece]:
+        joined: list[_Piece] = []
+        spans, until = iter(self._whole), -1
+        span = next(spans, None)
+        for piece in pieces:
+            if piece.start < until and joined:
+                joined[-1] = joined[-1]._replace(end=piece.end)
+            else:
+                joined.append(piece)
+            while span and span[0] < piece.end:
+                until, span = max(until, span[1]), next(spans, None)
+        return joined
+
+
+def _merged(pieces: list[_Piece], enough: int, most: int) -> Iterator[_Piece]:
+    current = None
+    for piece in pieces:
+        fits = current and current.end - current.start < enough and piece.end - current.start <= most
+        if current and fits and piece.leads == current.leads:
+            current = current._replace(end=piece.end)
+        else:
+            yield from [current] if current else []
+            current = piece
+    yield from [current] if current else []

@@ -1,0 +1,54 @@
+"""A page as the index stores it: its passages, their terms and their token counts."""
+
+from msgspec import Struct
+
+CUT_MARK = "[…]\n\n"
+
+
+class Lead(Struct, frozen=True, array_like=True, gc=False):
+    """What must stand above a passage for it to make sense: a heading, or the head of its table."""
+
+    text: str
+    tokens: int
+    terms: str
+
+
+class Passage(Struct, frozen=True, array_like=True, gc=False):
+    start: int
+    end: int
+    # What follows it in a bundle: one newline inside a list or a table, two after a block.
+    ending: str
+    tokens: int
+    leads: tuple[int, ...]
+    # Each term with a space on either side, so that `str.count` gives its frequency.
+    terms: str
+    length: int
+
+
+class IndexedPage(Struct, frozen=True, array_like=True, gc=False):
+    """The counts add up exactly: each piece ends a line, and no token of cl100k_base spans a line's start."""
+
+    path: str
+    title: str
+    summary: str
+    # The lines that name the page in a bundle.
+    citation: str
+    citation_tokens: int
+    text: str
+    tokens: int
+    first_line: int
+    # The terms of the title, and of each alias.
+    names: tuple[str, ...]
+    # Of the title, the aliases and the tags.
+    name_terms: str
+    summary_terms: str
+    length: int
+    leads: tuple[Lead, ...]
+    passages: tuple[Passage, ...]
+
+    def text_of(self, passage: Passage) -> str:
+        return self.text[passage.start : passage.end] + passage.ending
+
+
+def join_terms(terms: list[str]) -> str:
+    return f" {'  '.join(terms)} "

@@ -1,0 +1,59 @@
+"""A wiki that is open: its latest state, with the caches that outlast each state."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property
+
+from ..settings.project import Project
+from ..wiki.loading.loader import Loader
+from ..wiki.wiki import Wiki
+from .bundle.line_counts import LineCounts
+from .index.allocator import release_large_buffers
+from .index.store import OutdatedWikiError, SearchIndex
+from .reader import Reader, reader_of
+from .search.searcher import ScopedSearcher, Searcher
+
+
+class OpenWiki:
+    def __init__(self, find_project: Callable[[], Project]) -> None:
+        self._find_project = find_project
+        self._lock = threading.RLock()
+        # What recovery from a crash has set aside, until the next write.
+        self.notices: list[str] = []
+        self._open(find_project())
+
+    def _open(self, project: Project) -> None:
+        loader = Loader(project, self.notices)
+        self.wiki: Wiki = loader.load()
+        self._loader, self._index = loader, SearchIndex(project)
+
+    def refresh(self) -> Wiki:
+        """The settings are read again too."""
+        # Only a process that goes on to a later state of the wiki updates the index again and again.
+        release_large_buffers()
+        with self._lock:
+            if (project := self._find_project()) == self._loader.project:
+                self.wiki = self._loader.load()
+            else:
+                self._open(project)
+            return self.wiki
+
+    @cached_property
+    def line_counts(self) -> LineCounts:
+        return LineCounts(self.wiki.project.cache_dir)
+
+    def indexed(self) -> tuple[Wiki, Searcher]:
+        for _ in range(2):
+            wiki = self.wiki
+            try:
+                return wiki, self._index.searcher(wiki)
+            except OutdatedWikiError:
+                self.refresh()
+        wiki = self.wiki
+        return wiki, self._index.searcher(wiki, insist=True)
+
+    def searching(self, agent: str | None, client: str | None) -> tuple[Reader, ScopedSearcher]:
+        wiki, searcher = self.indexed()
+        reader = reader_of(wiki, agent, client)
+        assert reader.wiki.scope is not None
+        return reader, searcher.within(reader.wiki.scope)

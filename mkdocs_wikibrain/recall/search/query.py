@@ -1,0 +1,81 @@
+"""A task or a query as weighted terms."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import pairwise
+
+from msgspec import Struct
+
+from ...errors import WikibrainError
+from ..index.analyzer import Analyzer, is_character, lone_characters
+from ..index.schema import join_terms
+from .searcher import ScopedSearcher, rarity
+
+MAX_BYTES = 100 * 1024
+# Of a long task, the rarest words say what it is about.
+_MOST_TERMS = 64
+_SYNONYM = 0.8
+_ADJACENT = 0.25
+# One Chinese, Japanese or Korean character says less than the pairs that it is in.
+_CHARACTER = 0.5
+
+
+class Query(Struct, frozen=True):
+    # Only terms that some page in the scope holds.
+    weights: dict[str, float]
+    # What to count in a passage's terms, and the weight of each: single terms, then pairs that stood side by side.
+    needles: list[tuple[str, float]]
+    pairs: list[tuple[str, str, str, float]]
+    # The terms that make a page a match. A character of a longer word only adds to a match's score.
+    telling: frozenset[str]
+    # The weight of all that was asked, found or not.
+    total: float
+    # The terms of a query that is short enough to be a title.
+    spelled: list[str]
+    text: str
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
+        raise WikibrainError("the task or query is past the limit of 100 KB; give its essence")
+
+
+def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple[str, ...]]) -> Query:
+    terms = searcher.analyzer.query_terms(text)
+    emphasis = {
+        term: min(count, 4) ** 0.5 * (_CHARACTER if is_character(term) else 1) for term, count in Counter(terms).items()
+    }
+    asked = {term: each * rarity(searcher.pages, searcher.pages_with(term)) for term, each in emphasis.items()}
+    weights = {term: weight for term, weight in asked.items() if searcher.pages_with(term)}
+    # A word that no page has may be the task's subject, or only its small talk.
+    total = (sum(asked.values()) + sum(weights.values())) / 2
+    for term in _synonyms_of(join_terms(terms), searcher, synonyms):
+        if term not in weights and (count := searcher.pages_with(term)):
+            weights[term] = _SYNONYM * rarity(searcher.pages, count)
+    weights = dict(sorted(weights.items(), key=lambda each: (-each[1], each[0]))[:_MOST_TERMS])
+    pairs = [
+        (f" {one} ", f" {other} ", f" {one}  {other} ", _ADJACENT * (weights[one] + weights[other]) / 2)
+        for one, other in dict.fromkeys(pairwise(terms))
+        if one in weights and other in weights and one < "\u3040"
+    ]
+    needles = [(f" {term} ", weight) for term, weight in weights.items()]
+    lone = lone_characters(" ".join([text, *synonyms, *(each for group in synonyms.values() for each in group)]))
+    telling = frozenset(term for term in weights if not is_character(term) or term in lone)
+    spelled = searcher.analyzer.terms(text) if len(text) <= 300 else []
+    return Query(weights, needles, pairs[:_MOST_TERMS], telling, total, spelled, text)
+
+
+def original_words(query: Query, analyzer: Analyzer) -> dict[str, str]:
+    """The word behind each term, so that a reason says "charged" and not its stem."""
+    words = dict.fromkeys(re.findall(r"[^\W_]+(?:\+\+|#)?", query.text[:2000]))
+    return {term: word for word in reversed(words) for term in analyzer.terms(word) if term < "\u3040"}
+
+
+def _synonyms_of(asked: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple[str, ...]]) -> list[str]:
+    found = []
+    for name, others in synonyms.items():
+        group = [terms for phrase in (name, *others) if (terms := searcher.analyzer.query_terms(phrase))]
+        if any(join_terms(terms) in asked for terms in group):
+            found += [term for terms in group for term in terms]
+    return found

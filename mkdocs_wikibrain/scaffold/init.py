@@ -1,0 +1,43 @@
+"""Starting a wiki."""
+
+import json
+import os
+import re
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from ..edit.git.merge_setup import ATTRIBUTES_NAME, merge_attributes
+from ..errors import ConflictError
+from ..settings.presets import PRESETS
+from ..settings.project import CONFIG_NAMES, today
+from ..settings.validation import parse_settings
+
+
+def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
+    """Write a small wiki and its mkdocs.yml. If any of its files exists, nothing is written."""
+    settings = parse_settings({"preset": preset}, folder)
+    name = folder.resolve().name or "Wiki"
+    values = {"@TODAY@": str(today()), "@NAME@": json.dumps(name, ensure_ascii=False), "@PRESET@": preset}
+    planned: dict[Path, str] = {}
+    with as_file(files(__package__) / "starters") as starters:
+        for source in (starters / "common", starters / preset):
+            for file in sorted(filter(Path.is_file, source.rglob("*"))):
+                target = folder / file.relative_to(source)
+                # A preset's mkdocs.yml continues the common one.
+                planned[target] = planned.get(target, "") + file.read_text(encoding="utf-8")
+    # Else `git add --all` commits the built site. A project's own list is left as it is.
+    if not os.path.lexists(folder / ".gitignore"):
+        planned[folder / ".gitignore"] = "/site/\n"
+    if not os.path.lexists(attributes := folder / "docs" / ATTRIBUTES_NAME):
+        planned[attributes] = merge_attributes(settings.folders.clients, PRESETS[preset].record_names)
+    for path in (*(folder / name for name in CONFIG_NAMES), *planned):
+        if os.path.lexists(path):
+            raise ConflictError(f"{path} exists, and init overwrites nothing; name a new folder")
+    for parent in {parent for path in planned for parent in path.parents}:
+        if os.path.lexists(parent) and not parent.is_dir():
+            raise ConflictError(f"{parent} is not a folder, and init overwrites nothing; name a new folder")
+    for path, text in planned.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8", newline="\n") as new_file:
+            new_file.write(re.sub("|".join(values), lambda mark: values[mark[0]], text))
+    return list(planned)

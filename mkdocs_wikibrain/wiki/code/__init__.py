@@ -1,0 +1,1 @@
+"""What the wiki's pages say about the code."""

@@ -1,0 +1,140 @@
+"""Where each page's links lead, in brief. It is cached, so that a lint after a small change resolves few links."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from functools import partial
+from posixpath import normpath
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...pages.model import Link, Page
+from ...state.cache import read_cache, write_cache
+from ...workers import in_batches
+from ..layout import folder_of, is_index
+from .names import normalize_name, without_suffix
+from .resolver import BY_NAME
+
+if TYPE_CHECKING:
+    from ..wiki import Wiki
+
+# Fewer pages than this are quicker to go through again than the cache is to write.
+_WORTH_SAVING = 20
+_ANY_NAME = ""
+
+
+class LinkSummary(Struct, frozen=True, array_like=True, gc=False):
+    sha256: str
+    # The other pages that it links to, each with the line of the first link.
+    to: dict[str, int]
+    # Whether each link leads straight to a file of the wiki, and to an anchor that is there.
+    is_sound: bool
+    # The files whose anchors that rests on.
+    anchored: tuple[str, ...]
+    cites_source: bool
+    # The names that the page answers to, and those that its links ask for. Where they meet, a link may lead elsewhere.
+    answers: tuple[str, ...]
+    asks: tuple[str, ...]
+
+
+class _Cached(Struct):
+    setting: bytes = b""
+    by_path: dict[str, LinkSummary] = {}
+
+
+def summarize_links(wiki: Wiki) -> dict[str, LinkSummary]:
+    """For every Markdown file. Each scope has a cache of its own, since a name may fit other pages there."""
+    scope = "/".join([*sorted(wiki.scope.layers), "", *sorted(wiki.scope.clients)]) if wiki.scope else ""
+    cache_file = wiki.project.cache_dir / f"linkage-{hashlib.sha256(scope.encode()).hexdigest()[:12]}"
+    setting = _setting_of(wiki)
+    cached = read_cache(cache_file, _Cached) or _Cached()
+    known = cached.by_path if cached.setting == setting else {}
+    paths = sorted(find_outdated(known, wiki))
+    batches = in_batches("Following links", partial(_packed, wiki), paths)
+    known.update(zip(paths, (each for batch in batches for each in _unpack(batch)), strict=True))
+    known = known if len(known) == len(wiki.files) else {path: known[path] for path in wiki.files}
+    if len(paths) >= _WORTH_SAVING and (wiki.is_saved or cached.setting in (setting, b"")):
+        write_cache(cache_file, _Cached(setting, known))
+    return known
+
+
+def find_outdated(known: dict[str, LinkSummary], wiki: Wiki) -> set[str]:
+    """The files whose links may lead elsewhere in this wiki than they did in the one that is `known`."""
+    files = wiki.files
+    changed = {path for path, page in files.items() if path not in known or known[path].sha256 != page.sha256}
+    if not known:
+        return changed
+    touched, renamed, names = changed | (known.keys() - files.keys()), set[str](), {_ANY_NAME}
+    for path in touched:
+        old, new = known[path].answers if path in known else (), _answers(files[path]) if path in files else ()
+        if old != new:
+            renamed.add(path)
+            names.update(old, new)
+    for path, each in known.items() if touched else ():
+        if not touched.isdisjoint(each.anchored) or (
+            renamed and not (each.is_sound and names.isdisjoint(each.asks) and renamed.isdisjoint(each.to))
+        ):
+            changed.add(path)
+    return changed & files.keys()
+
+
+def _setting_of(wiki: Wiki) -> bytes:
+    """A hash of all else that the resolver looks at, and of how anchors are made."""
+    # The nav decides nothing here, and a set is printed in another order by each process.
+    site = repr(replace(wiki.project.site, nav=frozenset()))
+    return hashlib.sha256(msgspec.msgpack.encode([site, wiki.settings, sorted(wiki.attachments)])).digest()
+
+
+def _last_name(written: str) -> str:
+    """The end of a path or a title, however it is spelled. For `..` and the like it is _ANY_NAME."""
+    last = written.rstrip("/").rpartition("/")[2]
+    return normalize_name(without_suffix(last.removesuffix(".html")))
+
+
+def _answers(page: Page) -> tuple[str, ...]:
+    meta, path = page.meta, page.path
+    own = (path, folder_of(path), "index") if is_index(path) else (path,)
+    names = (*map(_last_name, own), *(_last_name(each) for each in (meta.title, *meta.aliases) if each))
+    # No link asks for the last of these. It makes any change that the resolver could notice a change of names.
+    return *names, f"/{meta.title}/{meta.aliases}/{meta.status}/{meta.redirect and page.sha256}"
+
+
+def _asked_by(link: Link) -> set[str]:
+    if link.kind in BY_NAME:
+        return {_last_name(link.target.partition("#")[0].strip()), _last_name(link.target)}
+    return {_last_name(unquote(link.target.partition("#")[0].partition("?")[0]))}
+
+
+_unpack = msgspec.msgpack.Decoder(list[LinkSummary]).decode
+
+
+def _packed(wiki: Wiki, paths: Sequence[str]) -> bytes:
+    return msgspec.msgpack.encode([_linkage(wiki, path) for path in paths])
+
+
+def _linkage(wiki: Wiki, path: str) -> LinkSummary:
+    files, pages, find = wiki.files, wiki.pages, wiki.anchors.find
+    to, anchored, is_sound, cites = dict[str, int](), list[str](), True, False
+    asks, folder = set[str](), f"/{folder_of(path)}".rstrip("/")
+    for link, target in wiki.links(path) if path in pages or files[path].meta.redirect else ():
+        other, location = target.path or "", link.target.partition("#")[0]
+        # Such a link leads where it does for as long as its page is there, which `to` watches over.
+        if not (link.kind == "markdown" and other in pages and normpath(f"{folder}/{location}") == f"/{other}"):
+            asks |= _asked_by(link)
+        if other in pages:
+            if link.kind != "definition" and other != path:
+                to.setdefault(other, link.line)
+        else:
+            # Whether a file beside the wiki exists is not something that the cache can know.
+            is_sound = is_sound and (other in files or other in wiki.attachments)
+            cites = cites or wiki.place(other).raw
+        if target.anchor and other in files:
+            anchored.append(other)
+            is_sound = is_sound and bool(find(files[other], target.anchor, link.kind in BY_NAME))
+        is_sound, cites = is_sound and not (target.problem or target.via), cites or link.rel == "source"
+    return LinkSummary(files[path].sha256, to, is_sound, tuple(anchored), cites, _answers(files[path]), tuple(asks))

@@ -1,0 +1,179 @@
+"""Where a link leads. The linter, the site and the published Markdown all ask this one resolver."""
+
+import posixpath
+import unicodedata
+from collections.abc import Mapping
+from typing import Literal
+from urllib.parse import unquote
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...pages.model import Link, Page
+from ...settings.patterns import Patterns
+from ...settings.project import Project
+from ..layout import INDEX_NAMES, LLMS_NAME, MANIFEST_NAME, Layout, Place, folder_of, inside, name_of, view_path
+from ..scope import may_link
+from .names import Names, without_suffix
+
+BY_NAME = frozenset({"wiki", "embed", "meta"})
+
+
+class Target(Struct, frozen=True, gc=False):
+    """`path` is set when the link leads somewhere; `problem` says otherwise, or that it must not go there."""
+
+    path: str | None = None
+    anchor: str = ""
+    problem: Literal["", "missing", "ambiguous", "leak"] = ""
+    # The files that an ambiguous name fits, or the path at which a missing one was looked for.
+    candidates: tuple[str, ...] = ()
+    # The redirect that the link went through.
+    via: str = ""
+
+
+def page_url(path: str, project: Project) -> str:
+    """The URL, from the site's root and not yet percent-encoded, at which MkDocs puts a file."""
+    if (bare := without_suffix(path)) == path:
+        return path
+    directory_urls = project.site.directory_urls
+    if name_of(path) in ("index.md", "README.md", project.preset.index_name):
+        return inside(folder_of(path), "" if directory_urls else "index.html")
+    return f"{bare}/" if directory_urls else f"{bare}.html"
+
+
+class Resolver:
+    def __init__(
+        self, project: Project, layout: Layout, pages: Mapping[str, Page], attachments: frozenset[str]
+    ) -> None:
+        self._project, self._layout, self._pages, self._attachments = project, layout, pages, attachments
+        self._names = Names(pages, attachments)
+        self._generated = Patterns.from_lines(project.settings.generated)
+        views = [view_path(name) for name in ("health", "graph", "context") if getattr(project.settings.views, name)]
+        self._built = {MANIFEST_NAME, LLMS_NAME, *views}
+        self._known: dict[tuple[str, str, bool], Target] = {}
+
+    def resolve(self, source: str, link: Link) -> Target:
+        key = (source.rpartition("/")[0], link.target, link.kind in BY_NAME)
+        if target := self._known.get(key):
+            return target
+        target = self._checked(
+            source, self._by_name(source, link.target) if key[2] else self._by_path(source, link.target)
+        )
+        # These are the answers that do not depend on which page of the folder asks.
+        if link.target[0] not in "#?" and (key[2] or link.target.partition("#")[0].endswith(".md")):
+            self._known[key] = target
+        return target
+
+    def named(self, source: str, name: str) -> Target:
+        """As `[[name]]` would resolve on the page `source`."""
+        return self._checked(source, self._by_name(source, name))
+
+    def _by_path(self, source: str, written: str) -> Target:
+        location, _, anchor = written.partition("#")
+        location, anchor = unquote(location.partition("?")[0]), unquote(anchor)
+        if not location:
+            return Target(source, anchor)
+        wanted = _joined(folder_of(source), location)
+        if wanted in self._pages or wanted in self._attachments:
+            return Target(wanted, anchor)
+        site = self._project.site
+        guesses = [wanted]
+        if location.startswith(site.base_path):
+            guesses.append(_joined("", location.removeprefix(site.base_path)))
+        elif not location.endswith(".md"):
+            # Written for the browser, which starts from the page's URL.
+            guesses.append(_joined(folder_of(page_url(source, self._project)), location))
+        for guess in guesses:
+            if found := self._file_at(guess) or self._unlisted(guess):
+                return Target(found, anchor)
+        return Target(None, anchor, "missing", (wanted,))
+
+    def _by_name(self, source: str, written: str) -> Target:
+        name, _, anchor = (part.strip() for part in written.partition("#"))
+        if not name:
+            return Target(source, anchor)
+        target = self._find(source, name, anchor)
+        if anchor and target.problem == "missing":
+            # `[[C# style]]` is a title, not the heading " style" of a page "C".
+            whole = self._find(source, written, "")
+            return whole if whole.path else target
+        return target
+
+    def _find(self, source: str, name: str, anchor: str) -> Target:
+        folder, place = folder_of(source), self._layout.place(source)
+        wanted = _joined(folder, name)
+        is_path = name.startswith(("/", "./", "../"))
+        for guess in [wanted] if is_path or not folder else [wanted, _joined("", name)]:
+            if found := self._file_at(guess, folders=is_path or "/" in name):
+                return Target(found, anchor)
+        seen_elsewhere = False
+        for group in () if is_path else self._names.matches(name):
+            visible = [path for path in group if may_link(place, self._layout.place(path))]
+            seen_elsewhere |= bool(group)
+            if visible:
+                best = self._best(visible, folder, place) if len(visible) > 1 else visible
+                return Target(best[0], anchor) if len(best) == 1 else Target(None, anchor, "ambiguous", tuple(best))
+        wanted = wanted if is_path or "/" not in name else _joined("", name)
+        if found := self._unlisted(wanted):
+            return Target(found, anchor)
+        return Target(None, anchor, "leak" if seen_elsewhere else "missing", (wanted,))
+
+    def _best(self, paths: list[str], folder: str, source: Place) -> list[str]:
+        """Of several files with one name: a page before a redirect or a record, a sibling, and one still in use."""
+
+        def rank(path: str) -> tuple[bool, ...]:
+            page, place = self._pages.get(path), self._layout.place(path)
+            is_retired = place.archived or bool(page and page.meta.status in ("deprecated", "superseded"))
+            return bool(page and page.meta.redirect), folder_of(path) != folder, place.record, is_retired
+
+        first = min(map(rank, paths))
+        return sorted(path for path in paths if rank(path) == first)
+
+    def _file_at(self, path: str, folders: bool = True) -> str | None:
+        guesses = [path, f"{path.removesuffix('.html')}.md"]
+        if folders:
+            base = "" if path == "." else path.removesuffix("index.html").rstrip("/")
+            guesses += [inside(base, name) for name in (*INDEX_NAMES, "index.html")]
+        if not path.isascii():
+            # macOS and Windows disagree on whether an accent is a character of its own.
+            guesses += [unicodedata.normalize(form, guess) for form in ("NFC", "NFD") for guess in guesses]
+        return next((guess for guess in guesses if guess in self._pages or guess in self._attachments), None)
+
+    def _unlisted(self, path: str) -> str | None:
+        """A file that the build makes, or one that a bare folder's readers can reach though it is not listed."""
+        if path in self._built or self._generated.match(path):
+            return path
+        if self._project.site.is_mkdocs or "/." not in f"/{path}":
+            return None
+        docs = self._project.docs_dir.as_posix()
+        location = posixpath.normpath(f"{docs}/{path}")
+        if path.startswith("../") and location.startswith(f"{docs}/"):
+            # Out of the folder and back in, which must not be a way round the clients' boundaries.
+            return self._file_at(location.removeprefix(f"{docs}/"))
+        return path if _exists(location) else None
+
+    def _checked(self, source: str, target: Target) -> Target:
+        target = self._redirected(target)
+        leads_to = target.path or (target.candidates[0] if target.problem == "missing" else None)
+        if leads_to and not may_link(self._layout.place(source), self._layout.place(leads_to)):
+            return replace(target, problem="leak")
+        return target
+
+    def _redirected(self, target: Target) -> Target:
+        first, path = target.path, target.path
+        for _ in range(20):
+            if not (path and (page := self._pages.get(path)) and page.meta.redirect):
+                return target if path == first else Target(path, target.anchor, via=first or "")
+            written = next(link.target for link in page.relations if link.rel == "redirect")
+            if not (path := self._by_name(path, written).path):
+                break
+        return Target(None, target.anchor, "missing", (first or "",))
+
+
+def _joined(folder: str, location: str) -> str:
+    path = location.lstrip("/") if location.startswith("/") else inside(folder, location)
+    return posixpath.normpath(path) if "./" in path or "//" in path or path[-1:] in "./" else path
+
+
+def _exists(location: str) -> bool:
+    return "\0" not in location and posixpath.exists(location)

@@ -1,0 +1,70 @@
+"""Writing links: the text that makes a link lead to a given file, and a page's text as others may read it."""
+
+import posixpath
+import re
+from urllib.parse import quote
+
+from ...pages.model import Link
+from ...pages.text import escape_markdown, splice
+from ..layout import MARKDOWN_SUFFIXES
+from ..wiki import Wiki
+from .paths import encode_url, href, relative_path
+from .resolver import BY_NAME, Target
+
+Edit = tuple[int, int, str]
+
+WITHHELD = "(withheld)"
+_IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)$", re.I)
+
+
+def label_of(link: Link) -> str:
+    """The Markdown that a link shows."""
+    if link.kind not in BY_NAME:
+        return link.label
+    return link.label or escape_markdown(link.target.replace("#", " > ").strip(" >"))
+
+
+def to_relative_link(wiki: Wiki, source: str, link: Link, target: Target) -> Edit | None:
+    """The edit, if one is needed, that makes a sound link a plain relative link to its file."""
+    if target.path is None or link.in_frontmatter or link.kind == "reference":
+        return None
+    written = link.target.partition("#")[0].partition("?")[0]
+    if link.kind not in BY_NAME and _is_plain(written, relative_path(source, target.path)):
+        return None
+    anchor, page = target.anchor, wiki.files.get(target.path)
+    if anchor and page:
+        anchor = wiki.anchors.find(page, anchor, link.kind in BY_NAME) or anchor
+    address = href(source, target.path, anchor)
+    if link.kind in BY_NAME:
+        if link.kind == "embed" and _IMAGE.search(target.path):
+            # Obsidian's `![[chart.png|300]]` gives a width, not a label.
+            alt = "" if re.fullmatch(r"[\dx]*", link.label) else link.label
+            return link.start, link.end, f"![{alt}]({address})"
+        return link.start, link.end, f"[{label_of(link)}]({address})"
+    query = "" if target.path.endswith(MARKDOWN_SUFFIXES) else link.target[len(written) :]
+    return link.target_start, link.target_end, href(source, target.path) + query if query else address
+
+
+def _is_plain(written: str, plain: str) -> bool:
+    return written in ("", plain) or posixpath.normpath(written) in (plain, quote(plain), encode_url(plain))
+
+
+def withhold(link: Link) -> Edit:
+    """The label goes with the target, since it is usually the target's title."""
+    return link.start, link.end, "" if link.kind == "definition" else WITHHELD
+
+
+def conceal_leaks(wiki: Wiki, path: str, text: str) -> str:
+    """A page's text less its links and includes into a client's folder that its readers may not see."""
+    # Only the whole wiki can tell a name that belongs to another client from one that belongs to nobody.
+    wiki = wiki.whole
+    leaking_lines = wiki.leaking_includes(path)
+    if not leaking_lines and not any(target.problem == "leak" for _, target in wiki.links(path)):
+        return text
+    from ...pages.parse import Document
+
+    document = Document(text)
+    starts = document.lines.starts
+    edits = [withhold(link) for link in document.links if wiki.resolver.resolve(path, link).problem == "leak"]
+    edits += [(starts[line - 1], starts[line] - 1, "") for line in leaking_lines if line < len(starts)]
+    return splice(text, edits)

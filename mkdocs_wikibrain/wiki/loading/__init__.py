@@ -1,0 +1,1 @@
+"""From a folder, git or a published site to a wiki."""

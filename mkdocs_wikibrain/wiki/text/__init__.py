@@ -1,0 +1,1 @@
+"""Finding things in the text of a wiki's pages."""

@@ -1,0 +1,42 @@
+"""After a hand edit, the files still hold a page's old derived summary. Readers are given the current one."""
+
+import json
+
+from ...pages.text import escape_markdown, one_line, splice
+from ..links.paths import href
+from ..wiki import Wiki
+
+
+def entry_description(summary: str) -> str:
+    """What follows the link in an index's line."""
+    return f": {escape_markdown(one_line(summary, 200))}" if summary else ""
+
+
+def outdated_summaries(wiki: Wiki) -> list[str]:
+    return [path for path, page in wiki.pages.items() if page.meta.outdated_summary is not None]
+
+
+def with_current_summaries(wiki: Wiki, path: str, text: str) -> str:
+    """In the page's frontmatter, and in the lines that list other pages. Each line keeps its number."""
+    if (page := wiki.files.get(path)) and page.meta.outdated_summary is not None:
+        text = _with_own_summary(text)
+    for _, target in wiki.links(path) if page and "wikibrain:pages" in text else ():
+        if (listed := wiki.files.get(target.path or "")) and (old := listed.meta.outdated_summary):
+            link, is_safe = f"]({href(path, listed.path)})", not any(to.problem for _, to in wiki.links(listed.path))
+            # The new summary may repeat a link that is withheld.
+            new = entry_description(listed.meta.summary) if is_safe else ""
+            text = text.replace(f"{link}{entry_description(old)}\n", f"{link}{new}\n")
+    return text
+
+
+def _with_own_summary(text: str) -> str:
+    from ...pages.meta.summary import ORIGIN_KEY, current_summary, origin_of
+    from ...pages.parse import Document
+
+    document = Document(text)
+    values, summary = document.frontmatter.values, current_summary(document)
+    if summary is None or "summary" not in values:
+        return text
+    new = {"summary": json.dumps(summary, ensure_ascii=False), ORIGIN_KEY: origin_of("body", summary)}
+    spans = {key: (values[key].start, values[key].end) for key in new}
+    return splice(text, [(*span, new[key] + "\n" * text.count("\n", *span)) for key, span in spans.items()])

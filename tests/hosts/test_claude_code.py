@@ -1,0 +1,82 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from mkdocs_wikibrain.errors import WikibrainError
+from mkdocs_wikibrain.hosts.claude_code import answer
+from mkdocs_wikibrain.hosts.indexer import indexer_lock
+from mkdocs_wikibrain.settings.project import find_project
+from tests import support
+from tests.entry_points import hook
+
+SCOPE = ("--agent", "backend", "--client", "acme")
+PROMPT = "Customers are charged twice at checkout"
+
+
+def test_a_conversation_is_told_each_thing_once_until_it_is_compacted(sample):
+    start = hook(sample, "SessionStart", *SCOPE, source="startup")
+    assert start.startswith("Agent: backend")
+    assert "Source: company/agents/backend.md" in start
+    assert "PITFALL:" not in start
+    first = hook(sample, "UserPromptSubmit", *SCOPE, prompt=PROMPT)
+    assert "Source: development/pitfalls/payments.md" in first
+    assert "Source: clients/acme/checkout.md" in first
+    assert not [line for line in first.splitlines() if line.startswith("Source:") and line in start]
+    assert hook(sample, "SessionStart", *SCOPE, source="resume") == ""
+    assert hook(sample, "UserPromptSubmit", *SCOPE, prompt=PROMPT) == ""
+    assert hook(sample, "SessionStart", *SCOPE, source="compact") == start
+    assert hook(sample, "UserPromptSubmit", *SCOPE, prompt=PROMPT) == first
+
+
+def test_conversations_are_apart_and_an_edited_page_is_new_again(make_wiki):
+    root = make_wiki({"a.md": "# Tapirs\n\nThey eat figs.\n"})
+    for session in ("one", "../two"):
+        assert "figs" in hook(root, "UserPromptSubmit", prompt="tapirs", session=session)
+    support.write_files(root / "docs", {"a.md": "# Tapirs\n\nThey eat leaves.\n"})
+    assert "leaves" in hook(root, "UserPromptSubmit", prompt="tapirs")
+
+
+@pytest.mark.parametrize("prompt", ["thanks", "Thank you, that's great work!", "ok, do it", "bake a banana loaf", ""])
+def test_a_prompt_that_asks_for_nothing_gets_nothing(sample, prompt):
+    support.write_files(sample / "docs", {"company/thanks.md": "# Thanks\n\nThank you for your great work.\n"})
+    assert hook(sample, "UserPromptSubmit", *SCOPE, prompt=prompt) == ""
+
+
+@pytest.mark.parametrize(
+    "line", ["Tapirs internationalization responsibilities.", "Tapirs " + "😀" * 9 + " " * 60 + "."]
+)
+def test_an_answer_fits_in_10000_characters(make_wiki, line):
+    text = f"{line}\n\n" * 2000
+    root = make_wiki({"company/rules/constitution.md": text, "a.md": text})
+    for told in (hook(root, "SessionStart"), hook(root, "UserPromptSubmit", prompt="tapirs " * 50_000)):
+        assert 5_000 < len(told.encode("utf-16-le")) // 2 <= 10_000
+
+
+@pytest.mark.parametrize(
+    ("flags", "stdin"),
+    [((), ""), ((), "[1"), (("--nope",), None), (("--wiki", "absent"), None), (("--client", "nobody"), None)],
+)
+def test_a_failure_never_blocks_the_prompt(sample, flags, stdin):
+    event = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": PROMPT})
+    done = support.wikibrain(sample, "hook", *flags, stdin=event if stdin is None else stdin)
+    assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
+
+
+def test_a_large_wiki_is_first_indexed_in_the_background_and_the_start_comes_late(make_wiki, monkeypatch):
+    pages = {f"{number}.md": f"# Page\n\nword{number}\n" for number in range(320)}
+    root = make_wiki(pages | {"company/rules/constitution.md": "# Constitution\n\nBe honest.\n"})
+    assert hook(root, "SessionStart") == ""
+    late = support.eventually(lambda: hook(root, "UserPromptSubmit", prompt="word7"))
+    assert "Be honest." in late
+    assert "word7" in late
+    monkeypatch.setenv("WIKIBRAIN_CACHE", os.path.join(root, "mkdocs.yml"))
+    assert "word8" in hook(root, "UserPromptSubmit", prompt="word8")
+
+
+def test_no_second_build_starts_while_the_first_is_still_reading_pages(make_wiki, monkeypatch):
+    root = make_wiki({f"{number}.md": "# Page\n" for number in range(320)})
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a second build was started"))
+    with indexer_lock(find_project(root)), pytest.raises(WikibrainError, match="being built"):
+        answer(b'{"hook_event_name": "UserPromptSubmit"}', str(root), None, None, None, None)
