@@ -1,4 +1,4 @@
-"""Reaching a wiki through its doors, as real clients do."""
+"""Reaching a wiki through its entry points, as real clients do."""
 
 import contextlib
 import functools

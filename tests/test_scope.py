@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from mkdocs_wikibrain import Brain
-from tests import built, support
+from tests import built, entry_points, support
 from tests.built import MANIFEST
 
 MARKER = "zanzibar"

@@ -61,4 +61,4 @@ class Checking(Base):
         """A manifest, a mirror or a page's Markdown, as a site that publishes this reader's scope would serve it."""
         from ..publish.served import served_file
 
-        return served_file(reader_of(self._wiki, agent, client).wiki, path)
+        return served_file(self._wiki, self._reader(agent, client).wiki.scope, path)

@@ -102,7 +102,7 @@ class Changeset:
         if not (page := self.before.files.get(path)):
             return None
         # An editor may be saving the file just now.
-        if sha256_of(data := self.before.data(path)) != page.sha256 and page.readable:
+        if sha256_of(data := self.before.store.data(path)) != page.sha256 and page.readable:
             raise FileChangedError(path)
         return data
 
@@ -121,7 +121,7 @@ class Changeset:
     def attach(self, path: str, data: bytes) -> None:
         """A file that pages may link to, though it is not the wiki's Markdown."""
         self.others[path] = data
-        self._wiki = self.wiki.with_attachments(frozenset([path]))
+        self._wiki = self.wiki.with_changes({}, frozenset([path]))
 
     def note(self, operation: str, details: str, *paths: str, sources: tuple[str, ...] = ()) -> None:
         """Name the operation's targets, and log it: in a client's log if any of them is a client's."""
@@ -143,7 +143,7 @@ class Changeset:
             if reader.sees(self.before, path):
                 sides = {"a": self.before, "b": self.wiki}
                 old, new = (
-                    _LINE.findall(reader.shown(wiki, path, wiki.text(path))) if path in wiki.files else []
+                    _LINE.findall(reader.shown(wiki, path, wiki.store.text(path))) if path in wiki.files else []
                     for wiki in sides.values()
                 )
                 a, b = (f"{side}/{path}" if path in wiki.files else "/dev/null" for side, wiki in sides.items())

@@ -47,7 +47,7 @@ def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
     found = _new(changes, changes.before, changes.wiki, None)
     if reader.scope is None:
         return found
-    before, after = _alone(reader.view(changes.before)), _alone(reader.view(changes.wiki))
+    before, after = (each.scoped(reader.scope).isolated() for each in (changes.before, changes.wiki))
     seen = _new(changes, before, after, {*changes.files, *(each.path for each in found)})
     if changes.before.clients:
         refused = {(each.path, each.line) for each in seen if each.severity == "error"}
@@ -56,13 +56,6 @@ def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
         message = "this affects pages outside the writer's scope; ask a person"
         seen.append(Finding("client-leak", "error", changes.targets[0], 1, message))
     return seen
-
-
-def _alone(view: Wiki) -> Wiki:
-    """With no whole wiki behind it: a writer who could try names against that would learn which exist."""
-    alone = view.with_changes({})
-    alone.scope = view.scope
-    return alone
 
 
 def _new(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) -> list[Finding]:

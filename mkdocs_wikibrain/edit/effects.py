@@ -9,7 +9,7 @@ from ..settings.model import Agent
 from ..wiki.layout import folder_of, inside, is_index, name_of, stem_of
 from ..wiki.links.names import normalize_name
 from ..wiki.scope import Scope
-from ..wiki.wiki import Wiki
+from ..wiki.wiki import ScopedWiki, Wiki
 from .changeset import Changeset
 
 
@@ -78,8 +78,8 @@ def _captured_links(changes: Changeset) -> Iterator[tuple[str, str]]:
 
     if all(identity(before, path) == identity(after, path) for path in changes.files):
         return
-    outbound = after.outbound
-    for path, old in before.outbound.items():
+    outbound = after.graph.outbound
+    for path, old in before.graph.outbound.items():
         if (new := outbound.get(path, old)) != old and {changes.moves.get(each, each) for each in old} != new:
             yield path, "has a link that would lead elsewhere"
 
@@ -109,8 +109,7 @@ def instructs_others(changes: Changeset, agent: str) -> bool:
     return False
 
 
-def _role(wiki: Wiki, name: str) -> set[str]:
-    assert wiki.scope is not None
+def _role(wiki: ScopedWiki, name: str) -> set[str]:
     reader = Reader(wiki, name, wiki.settings.agents.get(name, Agent()), next(iter(wiki.scope.clients), None))
     return {each.path for each in reading_lists.role(reader)}
 

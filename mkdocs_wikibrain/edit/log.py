@@ -102,8 +102,8 @@ def read_log(wiki: Wiki, client: str | None, limit: int) -> list[LogEntry]:
 
 def _log_text(wiki: Wiki, path: str) -> str:
     if path in wiki.left_out:
-        return wiki.readable_part(path, Journal(wiki.project).current(path) or b"").decode(errors="replace")
-    return wiki.text(path) if path in wiki.files else ""
+        return wiki.store.data(path).decode(errors="replace")
+    return wiki.store.text(path) if path in wiki.files else ""
 
 
 def _plain(markdown: str) -> str:

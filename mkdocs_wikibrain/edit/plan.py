@@ -105,5 +105,5 @@ def _note_confidence(changes: Changeset, path: str) -> None:
     if new is not None and new != old and not changes.obstacle(path):
         text = changes.text(path)
         is_first = old is not None and "confidence_history" not in text
-        earlier = [{"date": before.updated(path) or before.today, "base": old}] if is_first else []
+        earlier = [{"date": before.freshness.updated(path) or before.today, "base": old}] if is_first else []
         changes.put(path, add_to_list(text, "confidence_history", [*earlier, {"date": after.today, "base": new}]))

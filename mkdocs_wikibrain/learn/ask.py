@@ -103,7 +103,7 @@ def format_answer(reader: Reader, cited: list[Cited], form: Form, page: str | No
 
     def source(path: str) -> str:
         doubts = {
-            "stale": wiki.is_stale(path),
+            "stale": wiki.freshness.is_stale(path),
             "contradicted": path in wiki.contradicted,
             "unreviewed": wiki.files[path].meta.explored is False,
         }

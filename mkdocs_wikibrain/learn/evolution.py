@@ -40,7 +40,7 @@ def research(proposer: Proposer, page: str, reasons: list[str]) -> Extend:
     """A draft, so that it is never injected."""
     wiki = proposer.wiki
     path = _entry_path(proposer, title := f"Research for {title_of(wiki, page)[:150]}")
-    why = f"last updated on {wiki.updated(page) or 'an unknown day'}, and {', '.join(reasons)}"
+    why = f"last updated on {wiki.freshness.updated(page) or 'an unknown day'}, and {', '.join(reasons)}"
     todo = "check it against today's sources, then update, confirm or supersede it"
     what = f"PAGE: {link(wiki, path, page)}\n" + fields(WHO=wiki.files[page].meta.owner, WHY=why, TODO=todo)
     content = f"---\nstatus: draft\n{MAY_REPEAT}\n---\n\n{section(wiki, 'Research', what)}"

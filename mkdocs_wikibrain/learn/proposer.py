@@ -103,7 +103,11 @@ class Proposer:
     def page_about(self, text: str) -> str | None:
         """The best match, if it has most of the text's words."""
         terms, best = set(self.analyzer.query_terms(text)), next(iter(self.related(text)), None)
-        return best if best and 2 * len(terms & set(self.analyzer.terms(self.wiki.text(best)))) > len(terms) else None
+        return (
+            best
+            if best and 2 * len(terms & set(self.analyzer.terms(self.wiki.store.text(best)))) > len(terms)
+            else None
+        )
 
     def owns(self, path: str) -> bool:
         """Whether what is learned in this scope may go into the page."""

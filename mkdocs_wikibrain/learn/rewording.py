@@ -7,7 +7,7 @@ from ..wiki.wiki import Wiki
 
 def reword(wiki: Wiki, path: str, body: str) -> Update:
     """All of a proposal is redacted. With a base that is redacted alike, the merge keeps the page's own addresses."""
-    return Update(path, body, base=wiki.text(path))
+    return Update(path, body, base=wiki.store.text(path))
 
 
 def can_reword(text: str, start: int, end: int) -> bool:

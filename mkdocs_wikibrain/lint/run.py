@@ -64,7 +64,9 @@ def run_rules(
 
 
 def level_of(wiki: Wiki, rule: str, path: str) -> Level:
-    levels = [each.rules[rule] for each in wiki.overrides(path) if rule in each.rules] if wiki.settings.paths else []
+    levels = (
+        [each.rules[rule] for each in wiki.layout.overrides(path) if rule in each.rules] if wiki.settings.paths else []
+    )
     return levels[-1] if levels else wiki.settings.rules.get(rule) or wiki.project.preset.rules[rule]
 
 

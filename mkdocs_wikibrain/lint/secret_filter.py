@@ -41,7 +41,7 @@ class SecretFilter:
 
     def _secret_runs(self, path: str) -> set[str]:
         if path not in self._known:
-            text = self._wiki.text(path)
+            text = self._wiki.store.text(path)
             self._known[path] = {run for each in find_secrets(text) for run in _runs(text[each.start : each.end])}
         return self._known[path]
 

@@ -118,7 +118,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         privacy.withhold_files(files, self._publication)
         wiki = self._wiki
         built = {file.src_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
-        wiki = wiki.with_attachments(frozenset(built - wiki.files.keys() - wiki.left_out.keys()))
+        wiki = wiki.with_changes({}, frozenset(built - wiki.files.keys() - wiki.left_out.keys()))
         self._view_names = add_own_files(files, config, wiki, self._mode.private)
         _place_pages(files, wiki)
 
@@ -131,7 +131,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return wiki.url(path).removeprefix(f"{languages[0]}/" if languages else "")
 
         self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
-        self._pages = SitePages(self._publication.whole, url_of)
+        self._pages = SitePages(self._publication.source, url_of)
         self._already_checked.wiki = wiki
         try:
             self._report = lint(wiki)
@@ -202,7 +202,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     on_page_markdown = CombinedEvent(_restore_meta, _prepare)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        wiki, path = self._publication.whole, page.file.src_uri
+        wiki, path = self._publication.source, page.file.src_uri
         return struck_through(html) if path in wiki.pages and wiki.status(path) == "superseded" else html
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:

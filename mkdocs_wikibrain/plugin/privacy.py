@@ -94,7 +94,7 @@ class _Nav:
         publication = self._publication
         if is_external(written):
             return None if publication.names_withheld_client(written) else written
-        wiki = publication.whole
+        wiki = publication.source
         path = posixpath.normpath(unquote(written).removeprefix(wiki.project.site.base_path)).lstrip("/")
         if not publication.shows(path if posixpath.splitext(path)[1] else f"{path}/index.md"):
             return None

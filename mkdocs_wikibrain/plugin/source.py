@@ -35,7 +35,7 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
 
 def read_source(publication: Publication, path: str, file: Path) -> tuple[str, dict[str, Any]]:
     """The page's body and its metadata."""
-    if page := publication.whole.files.get(path):
+    if page := publication.source.files.get(path):
         text = publication.text(path)
     else:  # a draft, or a page saved since the wiki was read
         page = parse_page(path, data := file.read_bytes() if file.is_file() else b"")

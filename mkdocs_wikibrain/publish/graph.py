@@ -7,10 +7,8 @@ from msgspec.structs import asdict
 
 from ..pages.text import one_line
 from ..recall.listing import shown_names
-from ..wiki.links.connectivity import dependencies
 from ..wiki.links.graph import cyclic_components
 from ..wiki.wiki import Wiki
-from .health import orphans_in
 
 
 class Node(Struct, frozen=True):
@@ -73,8 +71,8 @@ def _label(text: str) -> str:
 
 def graph_of(wiki: Wiki) -> Graph:
     orphans, in_cycles = (
-        set(orphans_in(wiki)),
-        {path for tangle in cyclic_components(dependencies(wiki)) for path in tangle},
+        set(wiki.orphans),
+        {path for tangle in cyclic_components(wiki.graph.dependencies) for path in tangle},
     )
     nodes = [
         Node(
@@ -83,7 +81,7 @@ def graph_of(wiki: Wiki) -> Graph:
             wiki.layer(path),
             one_line(wiki.domain(path) or "") or None,
             wiki.status(path),
-            wiki.is_stale(path),
+            wiki.freshness.is_stale(path),
             path in orphans,
             path in in_cycles,
         )
@@ -93,6 +91,6 @@ def graph_of(wiki: Wiki) -> Graph:
         Edge(path, target.path, link.rel or None)
         for path in wiki.pages
         for link, target in wiki.links(path)
-        if target.path and target.path in wiki.outbound[path] and link.kind != "definition"
+        if target.path and target.path in wiki.graph.outbound[path] and link.kind != "definition"
     )
     return Graph(nodes, list(edges))

@@ -8,7 +8,6 @@ from statistics import fmean
 from msgspec import Struct
 
 from ..lint.finding import Finding
-from ..wiki.links.connectivity import orphans
 from ..wiki.metrics.confidence import confidence, retention, retention_verdict
 from ..wiki.metrics.quality import quality, quality_verdict
 from ..wiki.metrics.usage import COLD, Usage, depth_of, usage_of
@@ -68,17 +67,12 @@ def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | No
     losses = (
         (4, len(with_errors), 0.2),
         (2, len(with_warnings), 0.5),
-        (2, sum(map(wiki.is_stale, wiki.live)), 0.5),
-        (2, len(orphans_in(wiki) if orphaned is None else orphaned), 0.2),
+        (2, sum(map(wiki.freshness.is_stale, wiki.live)), 0.5),
+        (2, len(wiki.orphans if orphaned is None else orphaned), 0.2),
     )
     score = 10 - sum(points * min(1, count / pages / share) for points, count, share in losses)
     # Ten means that nothing is wrong.
     return min(round(score, 1), 9.9) if score < 10 else 10.0
-
-
-def orphans_in(wiki: Wiki) -> list[str]:
-    """As the gate sees them: a page that only the list of clients or another layer leads to is no orphan."""
-    return [path for path in orphans(wiki.whole) if path in wiki.files]
 
 
 def health_of(
@@ -90,8 +84,8 @@ def health_of(
     """`added` is what the log knows of when pages were added; `proposed`, the day of each pending proposal."""
     live, severities = wiki.live, Counter(each.severity for each in findings)
     # Within the scope: a reader's figures must not tell what links to a page from outside it.
-    orphaned = orphans(wiki)
-    stale = sum(map(wiki.is_stale, live))
+    orphaned = wiki.orphans
+    stale = sum(map(wiki.freshness.is_stale, live))
     qualities = [quality(wiki, path) for path in live]
     uses = [_page_use(path, usage) for path, usage in usage_of(wiki).items()]
     by_injections = sorted(uses, key=lambda each: (-each.injected, -each.heat, each.path))
@@ -135,7 +129,7 @@ def _mean(values: Iterable[float | None]) -> float | None:
 
 
 def _growth(wiki: Wiki, added: Iterable[tuple[str, datetime.date]]) -> Growth:
-    since = wiki.history.first_commits() | dict(added)
+    since = wiki.freshness.first_commits() | dict(added)
     since |= {path: page.meta.created for path, page in wiki.live.items() if page.meta.created}
     ages = [(wiki.today - day).days for path, day in since.items() if path in wiki.live]
     return Growth(sum(age < 7 for age in ages), sum(age < 30 for age in ages))

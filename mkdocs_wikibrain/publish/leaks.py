@@ -42,7 +42,7 @@ class LeakCheck:
         self, publication: Publication, copies: Mapping[str, Path], public_texts: Callable[[], Iterable[str]]
     ) -> None:
         self._publication, self._copies, self._public_texts = publication, copies, public_texts
-        wiki = self._wiki = publication.whole
+        wiki = self._wiki = publication.source
         self._docs_dir = wiki.project.docs_dir
         paths = sorted({*wiki.files, *wiki.attachments, *wiki.left_out})
         self._public = [path for path in paths if not self._is_withheld(path)]
@@ -131,7 +131,10 @@ class LeakCheck:
     @cached_property
     def _published_pages(self) -> list[str]:
         """Their paths, and the text of each."""
-        return ["\n".join(self._public), *(self._wiki.text(path) for path in self._public if path in self._wiki.files)]
+        return [
+            "\n".join(self._public),
+            *(self._wiki.store.text(path) for path in self._public if path in self._wiki.files),
+        ]
 
     def _other_public_texts(self) -> Iterator[str]:
         wiki, project = self._wiki, self._wiki.project

@@ -17,7 +17,6 @@ from ..recall.bundle.reading_lists import TIERS, Reading, Tier, agent_readings, 
 from ..recall.reader import agent_names, reader_of
 from ..settings.model import Agent
 from ..state.mirror import MIRROR_NAME
-from ..wiki.links.connectivity import orphans
 from ..wiki.metrics.confidence import confidence
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
@@ -115,10 +114,10 @@ class Manifests:
     def __init__(self, publication: Publication, markdown: dict[str, str], findings: list[Finding]) -> None:
         self._publication, self._markdown, self._findings = publication, markdown, findings
         self.tokens = dict(zip(markdown, count_each(list(markdown.values())), strict=True))
-        self._orphans = orphans(publication.whole)
+        self._orphans = publication.source.orphans
 
     def of(self, client: str | None, mirror: bytes) -> Manifest:
-        wiki = self._publication.whole.scoped(Scope.of(client))
+        wiki = self._publication.source.scoped(Scope.of(client))
         base = wiki.layout.client_folder(client)
         own = [path for path in wiki.pages if wiki.place(path).client == client]
         pages = [self._page(wiki, path, base) for path in own if path in wiki.live]
@@ -162,9 +161,9 @@ class Manifests:
             agents=meta.agents,
             priority=meta.priority,
             status="current",
-            updated=wiki.updated(path),
-            stale=wiki.is_stale(path),
-            stale_after=wiki.fresh_until(path),
+            updated=wiki.freshness.updated(path),
+            stale=wiki.freshness.is_stale(path),
+            stale_after=wiki.freshness.fresh_until(path),
             confidence=confidence(wiki, path),
             tokens=self.tokens[path],
             sha256=hashlib.sha256(self._markdown[path].encode()).hexdigest(),
@@ -174,7 +173,7 @@ class Manifests:
         )
 
     def _agents(self, client: str | None) -> dict[str, AgentReadingList]:
-        whole = self._publication.whole
+        whole = self._publication.source
         lists = {}
         for name in agent_names(whole):
             agent = whole.settings.agents.get(name, Agent())

@@ -16,7 +16,7 @@ from .publication import Publication
 
 def served_paths(publication: Publication) -> list[str]:
     """Live and retired pages, and any draft, record or list of clients that they link to."""
-    wiki = publication.whole
+    wiki = publication.source
     shown = {path for path, page in wiki.files.items() if page.readable and publication.shows(path)}
     edges = {
         path: {target.path for _, target in wiki.links(path) if target.path in shown and not target.problem}
@@ -33,7 +33,7 @@ def served_markdown(publication: Publication, path: str) -> str:
 
 
 def _served(publication: Publication, path: str) -> str:
-    wiki, text = publication.whole, publication.text(path)
+    wiki, text = publication.source, publication.text(path)
     is_live = path in wiki.live
     if wiki.files[path].body.has_unseen:
         text = visible_text(text, Document(text).structure, notes_conflicts=True)
@@ -54,8 +54,8 @@ def _served(publication: Publication, path: str) -> str:
 
 
 def _edit(publication: Publication, path: str, link: Link, target: Target) -> Edit | None:
-    if target.path and target.path.endswith(MARKDOWN_SUFFIXES) and target.path not in publication.whole.files:
+    if target.path and target.path.endswith(MARKDOWN_SUFFIXES) and target.path not in publication.source.files:
         # A page that another plugin generates exists only as HTML.
         url = publication.url_of(target.path)
         target = replace(target, path=url if url.endswith(".html") else f"{url}index.html")
-    return to_relative_link(publication.whole, path, link, target)
+    return to_relative_link(publication.source, path, link, target)

@@ -13,7 +13,7 @@ from .publication import Publication
 
 
 def mirror_of(publication: Publication, client: str | None) -> bytes:
-    wiki = publication.whole.scoped(Scope.of(client))
+    wiki = publication.source.scoped(Scope.of(client))
     paths = [
         path
         for path, page in wiki.files.items()
@@ -33,14 +33,14 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
     undated = [
         path
         for path in paths
-        if wiki.updated(path) not in (wiki.files[path].meta.updated, wiki.files[path].meta.confirmed)
+        if wiki.freshness.updated(path) not in (wiki.files[path].meta.updated, wiki.files[path].meta.confirmed)
     ]
     return pack_mirror(
         Mirror(
             format=1,
             settings={key: settings[key] for key in SHARED_SETTINGS},
             pages={path: _mirrored(publication, path) for path in paths},
-            dates={path: day for path in undated if (day := wiki.updated(path))},
+            dates={path: day for path in undated if (day := wiki.freshness.updated(path))},
             languages=wiki.layout.languages,
         )
     )
@@ -49,7 +49,7 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
 def _mirrored(publication: Publication, path: str) -> str:
     """Hidden markup stays, since whoever opens the mirror treats it as in a folder. Obsidian's comments are private."""
     text = publication.text(path)
-    if not publication.whole.files[path].body.has_unseen:
+    if not publication.source.files[path].body.has_unseen:
         return text
     structure = Document(text).structure
     return source_text(text, structure, obsidian_comments(text, structure))

@@ -24,7 +24,7 @@ def manifest_schema() -> bytes:
 
 def agent_files(publication: Publication, findings: list[Finding]) -> dict[str, bytes]:
     """By path from the site's root. Each manifest comes after the files that it names."""
-    wiki = publication.whole
+    wiki = publication.source
     markdown = {path: served_markdown(publication, path) for path in served_paths(publication)}
     files = {path: text.encode() for path, text in markdown.items()}
     files[SCHEMA_NAME] = manifest_schema()
@@ -81,7 +81,7 @@ class _EarlierManifest(msgspec.Struct):
 
 def _remove_outdated(publication: Publication, folder: Path, files: dict[str, bytes]) -> None:
     """What an earlier export wrote there and this one does not: deleted pages, and clients now withheld."""
-    of_clients = folder.glob(f"{publication.whole.settings.folders.clients}/*/{MANIFEST_NAME}")
+    of_clients = folder.glob(f"{publication.source.settings.folders.clients}/*/{MANIFEST_NAME}")
     for manifest in filter(Path.is_file, [*of_clients, folder / MANIFEST_NAME]):
         if manifest.relative_to(folder).as_posix() not in files:
             shutil.rmtree(manifest.parent)

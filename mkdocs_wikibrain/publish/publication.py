@@ -26,7 +26,7 @@ class Publication:
         self.served: dict[str, str] = {}
 
     @cached_property
-    def whole(self) -> Wiki:
+    def source(self) -> Wiki:
         """Every client, to tell a leak from a broken link: never to be shown.
 
         A leak that the gate let through is taken out here, so that no title or summary repeats it.
@@ -34,30 +34,26 @@ class Publication:
         wiki = self._written
         # A derived summary may still hold text that was since removed from its page by hand.
         if outdated := outdated_summaries(wiki):
-            paths = {*outdated, *(source for path in outdated for source in wiki.inbound.get(path, ()))}
-            current = {path: with_current_summaries(wiki, path, wiki.text(path)).encode() for path in paths}
+            paths = {*outdated, *(source for path in outdated for source in wiki.graph.inbound.get(path, ()))}
+            current = {path: with_current_summaries(wiki, path, wiki.store.text(path)).encode() for path in paths}
             wiki = wiki.with_changes(current)
-        leaking = [
-            path
-            for path in wiki.files
-            if wiki.leaking_includes(path) or any(target.problem == "leak" for _, target in wiki.links(path))
-        ]
-        changes = {path: conceal_leaks(wiki, path, wiki.text(path)).encode() for path in leaking}
+        leaking = [path for path in wiki.files if wiki.leaking_includes(path) or wiki.has_leaking_link(path)]
+        changes = {path: conceal_leaks(wiki, path, wiki.store.text(path)).encode() for path in leaking}
         return wiki.with_changes(changes) if changes else wiki
 
     def without(self, paths: list[str]) -> "Publication":
-        wiki = self.whole.with_changes(dict.fromkeys(paths))
+        wiki = self.source.with_changes(dict.fromkeys(paths))
         return Publication(wiki, all_clients=self._all_clients, url_of=self.url_of)
 
     def unknown_clients(self) -> list[str]:
         """A warning for each name in `publish_clients` that is no client's."""
-        known = self.whole.clients
-        names = [name for name in self.whole.settings.publish_clients if name not in ("all", *known)]
+        known = self.source.clients
+        names = [name for name in self.source.settings.publish_clients if name not in ("all", *known)]
         return [f'publish_clients: there is no client "{name}"{did_you_mean(name, known)}' for name in names]
 
     @cached_property
     def visible(self) -> Wiki:
-        return self.whole.scoped(Scope(frozenset(self.clients)))
+        return self.source.scoped(Scope(frozenset(self.clients)))
 
     def shows(self, path: str) -> bool:
         """Whether a file may be on the site at all. It need not be a file of the wiki."""
@@ -69,19 +65,19 @@ class Publication:
         return place.client is None or self._all_clients or self._written.settings.publishes(place.client)
 
     def text(self, path: str) -> str:
-        wiki = self.whole
+        wiki = self.source
         if wiki.place(path).roster and self.withheld:
             return self._roster(path)
         # A raw source is never linted or edited, so this is the only guard on a secret in one.
-        return redact_secrets(wiki.text(path))[0] if wiki.place(path).raw else wiki.text(path)
+        return redact_secrets(wiki.store.text(path))[0] if wiki.place(path).raw else wiki.store.text(path)
 
     def _roster(self, path: str) -> str:
         """Any line of the written page might tell of a withheld client, so none of it is used."""
         lines = []
         for client in self.clients:
-            index = self.whole.index_of(self.whole.layout.client_folder(client))
+            index = self.source.index_of(self.source.layout.client_folder(client))
             lines.append(
-                f"- {markdown_link(path, index, self.whole.title(index)) if index else escape_markdown(client)}"
+                f"- {markdown_link(path, index, self.source.title(index)) if index else escape_markdown(client)}"
             )
         return "# Clients\n\n" + ("\n".join(lines) or "No client is published on this site.") + "\n"
 
@@ -90,7 +86,7 @@ class Publication:
 
     @cached_property
     def _withheld_names(self) -> re.Pattern[str]:
-        return client_names_pattern(self.whole, self.withheld)
+        return client_names_pattern(self.source, self.withheld)
 
 
 def client_names_pattern(wiki: Wiki, clients: list[str]) -> re.Pattern[str]:

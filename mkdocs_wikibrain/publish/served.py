@@ -24,7 +24,7 @@ class _Site:
     def __init__(self, whole: Wiki) -> None:
         self._written = whole
         # Leaks are taken out before the scope is applied: within one, they look like broken links.
-        self._whole = Publication(whole).whole
+        self._whole = Publication(whole).source
         self._publications: dict[Scope, Publication] = {}
         self._generated: dict[Scope, dict[str, bytes]] = {}
         self._generating = threading.Lock()
@@ -36,7 +36,7 @@ class _Site:
         with self._generating:
             if scope not in self._generated:
                 publication = self.publication(scope)
-                pages = publication.whole.files
+                pages = publication.source.files
                 files = agent_files(publication, [each for each in self._findings if each.path in pages])
                 self._generated[scope] = {name: data for name, data in files.items() if name not in pages}
             return self._generated[scope]
@@ -49,13 +49,13 @@ class _Site:
 _site_of = lru_cache(maxsize=1)(_Site)
 
 
-def served_file(wiki: Wiki, path: str) -> bytes:
-    """`wiki` is a reader's scope, so what they may not see is simply not there."""
-    assert wiki.scope is not None
+def served_file(whole: Wiki, scope: Scope, path: str) -> bytes:
+    """What the scope does not admit is simply not there."""
+    wiki = whole.scoped(scope)
     if path in wiki.files and wiki.files[path].readable:
-        return served_markdown(_site_of(wiki.whole).publication(wiki.scope), path).encode()
+        return served_markdown(_site_of(whole).publication(scope), path).encode()
     if path in wiki.attachments and not path.startswith("../"):
-        return wiki.data(path)
-    if name_of(path) in _GENERATED and (data := _site_of(wiki.whole).generated(wiki.scope).get(path)):
+        return wiki.store.data(path)
+    if name_of(path) in _GENERATED and (data := _site_of(whole).generated(scope).get(path)):
         return data
     raise NotFoundError("there is no such file")

@@ -86,12 +86,11 @@ class PageText(PageInfo, frozen=True):
 
 def shown_names(wiki: Wiki, path: str) -> tuple[str, Meta]:
     """A page's title and metadata, less what they repeat of a link into a folder that its readers may not see."""
-    whole = wiki.whole
-    if whole.clients and any(target.problem == "leak" for _, target in whole.links(path)):
+    if (wiki.scope or wiki.clients) and wiki.has_leaking_link(path):
         from ..pages.parse import parse_page
         from ..wiki.links.rewrite import conceal_leaks
 
-        meta = parse_page(path, conceal_leaks(wiki, path, wiki.text(path)).encode()).meta
+        meta = parse_page(path, conceal_leaks(wiki, path, wiki.store.text(path)).encode()).meta
         return meta.title or wiki.title(path), meta
     return wiki.title(path), wiki.files[path].meta
 
@@ -108,8 +107,8 @@ def _info(wiki: Wiki, path: str) -> PageInfo:
         tags=meta.tags,
         status=wiki.status(path),
         superseded_by=wiki.replacement(path),
-        updated=wiki.updated(path),
-        stale=wiki.is_stale(path),
+        updated=wiki.freshness.updated(path),
+        stale=wiki.freshness.is_stale(path),
         confidence=confidence(wiki, path),
     )
 
@@ -129,9 +128,12 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
 
     if not (page := wiki.files[path]).readable:
         raise WikibrainError(f"{path} cannot be read: {page.body.faults[0].message}")
-    text, sha256 = wiki.text_and_hash(path)
+    text, sha256 = wiki.store.text_and_hash(path)
     if not sha256:
         raise NotFoundError(f'there is no page "{path}"')
+    if path in wiki.pages and sha256 != page.sha256:
+        # The file is newer than the wiki, and its new links must be checked for leaks.
+        wiki = wiki.with_changes({path: text.encode()})
     written = Document(conceal_leaks(wiki, path, with_current_summaries(wiki, path, text)))
     text, lines = source_text(written.text, written.structure), range(1, len(written.lines.starts))
     if section:

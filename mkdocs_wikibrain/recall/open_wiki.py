@@ -55,5 +55,4 @@ class OpenWiki:
     def searching(self, agent: str | None, client: str | None) -> tuple[Reader, ScopedSearcher]:
         wiki, searcher = self.indexed()
         reader = reader_of(wiki, agent, client)
-        assert reader.wiki.scope is not None
         return reader, searcher.within(reader.wiki.scope)

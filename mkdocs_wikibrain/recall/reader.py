@@ -7,13 +7,13 @@ from ..pages.text import one_line
 from ..settings.model import Agent
 from ..wiki.layout import is_index, stem_of
 from ..wiki.scope import Scope
-from ..wiki.wiki import Wiki
+from ..wiki.wiki import ScopedWiki, Wiki
 
 
 class Reader(Struct, frozen=True):
     """An agent, or anybody, with the wiki already narrowed to their scope."""
 
-    wiki: Wiki
+    wiki: ScopedWiki
     name: str | None
     agent: Agent
     client: str | None

@@ -81,12 +81,12 @@ class SitePages:
             instead = f"Replaced by {self.anchor(path, replacement)}. " if replacement else ""
             because = f"{reason.rstrip('.')}. " if reason else ""
             return _box("retired", status.capitalize(), f"{instead}{because}Agents are not given this page.")
-        if wiki.is_stale(path):
-            updated = wiki.updated(path)
+        if wiki.freshness.is_stale(path):
+            updated = wiki.freshness.updated(path)
             since = (
                 f"Last updated or confirmed on {updated}"
                 if updated
-                else f"Due for review since {wiki.fresh_until(path)}"
+                else f"Due for review since {wiki.freshness.fresh_until(path)}"
             )
             return _box("stale", "Stale", f"{since}. Check it before you act on it.")
         return ""

@@ -1,11 +1,14 @@
 """What a path says about a page: its layer, domain and client, and whether it is a page at all."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..pages.model import Page
+from ..settings.model import PathSettings
+from ..settings.patterns import Patterns
 from ..settings.project import Project
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
@@ -70,9 +73,11 @@ def is_index(path: str) -> bool:
 class Layout:
     def __init__(self, project: Project) -> None:
         self.folders = project.settings.folders
-        self._preset = project.preset
+        self._preset, self._settings = project.preset, project.settings
         self.languages = project.site.languages
-        self._special_names = {*project.preset.record_names, "pitfalls.md"}
+        self._special_names = {name.lower() for name in (*project.preset.record_names, "pitfalls.md")}
+        agents, work_types = project.settings.agents.values(), project.settings.work_types.values()
+        self._domains = {name.lower(): name for name in (*work_types, *(d for each in agents for d in each.domains))}
         self._by_folder: dict[str, Place] = {}
         # It is asked about every page, and about both ends of every link, many times over.
         self.place = lru_cache(maxsize=200_000)(self._place)
@@ -80,15 +85,32 @@ class Layout:
     def _place(self, path: str) -> Place:
         folder, _, name = path.rpartition("/")
         place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._of_folder(folder))
-        if not (place.top or place.pitfalls or name in self._special_names):
+        if not (place.top or place.pitfalls or name.lower() in self._special_names):
             return place
         if name in self._preset.record_names or (place.top and _RECORD_AT_TOP.fullmatch(name)):
             return replace(place, record=True)
         if place.pitfalls and not place.domain and name not in INDEX_NAMES:
             return replace(place, domain=stem_of(name))
-        if name == "pitfalls.md":
+        if name.lower() == "pitfalls.md":
             return replace(place, pitfalls=True)
         return place
+
+    def domain_of(self, page: Page) -> str | None:
+        """Spelled as in the settings, whatever the letter case of its folder or its metadata."""
+        name = page.meta.domain or self.place(page.path).domain
+        return self._domains.get(name.lower(), name) if name else None
+
+    def overrides(self, path: str) -> list[PathSettings]:
+        """The entries of the `paths` setting that cover a path. A later one wins."""
+        return [settings for patterns, settings in self._overrides if patterns.match(path)]
+
+    @cached_property
+    def _overrides(self) -> list[tuple[Patterns, PathSettings]]:
+        return [(Patterns.from_lines([pattern]), each) for pattern, each in self._settings.paths.items()]
+
+    def stale_after_days(self, path: str) -> int:
+        days = [each.stale_after_days for each in self.overrides(path) if each.stale_after_days]
+        return days[-1] if days else self._settings.stale_after_days
 
     def client_folder(self, client: str | None) -> str:
         """The root of a client's knowledge, or of the wiki."""
@@ -140,9 +162,10 @@ class Layout:
         )
 
     def _domain(self, parts: list[str], head: str) -> str | None:
-        if self.folders.domains in parts[:2]:
-            return next(iter(parts[parts.index(self.folders.domains) + 1 :]), None)
+        lowered, domains = [part.lower() for part in parts], self.folders.domains.lower()
+        if domains in lowered[:2]:
+            return next(iter(parts[lowered.index(domains) + 1 :]), None)
         if head == self.folders.development.lower() and len(parts) > 1:
-            named = parts[2:] if parts[1] == "pitfalls" else parts[1:]
-            return named[0] if named and named[0] not in _NOT_DOMAINS else None
+            named = parts[2:] if lowered[1] == "pitfalls" else parts[1:]
+            return named[0] if named and named[0].lower() not in _NOT_DOMAINS else None
         return parts[0] if parts and self._preset.branches_are_domains else None

@@ -1,5 +1,7 @@
 """What a reader may see. `Wiki.scoped` applies it, before anything else looks at a page."""
 
+import hashlib
+
 from msgspec import Struct
 
 from .layout import Place
@@ -24,3 +26,9 @@ class Scope(Struct, frozen=True):
 def may_link(source: Place, target: Place) -> bool:
     """Whether every reader of the source may also read the target."""
     return target.client is None or target.client == source.client or source.roster
+
+
+def cache_key(scope: Scope | None) -> str:
+    """Part of a file name, for a cache whose contents depend on the scope."""
+    names = "/".join([*sorted(scope.layers), "", *sorted(scope.clients)]) if scope else ""
+    return hashlib.sha256(names.encode()).hexdigest()[:12]

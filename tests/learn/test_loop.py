@@ -6,7 +6,7 @@ import pytest
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.settings.presets import PRESETS
-from tests import built, support
+from tests import built, entry_points, support
 from tests.sessions import HOSTILE, WORDINGS, accept_all, report, transcript
 from tests.writing import AGENTS, PAGES
 

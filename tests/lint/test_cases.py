@@ -28,6 +28,7 @@ INCIDENTAL = {
     "undated",
     "stale",
     "layout",
+    "unguarded-clients",
     "low-quality",
     "low-retention",
     "low-confidence",

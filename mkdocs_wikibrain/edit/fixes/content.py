@@ -47,7 +47,7 @@ def list_orphans(survey: FixContext) -> Iterator[PatchGroup]:
                 continue  # the index ends inside a code block
         marks = [Patch(index, edit, "orphan", "") for edit in around]
         # Listing those that nothing links to may bring back the others.
-        for path in [path for path in paths if path not in wiki.inbound] or paths:
+        for path in [path for path in paths if path not in wiki.graph.inbound] or paths:
             yield (*marks, Patch(index, (at, at, format_entry(wiki, index, path) + "\n"), "orphan", f"listed {path}"))
 
 
@@ -128,7 +128,9 @@ def _merge(survey: FixContext, original: str, copies: list[str]) -> PatchGroup:
     tags = [tag for path in (original, *copies) for tag in wiki.files[path].meta.tags]
     patches += _add_to_lists(survey, original, {"tags": tags, "sources": sources}, rule, "added its copies' metadata")
     after = parse_page(original, (text + added).encode())
-    for source in filter(survey.is_editable, sorted({each for copy in copies for each in wiki.inbound.get(copy, ())})):
+    for source in filter(
+        survey.is_editable, sorted({each for copy in copies for each in wiki.graph.inbound.get(copy, ())})
+    ):
         for link in survey.links(source):
             if (target := wiki.resolver.resolve(source, link)).path in copies and link.kind != "reference":
                 anchor = links.anchor_on(wiki, link, target.anchor, target.path, after)

@@ -21,7 +21,7 @@ from ...wiki.links.paths import encode_url
 from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.rewrite import Edit
 from ...wiki.links.suggest import Suggester
-from ...wiki.loading.git_history import Rename
+from ...wiki.loading.git_history import GitHistory, Rename
 from ...wiki.scope import may_link
 from ...wiki.wiki import Wiki
 from ..text import links as relink
@@ -83,7 +83,7 @@ class FixContext:
 
     def document(self, path: str) -> Document:
         if path not in self._documents:
-            self._documents[path] = Document(self.wiki.text(path))
+            self._documents[path] = Document(self.wiki.store.text(path))
         return self._documents[path]
 
     def is_changed_by(self, patch: Patch) -> bool:
@@ -153,7 +153,7 @@ def _follow_anchors(survey: FixContext, before: Page, after: Page) -> tuple[list
     """Patches that keep each link at its heading, and the names of the headings whose links cannot follow."""
     wiki, path, anchors = survey.wiki, before.path, survey.wiki.anchors
     patches, stuck = [], set()
-    for source in (path, *wiki.inbound.get(path, ())):
+    for source in (path, *wiki.graph.inbound.get(path, ())):
         for link, target in wiki.links(source):
             if target.path != path or not target.anchor or link.kind == "reference":
                 continue
@@ -218,7 +218,8 @@ class _Links:
     def __init__(self, survey: FixContext) -> None:
         self._survey, self._wiki, self._suggester = survey, survey.wiki, Suggester(survey.wiki)
         self._mentions = cache(partial(Mentions, survey.wiki))
-        self._text_before = cache(survey.wiki.history.text_before)
+        self._history = GitHistory(survey.wiki.project)
+        self._text_before = cache(self._history.text_before)
 
     def repointed(self, path: str, link: Link) -> PatchGroup:
         """The file, its replacement and the anchor are mended at once, so that no step brings a finding."""
@@ -250,7 +251,7 @@ class _Links:
             edits += [edit for each in uses for edit in relink.relabel_link(wiki, each, meant, to)]
             # A listing's line has the old page's summary, which must not pass for the new one's.
             if relink.is_in_listing(document, link) and (entry := relink.remove_index_entry(path, document, link)):
-                edits = [(*entry[:2], "" if to in wiki.outbound[path] else format_entry(wiki, path, to) + "\n")]
+                edits = [(*entry[:2], "" if to in wiki.graph.outbound[path] else format_entry(wiki, path, to) + "\n")]
         return tuple(Patch(path, edit, rule, f"pointed the link at {to}") for edit in edits)
 
     def moved(self, path: str, link: Link, target: Target) -> str | None:
@@ -285,7 +286,7 @@ class _Links:
 
     @cached_property
     def _renames(self) -> dict[str, Rename]:
-        return self._wiki.history.renames()
+        return self._history.renames()
 
     @cached_property
     def _old_names(self) -> Names:

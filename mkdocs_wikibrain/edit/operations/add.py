@@ -101,7 +101,7 @@ def _same_pages(changes: Changeset, title: str, body: str, client: str | None, a
         return sorted(named, key=lambda path: wiki.place(path).client != client)
     if len(new := _runs(terms(body))) >= _MIN_TERMS:
         for path in changes.search(f"{title} {body[:5000]}", client):
-            if path in wiki.live and len(new & _runs(terms(wiki.text(path)))) >= _REPEATED * len(new):
+            if path in wiki.live and len(new & _runs(terms(wiki.store.text(path)))) >= _REPEATED * len(new):
                 return [path]
     return []
 

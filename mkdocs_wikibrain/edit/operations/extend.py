@@ -84,7 +84,7 @@ def keep(changes: Changeset, operation: Keep) -> Keep:
 def crosslink(changes: Changeset, operation: Crosslink) -> Crosslink:
     """The page's date stays: a link does not make what it says any fresher."""
     path, to = changes.find(operation.page), changes.find(operation.to, for_editing=False)
-    if to not in changes.wiki.outbound[path]:
+    if to not in changes.wiki.graph.outbound[path]:
         # A bare name would mean the page's own sibling, if it has one of that name.
         target = f"[[{without_suffix(to)}]]" if "/" in to else href(path, to)
         changes.put(path, add_to_list(changes.text(path), "related", [target]))

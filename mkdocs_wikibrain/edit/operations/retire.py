@@ -153,7 +153,7 @@ def supersede(changes: Changeset, operation: Supersede) -> Supersede:
         if source == new or mentions(source).kind(link, new) == "citation":
             return
         # A listing's line has the old page's summary, which must not pass for the new one's.
-        is_spare = new in wiki.outbound[source] or links.is_in_listing(document, link)
+        is_spare = new in wiki.graph.outbound[source] or links.is_in_listing(document, link)
         if is_spare and (entry := links.remove_index_entry(source, document, link)):
             yield entry
         elif links.may_follow(wiki, mentions(source), links.find_uses(document.links, link), target.anchor, old, new):

@@ -18,7 +18,7 @@ def describe_removals(changes: Changeset, path: str) -> Iterator[str]:
     if path not in changes.files or not changes.before.files[path].readable or not changes.wiki.files[path].readable:
         return
     # As the author may read them, since a warning quotes headings.
-    texts = (changes.before.text(path), changes.text(path))
+    texts = (changes.before.store.text(path), changes.text(path))
     old, new = (Document(changes.actor.shown(changes.before, path, text)) for text in texts)
     before, after = (Counter(_WORD.findall(each.body.casefold())) for each in (old, new))
     gone, total = (before - after).total(), before.total()

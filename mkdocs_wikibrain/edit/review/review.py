@@ -91,14 +91,14 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
     similar = empty.search(f"{changes.wiki.title(target)} {added[:5000]}", proposal.client)
     related = [
         path
-        for path in dict.fromkeys([*similar, *wiki.inbound.get(target, ())[:5]])
+        for path in dict.fromkeys([*similar, *wiki.graph.inbound.get(target, ())[:5]])
         if path not in proposal.targets and reviewer.sees(wiki, path)
     ]
     return Review(
         **asdict(summarize_proposal(proposal)),
         diff=diff,
         text=_new_lines_printable(
-            reviewer.shown(wiki, target, text), wiki.text(target) if target in wiki.files else ""
+            reviewer.shown(wiki, target, text), wiki.store.text(target) if target in wiki.files else ""
         ),
         sha256=page.sha256 if (page := wiki.files.get(_edited_page(proposal))) else None,
         findings=[replace(each, message=printable(each.message)) for each in find_new_findings(changes, reviewer)],
@@ -165,7 +165,7 @@ def _warnings(changes: Changeset, proposal: Proposal, reviewer: Actor) -> list[s
     for path in (path for path in changes.targets if not wiki.place(path).client):
         if proposal.client:
             warnings.append(f"{path} is shared, and this was proposed during work for {proposal.client}")
-        old = set(wiki.text(path).split("\n")) if path in wiki.files else set()
+        old = set(wiki.store.text(path).split("\n")) if path in wiki.files else set()
         new = "\n".join([path, *(line for line in changes.text(path).split("\n") if line not in old)])
         named = [client for client in clients if client_names_pattern(wiki, [client]).search(new)]
         warnings += [f"{path} is shared, and the new text names the client {client}" for client in named]

@@ -38,6 +38,6 @@ def keep_sections(changes: Changeset, path: str) -> None:
     """An update that replaces a generated page's body does not take those sections with it."""
     before = changes.before
     if before.is_generated(path) and before.files[path].meta.explored is not None:
-        old = before.text(path)
+        old = before.store.text(path)
         if all(section_span(old, name) for name in before.project.preset.generated_sections):
             changes.put(path, complete_compiled_page(changes.wiki, path, changes.text(path), (), old))

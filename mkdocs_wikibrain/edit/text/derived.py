@@ -69,7 +69,7 @@ def refresh_summaries(changes: Changeset, paths: Collection[str] | None) -> list
 
 
 def _followed(changes: Changeset, old: str, path: str) -> str:
-    before, after = Document(changes.before.text(old)), Document(changes.text(path))
+    before, after = Document(changes.before.store.text(old)), Document(changes.text(path))
     text, summary = _with_current_summary(after), stored(after)
     is_unmarked = summary and summary == stored(before) and ORIGIN_KEY not in after.frontmatter.values
     if is_unmarked and summary != (first := first_sentence(after)) and _was_derived(changes, old, before):
@@ -142,7 +142,7 @@ def _follow_entry(changes: Changeset, old: str, path: str) -> None:
 
 def _is_copy(changes: Changeset, path: str, description: str, summary: str) -> bool:
     """Whether an index's words about a page are a summary that the page has, or once had."""
-    document = Document(changes.before.text(path))
+    document = Document(changes.before.store.text(path))
     if description in map(entry_description, (summary, stored(document), first_sentence(document))):
         return True
     return any(description == entry_description(stored(each)) for each in _prior_documents(changes, path))

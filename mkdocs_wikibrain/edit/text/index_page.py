@@ -7,7 +7,6 @@ from ...pages.parse import Document
 from ...pages.text import escape_markdown, one_line
 from ...recall.listing import shown_names
 from ...wiki.layout import folder_of, inside, is_index, name_of
-from ...wiki.links.connectivity import orphans
 from ...wiki.links.paths import markdown_link
 from ...wiki.wiki import Wiki
 from ..changeset import Changeset
@@ -68,8 +67,8 @@ def list_page(changes: Changeset, path: str) -> None:
 
 def list_new_orphans(changes: Changeset) -> None:
     """Pages that could be reached only through one that is gone."""
-    if lost := orphans(changes.wiki):
-        known = set(orphans(changes.before))
+    if lost := changes.wiki.orphans:
+        known = set(changes.before.orphans)
         changes.to_list += [path for path in lost if path not in known]
 
 

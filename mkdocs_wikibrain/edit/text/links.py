@@ -101,7 +101,7 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
         return meant if is_astray and not was.problem and changes.files.get(meant, b"") is not None else None
 
     edited = {}
-    for path in sorted(find_outdated(before.link_summaries, after)):
+    for path in sorted(find_outdated(before.graph.summaries, after.files)):
         is_old = path in origins or (path in before.files and path not in moves)
         if is_old and not after.place(path).record and any(wanted(path, *pair) for pair in after.links(path)):
             document = Document(changes.text(path))

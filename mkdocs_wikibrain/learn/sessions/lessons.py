@@ -52,17 +52,19 @@ def _fields(says: Statement) -> str:
 def _domain(proposer: Proposer, says: Statement, group: list[Learning]) -> str:
     """The one that most sessions name; else that of the best match, if the agents work in it; else the agents' own."""
     wiki = proposer.wiki
-    known = {slugify(name): name for name in wiki.by_domain}
+    known = {slugify(name): name for name in wiki.groups.by_domain}
     if named := Counter(slugify(each.says.domain) for each in group if each.says.domain):
         name = max(named, key=lambda name: (name in known, named[name]))
         return known.get(name, name)
     agents = [wiki.settings.agents[each.agent] for each in group if each.agent in wiki.settings.agents and each.agent]
     own = [domain for agent in agents for domain in agent.domains]
-    own += [each.agent for each in group if each.agent and each.agent in wiki.by_domain]
+    own += [each.agent for each in group if each.agent and each.agent in wiki.groups.by_domain]
     said = set(proposer.analyzer.query_terms(says.text))
     # One word in common is chance.
     close = (
-        path for path in proposer.related(says.text) if len(said & set(proposer.analyzer.terms(wiki.text(path)))) > 1
+        path
+        for path in proposer.related(says.text)
+        if len(said & set(proposer.analyzer.terms(wiki.store.text(path)))) > 1
     )
     matched = list(filter(None, map(wiki.domain, close)))
     return next(iter([domain for domain in matched if domain in own] or own or matched), "general")
@@ -72,7 +74,9 @@ def _home(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, s
     """The page's path, and its title and category if it has to be made."""
     wiki, name = proposer.wiki, domain.replace("-", " ").capitalize()
     if says.kind == "pitfall":
-        pages = [path for path in wiki.by_domain.get(domain, ()) if wiki.place(path).pitfalls and proposer.owns(path)]
+        pages = [
+            path for path in wiki.groups.by_domain.get(domain, ()) if wiki.place(path).pitfalls and proposer.owns(path)
+        ]
         if wiki.project.preset.pages_are_folders:
             usual = proposer.folder(f"{slugify(domain)}/pitfalls/{wiki.project.preset.index_name}")
         else:

@@ -68,7 +68,7 @@ def extract_with_model(
     earlier = [each for each in earlier if not each.says.is_remark][-_MOST_EARLIER:]
     material = {
         "wiki-pages": pages_for(proposer, portion),
-        "domains": ", ".join(sorted(proposer.wiki.by_domain)[:50]),
+        "domains": ", ".join(sorted(proposer.wiki.groups.by_domain)[:50]),
         "earlier-learnings": "\n".join(
             f"{number}. {each.says.summary[:200]}" for number, each in enumerate(earlier, 1)
         ),

@@ -69,7 +69,9 @@ class Survey:
             self.topic = one_line(next((each for each in lines if " " in each and not _NO_TOPIC.match(each)), ""), 200)
         # A pasted page that is as it was can be held against the wiki. Of one that has changed, only this copy is left.
         for cited in CITATION.finditer(text) if "Source: " in text else ():
-            is_as_it_was = cited[1] in self._wiki.files and cited[2] == str(self._wiki.updated(cited[1]) or "unknown")
+            is_as_it_was = cited[1] in self._wiki.files and cited[2] == str(
+                self._wiki.freshness.updated(cited[1]) or "unknown"
+            )
             if not is_as_it_was and (passage := _PASSAGE.match(text, cited.end())):
                 self._given.update(_words(each.summary) for each in extract_statements(passage[0]))
         # Only a real UUID can be trusted to mean one message.
@@ -84,7 +86,9 @@ class Survey:
 
     def stated(self, proposer: Proposer) -> list[Statement]:
         wiki = proposer.wiki
-        seen = "".join(_words(wiki.text(path)) for path in self._pages if path in wiki.pages) if self._stated else ""
+        seen = (
+            "".join(_words(wiki.store.text(path)) for path in self._pages if path in wiki.pages) if self._stated else ""
+        )
         return [
             each for words, each in self._stated.items() if words not in seen and not is_in_wiki(proposer, each.summary)
         ]
@@ -100,4 +104,4 @@ def _words(text: str) -> str:
 def is_in_wiki(proposer: Proposer, text: str) -> bool:
     """In these very words, so that the session most likely had it from there."""
     words = _words(text)
-    return any(words in _words(proposer.wiki.text(path)) for path in proposer.related(text))
+    return any(words in _words(proposer.wiki.store.text(path)) for path in proposer.related(text))

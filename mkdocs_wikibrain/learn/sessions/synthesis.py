@@ -56,7 +56,7 @@ def synthesize(opened: OpenWiki, only_client: str | None = None) -> Synthesis:
     for learning in read_learnings(wiki.project):
         by_client[learning.client].append(learning)
     for client, learnings in by_client.items():
-        is_in_use = client is None or (client in wiki.clients and not wiki.lifecycle.is_retired_client(client))
+        is_in_use = client is None or (client in wiki.clients and not wiki.is_retired_client(client))
         if is_in_use and only_client in (None, client):
             proposer = Proposer(opened, Request(client=client, person=PRODUCT))
             _Weighing(proposer, result).weigh(learnings)
@@ -147,7 +147,7 @@ class _Weighing:
 
     def _said_by(self, path: str) -> list[similarity.Gist]:
         if path not in self._gists:
-            text = self._wiki.text(path)
+            text = self._wiki.store.text(path)
             statements = list(extract_statements(text))
             for line in text.split("\n")[:2000]:
                 if not re.match(r"\W*(?:PITFALL|IMPACT|RULE|DECISION|SEEN):|#|- \d{4}-", line):

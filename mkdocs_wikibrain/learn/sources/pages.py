@@ -92,13 +92,13 @@ class Compilation:
         for claim in self._digest.claims:
             if (old := claim.replaces) and old.page in wiki.live and self._proposer.owns(old.page):
                 is_free = not (old.whole_page and is_index(old.page))
-                if is_free and Quotable(wiki.text(old.page), self._proposer.analyzer).has(old.quote):
+                if is_free and Quotable(wiki.store.text(old.page), self._proposer.analyzer).has(old.quote):
                     found[old.page].append(claim)
         return found
 
     def _revised(self, page: str, claims: list[Claim]) -> Iterator[Operation]:
         """The older claim gives way where it stands. The source's page and the journal keep its words."""
-        body = old = Document(self._wiki.text(page)).body
+        body = old = Document(self._wiki.store.text(page)).body
         for claim in claims:
             assert claim.replaces
             pattern = r"\s+".join(map(re.escape, claim.replaces.quote.strip().rstrip(".").split()))
@@ -149,7 +149,7 @@ class Compilation:
         content = self._generated(path, section(wiki, "Claims", said), against=[], gaps=[])
         summary = one_line(claims[0].claim, 300)
         yield Extend(title, content, path, None, (), (self._raw,), summary, "medium", addition=said, section="Claims")
-        if path not in wiki.files or section_span(wiki.text(path), "Sources"):
+        if path not in wiki.files or section_span(wiki.store.text(path), "Sources"):
             yield Extend(title, content, path, addition=self._raw_item(path), section="Sources")
 
     def _raw_item(self, path: str) -> str:

@@ -68,7 +68,7 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
     unknown = sorted(whole.settings.client_webhooks.keys() - set(whole.clients))
     result.warnings += [f'setting client_webhooks: there is no client "{name}"' for name in unknown]
     findings, down = dict[str | None, list[Finding]](), set[str]()
-    for client in (None, *(each for each in whole.clients if not whole.lifecycle.is_retired_client(each))):
+    for client in (None, *(each for each in whole.clients if not whole.is_retired_client(each))):
         wiki = whole.scoped(Scope.of(client))
         own = [path for path in wiki.files if wiki.place(path).client == client]
         # Within the scope, so that no message tells of another client.

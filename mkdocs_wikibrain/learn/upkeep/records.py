@@ -23,7 +23,7 @@ def own_pages(wiki: Wiki, client: str | None) -> list[str]:
 
 def stale_by_owner(wiki: Wiki, client: str | None) -> dict[str, list[str]]:
     owners = defaultdict(list)
-    for path in filter(wiki.is_stale, own_pages(wiki, client)):
+    for path in filter(wiki.freshness.is_stale, own_pages(wiki, client)):
         owners[wiki.files[path].meta.owner or "No owner"].append(path)
     return dict(sorted(owners.items()))
 
@@ -52,7 +52,9 @@ def _report(wiki: Wiki, client: str | None, findings: list[Finding]) -> Iterator
         yield "## Stale pages, by owner"
     for owner, paths in owners.items():
         yield f"### {escape_markdown(owner)}"
-        yield _listed([f"{escape_markdown(path)}: last updated {wiki.updated(path) or 'never'}" for path in paths])
+        yield _listed(
+            [f"{escape_markdown(path)}: last updated {wiki.freshness.updated(path) or 'never'}" for path in paths]
+        )
     by_rule = defaultdict(list)
     for each in sorted(findings, key=lambda each: ("error", "warning", "info").index(each.severity)):
         if each.rule != "stale":

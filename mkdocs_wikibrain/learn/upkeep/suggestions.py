@@ -49,7 +49,11 @@ class Suggestions:
         for pair, times in pairs.most_common():
             if times >= _TOGETHER_TIMES and all(each in wiki.live for each in pair) and self._has_room("crosslink"):
                 one, other = sorted(pair, key=lambda path: not self._proposer.owns(path))
-                if self._proposer.owns(one) and other not in wiki.outbound[one] and one not in wiki.outbound[other]:
+                if (
+                    self._proposer.owns(one)
+                    and other not in wiki.graph.outbound[one]
+                    and one not in wiki.graph.outbound[other]
+                ):
                     reason = f"{one} and {other} were read one after the other {times} times"
                     marks = [f"crosslink:{digest(pair)}"]
                     self._proposer.offer([Crosslink(one, other)], reason, marks, informants=readers[pair])
@@ -69,8 +73,8 @@ class Suggestions:
             folder = parent_folder(wiki, child)
             frame = None if folder is None else wiki.index_of(folder)
             heat = heat_below[folder_of(child)] if is_index(child) else usage[child].heat
-            is_cold = heat < COLD and (wiki.age(child) or 0) >= long
-            is_listed = frame in usage and frame and self._proposer.owns(frame) and child in wiki.outbound[frame]
+            is_cold = heat < COLD and (wiki.freshness.age(child) or 0) >= long
+            is_listed = frame in usage and frame and self._proposer.owns(frame) and child in wiki.graph.outbound[frame]
             if is_cold and is_listed and frame and usage[frame].heat >= COLD and self._has_room("unlist"):
                 mark = f"unlist:{digest(frame, child, usage[child].last_used)}"
                 self._proposer.offer(
@@ -78,7 +82,7 @@ class Suggestions:
                 )
 
     def _archive(self) -> set[str]:
-        wiki, whole, client = self._wiki, self._wiki.whole, self._proposer.client
+        wiki, whole, client = self._wiki, self._proposer.opened.wiki, self._proposer.client
         agents = [name for name in agent_names(wiki) if not client or name in wiki.settings.agents]
         readers = [reader_of(whole, None, client), *(reader_of(whole, name, None) for name in agents)]
         # These are injected though nothing links to them.
@@ -94,7 +98,9 @@ class Suggestions:
             has_children = is_index(path) and (
                 not wiki.project.preset.pages_are_folders or place.top or self._is_parent(path)
             )
-            is_reached = path in whole.inbound or path in wiki.project.site.nav or path in standing or has_children
+            is_reached = (
+                path in whole.graph.inbound or path in wiki.project.site.nav or path in standing or has_children
+            )
             if (
                 kept is not None
                 and kept < _FORGOTTEN
@@ -105,7 +111,9 @@ class Suggestions:
                 if self._has_room("archive"):
                     why = f"its retention is {kept:.2f}, and no page links to it"
                     self._proposer.offer(
-                        [Deprecate(path, why)], f"{path}: {why}", [f"archive:{digest(path, wiki.updated(path))}"]
+                        [Deprecate(path, why)],
+                        f"{path}: {why}",
+                        [f"archive:{digest(path, wiki.freshness.updated(path))}"],
                     )
         return found
 
@@ -117,9 +125,9 @@ class Suggestions:
         """A page that is barely stale, unused and owned needs only its owner's glance: the report lists it."""
         wiki, usage = self._wiki, self._usage
         outdated = {each.path for each in self._findings if each.rule in ("outdated-version", "contradiction")}
-        stale = [path for path in self._pages if wiki.is_stale(path) and path not in to_archive]
+        stale = [path for path in self._pages if wiki.freshness.is_stale(path) and path not in to_archive]
         for path in sorted(stale, key=lambda path: (-usage[path].heat, wiki.files[path].meta.priority != "high", path)):
-            meta, until = wiki.files[path].meta, wiki.fresh_until(path) or wiki.today
+            meta, until = wiki.files[path].meta, wiki.freshness.fresh_until(path) or wiki.today
             signs = {
                 "it is in use": usage[path].heat >= COLD,
                 "its priority is high": meta.priority == "high",
@@ -134,7 +142,7 @@ class Suggestions:
             )
             if not reasons or is_list or is_open_matter(path) or not self._has_room("research"):
                 continue
-            if self._proposer.is_new(mark := f"research:{digest(path, wiki.updated(path))}"):
+            if self._proposer.is_new(mark := f"research:{digest(path, wiki.freshness.updated(path))}"):
                 entry = research(self._proposer, path, reasons)
                 doubters = {use.agent for use in self._uses if use.event == "wrong" and path in use.pages}
                 self._proposer.offer([entry], f"{path} is stale and needs research", [mark], informants=doubters)

@@ -90,13 +90,13 @@ def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
 
 def _tend(proposer: Proposer, model: Model, path: str) -> None:
     wiki, most = proposer.wiki, model.settings.reads_tokens
-    text = wiki.text(path)
+    text = wiki.store.text(path)
     body = model.redacted(Document(text).body)
-    children = sorted(each for each in wiki.outbound[path] if is_index(path) and each.startswith(folder_of(path)))
+    children = sorted(each for each in wiki.graph.outbound[path] if is_index(path) and each.startswith(folder_of(path)))
     near = dict.fromkeys([*children[: _NEIGHBOURS // 2], *proposer.related(body), *children])
     paths = [each for each in near if each != path and each in wiki.live and not wiki.place(each).roster][:_NEIGHBOURS]
     # At about three characters a token, a third of what the model reads is the page.
-    shown = {each: model.redacted(Document(wiki.text(each)).body)[: 2 * most // len(paths)] for each in paths}
+    shown = {each: model.redacted(Document(wiki.store.text(each)).body)[: 2 * most // len(paths)] for each in paths}
     material = {
         "page": f"Source: {path}\nFrame: {'yes' if is_index(path) else 'no'}\n{body[:most]}",
         "neighbours": "\n\n".join(f"Source: {each}\n{start}" for each, start in shown.items()),
@@ -105,7 +105,7 @@ def _tend(proposer: Proposer, model: Model, path: str) -> None:
     own, by = Quotable(body, proposer.analyzer), f"({model.settings.name})"
     others = {each: Quotable(start, proposer.analyzer) for each, start in shown.items()}
     for found in advice.crosslinks:
-        if found.page in others and others[found.page].has(found.quote) and found.page not in wiki.outbound[path]:
+        if found.page in others and others[found.page].has(found.quote) and found.page not in wiki.graph.outbound[path]:
             reason = f"{found.page} bears on {path}: “{found.quote}” {by}"
             proposer.offer([Crosslink(path, found.page)], reason, [f"crosslink:{digest(sorted((path, found.page)))}"])
     for clash in advice.contradictions:

@@ -21,7 +21,7 @@ def post_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: L
     """Whether there was news, and it was posted. After a failure it is still news the next time."""
     if not (url := wiki.settings.client_webhooks.get(client) if client else wiki.settings.webhook):
         return False
-    stale = list(filter(wiki.is_stale, own_pages(wiki, client)))
+    stale = list(filter(wiki.freshness.is_stale, own_pages(wiki, client)))
     topics = {
         "New contradictions": _contradictions(wiki, client, findings),
         "New orphans": {each.path: each.path for each in findings if each.rule == "orphan"},

@@ -40,10 +40,10 @@ def client_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     own = set(wiki.clients)
     if not own:
         return
-    names = _client_names(wiki.whole)
+    names = _client_names(wiki)
     found = {
         path: occurrences
-        for path, occurrences in find_phrases(wiki.whole, "clients", names).items()
+        for path, occurrences in find_phrases(wiki, "clients", names).items()
         if wiki.place(path).layer != "clients"
     }
     in_lower_case = {each.phrase for occurrences in found.values() for each in occurrences if each.written.islower()}

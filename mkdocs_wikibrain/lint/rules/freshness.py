@@ -27,12 +27,13 @@ def stale(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ---
     """
     for page in pages:
-        if page.path in wiki.pages and page.readable and wiki.is_stale(page.path):
+        if page.path in wiki.pages and page.readable and wiki.freshness.is_stale(page.path):
             if page.meta.stale_after and page.meta.stale_after < wiki.today:
                 line, cause = page.line_of("stale_after"), f"past its stale_after date, {page.meta.stale_after}"
             else:
                 line = page.line_of("updated")
-                cause = f"last updated or confirmed {wiki.age(page.path)} days ago, on {wiki.updated(page.path)}"
+                age, updated = wiki.freshness.age(page.path), wiki.freshness.updated(page.path)
+                cause = f"last updated or confirmed {age} days ago, on {updated}"
             yield Problem(page.path, line, f"{cause}; update it, or confirm that it still holds", "age")
 
 
@@ -54,5 +55,7 @@ def undated(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     for page in pages:
         path = page.path
-        if path in wiki.live and not (page.meta.stale_after or wiki.place(path).transcript or wiki.updated(path)):
+        if path in wiki.live and not (
+            page.meta.stale_after or wiki.place(path).transcript or wiki.freshness.updated(path)
+        ):
             yield Problem(path, 1, "no date in the page or in git; add last_updated")

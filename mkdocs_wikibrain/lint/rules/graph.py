@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence, Set
 
 from ...pages.model import Page
 from ...wiki.layout import is_index
-from ...wiki.links.connectivity import dependencies, orphans
 from ...wiki.links.graph import cyclic_components, shortest_loop
 from ...wiki.scope import may_link
 from ...wiki.wiki import Wiki
@@ -32,8 +31,8 @@ def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/index.md
         - [[deploys]]
     """
-    for path in orphans(wiki):
-        cause = "only other orphans link here" if path in wiki.linked_to else "no page links here"
+    for path in wiki.orphans:
+        cause = "only other orphans link here" if path in wiki.graph.linked_to else "no page links here"
         yield Problem(path, 1, f"{cause}; link to it from an index page", "unreachable")
 
 
@@ -54,7 +53,7 @@ def circular_dependency(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/workers.md
         DEPENDS_ON: [[queue]]
     """
-    edges = dependencies(wiki)
+    edges = wiki.graph.dependencies
     for tangle in cyclic_components(edges):
         loop = shortest_loop(edges, tangle[0])
         message = f"these pages depend on each other: {' -> '.join(loop)}; make one of the links a plain one"
@@ -83,7 +82,7 @@ def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/c.md
         SEE: [[b]]
     """
-    outbound = wiki.outbound
+    outbound = wiki.graph.outbound
     members = {path for path in wiki.live if not is_index(path)}
     edges = {}
     for path in members:
@@ -116,8 +115,8 @@ def one_way_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> domains/backend/orders.md
         USED_BY: [[cart]]
     """
-    linkage, place = wiki.link_summaries, wiki.place
-    domains = {path: domain for domain, paths in wiki.by_domain.items() for path in paths}
+    linkage, place = wiki.graph.summaries, wiki.place
+    domains = {path: domain for domain, paths in wiki.groups.by_domain.items() for path in paths}
     messages = {path: f"{path}, in the {domain} domain, has no link back" for path, domain in domains.items()}
     for page in pages:
         if own := domains.get(path := page.path):

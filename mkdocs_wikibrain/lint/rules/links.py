@@ -24,7 +24,7 @@ def format_link(link: Link) -> str:
 
 def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tuple[Link, Target]]]]:
     """The links of the pages and redirects that have a faulty one. A record's tell of the past, and are not checked."""
-    linkage = wiki.link_summaries
+    linkage = wiki.graph.summaries
     return ((page.path, wiki.links(page.path)) for page in pages if not linkage[page.path].is_sound)
 
 
@@ -39,8 +39,8 @@ def with_problem(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tu
 
 def _beyond_scope(wiki: Wiki, path: str, link: Link, target: Target) -> Target:
     """A link that leaves the reader's scope is sound or a leak, and only the whole wiki can tell which."""
-    real = wiki.whole.resolver.resolve(path, link)
-    return real if real.problem in ("", "leak") else target
+    problem = wiki.link_problem(path, link)
+    return Target(problem="leak") if problem == "leak" else target if problem else Target()
 
 
 def _reported(links: list[tuple[Link, Target]], unused_too: bool = False) -> list[tuple[Link, Target]]:
@@ -227,7 +227,7 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
     retired = {path for path in wiki.pages.keys() - wiki.live.keys() if wiki.is_retired(path)}
     for path in (
-        [page.path for page in pages if not retired.isdisjoint(wiki.link_summaries[page.path].to)] if retired else ()
+        [page.path for page in pages if not retired.isdisjoint(wiki.graph.summaries[page.path].to)] if retired else ()
     ):
         place, mentions = wiki.place(path), Mentions(wiki, path)
         for link, target in wiki.links(path) if path in wiki.live and not (place.roster or place.transcript) else ():

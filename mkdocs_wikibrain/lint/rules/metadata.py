@@ -34,7 +34,7 @@ def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     yield from parser_faults("invalid-metadata", pages)
     for page in pages:
         for field, day in (("updated", page.meta.updated), ("confirmed", page.meta.confirmed)):
-            if day and wiki.is_in_future(day):
+            if day and wiki.freshness.is_in_future(day):
                 message = f"the page says it was {field} on {day}, which is in the future; correct the date"
                 yield Problem(page.path, page.line_of(field), message)
 

@@ -94,7 +94,9 @@ def thin_frame(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(
                 page.path, 1, "this frame says too little; give about two paragraphs on its subject as a whole", "thin"
             )
-        elif unlisted := [child for child in children[folder_of(page.path)] if child not in wiki.outbound[page.path]]:
+        elif unlisted := [
+            child for child in children[folder_of(page.path)] if child not in wiki.graph.outbound[page.path]
+        ]:
             yield Problem(page.path, 1, f"this frame does not lead to its child {unlisted[0]}; link to it", "children")
 
 
@@ -123,5 +125,5 @@ def missing_crosslink(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     for page in _frames(wiki, pages):
         own = branch(page.path)
         others = {each for each in branches if each != own and each[0] in (None, own[0])}
-        if own[1] and others and others.isdisjoint(map(branch, wiki.outbound[page.path])):
+        if own[1] and others and others.isdisjoint(map(branch, wiki.graph.outbound[page.path])):
             yield Problem(page.path, 1, "this frame links into no other top-level branch; add a crosslink")

@@ -27,7 +27,7 @@ _OF_THE_PAST = re.compile(r"\b(?:since|before|from|until|was|previously|dropped|
 def _occurrences(
     wiki: Wiki, pages: Sequence[Page], purpose: str, phrases: set[str]
 ) -> Iterator[tuple[str, Occurrence]]:
-    found = find_phrases(wiki.whole, purpose, phrases)
+    found = find_phrases(wiki, purpose, phrases)
     return ((page.path, each) for page in live_pages(wiki, pages if found else ()) for each in found.get(page.path, ()))
 
 
@@ -55,8 +55,8 @@ def banned_phrase(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     everywhere = _spellings(wiki.settings.banned_phrases)
     bans = {}
-    for client in (None, *wiki.whole.clients):
-        page = wiki.whole.live.get(wiki.layout.brand_path(client))
+    for client in (None, *wiki.clients):
+        page = wiki.live.get(wiki.layout.brand_path(client))
         brand = page and page.body.brand
         bans[client] = everywhere | (_spellings((*brand.banned_words, *brand.banned_phrases)) if brand else set())
     for path, found in _occurrences(wiki, pages, "banned", set().union(*bans.values())):
@@ -94,7 +94,7 @@ def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     named = {*settings.versions_from, *(file for each in settings.paths.values() for file in each.versions_from)}
     declared = {file: declared_versions(wiki.project.root / file) for file in named}
     for path, found in _occurrences(wiki, pages, "versions", set().union(*declared.values())):
-        by_path = [each.versions_from for each in wiki.overrides(path) if each.versions_from]
+        by_path = [each.versions_from for each in wiki.layout.overrides(path) if each.versions_from]
         # A client's project has its own stack, which only a `paths` entry can name.
         files = by_path[-1] if by_path else () if wiki.place(path).client else settings.versions_from
         file = next((file for file in files if found.phrase in declared[file]), None)
@@ -143,11 +143,11 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/redis.md
         RULE: follow the advice on [[connection pooling]]
     """
-    titles, domains = _names(wiki.whole)
-    found = find_phrases(wiki.whole, "mentions", {*titles, *domains}, as_mentions=True)
+    titles, domains = _names(wiki)
+    found = find_phrases(wiki, "mentions", {*titles, *domains}, as_mentions=True)
     unlinked = []
     for page in live_pages(wiki, [wiki.files[path] for path in found if path in wiki.files]):
-        path, linked, own_title = page.path, wiki.outbound[page.path], fold_case(page.meta.title)
+        path, linked, own_title = page.path, wiki.graph.outbound[page.path], fold_case(page.meta.title)
         for each in found[path]:
             targets = [
                 to

@@ -24,7 +24,7 @@ class ReadingList(Struct, frozen=True):
 
 def context_page(view: View, here: str, api: str | None) -> str:
     """`api` is where a preview answers a task; None on any other site."""
-    whole = view.publication.whole
+    whole = view.publication.source
 
     def listed(wiki: Wiki, name: str, about: str, readings: Iterable[Reading]) -> ReadingList:
         chosen = within_budget(wiki, readings, view.tokens)
@@ -45,7 +45,7 @@ def context_page(view: View, here: str, api: str | None) -> str:
         for each in readers
     ]
     shared = whole.scoped(Scope())
-    domains = [] if agents else sorted(shared.by_domain)[:_MOST_DOMAINS]
+    domains = [] if agents else sorted(shared.groups.by_domain)[:_MOST_DOMAINS]
     return render(
         "context",
         budget=whole.settings.budget,

@@ -42,7 +42,7 @@ def graph_page(view: View, here: str) -> str:
             group = _group(view, here, f"wikibrain-group-{number}-{index}", name, paths)
             bands.setdefault(band, []).append(group)
             id_of |= dict.fromkeys(paths, group.id)
-    pairs = ((id_of[source], id_of[target]) for source, targets in wiki.outbound.items() for target in targets)
+    pairs = ((id_of[source], id_of[target]) for source, targets in wiki.graph.outbound.items() for target in targets)
     links = Counter((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1])
     shown = heaviest(links)
     sizes = {band: [(each.id, each.name, each.size) for each in groups] for band, groups in bands.items()}
@@ -53,7 +53,7 @@ def graph_page(view: View, here: str) -> str:
         groups={each.id: each for groups in bands.values() for each in groups},
         hidden_lines=len(links) - len(shown),
         pages=len(wiki.pages),
-        links=sum(map(len, wiki.outbound.values())),
+        links=sum(map(len, wiki.graph.outbound.values())),
         totals=_counts(view, list(wiki.pages)),
         cycles=[
             [view.ref(here, path) for path in shortest_loop(view.dependencies, tangle[0])]
@@ -67,7 +67,7 @@ def _group(view: View, here: str, group_id: str, name: str, paths: list[str]) ->
     wiki = view.wiki
     drawn, listed = paths, []
     if len(paths) > _MOST_DRAWN:
-        drawn = sorted(paths, key=lambda path: -len(wiki.inbound.get(path, ())))[:_HUBS]
+        drawn = sorted(paths, key=lambda path: -len(wiki.graph.inbound.get(path, ())))[:_HUBS]
         listed = sorted(paths, key=lambda path: wiki.title(path).casefold())
     return Group(
         group_id,
@@ -89,7 +89,7 @@ def _arcs(view: View, paths: list[str]) -> list[Arc]:
     rows = {path: row for row, path in enumerate(paths)}
     kinds: dict[tuple[int, int], int] = {}
     for source, row in rows.items():
-        for target in view.wiki.outbound[source] & rows.keys():
+        for target in view.wiki.graph.outbound[source] & rows.keys():
             is_typed = target in view.dependencies.get(source, ())
             in_cycle = is_typed and any(source in tangle and target in tangle for tangle in view.cycles)
             ends = (min(row, rows[target]), max(row, rows[target]))

@@ -43,7 +43,7 @@ class Rule(Struct, frozen=True):
 def health_page(view: View, here: str) -> str:
     wiki = view.wiki
     live, window = list(wiki.live), wiki.settings.stale_after_days
-    ages = [age for path in live if (age := wiki.age(path)) is not None]
+    ages = [age for path in live if (age := wiki.freshness.age(path)) is not None]
     bars = Counter(min(max(0, age - 1) * _BARS_TO_THE_LINE // window, 3 * _BARS_TO_THE_LINE) for age in ages)
     stale = sum("stale" in view.marks[path] for path in live)
     trust = [value for path in live if (value := confidence(wiki, path)) is not None]
@@ -119,8 +119,10 @@ def _review_queue(view: View, here: str) -> list[Queued]:
             rank = (
                 list(tests).index(reasons[0]),
                 depth_of(wiki, path) - math.log2(1 + heat),
-                -(wiki.age(path) or 0),
+                -(wiki.freshness.age(path) or 0),
                 path,
             )
-            ranked.append((rank, Queued(view.ref(here, path), reasons, wiki.age(path), page.meta.owner, injected)))
+            ranked.append(
+                (rank, Queued(view.ref(here, path), reasons, wiki.freshness.age(path), page.meta.owner, injected))
+            )
     return [queued for _, queued in sorted(ranked, key=lambda each: each[0])]

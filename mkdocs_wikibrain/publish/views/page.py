@@ -59,9 +59,9 @@ class PagePanels:
             layer=wiki.layer(path),
             domain=wiki.place(path).client or wiki.domain(path),
             status=wiki.status(path),
-            age=wiki.age(path),
-            updated=wiki.updated(path),
-            is_stale=wiki.is_stale(path),
+            age=wiki.freshness.age(path),
+            updated=wiki.freshness.updated(path),
+            is_stale=wiki.freshness.is_stale(path),
             is_unreviewed=wiki.files[path].meta.explored is False,
             confidence=trust,
             history=history,
@@ -83,7 +83,7 @@ class PagePanels:
         return by_path
 
     def _connections(self, wiki: Wiki, path: str) -> str:
-        inbound, outbound = wiki.inbound.get(path, []), sorted(wiki.outbound[path])
+        inbound, outbound = wiki.graph.inbound.get(path, []), sorted(wiki.graph.outbound[path])
         if not inbound and not outbound:
             return ""
         relations: dict[str, dict[str, None]] = defaultdict(dict)
@@ -116,7 +116,7 @@ class PagePanels:
 
 def _history(wiki: Wiki, path: str) -> list[tuple[str, float]]:
     """The date and the base of each change of confidence that the page records."""
-    if "confidence_history" not in (text := wiki.text(path)):
+    if "confidence_history" not in (text := wiki.store.text(path)):
         return []
     value = read_frontmatter(text).values.get("confidence_history")
     history = []

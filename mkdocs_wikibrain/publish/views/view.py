@@ -12,10 +12,8 @@ from ...lint.finding import Finding
 from ...lint.formats import pluralize
 from ...pages.text import one_line
 from ...pages.tokenizer import count_each
-from ...wiki.links.connectivity import dependencies
 from ...wiki.links.graph import cyclic_components
 from ...wiki.metrics.sizes import token_counts
-from ..health import orphans_in
 from ..markdown import served_markdown
 from ..publication import Publication
 
@@ -60,17 +58,17 @@ class View:
         wiki = self.wiki
         served = {path: served_markdown(self.publication, path) for path in wiki.pages}
         # Most pages are served as they are written, and the counts of those are cached.
-        changed = {path: text for path, text in served.items() if text != wiki.text(path)}
+        changed = {path: text for path, text in served.items() if text != wiki.store.text(path)}
         counts = token_counts(wiki, [path for path in served if path not in changed])
         return counts | dict(zip(changed, count_each(list(changed.values())), strict=True))
 
     @cached_property
     def marks(self) -> dict[str, tuple[str, ...]]:
         wiki = self.wiki
-        orphans, in_cycles = set(orphans_in(wiki)), {path for tangle in self.cycles for path in tangle}
+        orphans, in_cycles = set(wiki.orphans), {path for tangle in self.cycles for path in tangle}
 
         def marks_of(path: str) -> tuple[str, ...]:
-            tests = {"cycle": path in in_cycles, "orphan": path in orphans, "stale": wiki.is_stale(path)}
+            tests = {"cycle": path in in_cycles, "orphan": path in orphans, "stale": wiki.freshness.is_stale(path)}
             tests |= {"retired": wiki.is_retired(path), "draft": wiki.status(path) == "draft"}
             return tuple(mark for mark, holds in tests.items() if holds)
 
@@ -78,7 +76,7 @@ class View:
 
     @cached_property
     def dependencies(self) -> dict[str, set[str]]:
-        return dependencies(self.wiki)
+        return self.wiki.graph.dependencies
 
     @cached_property
     def cycles(self) -> list[list[str]]:

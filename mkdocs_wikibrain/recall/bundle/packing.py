@@ -116,9 +116,9 @@ class Packer:
 
 
 def labels_of(wiki: Wiki, path: str) -> str:
-    updated, trust = wiki.updated(path), confidence(wiki, path)
+    updated, trust = wiki.freshness.updated(path), confidence(wiki, path)
     labels = [f"Updated: {updated or 'unknown'}"]
-    labels += ["stale, so check it before acting on it"] if wiki.is_stale(path) else []
+    labels += ["stale, so check it before acting on it"] if wiki.freshness.is_stale(path) else []
     labels += [] if trust is None else [f"confidence {trust:.2f}"]
     labels += ["contradicted by another page"] if path in wiki.contradicted else []
     labels += ["unreviewed"] if wiki.files[path].meta.explored is False else []

@@ -50,24 +50,26 @@ def role(reader: Reader) -> list[Reading]:
 def domain_indexes(wiki: Wiki, domain: str) -> list[str]:
     """The topmost index page of the domain, in the shared layers and in the client's folder."""
     topmost: dict[str | None, str] = {}
-    for path in sorted(filter(is_index, wiki.by_domain.get(domain, ())), key=lambda path: path.count("/")):
+    for path in sorted(filter(is_index, wiki.groups.by_domain.get(domain, ())), key=lambda path: path.count("/")):
         if not wiki.place(path).pitfalls:
             topmost.setdefault(wiki.place(path).client, path)
     return sorted(topmost.values(), key=lambda path: wiki.place(path).client is not None)
 
 
 def pitfalls(wiki: Wiki, domain: str) -> list[Reading]:
-    paths = [path for path in wiki.by_domain.get(domain, ()) if wiki.place(path).pitfalls]
+    paths = [path for path in wiki.groups.by_domain.get(domain, ()) if wiki.place(path).pitfalls]
     return [Reading(path, "pitfalls", f"pitfalls of the {domain} domain") for path in sort_by_priority(wiki, paths)]
 
 
 def sort_by_priority(wiki: Wiki, paths: Iterable[str]) -> list[str]:
     """Fresh before stale, then by priority."""
-    return sorted(paths, key=lambda path: (wiki.is_stale(path), _PRIORITY[wiki.files[path].meta.priority], path))
+    return sorted(
+        paths, key=lambda path: (wiki.freshness.is_stale(path), _PRIORITY[wiki.files[path].meta.priority], path)
+    )
 
 
 def naming_agent(reader: Reader) -> list[Reading]:
-    paths = sort_by_priority(reader.wiki, reader.wiki.by_agent.get(reader.name or "", ()))
+    paths = sort_by_priority(reader.wiki, reader.wiki.groups.by_agent.get(reader.name or "", ()))
     return [Reading(path, "task", "it names the agent") for path in paths]
 
 
@@ -77,7 +79,7 @@ _rest_of_domains: WeakKeyDictionary[Wiki, dict[str, list[Reading]]] = WeakKeyDic
 
 def rest_of_domain(wiki: Wiki, domain: str) -> list[Reading]:
     if domain not in (known := _rest_of_domains.setdefault(wiki, {})):
-        paths = (*domain_indexes(wiki, domain), *sort_by_priority(wiki, wiki.by_domain.get(domain, ())))
+        paths = (*domain_indexes(wiki, domain), *sort_by_priority(wiki, wiki.groups.by_domain.get(domain, ())))
         known[domain] = [Reading(path, "general", f"in the {domain} domain") for path in paths]
     return known[domain]
 
@@ -112,4 +114,4 @@ def within_budget(wiki: Wiki, readings: Iterable[Reading], tokens: Mapping[str, 
 
 
 def is_skipped(wiki: Wiki, path: str) -> bool:
-    return wiki.settings.stale_pages == "skip" and wiki.is_stale(path)
+    return wiki.settings.stale_pages == "skip" and wiki.freshness.is_stale(path)

@@ -71,7 +71,7 @@ class Selection:
         readings = reading_lists.naming_agent(reader)
         if reader.client:
             own = sorted(
-                reading_lists.sort_by_priority(wiki, wiki.by_client.get(reader.client, ())),
+                reading_lists.sort_by_priority(wiki, wiki.groups.by_client.get(reader.client, ())),
                 key=lambda path: not is_index(path),
             )
             readings += [Reading(path, "task", "the client's page") for path in own]
@@ -94,8 +94,8 @@ class Selection:
 
     def _domain_of(self, work_type: str) -> str:
         types = self._wiki.settings.work_types
-        if work_type not in types and work_type not in self._wiki.by_domain:
-            advice = did_you_mean(work_type, [*types, *self._wiki.by_domain])
+        if work_type not in types and work_type not in self._wiki.groups.by_domain:
+            advice = did_you_mean(work_type, [*types, *self._wiki.groups.by_domain])
             raise NotFoundError(f'there is no work type or domain "{one_line(work_type, 60)}"{advice}')
         return types.get(work_type, work_type)
 
@@ -135,7 +135,7 @@ class Selection:
 
     def _inferred_domains(self, query: Query, searcher: ScopedSearcher) -> list[str]:
         """Those that the task names, and the one that most of its best matches are in."""
-        domains = self._wiki.by_domain
+        domains = self._wiki.groups.by_domain
         named = [
             name
             for name in sorted(domains)

@@ -155,7 +155,7 @@ class SearchIndex:
         from .passages import Source, index_pages
 
         def indexed(batch: Sequence[str]) -> list[tuple[_Entry, str, str, bytes]]:
-            texts = {path: wiki.text_and_hash(path) for path in batch}
+            texts = {path: wiki.store.text_and_hash(path) for path in batch}
             current = {path: with_current_summaries(wiki, path, texts[path][0]) for path in batch}
             sources = [
                 Source(path, *shown_names(wiki, path), conceal_leaks(wiki, path, current[path])) for path in batch
@@ -233,7 +233,7 @@ def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) ->
     doubted = {path for path, entry in entries.items() if entry.leaks is not None}
     # A name that a page has given up may now fit only a client's page.
     if any(path not in pages or _names(pages[path]) != entries[path].names for path in changed):
-        doubted.update(path for path, each in wiki.link_summaries.items() if not each.is_sound and path in entries)
+        doubted.update(path for path, each in wiki.graph.summaries.items() if not each.is_sound and path in entries)
     unchanged = sorted(doubted.difference(changed))
     return changed + [path for path in unchanged if entries[path].leaks != _leaks(wiki, path)]
 

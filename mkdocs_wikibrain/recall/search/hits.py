@@ -41,7 +41,9 @@ def search(wiki: Wiki, searcher: ScopedSearcher, text: str, filters: Filters, li
         snippet = "\n".join(each.text for each in lines) or match.page.summary
         snippet = snippet or one_line(match.page.text[: 2 * _LINE_LENGTH], _LINE_LENGTH)
         score = float(f"{match.score:.4g}")
-        hits.append(Hit(path, match.page.title, score, snippet, lines, wiki.is_stale(path), match.replaces or None))
+        hits.append(
+            Hit(path, match.page.title, score, snippet, lines, wiki.freshness.is_stale(path), match.replaces or None)
+        )
     return hits
 
 

@@ -39,7 +39,7 @@ def page_weight(wiki: Wiki, path: str) -> float:
     """What priority, age and confidence make of a page's score. Usage never counts."""
     trust = confidence(wiki, path)
     weight = _PRIORITY[wiki.files[path].meta.priority] * (1.0 if trust is None else 0.7 + 0.35 * trust)
-    return weight * _STALE if wiki.is_stale(path) else weight
+    return weight * _STALE if wiki.freshness.is_stale(path) else weight
 
 
 def rank(

@@ -60,6 +60,8 @@ class Mentions:
             return "unclear"
         if link.in_frontmatter or link.kind == "definition" or self._is_listed(link):
             return "pointer"
+        if not self._text:
+            return "unclear"
         first, last = self._block(link.line)
         start = max(self._starts[first - 1], link.start - _MOST_CHARACTERS)
         end = min(self._starts[last], link.end + _MOST_CHARACTERS)
@@ -126,7 +128,9 @@ class Mentions:
 
     @cached_property
     def _text(self) -> str:
-        return self._wiki.text(self._path)
+        """Empty if the file has changed since it was parsed, as its links are then elsewhere."""
+        text, sha256 = self._wiki.store.text_and_hash(self._path)
+        return text if sha256 == self._wiki.files[self._path].sha256 else ""
 
     @cached_property
     def _starts(self) -> list[int]:

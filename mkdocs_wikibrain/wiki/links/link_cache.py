@@ -1,12 +1,9 @@
 """Where each page's links lead, in brief. It is cached, so that a lint after a small change resolves few links."""
 
-from __future__ import annotations
-
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from posixpath import normpath
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import msgspec
@@ -17,11 +14,10 @@ from ...pages.model import Link, Page
 from ...state.cache import read_cache, write_cache
 from ...workers import in_batches
 from ..layout import folder_of, is_index
+from ..scope import Scope, cache_key
 from .names import normalize_name, without_suffix
+from .page_links import PageLinks
 from .resolver import BY_NAME
-
-if TYPE_CHECKING:
-    from ..wiki import Wiki
 
 # Fewer pages than this are quicker to go through again than the cache is to write.
 _WORTH_SAVING = 20
@@ -47,25 +43,23 @@ class _Cached(Struct):
     by_path: dict[str, LinkSummary] = {}
 
 
-def summarize_links(wiki: Wiki) -> dict[str, LinkSummary]:
+def summarize_links(links: PageLinks, scope: Scope | None, is_saved: bool) -> dict[str, LinkSummary]:
     """For every Markdown file. Each scope has a cache of its own, since a name may fit other pages there."""
-    scope = "/".join([*sorted(wiki.scope.layers), "", *sorted(wiki.scope.clients)]) if wiki.scope else ""
-    cache_file = wiki.project.cache_dir / f"linkage-{hashlib.sha256(scope.encode()).hexdigest()[:12]}"
-    setting = _setting_of(wiki)
+    cache_file = links.project.cache_dir / f"links-{cache_key(scope)}"
+    setting = _hash_settings(links)
     cached = read_cache(cache_file, _Cached) or _Cached()
     known = cached.by_path if cached.setting == setting else {}
-    paths = sorted(find_outdated(known, wiki))
-    batches = in_batches("Following links", partial(_packed, wiki), paths)
+    paths = sorted(find_outdated(known, links.files))
+    batches = in_batches("Following links", partial(_summarize_batch, links), paths)
     known.update(zip(paths, (each for batch in batches for each in _unpack(batch)), strict=True))
-    known = known if len(known) == len(wiki.files) else {path: known[path] for path in wiki.files}
-    if len(paths) >= _WORTH_SAVING and (wiki.is_saved or cached.setting in (setting, b"")):
+    known = known if len(known) == len(links.files) else {path: known[path] for path in links.files}
+    if len(paths) >= _WORTH_SAVING and (is_saved or cached.setting in (setting, b"")):
         write_cache(cache_file, _Cached(setting, known))
     return known
 
 
-def find_outdated(known: dict[str, LinkSummary], wiki: Wiki) -> set[str]:
-    """The files whose links may lead elsewhere in this wiki than they did in the one that is `known`."""
-    files = wiki.files
+def find_outdated(known: dict[str, LinkSummary], files: Mapping[str, Page]) -> set[str]:
+    """The files whose links may lead elsewhere now than when the `known` summaries were made."""
     changed = {path for path, page in files.items() if path not in known or known[path].sha256 != page.sha256}
     if not known:
         return changed
@@ -83,11 +77,11 @@ def find_outdated(known: dict[str, LinkSummary], wiki: Wiki) -> set[str]:
     return changed & files.keys()
 
 
-def _setting_of(wiki: Wiki) -> bytes:
+def _hash_settings(links: PageLinks) -> bytes:
     """A hash of all else that the resolver looks at, and of how anchors are made."""
     # The nav decides nothing here, and a set is printed in another order by each process.
-    site = repr(replace(wiki.project.site, nav=frozenset()))
-    return hashlib.sha256(msgspec.msgpack.encode([site, wiki.settings, sorted(wiki.attachments)])).digest()
+    site = repr(replace(links.project.site, nav=frozenset()))
+    return hashlib.sha256(msgspec.msgpack.encode([site, links.project.settings, sorted(links.attachments)])).digest()
 
 
 def _last_name(written: str) -> str:
@@ -113,15 +107,15 @@ def _asked_by(link: Link) -> set[str]:
 _unpack = msgspec.msgpack.Decoder(list[LinkSummary]).decode
 
 
-def _packed(wiki: Wiki, paths: Sequence[str]) -> bytes:
-    return msgspec.msgpack.encode([_linkage(wiki, path) for path in paths])
+def _summarize_batch(links: PageLinks, paths: Sequence[str]) -> bytes:
+    return msgspec.msgpack.encode([_summarize(links, path) for path in paths])
 
 
-def _linkage(wiki: Wiki, path: str) -> LinkSummary:
-    files, pages, find = wiki.files, wiki.pages, wiki.anchors.find
+def _summarize(links: PageLinks, path: str) -> LinkSummary:
+    files, pages, find = links.files, links.pages, links.anchors.find
     to, anchored, is_sound, cites = dict[str, int](), list[str](), True, False
     asks, folder = set[str](), f"/{folder_of(path)}".rstrip("/")
-    for link, target in wiki.links(path) if path in pages or files[path].meta.redirect else ():
+    for link, target in links.of(path) if path in pages or files[path].meta.redirect else ():
         other, location = target.path or "", link.target.partition("#")[0]
         # Such a link leads where it does for as long as its page is there, which `to` watches over.
         if not (link.kind == "markdown" and other in pages and normpath(f"{folder}/{location}") == f"/{other}"):
@@ -131,8 +125,8 @@ def _linkage(wiki: Wiki, path: str) -> LinkSummary:
                 to.setdefault(other, link.line)
         else:
             # Whether a file beside the wiki exists is not something that the cache can know.
-            is_sound = is_sound and (other in files or other in wiki.attachments)
-            cites = cites or wiki.place(other).raw
+            is_sound = is_sound and (other in files or other in links.attachments)
+            cites = cites or links.layout.place(other).raw
         if target.anchor and other in files:
             anchored.append(other)
             is_sound = is_sound and bool(find(files[other], target.anchor, link.kind in BY_NAME))

@@ -56,15 +56,13 @@ def withhold(link: Link) -> Edit:
 
 def conceal_leaks(wiki: Wiki, path: str, text: str) -> str:
     """A page's text less its links and includes into a client's folder that its readers may not see."""
-    # Only the whole wiki can tell a name that belongs to another client from one that belongs to nobody.
-    wiki = wiki.whole
     leaking_lines = wiki.leaking_includes(path)
-    if not leaking_lines and not any(target.problem == "leak" for _, target in wiki.links(path)):
+    if not leaking_lines and not wiki.has_leaking_link(path):
         return text
     from ...pages.parse import Document
 
     document = Document(text)
     starts = document.lines.starts
-    edits = [withhold(link) for link in document.links if wiki.resolver.resolve(path, link).problem == "leak"]
+    edits = [withhold(link) for link in document.links if wiki.link_problem(path, link) == "leak"]
     edits += [(starts[line - 1], starts[line] - 1, "") for line in leaking_lines if line < len(starts)]
     return splice(text, edits)

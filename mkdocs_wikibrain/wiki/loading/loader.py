@@ -18,8 +18,9 @@ from ...state.cache import read_cache, write_cache
 from ...state.journal import Journal
 from ...workers import collector_paused, in_batches
 from ..layout import Layout
-from ..wiki import Wiki
+from ..wiki import Contents, Wiki
 from .body_cache import BodyCache
+from .git_history import GitHistory
 from .scan import Listing, Stamp, scan
 
 _UNSETTLED: Stamp = (0, 0, -1)
@@ -38,6 +39,7 @@ class Loader:
         self._cache_file = project.cache_dir / "pages"
         self._bodies = BodyCache(self._cache_file, lambda path: self._parse([(path, "")])[path])
         self._entries: dict[str, _Entry] | None = None
+        self._history = GitHistory(project)
         self._last: tuple[Listing, Wiki] | None = None
 
     def load(self) -> Wiki:
@@ -71,7 +73,7 @@ class Loader:
                 if is_first or len(changed) > 100:
                     self._save(entries)
             self._entries = entries
-            if self._last and not parsed and self._last[0] == listing and self._last[1].is_up_to_date():
+            if self._last and not parsed and self._last[0] == listing and self._is_current(self._last[1]):
                 return self._last[1]
             self._last = listing, self._assemble(entries, listing)
             return self._last[1]
@@ -97,8 +99,13 @@ class Loader:
 
     def _assemble(self, entries: dict[str, _Entry], listing: Listing) -> Wiki:
         pages = {path: entry.page for path, entry in entries.items()}
-        attachments, leaks = frozenset(listing.attachments), tuple(listing.leaks)
-        return Wiki(self.project, today(), pages, attachments, listing.left_out, leaks, self._layout)
+        contents = Contents(pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks))
+        self._history = GitHistory(self.project)
+        return Wiki(self.project, today(), contents, self._layout, self._history)
+
+    def _is_current(self, wiki: Wiki) -> bool:
+        """Whether the date and the git history are still those that it was loaded with."""
+        return wiki.today == today() and self._history.is_up_to_date()
 
 
 def _settled(stamp: Stamp, now: int) -> Stamp:

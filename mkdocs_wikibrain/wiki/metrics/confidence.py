@@ -30,13 +30,17 @@ def confidence(wiki: Wiki, path: str) -> float | None:
 def weeks_since_confirmed(wiki: Wiki, path: str) -> float:
     """For a page that was never confirmed, since it was last updated."""
     confirmed = wiki.files[path].meta.confirmed
-    days = (wiki.today - confirmed).days if confirmed and not wiki.is_in_future(confirmed) else wiki.age(path)
+    days = (
+        (wiki.today - confirmed).days
+        if confirmed and not wiki.freshness.is_in_future(confirmed)
+        else wiki.freshness.age(path)
+    )
     return max(0, days or 0) / 7
 
 
 def retention(wiki: Wiki, path: str) -> float | None:
     """How much is left since an update or a confirmation last reinforced the page. None if it has no date."""
-    if (age := wiki.age(path)) is None:
+    if (age := wiki.freshness.age(path)) is None:
         return None
     settings, category = wiki.settings, wiki.files[path].meta.category.lower()
     rate = next(

@@ -15,15 +15,15 @@ def missing_qualities(wiki: Wiki, path: str) -> dict[str, int]:
     """What the page does not have, and the points that each would bring."""
     page = wiki.files[path]
     meta = page.meta
-    cites = meta.sources or wiki.link_summaries[path].cites_source
+    cites = meta.sources or wiki.graph.summaries[path].cites_source
     has = {
         "a summary": meta.summary,
         "a summary that stands alone": _stands_alone(meta.summary, meta.title),
         "tags": meta.tags,
-        "a confidence with a date": (meta.confidence is not None or meta.sources) and wiki.updated(path),
+        "a confidence with a date": (meta.confidence is not None or meta.sources) and wiki.freshness.updated(path),
         "a specific claim that can be checked": page.body.is_checkable,
-        "a link to it": path in wiki.linked_to,
-        "a link to another page": wiki.outbound[path],
+        "a link to it": path in wiki.graph.linked_to,
+        "a link to another page": wiki.graph.outbound[path],
         "a typed link": page.relations,
     }
     return {name: 1 for name, present in has.items() if not present} | ({} if cites else {"cited sources": 2})

@@ -17,6 +17,7 @@ from ...pages.model import Page
 from ...pages.text import CJK
 from ...state.cache import read_cache, write_cache
 from ...workers import in_batches
+from ..scope import cache_key
 from ..wiki import Wiki
 
 _INSIDE_A_WORD = re.compile(rf"(?<=[^\W{CJK}])(?=[^\W{CJK}])")
@@ -59,7 +60,7 @@ def find_phrases(
     """
     if not phrases:
         return {}
-    cache_file = wiki.project.cache_dir / f"phrases-{purpose}"
+    cache_file = wiki.project.cache_dir / f"phrases-{purpose}-{cache_key(wiki.scope)}"
     known = read_cache(cache_file, _Found) or _Found()
     wanted, live = set(phrases), wiki.live
     by_page = {path: each for path, each in known.by_page.items() if path in live and each[0] == live[path].sha256}
@@ -87,7 +88,7 @@ class _Finder:
 
     def search(self, wiki: Wiki, paths: list[str]) -> _ByPage:
         def packed(batch: Sequence[str]) -> bytes:
-            texts = {path: wiki.text_and_hash(path) for path in batch}
+            texts = {path: wiki.store.text_and_hash(path) for path in batch}
             found = {path: (sha256, self.find(wiki.files[path], text)) for path, (text, sha256) in texts.items()}
             return msgspec.msgpack.encode(found)
 

@@ -75,7 +75,7 @@ def check_merged(root, client=None):
     assert sum(each.operation == "add" for each in brain.log(100, client=client)) >= 2
     assert read_last_run(brain._wiki.project).told[""] == ["Alpha", "Beta"]
     for title in ("Alpha", "Beta"):
-        assert len(brain._wiki.inbound[brain.read(title, client=client).path]) == 1
+        assert len(brain._wiki.graph.inbound[brain.read(title, client=client).path]) == 1
 
 
 @pytest.mark.parametrize(("preset", "client"), [("agentic", "example"), ("compiled", None), ("fractal", None)])

@@ -37,7 +37,7 @@ def test_cached_findings_are_those_of_an_uncached_run(seed, make_wiki, monkeypat
     def seen(cache):
         monkeypatch.setenv("WIKIBRAIN_CACHE", str(tmp_path / cache))
         brain = Brain.open(root)
-        return brain.lint().findings, {path: each.to for path, each in brain._wiki.link_summaries.items()}
+        return brain.lint().findings, {path: each.to for path, each in brain._wiki.graph.summaries.items()}
 
     for step in range(12):
         assert seen("kept") == seen(f"new-{step}")

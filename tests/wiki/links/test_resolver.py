@@ -9,9 +9,11 @@ from mkdocs_wikibrain.pages.parse import parse_page
 from mkdocs_wikibrain.settings.model import Settings
 from mkdocs_wikibrain.settings.project import Project
 from mkdocs_wikibrain.settings.site import Site
+from mkdocs_wikibrain.wiki.layout import Layout
 from mkdocs_wikibrain.wiki.links.paths import href
 from mkdocs_wikibrain.wiki.links.resolver import Resolver
-from mkdocs_wikibrain.wiki.wiki import Wiki
+from mkdocs_wikibrain.wiki.loading.git_history import GitHistory
+from mkdocs_wikibrain.wiki.wiki import Contents, Wiki
 
 FOLDERS = ["", "x/", "archive/", "clients/acme/", "clients/acme/x/", "clients/globex/", "Clients/globex/"]
 paths = st.builds("{}{}.md".format, st.sampled_from(FOLDERS), st.sampled_from(["a", "b", "index", "é (c)"]))
@@ -27,7 +29,7 @@ texts = st.builds(
 def wiki_of(files):
     project = Project(Path("/absent"), Path("/absent/docs"), Settings(preset="open"), Site(is_mkdocs=True))
     pages = {path: parse_page(path, text.encode()) for path, text in sorted(files.items())}
-    return Wiki(project, datetime.date(2026, 1, 1), pages)
+    return Wiki(project, datetime.date(2026, 1, 1), Contents(pages), Layout(project), GitHistory(project))
 
 
 def client_of(path):

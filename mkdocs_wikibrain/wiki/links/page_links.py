@@ -1,0 +1,42 @@
+"""Each page's links, with their targets."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from ...pages.model import Link, Page
+from ...settings.project import Project
+from ..layout import Layout
+from .anchors import Anchors
+from .resolver import Resolver, Target
+
+
+class PageLinks:
+    """Holds all that decides where a link leads, and resolves a page's links once."""
+
+    def __init__(
+        self, project: Project, layout: Layout, anchors: Anchors, files: Mapping[str, Page], attachments: frozenset[str]
+    ) -> None:
+        self.project, self.layout, self.anchors = project, layout, anchors
+        self.files, self.attachments = files, attachments
+        self._resolved: dict[str, list[tuple[Link, Target]]] = {}
+
+    @cached_property
+    def pages(self) -> dict[str, Page]:
+        """The files that hold knowledge: no records, and no redirects."""
+        place = self.layout.place
+        return {path: page for path, page in self.files.items() if not (page.meta.redirect or place(path).record)}
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.project, self.layout, self.files, self.attachments)
+
+    def of(self, path: str) -> list[tuple[Link, Target]]:
+        if (links := self._resolved.get(path)) is None:
+            resolve = self.resolver.resolve
+            links = self._resolved[path] = [(link, resolve(path, link)) for link in self.files[path].body.links]
+        return links
+
+    def related(self, path: str, *rels: str) -> list[str]:
+        """The pages that a page points to with links of these types."""
+        targets = (self.resolver.resolve(path, link) for link in self.files[path].relations if link.rel in rels)
+        return list(dict.fromkeys(each.path for each in targets if each.path in self.pages and not each.problem))
