@@ -1,4 +1,4 @@
-"""`Brain`'s methods that measure and mend."""
+"""`Brain`'s methods that measure and fix."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ VERDICTS = ("followed", "overridden", "wrong")
 
 class Upkeep(Base):
     def fix(self, pages: Iterable[str] | None = None, *, unsafe: bool = False, dry_run: bool = False) -> FixReport:
-        """Mend the findings that have one right answer, in one operation.
+        """Fix the findings that have one right answer, in one operation.
 
         `unsafe` also infers tags, unlinks dead links and merges duplicates.
         """

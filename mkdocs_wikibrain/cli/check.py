@@ -22,7 +22,7 @@ _COLOURS = {"error": "red", "warning": "yellow", "info": None}
 @click.argument("pages", nargs=-1)
 @click.option("--all", "show_all", is_flag=True, help="Show every info finding, not the first few of each rule.")
 @click.option("--write-baseline", is_flag=True, help="Accept today's findings, so that only new ones are reported.")
-@click.option("--fix", is_flag=True, help="Mend what has one right answer.")
+@click.option("--fix", is_flag=True, help="Fix what has one right answer.")
 @click.option("--unsafe-fixes", is_flag=True, help="Also infer tags, unlink dead links and merge duplicates.")
 @click.option("--dry-run", is_flag=True, help="With --fix: show the diff, and write nothing.")
 @format_option("github")

@@ -76,7 +76,7 @@ class Changeset:
         if expected_hash and expected_hash.strip().lower() != page.sha256:
             raise ConflictError(f"{path} has changed since it was read; read it again, and redo the edit")
         if for_editing and (fault := self.obstacle(path)):
-            raise WikibrainError(f"{fault}. Mend that by hand first; nothing was written")
+            raise WikibrainError(f"{fault}. Fix that by hand first; nothing was written")
         return path
 
     def find_in_use(self, name: str, expected_hash: str | None = None) -> str:

@@ -80,7 +80,7 @@ def complete(changes: Changeset) -> None:
         keep_sections(changes, path)
         _note_confidence(changes, path)
         changes.warnings += describe_removals(changes, path)
-    # Moves have mended their own links.
+    # Moves have fixed their own links.
     if not changes.moves:
         links.keep_links(changes, changes.before, {})
     follow_sources(changes, list(changes.files))

@@ -51,7 +51,7 @@ def _merged(file: Path, merge: Callable[[Any], None]) -> str | None:
         config = load(text)
         merge(config)
     except (ValueError, TOMLKitError, UnreadableError) as error:
-        raise WikibrainError(f"{file} cannot be read ({error}); mend it first. Nothing was changed") from None
+        raise WikibrainError(f"{file} cannot be read ({error}); fix it first. Nothing was changed") from None
     except (AttributeError, TypeError):
         raise WikibrainError(f"{file} is not in the shape that its host documents. Nothing was changed") from None
     if config == load(text):

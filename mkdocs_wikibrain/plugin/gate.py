@@ -35,7 +35,7 @@ def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bo
     if fatal:
         raise PluginError(
             f"wikibrain: the gate failed on {pluralize(len(fatal), 'finding')}, so no site was built. "
-            f"`wikibrain explain RULE` tells how to mend each.{_other_preset(wiki)}"
+            f"`wikibrain explain RULE` tells how to fix each.{_other_preset(wiki)}"
         )
 
 

@@ -1,4 +1,4 @@
-"""Every case in cases/*.yaml. To pin a mended fault, add a case; no code is needed.
+"""Every case in cases/*.yaml. To pin a fixed fault, add a case; no code is needed.
 
 title     what the case shows
 files     path: text. A mapping {text, encoding, newline} gives other bytes

@@ -76,7 +76,7 @@ def _with_subtree(wiki: Wiki, old: str, new: str) -> dict[str, str]:
 
 
 def _relocate(changes: Changeset, moves: dict[str, str]) -> None:
-    """Move each file's bytes, leave a redirect for each page, and mend the links to them and in them."""
+    """Move each file's bytes, leave a redirect for each page, and fix the links to them and in them."""
     wiki = changes.wiki
     for old, new in moves.items():
         changes.put_data(new, changes.data(old))

@@ -92,7 +92,7 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
     def wanted(path: str, link: Link, now: Target) -> str | None:
         was = before.resolver.resolve(origins.get(path, path), link)
         if was.path is None:
-            # A broken link stays as it was meant, so that mending it later is no harder.
+            # A broken link stays as it was meant, so that fixing it later is no harder.
             return (
                 was.candidates[0] if path in origins and was.problem == "missing" and link.kind not in BY_NAME else None
             )

@@ -1,4 +1,4 @@
-"""`lint --fix`: what each mend writes, and what it leaves alone."""
+"""`lint --fix`: what each fix writes, and what it leaves alone."""
 
 import pytest
 

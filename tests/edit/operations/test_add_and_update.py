@@ -86,7 +86,7 @@ def test_a_page_with_invalid_frontmatter_is_left_alone(make_wiki):
     root = make_wiki({"a.md": "---\ntitle: a: b\n---\n# A\n", "b.md": b"caf\xe9"}, preset="open")
     before = files(root)
     for path in before:
-        with pytest.raises(WikibrainError, match="Mend that by hand"):
+        with pytest.raises(WikibrainError, match="Fix that by hand"):
             Brain.open(root).update(path, "More.", append=True)
     assert files(root) == before
 
