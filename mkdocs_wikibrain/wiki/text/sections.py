@@ -17,6 +17,10 @@ from ..wiki import Wiki
 # Words, and the signs that change what they say: `x < 5` is not `x > 5`, nor `-1` `1`.
 _TOKEN = re.compile(rf"(?:[^\W_]|[{MARKS}])+|!=|(?<![^\s(])-(?=\d)|[<>=%+#$€£≤≥≠]")
 _STEP = re.compile(r"\s*[>›»]\s*")
+# Headings often hold these other signs, so they part a path only where it leads to a section.
+_ANY_STEP = re.compile(r"\s*(?:[>›»→/]|::)\s*")
+# A label that ends a heading, as in `Steps <span>new</span>`.
+_BADGE = re.compile(r"<(span|small|sup|mark)\b[^<>]*>[^<>]*</\1>$")
 _MAX_NAME = 2000
 _MAX_STEPS = 8
 
@@ -116,7 +120,7 @@ class Outline:
         return [each for each in below if wanted and is_similar(each.heading.text)]
 
     def _matches(self, name: str) -> list[Section]:
-        if (found := self._named(name, self.sections)) or len(steps := list(_STEP.finditer(name))) > _MAX_STEPS:
+        if (found := self._named(name, self.sections)) or len(steps := list(_ANY_STEP.finditer(name))) > _MAX_STEPS:
             return found
         # A heading may hold a `>` of its own, so each is tried as the last step.
         for step in reversed(steps):
@@ -145,7 +149,12 @@ class Outline:
             # Markup may be all that tells two headings apart.
             exact = [each for each in sections if self._source(each) == bare] or exact
         at_level = [[each for each in group if each.heading.level == level] for group in (exact, by_words)]
-        return next(filter(None, [*at_level, exact, by_words]), []) if bare else []
+        found = next(filter(None, [*at_level, exact, by_words]), [])
+        return (found or [each for each in sections if self._key_without_badge(each) in keys]) if bare else []
+
+    def _key_without_badge(self, section: Section) -> tuple[str, ...] | None:
+        source = re.sub(rf" {ATTRIBUTE_LIST.pattern}$", "", self._source(section)[:_MAX_NAME])
+        return name_key(_shown(source[: badge.start()])) if (badge := _BADGE.search(source)) else None
 
     def _source(self, section: Section) -> str:
         return self._text[section.heading.start : section.heading.end].partition("\n")[0].strip("# ")

@@ -33,6 +33,10 @@ def edit(make_wiki):
     [
         ("## Steps <span>new</span>", "Steps <span>new</span>"),
         ("## Steps <span>new</span>", "steps new"),
+        ("## Steps <span>new</span>", "Steps"),
+        ("## Live\n\n### Steps <small>v2</small> { #s }", "Live > Steps"),
+        ("## Live\n\n### Steps", "Live / Steps"),
+        ("## Live\n\n### CI/CD", "Live → CI/CD"),
         ("## Run `make` { #build }", "## Run `make` { #build }"),
         ("## The [guide](https://example.org)", "The [guide](https://example.org)"),
         ("## Error rate > 5%", "Page > Error rate > 5%"),
