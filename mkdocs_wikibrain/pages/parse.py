@@ -33,6 +33,7 @@ from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, blank, decode, sho
 
 _encode = msgspec.msgpack.Encoder().encode
 # The first word decides: a page that is "current, partly superseded by [[x]]" is still in use.
+_EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[\w.-]*"></a>')
 _NAMES_REPLACEMENT = re.compile(
     r"[\W_]*+(?:superseded|replaced|(?:deprecated|archived|retired|obsolete).*(?:superseded|replaced) by)", re.I
 )
@@ -124,7 +125,11 @@ def _read(document: Document) -> tuple[Meta, Body]:
 
     faults += filter(None, [document.undisputed.fault])
     faults += (unseen := list(_unseen_faults(document)))
-    faults += fields.heading_faults(headings, text)
+    # Git's `=======` makes a heading of the line above it, which no fix must respell.
+    disputed = [range(lines.line_at(each.start), lines.line_at(each.end - 1) + 1) for each in document.conflicts]
+    faults += (
+        each for each in fields.heading_faults(headings, text) if not any(each.line in span for span in disputed)
+    )
     faults += fields.paragraph_faults(structure, lines, document.header.lines)
     faults += fields.pitfall_faults(structure, lines)
     for secret in find_secrets(text):
@@ -173,7 +178,8 @@ def _keep_visible_names(document: Document, meta: dict[str, Any], meta_lines: di
         if starts[(line := meta_lines[field]) - 1] < body_start:
             meta[field] = visible_line(meta[field])
             continue
-        above = text[body_start : starts[min(line + 1, len(starts) - 1)]]
+        # Many sites put an empty anchor in every title. It hides nothing, and is not worth a second parse.
+        above = _EMPTY_ANCHOR.sub("", text[body_start : starts[min(line + 1, len(starts) - 1)]])
         if document.conflicts or any(mark in above for mark in ("<", "%%", "{", "&")):
             seen = Document(visible_text(text, document.structure))
             titles = [each.text for each in seen.headings[:1] if each.level == 1]

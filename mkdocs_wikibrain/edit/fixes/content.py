@@ -18,7 +18,7 @@ from ...wiki.wiki import Wiki
 from ..operations.retire import redirect_text
 from ..text import links
 from ..text.frontmatter import add_to_list
-from ..text.index_page import CLOSE, OPEN, find_index, find_listing, format_entry, parent_folder
+from ..text.index_page import CLOSE, find_index, find_listing, format_entry, listing_start, parent_folder
 from .spelling import FixContext, Patch, PatchGroup
 
 _INFERRED_TAGS = 3
@@ -40,9 +40,9 @@ def list_orphans(survey: FixContext) -> Iterator[PatchGroup]:
         if block := find_listing(text):
             at = block.start(1) + min(len(block[1]), len(block[1].rstrip("\n")) + 1)
         else:
-            at, gap = len(text), "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+            at = len(text)
             # The closing mark reaches past the end, so that it is sorted after every entry.
-            around = [(at, at, f"{gap}{OPEN}\n\n"), (at, at + 1, f"\n{CLOSE}\n")]
+            around = [(at, at, listing_start(wiki, index, text)), (at, at + 1, f"\n{CLOSE}\n")]
             if not find_listing(splice(text, around)):
                 continue  # the index ends inside a code block
         marks = [Patch(index, edit, "orphan", "") for edit in around]

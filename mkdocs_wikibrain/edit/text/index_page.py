@@ -3,6 +3,7 @@
 import re
 
 from ...errors import WikibrainError
+from ...pages.capitals import capitals
 from ...pages.parse import Document
 from ...pages.text import escape_markdown, one_line
 from ...recall.listing import shown_names
@@ -61,8 +62,17 @@ def list_page(changes: Changeset, path: str) -> None:
         lines = [*block[1].strip("\n").splitlines(), entry]
         changes.put(index, f"{text[: block.start(1)]}\n" + "\n".join(lines) + f"\n\n{text[block.end(1) :]}")
     else:
-        gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
-        changes.put(index, f"{text}{gap}{OPEN}\n\n{entry}\n\n{CLOSE}\n")
+        changes.put(index, f"{text}{listing_start(wiki, index, text)}{entry}\n\n{CLOSE}\n")
+
+
+def listing_start(wiki: Wiki, index: str, text: str) -> str:
+    """What opens a list at the end of an index. It gets a heading, or its pages could pass for "Deprecated" ones."""
+    gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+    names = [each.text.lower() for at, each in enumerate(wiki.files[index].body.headings) if at or each.level > 1]
+    if names and names[-1] not in ("pages", "contents", "children"):
+        name = "More pages" if "pages" in names else "Pages"
+        gap += f"## {capitals(name) if wiki.project.preset.agentic_format else name}\n\n"
+    return f"{gap}{OPEN}\n\n"
 
 
 def list_new_orphans(changes: Changeset) -> None:

@@ -207,7 +207,7 @@ def test_a_listed_summary_does_not_pass_to_the_replacement(make_wiki):
 def test_a_move_keeps_a_query(make_wiki):
     root = make_wiki({"index.md": "[x](a.md?h=pool#top)\n", "a.md": "# A\n"}, preset="open")
     Brain.open(root).move("a", "b")
-    assert text(root, "index.md").startswith("[x](b.md?h=pool#top)\n")
+    assert (root / "docs/index.md").read_text().startswith("[x](b.md?h=pool#top)\n")
 
 
 WORDS = [
@@ -259,3 +259,18 @@ def test_random_headings_keep_their_signs_names_and_links(seed, make_wiki):
     written = [at for at, each in enumerate(re.findall(r"#(.*)\)", text(root, "b.md"))) if each != ids[at]]
     support.write_files(root / "docs", {"a.md": f"## 新\n\n## 新 章\n\n{fixed}"})
     assert [headings_linked(root)[at] for at in written] == [linked[at] + 2 for at in written]
+
+
+def test_orphans_are_not_listed_under_another_heading(make_wiki):
+    index = "# Home\n\n## Deprecated\n\nNothing here is safe to use.\n"
+    root = make_wiki({"index.md": index, "pool.md": "# Pool\n"}, preset="open")
+    Brain.open(root).fix()
+    assert (root / "docs/index.md").read_text().startswith(f"{index}\n## Pages\n\n<!-- wikibrain:pages -->\n\n- [Pool]")
+
+
+def test_a_conflicts_divider_makes_no_heading_to_respell(make_wiki):
+    page = "# Home\n\n<<<<<<< HEAD\nRULE: a\n\nNever on Fridays\n=======\nRULE: b\n>>>>>>> other\n"
+    root = make_wiki({"index.md": page})
+    assert support.findings(root, "heading-format") == []
+    Brain.open(root).fix()
+    assert (root / "docs/index.md").read_text() == page
