@@ -22,7 +22,7 @@ from . import plan, policy
 from .actor import Actor, actor_of
 from .changeset import Changeset
 from .checks import check_changeset, find_new_findings, refuse_failing
-from .git.merge_setup import add_attributes, register_driver
+from .git.merge_setup import add_attributes, mark_lists, register_driver
 from .log import append_to_logs, include_excluded_records
 from .operations.model import Operation, Rebrand, Update
 from .operations.placement import check_no_symlink
@@ -199,6 +199,7 @@ class Writer:
             if actor.scope:
                 raise ConflictError("a hand edit came in between, and the write was set aside; ask a person") from None
             raise
+        mark_lists(changes.before.project, changes.files)
         self.opened.notices.clear()
         self.opened.refresh()
         return self._result("written", changes, actor, findings)

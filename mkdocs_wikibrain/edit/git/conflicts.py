@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ...pages.safety.conflicts import Conflict, Span, find_conflicts
 from ...wiki.links.rewrite import Edit
+from ...wiki.text.summaries import ENTRY
 from ..text.index_page import CLOSE, OPEN
 
-_ENTRY = re.compile(r"- \[(?:\\.|[^\]\\])*\]\(([^)\s]*)\)")
 _DATE = re.compile(r"last_updated: \d{4}-\d\d-\d\d")
 _TIME = re.compile(r'^  "time": .*\n', re.M)
 _FRONTMATTER = re.compile(r"\ufeff?---\n.*?^---$", re.S | re.M)
@@ -69,7 +69,7 @@ def _side(text: str, conflict: Conflict, span: Span) -> _Side:
     for line in lines:
         if line in (OPEN, CLOSE):
             in_block = line == OPEN
-        elif in_block and (entry := _ENTRY.match(line)) and entry[1] not in entries:
+        elif in_block and (entry := ENTRY.match(line)) and entry[1] not in entries:
             entries[entry[1]] = line
         elif frontmatter and offset < frontmatter.end() and _DATE.fullmatch(line):
             dates.append(line)

@@ -1,26 +1,38 @@
 """Telling git how to merge the files that wikibrain writes."""
 
 import contextlib
+import os
+import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
+from ...pages.meta.frontmatter import read_frontmatter
 from ...settings.project import Project
 from ...state.files import read_if_present, write_atomically
 from ...wiki.layout import INDEX_NAMES, LOG_NAME, REPORT_NAME
+from ..text.index_page import find_listing
 
 ATTRIBUTES_NAME = ".gitattributes"
 _MARK = "merge=wikibrain"
+# Git merges by union in any clone. In one that has the driver, the macro overrides that.
+_LIST = "merge=union wikibrain-list"
+_MACRO = f"[attr]wikibrain-list {_MARK}\n".encode()
+_MAX_INTRO_WORDS = 100
+_NAVIGATION = re.compile(r"^(?:#|[-*+] \[|[A-Z_]+: \[).*", re.M)
+_FIELD = re.compile(r"^\W*[A-Z][A-Z_]+\**:", re.M)
 
 
 def merge_attributes(clients: str, record_names: tuple[str, ...]) -> str:
-    """For the docs folder. An index is not merged by union, which would join people's conflicting lines in silence."""
+    """For the docs folder. Union would join people's conflicting lines in silence, so see `mark_lists` for indexes."""
     names = (LOG_NAME, "log.[0-9]*.md", REPORT_NAME)
     folder = clients.replace(" ", "[[:space:]]")
     records = [*(f"{top}/{name}" for top in ("", f"/{folder}/*") for name in names), *record_names]
     lines = [
         "# wikibrain: logs and reports keep both sides' lines, and so does an index's list of pages.",
+        f"/{ATTRIBUTES_NAME} merge=union",
         *(f"{pattern} merge=union" for pattern in records),
         *(f"{name} {_MARK}" for name in INDEX_NAMES),
     ]
@@ -37,6 +49,35 @@ def add_attributes(project: Project) -> None:
         write_atomically(file, ours.replace(b"\n", ending) + (old and ending + old.removeprefix(b"\xef\xbb\xbf")))
 
 
+def mark_lists(project: Project, files: Mapping[str, bytes | None]) -> None:
+    """Have git merge by union those of the written files that are little more than a list of pages."""
+    file = project.docs_dir / ATTRIBUTES_NAME
+    with contextlib.suppress(OSError):
+        text = (read_if_present(file) or b"").decode(errors="surrogateescape")
+        if _MARK not in text or file.is_symlink() or not _git_entry(project):
+            return
+        ending = "\r\n" if "\r\n" in text else "\n"
+        rules = {f"{_pattern(path)} {_LIST}": _is_list(data or b"") for path, data in files.items()}
+        lines = [line for line in text.removesuffix(ending).split(ending) if rules.get(line, True)]
+        # Above the file's own lines, so that those still decide.
+        at = max(number for number, line in enumerate(lines) if _MARK in line) + 1
+        lines[at:at] = [rule for rule, is_list in rules.items() if is_list and rule not in lines]
+        if (new := ending.join(lines) + ending) != text:
+            write_atomically(file, new.encode(errors="surrogateescape"))
+
+
+def _pattern(path: str) -> str:
+    return "/" + re.sub(r"\s", "[[:space:]]", re.sub(r"[*?\[\\]", r"\\\g<0>", path))
+
+
+def _is_list(data: bytes) -> bool:
+    text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    if not find_listing(text):
+        return False
+    rest = _NAVIGATION.sub("", text[read_frontmatter(text).body_start :])
+    return len(rest.split()) <= _MAX_INTRO_WORDS and not _FIELD.search(rest)
+
+
 def register_driver(project: Project) -> None:
     """Git takes a merge driver only from a clone's own configuration. Without one, it merges as usual."""
     if not (git := _git_entry(project)) or _MARK.encode() not in (
@@ -51,8 +92,17 @@ def register_driver(project: Project) -> None:
     # Merging is a convenience, so a missing git or a read-only clone must not fail a write.
     with contextlib.suppress(OSError, subprocess.SubprocessError):
         if command.encode() not in (read_if_present(git / "config") or b""):
-            arguments = ["git", "config", "--local", "merge.wikibrain.driver", command]
-            subprocess.run(arguments, cwd=project.docs_dir, capture_output=True, timeout=10, check=False)
+            _git(project, "config", "--local", "merge.wikibrain.driver", command)
+        if _MACRO not in (read_if_present(git / "info/attributes") or b""):
+            # A worktree shares this file with its clone.
+            file = project.docs_dir / _git(project, "rev-parse", "--git-path", "info/attributes")
+            if _MACRO not in (old := read_if_present(file) or b""):
+                write_atomically(file, _MACRO + old)
+
+
+def _git(project: Project, *arguments: str) -> str:
+    done = subprocess.run(["git", *arguments], cwd=project.docs_dir, capture_output=True, timeout=10, check=True)
+    return os.fsdecode(done.stdout).rstrip("\n")
 
 
 def _git_entry(project: Project) -> Path | None:

@@ -10,6 +10,7 @@ from ...wiki.layout import is_index
 from ...wiki.metrics.confidence import confidence, retention
 from ...wiki.metrics.quality import missing_qualities
 from ...wiki.scope import may_link
+from ...wiki.text.summaries import repeated_entries
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
@@ -207,7 +208,7 @@ def outdated_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A summary that was derived from the page's body, which has been edited by hand since.
 
     Agents are given the current one, but the page's file and its index still hold the old. `--fix` stores the new one.
-    To keep a summary as it is, set `summary_from: author`.
+    To keep a summary as it is, set `summary_from: author`. The rule also reports a page that an index's list has twice.
 
     Bad:
         ==> development/cache.md
@@ -229,6 +230,10 @@ def outdated_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if page.meta.outdated_summary is not None:
             message = "the body has changed since this summary was derived from it; `lint --fix` derives it again"
             yield Problem(page.path, page.line_of("summary"), message)
+        for line in repeated_entries(wiki, page.path):
+            yield Problem(
+                page.path, line, "this list has two lines for one page, as a merge can leave; keep the right one"
+            )
 
 
 def missing_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:

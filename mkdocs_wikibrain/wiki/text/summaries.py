@@ -1,10 +1,15 @@
 """After a hand edit, the files still hold a page's old derived summary. Readers are given the current one."""
 
 import json
+import re
 
 from ...pages.text import escape_markdown, one_line, splice
+from ..layout import is_index
 from ..links.paths import href
 from ..wiki import Wiki
+
+# An index's line for a page, up to the end of its link.
+ENTRY = re.compile(r"- \[(?:\\.|[^\]\\])*\]\(([^)\s]*)\)")
 
 
 def entry_description(summary: str) -> str:
@@ -14,6 +19,21 @@ def entry_description(summary: str) -> str:
 
 def outdated_summaries(wiki: Wiki) -> list[str]:
     return [path for path, page in wiki.pages.items() if page.meta.outdated_summary is not None]
+
+
+def repeated_entries(wiki: Wiki, path: str) -> list[int]:
+    """The lines of an index's list that repeat an earlier line's page. A merge by union keeps the old and the new."""
+    targets = [target.path for _, target in wiki.links(path)] if is_index(path) else []
+    if len(set(targets)) == len(targets):
+        return []
+    seen, repeated, is_in_list = set(), [], False
+    for number, line in enumerate(wiki.text(path).split("\n"), 1):
+        if line.endswith("wikibrain:pages -->"):
+            is_in_list = "/" not in line
+        elif is_in_list and (entry := ENTRY.match(line)):
+            repeated += [number] if entry[1] in seen else []
+            seen.add(entry[1])
+    return repeated
 
 
 def with_current_summaries(wiki: Wiki, path: str, text: str) -> str:

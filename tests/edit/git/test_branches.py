@@ -1,6 +1,7 @@
 """Two branches that each write to the wiki, merged by the real git."""
 
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -39,7 +40,7 @@ def add(root, title, **how):
     return Brain.open(root).add(title, TEXTS[title], **how).path
 
 
-def merge(root, ours, theirs, *options):
+def merge(root, ours, theirs, *options, in_clone=False):
     """Whether it is clean."""
     commit(root)
     git(root, "checkout", "-b", "theirs")
@@ -48,6 +49,9 @@ def merge(root, ours, theirs, *options):
     git(root, "checkout", "main")
     ours()
     commit(root)
+    if in_clone:
+        git(root, "clone", source := root, root := root.with_name("clone"))
+        git(root, "fetch", source, "theirs:theirs")
     return git(root, *options, "merge", "--no-edit", "theirs", check=False) == 0
 
 
@@ -152,3 +156,34 @@ def test_the_same_proposal_on_both_branches(tmp_path, monkeypatch):
 
     assert merge(root, lambda: propose("2026-12-26"), lambda: propose("2026-12-27"))
     assert len(Brain.open(root).proposals()) == 1
+
+
+@pytest.mark.parametrize("preset", ["agentic", "compiled", "fractal", "open"])
+def test_a_fresh_clone_merges_cleanly(tmp_path, monkeypatch, preset):
+    root = start(tmp_path, preset)
+    ours, theirs = work(root, monkeypatch, "Alpha", "2026-12-26"), work(root, monkeypatch, "Beta", "2026-12-27")
+    assert merge(root, ours, theirs, in_clone=True)
+    check_merged(tmp_path / "clone")
+
+
+def test_a_fresh_clone_merges_new_folders(tmp_path):
+    root = start(tmp_path)
+    ours, theirs = (
+        lambda: add(root, "Alpha", path="development/a b/"),
+        lambda: add(root, "Beta", category="pattern"),
+    )
+    assert merge(root, ours, theirs, in_clone=True)
+    assert support.findings(tmp_path / "clone", "orphan") == []
+
+
+def test_rules_in_an_index_conflict_in_a_fresh_clone(tmp_path):
+    add(root := start(tmp_path), "Gamma")
+    Brain.open(root).update(INDEX, "RULE: wait 1 s", append=True)
+    ours, theirs = (partial(Brain.open(root).update, INDEX, new, replace="1 s") for new in ("2 s", "3 s"))
+    assert not merge(root, ours, theirs, in_clone=True)
+
+
+def test_a_line_that_a_fresh_clone_keeps_twice_is_reported(tmp_path):
+    add(root := start(tmp_path), "Gamma")
+    assert merge(root, lambda: add(root, "Alpha"), lambda: Brain.open(root).update("Gamma", "Daily."), in_clone=True)
+    assert len(support.findings(tmp_path / "clone", "outdated-summary")) == 1
