@@ -45,7 +45,7 @@ def list_orphans(survey: FixContext) -> Iterator[PatchGroup]:
             around = [(at, at, listing_start(wiki, index, text)), (at, at + 1, f"\n{CLOSE}\n")]
             if not find_listing(splice(text, around)):
                 continue  # the index ends inside a code block
-        marks = [Patch(index, edit, "orphan", "") for edit in around]
+        marks = [Patch(index, edit, "orphan", "gave the list a heading" if "#" in edit[2] else "") for edit in around]
         # Listing those that nothing links to may bring back the others.
         for path in [path for path in paths if path not in wiki.graph.inbound] or paths:
             yield (*marks, Patch(index, (at, at, format_entry(wiki, index, path) + "\n"), "orphan", f"listed {path}"))
