@@ -27,7 +27,7 @@ def repeated_entries(wiki: Wiki, path: str) -> list[int]:
     if len(set(targets)) == len(targets):
         return []
     seen, repeated, is_in_list = set(), [], False
-    for number, line in enumerate(wiki.text(path).split("\n"), 1):
+    for number, line in enumerate(wiki.store.text(path).split("\n"), 1):
         if line.endswith("wikibrain:pages -->"):
             is_in_list = "/" not in line
         elif is_in_list and (entry := ENTRY.match(line)):
