@@ -78,6 +78,9 @@ class LeakCheck:
     def _scan(self, site_dir: Path, skip_repeats: bool) -> list[Leak]:
         leaks: dict[str, str] = {}
         suspects: dict[str, set[bytes]] = defaultdict(set)
+        # The suspects that are a whole line, cell or title.
+        alone: dict[str, set[bytes]] = defaultdict(set)
+        read: set[bytes] = set()
         seen = lines_of("\n".join(self._published_pages).encode(errors="ignore")) - {b""}
         for path in _files_in(site_dir):
             data = _read(f"{site_dir}/{path}")
@@ -89,19 +92,30 @@ class LeakCheck:
             for content in _unpacked(data):
                 if original := self._original(content):
                     leaks[path] = f"is a copy of {original}"
-                lines = lines_of(_as_utf8(content)) - seen
+                unread = set(_as_utf8(content).split(b"\n")) - read
+                lines = lines_of(b"\n".join(unread)) - seen
                 if skip_repeats:
+                    read |= unread
                     seen |= lines
                 text = b"\n".join(lines).decode(errors="ignore")
                 if named := self._withheld_path(text):
                     leaks.setdefault(path, f"holds the path {named}")
-                suspects[path] |= _matches(self._automaton, self._runs, squeeze_output(text))
+                if found := _matches(self._automaton, self._runs, squeezed := squeeze_output(text)):
+                    suspects[path] |= found
+                    alone[path] |= found.intersection(squeezed.split(b"\n"))
         copied = {path: self._copied(runs) for path, runs in suspects.items()}
         runs = {run for path, each in copied.items() for _, sentence in each for run in sentence.runs & suspects[path]}
-        private = self._private(runs)
-        for path, sentences in copied.items():
-            if source := self._source_of(sentences, suspects[path], private & suspects[path]):
-                leaks.setdefault(path, f"holds text of {source}")
+        sources: dict[str, str] = {}
+        # Each step reads more of what is public. An honest site is usually cleared by the first.
+        for private in self._private(runs):
+            sources = {
+                path: source
+                for path, sentences in copied.items()
+                if (source := self._source_of(sentences, suspects[path], private & suspects[path], alone[path]))
+            }
+            if not sources:
+                break
+        leaks = {path: f"holds text of {source}" for path, source in sources.items()} | leaks
         return [Leak(path, what) for path, what in sorted(leaks.items())]
 
     def _original(self, data: bytes) -> str | None:
@@ -154,8 +168,8 @@ class LeakCheck:
         counts = Counter(holder for run in found for holder in self._holders[run])
         return {holder for holder, count in counts.items() if count >= min(len(holder[1].runs), _ENOUGH_RUNS)}
 
-    def _private(self, runs: set[bytes]) -> set[bytes]:
-        """Those of the runs that nothing public holds."""
+    def _private(self, runs: set[bytes]) -> Iterator[set[bytes]]:
+        """Ever fewer of the runs, and at last those that nothing public holds."""
         likeliest = (next(squeeze_source(text)) for text in self._published_pages)
         every = (each for text in self._published_pages for each in squeeze_source(text))
         others = (each for text in self._other_public_texts() for each in squeeze_source(text))
@@ -164,15 +178,18 @@ class LeakCheck:
             automaton = _automaton(listed)
             while runs and (reading := next(readings, None)) is not None:
                 runs -= _matches(automaton, listed, reading)
-        return runs
+            yield runs
 
-    def _source_of(self, copied: set[tuple[str, Sentence]], found: set[bytes], private: set[bytes]) -> str | None:
-        """A few short phrases may be chance, unless they are all that a page says."""
+    def _source_of(
+        self, copied: set[tuple[str, Sentence]], found: set[bytes], private: set[bytes], alone: set[bytes]
+    ) -> str | None:
+        """A few short phrases may be chance, unless they are all that a page says, or one is unusual and alone."""
         lengths, counts = Counter[str](), Counter(path for path, _ in copied)
         for path, sentence in copied:
             # Where a sentence is found only in part, most of that part may be shared and one run chance.
             if len(private & sentence.runs) >= (1 if sentence.runs <= found else 2):
-                lengths[path] += sentence.length if sentence.length >= FULL_RUN else sentence.length // 2
+                is_telling = sentence.length >= FULL_RUN or (sentence.runs <= alone and sentence.is_distinctive())
+                lengths[path] += FULL_RUN if is_telling else sentence.length // 2
         for path in sorted(lengths, key=lambda path: (-lengths[path], path)):
             if lengths[path] >= FULL_RUN or counts[path] == len(self._sentences[path]):
                 return path

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ..pages.text import CJK
+from ..pages.tokenizer import count_each
 
 # In characters. A full run is about five words; a Chinese, Japanese or Korean character counts twice.
 FULL_RUN = 24
 _SHORTEST_RUN = 10
+_SHORTEST_CODE = 8
 
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum() and code != ord("\n"))
 # Typographic spaces, quotes and dashes in UTF-8, which extensions put in place of plain ones.
@@ -29,6 +31,9 @@ _MARKUP = re.compile(
 # Where a line is parted: after a key or a sentence, between cells, at a definition or an escape.
 _BREAK = re.compile(r"\n[ \t>*-]*[\w-]+:|[.!?] |[|。]|\]:.*|\\[a-z]")
 _CJK = re.compile(f"[{CJK}]")
+# A word with three digits or more, as in `INV-2026-0042`.
+_CODE = re.compile(r"(?<![\w-])(?=(?:[a-z_-]*+\d){3})[\w-]{8,}", re.I | re.A)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Sentence(Struct, frozen=True, gc=False):
@@ -36,6 +41,15 @@ class Sentence(Struct, frozen=True, gc=False):
 
     runs: frozenset[bytes]
     length: int
+    # As it is written, if it is shorter than a full run.
+    words: str = ""
+
+    def is_distinctive(self) -> bool:
+        """The tokenizer serves as a dictionary: a common word is one token. Names in code may come from anywhere."""
+        words = re.findall(r"[^\W\d_]+", self.words.lower())
+        if not words or re.search(r"`|\w[_.(]\w", self.words):
+            return False
+        return max(count_each([f" {word}" for word in words])) > (1 if len(words) > 1 else 2)
 
 
 def squeeze(text: str) -> bytes:
@@ -74,10 +88,15 @@ def squeeze_source(text: str) -> Iterator[bytes]:
 
 
 def sentences_of(text: str) -> Iterator[Sentence]:
-    pieces = _BREAK.sub("\n", _MARKUP.sub("\n", f"\n{text}"))
-    for piece in squeeze(html.unescape(pieces)).decode(errors="ignore").split("\n"):
+    """A code, such as a contract's number, counts as a full sentence."""
+    pieces = html.unescape(_BREAK.sub("\n", _MARKUP.sub("\n", f"\n{text}")))
+    for written, piece in zip(pieces.split("\n"), squeeze(pieces).decode(errors="ignore").split("\n"), strict=True):
         weight = 1 if piece.isascii() or not _CJK.search(piece) else 2
         size = FULL_RUN // weight
         if len(piece) * weight >= _SHORTEST_RUN and not piece.isdigit():
             starts = (*range(0, len(piece) - size, size), max(0, len(piece) - size))
-            yield Sentence(frozenset(piece[start : start + size].encode() for start in starts), len(piece) * weight)
+            runs = frozenset(piece[start : start + size].encode() for start in starts)
+            yield Sentence(runs, len(piece) * weight, written if len(piece) < size else "")
+    for code in (squeeze(each) for each in _CODE.findall(pieces) if not _DATE.search(each)):
+        if len(code) >= _SHORTEST_CODE and len(code.translate(None, b"0123456789")) > 2:
+            yield Sentence(frozenset([code]), FULL_RUN)

@@ -22,6 +22,8 @@ PAGES = {
     "logo.png": b"\0logo",
     "clients/zebra/index.md": f"# Zebra\n\nRULE: The **merger** with R&D closes in May. {CHINESE}\n\n{SHARED}\n",
     "clients/zebra/short.md": "Codename Heron\n",
+    "clients/zebra/notes.md": "# Project Nightjar\n\nBill it under ZB-77310-QX each month.\n\n"
+    "- Return values\n- `create_invoice`\n- in Kubernetes\n- at 2026-12-01T10:00\n",
     "clients/zebra/deal.pdf": b"\0deal",
     "clients/zebra/logo.png": b"\0logo",
     "clients/zebra/rates.csv": "role,rate\nprincipal engineer on call at night,240\n",
@@ -39,6 +41,8 @@ LEAKS = {
     "again.html": "<p>The <b>merger</b> with R&amp;D&nbsp;closes in May</p>",
     "meta.html": f'<meta content="{SECRET}">',
     "short.html": "<p>Codename Heron</p>",
+    "title.html": "<li><a href=x>Project Nightjar</a></li>",
+    "code.html": "<p>See order ZB-77310-QX.</p>",
     "a.json": json.dumps({"text": f"x\n{CHINESE}"}),
     "a.js": "x = " + json.dumps(SECRET).replace("&", "\\u0026"),
     "a.xml.gz": gzip.compress(SECRET.encode()),
@@ -55,6 +59,8 @@ HARMLESS = {
     "index.html": f'<p>{SHARED}</p><a href="development/clients/zebra/api/">Zebra</a>',
     "development/clients/zebra/api/index.html": "",
     "copy.png": b"\0logo",
+    "api.html": "<h2>Return values</h2><h2>create_invoice</h2>",
+    "generated.html": "<p>It runs in Kubernetes too</p><p>2026-12-01T10:00</p>",
     "damaged.gz": b"\x1f\x8b\0\0",
 }
 
