@@ -17,6 +17,7 @@ CLIENTS = {
     [
         ("Globex wants this, and globex's team too.", 1),
         ("We built it for Apple in May.", 1),
+        ('<img src="logos/apple.svg" id="apple"> We built it for **Apple** in May.', 1),
         ("Blue Sky pays late.", 1),
         ("Eat an apple. Apple pie is good. Use Apple Pay.", 0),
         ("For example, see the Example section. Example: an example client on example.com.", 0),
@@ -27,6 +28,11 @@ CLIENTS = {
 def test_a_mention_is_a_name_and_not_a_word(make_wiki, text, count):
     root = make_wiki({**CLIENTS, "a.md": f"# A\n\n{text}\n"}, preset="open")
     assert findings(root, "client-mention") == [("client-mention", "a.md", 3)] * count
+
+
+def test_a_mention_in_frontmatter(make_wiki):
+    root = make_wiki({**CLIENTS, "a.md": "---\ntitle: A\nsummary: What Globex pays\n---\nText\n"}, preset="open")
+    assert findings(root, "client-mention") == [("client-mention", "a.md", 3)]
 
 
 @pytest.mark.parametrize("folder", ["clients", "customers"])

@@ -12,7 +12,7 @@ from ...wiki.text.phrases import Occurrence, find_phrases, fold_case
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 
-_MID_SENTENCE = re.compile(r"(?:\b[a-z]+,?|\w,) $")
+_MID_SENTENCE = re.compile(r"(?:\b[a-z]+,?|\w,) (?:[*_(\"“]|<\w+>)*$")
 _CALLED_A_CLIENT = re.compile(r"\b(?:client|customer),? $", re.I)
 _NAME_GOES_ON = re.compile(r" [A-Z\d]|:")
 
@@ -46,10 +46,14 @@ def client_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         for path, occurrences in find_phrases(wiki, "clients", names).items()
         if wiki.place(path).layer != "clients"
     }
-    in_lower_case = {each.phrase for occurrences in found.values() for each in occurrences if each.written.islower()}
-    for path in (page.path for page in pages if page.path in found):
+    words = (each for occurrences in found.values() for each in occurrences if not _is_in_address(each))
+    in_lower_case = {each.phrase for each in words if each.written.islower()}
+    any_name = re.compile(rf"(?<![^\W{CJK}])(?:{'|'.join(map(re.escape, names))})(?![^\W{CJK}])")
+    for page in (page for page in pages if names and page.path in wiki.live):
+        if wiki.place(path := page.path).layer == "clients":
+            continue
         first: dict[str, Occurrence] = {}
-        for each in found[path]:
+        for each in (*found.get(path, ()), *_in_metadata(page, any_name)):
             if names[each.phrase] in own and _is_a_name(each, each.phrase in in_lower_case):
                 first.setdefault(names[each.phrase], each)
         for client, each in first.items():
@@ -70,8 +74,20 @@ def _client_names(wiki: Wiki) -> dict[str, str]:
     return {name: client for name, client in names.items() if len(name.encode()) > 2 and not name.isdigit()}
 
 
+def _in_metadata(page: Page, any_name: re.Pattern[str]) -> Iterator[Occurrence]:
+    """A title and a summary are published too, in indexes and the manifest."""
+    for field, text in (("title", page.meta.title), ("summary", page.meta.summary)):
+        for each in any_name.finditer(fold_case(text)):
+            start, end = each.span()
+            yield Occurrence(each[0], page.body.meta_lines.get(field, 1), text[:start], text[start:end], text[end:])
+
+
+def _is_in_address(found: Occurrence) -> bool:
+    return bool(re.match(r"[/_]\w|\.\w", found.after) or re.search(r"\w[-/_.@]$|[/`]$|=[\"']$", found.before))
+
+
 def _is_a_name(found: Occurrence, is_used_in_lower_case: bool) -> bool:
-    if re.match(r"[/_]\w|\.\w", found.after) or re.search(r"\w[-/_.@]$", found.before):
+    if _is_in_address(found):
         return False
     if re.search(f"[{CJK}]", found.phrase) or not _is_ordinary(found.phrase):
         return True
