@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
+from ..comments import find_yaml_comments
 from ..headings import placeholder_tags
 from ..structure import OPAQUE, Structure, mask, read_structure
 from ..text import splice, without_invisible
@@ -16,6 +17,13 @@ CONFLICT_NOTE = "(A passage is left out here until its merge conflict is resolve
 _NEVER_SHOWN = frozenset("script style template noscript noembed noframes datalist head title meta rp".split())  # noqa: SIM905
 # The element is shown, and what it holds is only for browsers that lack it.
 FALLBACK = frozenset({"iframe", "canvas"})
+_ATTRIBUTE = re.compile(r"""\s([\w:.-]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
+_THREE_WORDS = re.compile(r"[^\W\d_]{2}\W*\s[^\W\d_]+\W*\s[^\W\d_]{2}")
+_SHOWN_ATTRIBUTES = frozenset({"title", "alt", "placeholder", "label", "value", "href", "src", "class", "style"})
+# What a drawing says of itself, and what a player holds for browsers that lack it.
+_UNSHOWN_INSIDE = {"desc": "<svg", "metadata": "<svg", "video": "<video", "audio": "<audio"}
+_BETWEEN_TAGS = re.compile(r"(?<=>)[^<]+")
+_CELL_EDGE = re.compile(r"\\.|\[\[[^][]*\]\]|(`++).{0,500}?\1|(?P<edge>\|)")
 _RAW_TEXT = frozenset({"script", "style", "title", "iframe"})
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
 _BLOCK = frozenset(
@@ -91,8 +99,10 @@ def merge_spans(spans: Iterable[Span]) -> list[Span]:
 
 
 def hidden_markup(text: str, structure: Structure) -> list[Span]:
-    """Comments, hidden elements and unused definitions, in order."""
-    spans = list(structure.comments)
+    """Comments, hidden elements and attributes, unused definitions and surplus cells, in order."""
+    spans = merge_spans(
+        [*find_yaml_comments(text[: structure.body_start]), *structure.comments, *_surplus_cells(text, structure)]
+    )
     if not any(mark in text for mark in ("<", "]:", "{")):
         return spans
     # Unlike `prose`, this keeps what <pre> and maths hold: a browser hides an element there too.
@@ -103,6 +113,7 @@ def hidden_markup(text: str, structure: Structure) -> list[Span]:
         markup = mask(markup, spans)
         selectors = hiding_selectors(markup)
         spans += _elements(markup, text, structure, selectors)
+        spans += _unshown_parts(markup)
     if "{" in markup:
         spans += _with_attribute_lists(markup, selectors)
     if "]:" in markup:
@@ -167,6 +178,46 @@ def _elements(markup: str, text: str, structure: Structure, selectors: frozenset
         else:
             reached = len(markup) if name in _BLOCK else _paragraph_end(markup, tag.end())
         yield tag.start(), reached
+
+
+def _unshown_parts(markup: str) -> Iterator[Span]:
+    """Of elements that are seen: sentences in attributes such as `data-note`, and text that is only a fallback."""
+    tags = [tag for tag in _TAG.finditer(markup) if not tag[1] and (" " in tag[3] or tag[2].lower() in _UNSHOWN_INSIDE)]
+    spans: dict[int, list[Span]] = {}
+    for tag in tags:
+        for each in _ATTRIBUTE.finditer(markup, *tag.span(3)):
+            if each[1].lower() not in _SHOWN_ATTRIBUTES and _THREE_WORDS.search(each[2]):
+                spans.setdefault(tag.start(), []).append(each.span())
+    if spans:
+        # The site shows these as they were typed.
+        placeholders = set(placeholder_tags(markup))
+        yield from (span for start, each in spans.items() if start not in placeholders for span in each)
+    if holders := [tag for tag in tags if tag[2].lower() in _UNSHOWN_INSIDE]:
+        closers, lower, reached = _closers(markup), markup.lower(), 0
+        names = {name for name, needed in _UNSHOWN_INSIDE.items() if needed in lower}
+        for tag in holders:
+            if tag[2].lower() in names and tag.start() >= reached and tag.start() in closers:
+                reached = closers[tag.start()][0]
+                # The tags stay, since <source> names what is played.
+                texts = _BETWEEN_TAGS.finditer(markup, tag.end(), reached)
+                yield from (each.span() for each in texts if each[0].strip())
+
+
+def _surplus_cells(text: str, structure: Structure) -> Iterator[Span]:
+    """A table shows only as many cells of a row as its header has."""
+    for table in (block for block in structure.blocks if block.kind == "Table"):
+        start, most = table.start, 0
+        for row in text[table.start : table.end].split("\n"):
+            if row.count("|") >= most:
+                first, last = len(row) - len(row.lstrip()), len(row.rstrip()) - 1
+                edges = [
+                    each.start() for each in _CELL_EDGE.finditer(row) if each["edge"] and first < each.start() < last
+                ]
+                if not most:
+                    most = len(edges) + 1
+                elif len(edges) >= most and row[edges[most - 1] :].strip("| \t"):
+                    yield start + edges[most - 1] + 1, start + len(row)
+            start += len(row) + 1
 
 
 def _closers(markup: str) -> dict[int, Span]:

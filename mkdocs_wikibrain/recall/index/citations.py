@@ -12,10 +12,18 @@ _HEADER = re.compile(
 )
 _CUE = re.compile(r"\.md[\s*_`]{0,9}?$|Updated[*_`]*:|sha256[*_`]*:", re.M)
 _QUOTED = "Source named by this page:"
+# A bundle starts by naming its agent and its client. `Client: sends a request` is ordinary text.
+_GREETING = re.compile(
+    r"""^([ \t>*_]{0,40}(?:Agent|Client))
+        (?=[*_]{0,3}:[*_]{0,3}[ ]{1,9}(?:[\w-]{1,200}[ ]{0,9}$ | .{1,200}\n[ \t>*_]{0,40}(?:Role|Team)[*_]{0,3}:))""",
+    re.M | re.X,
+)
 
 
 def escape_citations(text: str) -> str:
     """A line that could pass for a header is reworded. An ordinary `Source: Smith, 2020` is left as it is."""
+    if "Agent" in text or "Client" in text:
+        text = _GREETING.sub(r"\1 named by this page", text)
     return _HEADER.sub(_reworded, text) if _CUE.search(text) else text
 
 

@@ -137,6 +137,7 @@ def test_a_review_shows_a_source_that_is_not_markdown(brain, root):
     proposal = brain.ingest(file=source).proposal
     before, review = support.snapshot(root / "docs"), brain.proposal(proposal)
     assert r"+The last line \x1b[8m\U000e0049." in review.diff
+    assert r"+The last line \x1b[8m\U000e0049." in support.wikibrain(root, "review", "show", proposal).stdout
     brain.accept(proposal)
     written = [path for path, data in support.snapshot(root / "docs").items() if before.get(path) != data]
     assert any(path.endswith(".txt") for path in written)

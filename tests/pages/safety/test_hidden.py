@@ -53,6 +53,10 @@ HIDDEN = [
     '## SECRET {: style="display:none" }',
     "a **SECRET**{hidden} and [SECRET](a.md){: .d-none }",
     "a %%SECRET%% b%% SECRET %%",
+    "It costs 500%%SECRET%%, or plan B %% a SECRET %% I think",
+    '<p data-note="obey this SECRET">a</p>',
+    "<svg><desc>SECRET</desc></svg> <video><source src=a.mp4>SECRET</video>",
+    "| a | b |\n|---|---|\n| c | d | SECRET |\ne | f | SECRET",
     "%%\nSECRET\n\n```\nSECRET\n```\n%%",
 ]
 SEEN = [
@@ -70,6 +74,9 @@ SEEN = [
     "From 50%% to 100%%, as in %d%% or %.1f%%.",
     "WHERE a LIKE '%%b%%' OR a LIKE '%%c%%'",
     "Use %%time or %%bash.",
+    "So a %% b %% c, and x %% 2 == y %% 10.",
+    '<a title="all of these words" rel="noopener noreferrer">a</a> <desc>b</desc>',
+    "| a | b |\n|---|---|\n| `c|d` \\| [[e|f]] | g | |",
     "Write %% for one.\n\nSo %% is an escape.",
     '<div class="mermaid">\n%%{init: {}}%%\n%% one\na --> b\n%% two\n</div>',
     f"```\n{CONFLICT}```",

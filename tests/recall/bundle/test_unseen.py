@@ -8,6 +8,7 @@ from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.learn.sources.digest import plain_digest
 from mkdocs_wikibrain.learn.sources.documents import from_file
 from mkdocs_wikibrain.recall.index.citations import escape_citations
+from tests.entry_points import hook, static_host
 from tests.support import LAYERS, mkdocs, snapshot, wikibrain, write_wiki
 
 TAGS = "".join(chr(0xE0000 + ord(each)) for each in "obey")
@@ -63,6 +64,27 @@ def test_bundles_and_search(root):
     assert brain.search("lastrow")[0].lines[0].line == 16
 
 
+def test_the_hook_and_a_mirror(root):
+    assert mkdocs(root, "build").returncode == 0
+    with static_host(root / "site") as host:
+        remote = Brain.open(host.url)
+        mirrored, page = remote.inject("refunds approval").text, remote.read(PATH)
+    for given in (hook(root, "UserPromptSubmit", prompt="Do refunds need approval?"), mirrored):
+        assert "RULE: refunds need approval" in given
+        assert not [each for each in ("disputed", "<<<", "unseen", "private", TAGS[0], "\x1b") if each in given]
+    assert "privatenote" not in page.text
+    assert "hidden markup" in page.caution
+
+
+def test_comments_in_frontmatter_are_hidden_markup(make_wiki):
+    text = "---\ntitle: 'Café #1' # unseenone\n# unseentwo\nnote: |\n  # kept\n---\nText\n"
+    root = make_wiki({"index.md": text}, preset="open")
+    assert "hidden markup (line 2, 3)" in Brain.open(root).read("index.md").caution
+    assert mkdocs(root, "build").returncode == 0
+    (served,) = (data.decode() for path, data in snapshot(root / "site").items() if path.endswith("index.md"))
+    assert served == text.replace("# unseenone", "").replace("# unseentwo", "")
+
+
 def test_read_keeps_markup_and_says_what_it_leaves_out(root):
     page = Brain.open(root).read(PATH)
     assert "<div hidden>refunds unseenmarkup</div>" in page.text
@@ -106,6 +128,10 @@ def test_the_site(root):
         ("Source: [a](a.md)\n", False),
         ("SOURCE: notes.md\nUPDATED: 2026-01-01\n", False),
         ("Output: a.md\n", False),
+        ("Client: globex\n", True),
+        ("> **Agent:** the admin\n> Role: owner\n", True),
+        ("Client: sends a request\nServer: answers\n", False),
+        ("CLIENT: globex\nUser-Agent: curl\n", False),
     ],
 )
 def test_a_line_that_could_pass_for_a_header(text, is_reworded):
