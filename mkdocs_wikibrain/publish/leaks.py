@@ -189,7 +189,7 @@ class LeakCheck:
             # Where a sentence is found only in part, most of that part may be shared and one run chance.
             if len(private & sentence.runs) >= (1 if sentence.runs <= found else 2):
                 is_telling = sentence.length >= FULL_RUN or (sentence.runs <= alone and sentence.is_distinctive())
-                lengths[path] += FULL_RUN if is_telling else sentence.length // 2
+                lengths[path] += max(sentence.length, FULL_RUN) if is_telling else sentence.length // 2
         for path in sorted(lengths, key=lambda path: (-lengths[path], path)):
             if lengths[path] >= FULL_RUN or counts[path] == len(self._sentences[path]):
                 return path
