@@ -75,11 +75,11 @@ def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundl
                 # Its list repeats the summaries of pages that can be cited themselves.
                 text = re.sub(rf"(?m){_ITEM}\[.*|<!--.*-->", "", text)
                 terms = f" {' '.join(terms_of(text))} "
-            around = page.name_terms + terms + "".join(page.leads[lead].terms for lead in passage.leads)
+            around = page.name_terms + terms + "".join(page.headings[heading].terms for heading in passage.headings)
             held = sum(weight for term, weight in query.weights.items() if f" {term} " in around)
             if score and held >= _ANSWERS * query.total and _as_line(text):
-                lead = "".join(page.leads[lead].text for lead in passage.leads[-1:])
-                scored.append((score, Cited((lead + text).strip(), page.path, page.text_of(passage).strip())))
+                heading = "".join(page.headings[heading].text for heading in passage.headings[-1:])
+                scored.append((score, Cited((heading + text).strip(), page.path, page.text_of(passage).strip())))
     scored.sort(key=lambda each: -each[0])
     return [cited for score, cited in scored[:_PASSAGES] if 2 * score >= scored[0][0]]
 

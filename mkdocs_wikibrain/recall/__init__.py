@@ -1,1 +1,1 @@
-"""A wiki and a task to hits, or to a bundle."""
+"""Retrieval: searching a wiki, and building the bundle for a task."""

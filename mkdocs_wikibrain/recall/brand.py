@@ -1,4 +1,4 @@
-"""Holding a draft against a brand foundation."""
+"""Checking a draft against the bans in a brand foundation."""
 
 import re
 import unicodedata
@@ -24,18 +24,18 @@ def brand_of(wiki: Wiki, client: str | None) -> Brand:
 
 
 def bans(brand: Brand) -> Iterator[tuple[str, str]]:
-    """(kind, text)"""
+    """Everything that the brand bans, as (kind, text)."""
     yield from (("word", each) for each in brand.banned_words)
     yield from (("phrase", each) for each in brand.banned_phrases)
     yield from (("competitor", each) for each in brand.banned_competitors_to_mention)
 
 
 def check_draft(brand: Brand, draft: str) -> list[BrandFinding]:
-    """Whole words in any letter case, across line breaks, emphasis and either kind of apostrophe."""
-    text = _plain(normalise_line_ends(draft))
+    """Find banned terms as whole words, ignoring case, line breaks, emphasis and the kind of apostrophe."""
+    text = _normalise(normalise_line_ends(draft))
     lines, found = LineIndex(text), []
     for kind, banned in bans(brand):
-        words = re.split(r"[\s-]+", _plain(banned).strip(" -"))
+        words = re.split(r"[\s-]+", _normalise(banned).strip(" -"))
         pattern = r"[\s*_-]+".join(map(re.escape, words))
         edge = rf"[^\W_{CJK}]"
         before, after = (bool(re.match(edge, each)) for each in (words[0][:1], words[-1][-1:]))
@@ -45,5 +45,5 @@ def check_draft(brand: Brand, draft: str) -> list[BrandFinding]:
     return sorted(found, key=lambda each: each.line)
 
 
-def _plain(text: str) -> str:
+def _normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("’", "'").replace("‐", "-")

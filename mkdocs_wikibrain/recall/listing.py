@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _LAYERS = ("company", "development", "clients")
 # The comments that wikibrain itself reads, such as the marks around an index.
-_OWN_MARK = re.compile(r"<!-- ?/?wikibrain[:-][\w:-]{1,30}(?: [a-z-]{1,30}(?:, ?[a-z-]{1,30})*)? ?-->")
+_OWN_MARKER = re.compile(r"<!-- ?/?wikibrain[:-][\w:-]{1,30}(?: [a-z-]{1,30}(?:, ?[a-z-]{1,30})*)? ?-->")
 
 
 class Filters(Struct, frozen=True):
@@ -67,17 +67,17 @@ class PageInfo(Struct, frozen=True):
 
 class PageText(PageInfo, frozen=True):
     text: str
-    # Of the whole file. A write that gives it as its expected hash fails if the page has changed since.
+    # The hash of the whole file. A write that passes it as its expected hash fails if the page has changed since.
     sha256: str
     # Where the text differs from the file, or from what a reader of the site sees.
     warnings: tuple[str, ...] = ()
 
     @property
     def caution(self) -> str:
-        """Why the page should not be taken at its word, if there is a reason."""
-        return "; ".join(filter(None, [self._standing(), *self.warnings]))
+        """All the warnings about this page on one line; empty if there are none."""
+        return "; ".join(filter(None, [self._status_warning(), *self.warnings]))
 
-    def _standing(self) -> str:
+    def _status_warning(self) -> str:
         if self.status != "current":
             instead = f"; read {self.superseded_by} instead" if self.superseded_by else ""
             return f"{self.path} is not in force: its status is {self.status}{instead}"
@@ -85,7 +85,7 @@ class PageText(PageInfo, frozen=True):
 
 
 def shown_names(wiki: Wiki, path: str) -> tuple[str, Meta]:
-    """A page's title and metadata, less what they repeat of a link into a folder that its readers may not see."""
+    """A page's title and metadata, without any text taken from a link into a folder that its readers may not see."""
     if (wiki.scope or wiki.clients) and wiki.has_leaking_link(path):
         from ..pages.parse import parse_page
         from ..wiki.links.rewrite import conceal_leaks
@@ -149,7 +149,7 @@ def _warnings(written: "Document", lines: range, shown: str) -> tuple[str, ...]:
     from .index.citations import escape_citations
 
     text, structure, line_at = written.text, written.structure, written.lines.line_at
-    markup = [span for span in hidden_markup(text, structure) if not _OWN_MARK.fullmatch(text, *span)]
+    markup = [span for span in hidden_markup(text, structure) if not _OWN_MARKER.fullmatch(text, *span)]
     causes = {
         "a merge conflict is left out ({}), and replacing that text drops both its sides": [
             each[:2] for each in written.conflicts

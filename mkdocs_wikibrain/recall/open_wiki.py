@@ -1,4 +1,4 @@
-"""A wiki that is open: its latest state, with the caches that outlast each state."""
+"""An open wiki: its latest state, and the caches that are kept across refreshes."""
 
 import threading
 from collections.abc import Callable
@@ -18,7 +18,7 @@ class OpenWiki:
     def __init__(self, find_project: Callable[[], Project]) -> None:
         self._find_project = find_project
         self._lock = threading.RLock()
-        # What recovery from a crash has set aside, until the next write.
+        # Messages about what crash recovery set aside. They are kept until the next write.
         self.notices: list[str] = []
         self._open(find_project())
 
@@ -28,8 +28,8 @@ class OpenWiki:
         self._loader, self._index = loader, SearchIndex(project)
 
     def refresh(self) -> Wiki:
-        """The settings are read again too."""
-        # Only a process that goes on to a later state of the wiki updates the index again and again.
+        """Reload the wiki and its settings."""
+        # Only a process that refreshes updates the index repeatedly, so only it needs this.
         release_large_buffers()
         with self._lock:
             if (project := self._find_project()) == self._loader.project:
@@ -50,7 +50,7 @@ class OpenWiki:
             except OutdatedWikiError:
                 self.refresh()
         wiki = self.wiki
-        return wiki, self._index.searcher(wiki, insist=True)
+        return wiki, self._index.searcher(wiki, allow_changed=True)
 
     def searching(self, agent: str | None, client: str | None) -> tuple[Reader, ScopedSearcher]:
         wiki, searcher = self.indexed()

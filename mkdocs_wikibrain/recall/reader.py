@@ -20,7 +20,7 @@ class Reader(Struct, frozen=True):
 
 
 def agent_names(wiki: Wiki) -> list[str]:
-    """Those in the settings, and those with a page of their own."""
+    """The agents in the settings, and those with a page of their own."""
     folder = f"{wiki.settings.folders.company}/agents/"
     paths = [path.removeprefix(folder) for path in wiki.files if path.startswith(folder)]
     own = {

@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from ...recall.index.analyzer import Analyzer, is_character
+from ...recall.index.analyzer import Analyzer, is_cjk_character
 from .learnings import Statement
 
 # Words that engineers use for one another. The `synonyms` setting adds a team's own.
@@ -85,7 +85,9 @@ class Vocabulary:
     def terms(self, text: str) -> frozenset[str]:
         terms = self._analyzer.query_terms(re.sub(r"(?i)\b(?:runs?|ran|running) out of\b", "exhaust", text))
         return frozenset(
-            self._canonical.get(term, term) for term in terms if term not in self._fillers and not is_character(term)
+            self._canonical.get(term, term)
+            for term in terms
+            if term not in self._fillers and not is_cjk_character(term)
         )
 
     def gist(self, statement: Statement) -> Gist:

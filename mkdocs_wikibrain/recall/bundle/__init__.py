@@ -1,1 +1,1 @@
-"""A task to what an agent is given."""
+"""Building the bundle: the pages that an agent is given for a task."""

@@ -12,16 +12,16 @@ from .packing import Packer, Part
 from .reading_lists import TIERS, Tier
 from .selection import RELEVANT, Candidate, Selection
 
-# What a tier may take before the next has had its turn. Afterwards it may have whatever is left.
-_USUAL = {"role": 2_500, "pitfalls": 1_500, "task": 10_000}
-# Shares of the budget: kept for the strong matches whatever else competes; the most that the best passage of all
-# may take of it; and the most for pages that concern the agent or the client but not the task's words.
+# Token limits per tier in the first pass. In the second pass a tier may use whatever is left.
+_TIER_LIMITS = {"role": 2_500, "pitfalls": 1_500, "task": 10_000}
+# Shares of the budget. _RESERVED is kept for strong matches, _FIRST_PASSAGE caps the single best passage,
+# and _BACKGROUND caps pages that concern the agent or client but do not match the task.
 _RESERVED, _FIRST_PASSAGE, _BACKGROUND = 0.33, 0.75, 0.2
-_STRONG = 0.6
-# A page is offered whole at this share of its best passage's score.
+_STRONG_SCORE = 0.6
+# A whole page is scored at this share of its best passage's score.
 _REST_OF_PAGE = 0.7
-_MOST_MISSES = 12
-_OVER = "over budget"
+_MAX_MISSES = 12
+_OVER_BUDGET = "over budget"
 _UNMATCHED = "it does not match the task, and such pages may take only a fifth of the budget"
 
 
@@ -65,12 +65,12 @@ class Assembly:
         given: Mapping[str, Collection[int]],
     ) -> None:
         self._selection, self._budget = selection, budget
-        greeting = _greeting(reader) if "identity" in tiers and not given else ""
-        (greeting_tokens,) = counts.of(greeting) if greeting else (0,)
-        self._greeting = greeting if greeting_tokens <= budget // 4 else ""
-        room = budget - (greeting_tokens if self._greeting else 0)
+        header = _format_header(reader) if "identity" in tiers and not given else ""
+        (header_tokens,) = counts.of(header) if header else (0,)
+        self._header = header if header_tokens <= budget // 4 else ""
+        room = budget - (header_tokens if self._header else 0)
         self._packer = Packer(reader.wiki, page_of, counts, room, given)
-        # Of pages that the task's words do not touch: why each is left out.
+        # Why each page that does not match the task was left out.
         self._unmatched: dict[str, str] = {}
         self._candidates = [each for each in selection.candidates.values() if each.tier in tiers]
         self._fill()
@@ -87,12 +87,12 @@ class Assembly:
             # Whole pages first, so that one long page does not crowd out the others of its tier.
             whole: list[_Offer] = [(0.0, each, None) for each in candidates if each.tier == tier]
             by_tier[tier] = whole + by_tier[tier]
-        for limits in (_USUAL, {}):
+        for limits in (_TIER_LIMITS, {}):
             for tier in TIERS:
                 self._take(by_tier[tier], limits.get(tier, budget))
         for candidate in sorted(candidates, key=lambda each: -each.score):
             packer.take(candidate, None, budget)
-        packer.drop_scraps()
+        packer.drop_fragments()
 
     def _offers(self, candidate: Candidate) -> list[_Offer]:
         part = self._packer.part(candidate)
@@ -101,7 +101,7 @@ class Assembly:
             whole: list[_Offer] = [(0.0, candidate, None)]
             return whole + [(score, candidate, index) for index, score in enumerate(scores)]
         if not any(scores):
-            # Here for its title, a tag or a dependency: the page, or else as much as fits from its top.
+            # Selected for its title, a tag or a dependency: offer the whole page, or else its first passages.
             scores = [candidate.score * 0.9 ** (index + 1) for index in range(min(len(scores), 20))]
             return [
                 (candidate.score, candidate, None),
@@ -117,13 +117,13 @@ class Assembly:
         start = packer.room
         for score, candidate, passage in offers:
             used = start - packer.room
-            if used and score < _STRONG:
+            if used and score < _STRONG_SCORE:
                 return
-            most = int(_RESERVED * self._budget) - used if used else int(_FIRST_PASSAGE * self._budget)
+            limit = int(_RESERVED * self._budget) - used if used else int(_FIRST_PASSAGE * self._budget)
             # Until something is in, take a passage and not a whole page, which would leave little for the rest.
             if (
                 (used or passage is not None)
-                and not packer.take(candidate, passage, most)
+                and not packer.take(candidate, passage, limit)
                 and used
                 and passage is not None
             ):
@@ -132,25 +132,25 @@ class Assembly:
     def _take(self, offers: list[_Offer], tier_limit: int) -> None:
         stopped = set()
         for score, candidate, passage in offers:
-            # What the task's words do not pick is read from the top: scraps that happen to fit are no use.
+            # Unscored passages are taken in order until one does not fit: scattered fragments are no use.
             if score or candidate.path not in stopped:
                 fitted = self._packer.take(candidate, passage, tier_limit - self._packer.spent[candidate.tier])
                 if not fitted and not score and passage is not None:
                     stopped.add(candidate.path)
 
-    def _add_unmatched(self, candidates: list[Candidate], most: int) -> None:
-        """Whole pages, and only while nothing of a higher priority has had to give way."""
+    def _add_unmatched(self, candidates: list[Candidate], limit: int) -> None:
+        """Add whole pages, but only if nothing of higher priority was cut or left out."""
         packer = self._packer
-        is_full = bool(self._left_out()) or any(each.startswith(_OVER) for each in self._unmatched.values())
+        is_full = bool(self._left_out()) or any(each.startswith(_OVER_BUDGET) for each in self._unmatched.values())
         is_full = is_full or any(packer.wanted(each) for each in self._candidates if each.tier != "task")
-        floor, misses = packer.room - most, 0
+        floor, misses = packer.room - limit, 0
         for candidate in (each for each in candidates if each.path not in packer.parts):
-            if not is_full and misses < _MOST_MISSES and packer.take(candidate, None, packer.room - floor):
+            if not is_full and misses < _MAX_MISSES and packer.take(candidate, None, packer.room - floor):
                 self._unmatched.pop(candidate.path, None)
             else:
                 misses += 1
                 packer.parts.pop(candidate.path, None)
-                no_room = f"{_OVER}: no room in the {candidate.tier} tier"
+                no_room = f"{_OVER_BUDGET}: no room in the {candidate.tier} tier"
                 self._unmatched[candidate.path] = no_room if is_full or floor <= 0 else _UNMATCHED
 
     def _left_out(self) -> list[Part]:
@@ -158,7 +158,7 @@ class Assembly:
         return [part for part in parts if not part.chosen and self._packer.wanted(part.candidate)]
 
     def parts(self) -> list[Part]:
-        """Those that the bundle holds, in its order."""
+        """The parts that the bundle holds, in output order."""
 
         def position(part: Part) -> tuple[int, float]:
             tier = part.candidate.tier
@@ -173,21 +173,24 @@ class Assembly:
         ]
         left_out = sorted(self._left_out(), key=lambda part: (TIERS.index(part.candidate.tier), -part.candidate.score))
         omitted = [
-            Omitted(part.page.path, f"{_OVER}: {part.whole_tokens:,} tokens in the {part.candidate.tier} tier")
+            Omitted(part.page.path, f"{_OVER_BUDGET}: {part.whole_tokens:,} tokens in the {part.candidate.tier} tier")
             for part in left_out
         ]
-        omitted += [Omitted(*each) for each in (self._unmatched | self._selection.passed_over).items()]
-        over = sum(each.reason.startswith(_OVER) for each in omitted)
+        omitted += [Omitted(*each) for each in (self._unmatched | self._selection.exclusions).items()]
+        over = sum(each.reason.startswith(_OVER_BUDGET) for each in omitted)
         cut = sum(bool(packer.wanted(part.candidate)) for part in parts)
         warning = f"cut to fit the budget of {self._budget:,} tokens; pages left out: {over}, pages cut: {cut}"
-        text = self._greeting + "".join(each.text for each in included)
+        text = self._header + "".join(each.text for each in included)
         return Bundle(
             text, self._budget - packer.room, self._budget, included, omitted, [warning] if over or cut else []
         )
 
 
-def _greeting(reader: Reader) -> str:
-    """Worded as facts: text that reads as a command can trip a host's defences against prompt injection."""
+def _format_header(reader: Reader) -> str:
+    """The header that names the agent and client.
+
+    It states facts, because text that reads as a command can trip a host's defences against prompt injection.
+    """
     facts = {"Agent": reader.name, "Role": reader.agent.role, "Team": reader.agent.team, "Client": reader.client}
     lines = [f"{key}: {one_line(value, 200)}\n" for key, value in facts.items() if value]
     return "".join([*lines, "\n"]) if lines else ""

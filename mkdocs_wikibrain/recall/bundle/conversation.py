@@ -10,7 +10,7 @@ from ...state.cache import read_cache, write_cache
 from ...wiki.wiki import Wiki
 from .packing import Part
 
-_KEPT_FOR_SECONDS = 30 * 24 * 3600
+_RETENTION_SECONDS = 30 * 24 * 3600
 _Given = dict[str, tuple[str, list[int]]]
 
 
@@ -19,18 +19,18 @@ class Conversation:
         self._file = (
             project.cache_dir / "conversations" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
         )
-        self._owed = self._file.with_suffix(".owed")
+        self._pending = self._file.with_suffix(".owed")
 
     @property
-    def is_owed_its_start(self) -> bool:
-        return self._owed.exists()
+    def is_start_pending(self) -> bool:
+        return self._pending.exists()
 
     def postpone_start(self) -> None:
-        """The index is not ready, so identity and role come with the first prompt that finds it so."""
-        write_cache(self._owed, True)
+        """Record that the index was not ready, so identity and role are sent with the first prompt after it is."""
+        write_cache(self._pending, True)
 
     def given(self, wiki: Wiki) -> dict[str, set[int]]:
-        """The passages of each page. A page that has changed since is new again."""
+        """The passages already sent, by page. A page that has changed since counts as not sent."""
         known = read_cache(self._file, _Given) or {}
         return {
             path: set(passages)
@@ -38,19 +38,19 @@ class Conversation:
             if path in wiki.files and wiki.files[path].sha256 == sha256
         }
 
-    def note(self, wiki: Wiki, parts: Iterable[Part]) -> None:
+    def record(self, wiki: Wiki, parts: Iterable[Part]) -> None:
         with contextlib.suppress(OSError):
-            self._owed.unlink()
+            self._pending.unlink()
         given = self.given(wiki)
         for part in parts:
             given.setdefault(part.page.path, set()).update(part.chosen)
         write_cache(self._file, {path: (wiki.files[path].sha256, sorted(passages)) for path, passages in given.items()})
 
     def forget(self) -> None:
-        """This conversation, and any that has long been silent."""
+        """Delete the record of this conversation, and of any that has been idle for 30 days."""
         with contextlib.suppress(OSError):
             self._file.unlink()
         with contextlib.suppress(OSError):
             for file in self._file.parent.iterdir():
-                if file.stat().st_mtime < time.time() - _KEPT_FOR_SECONDS:
+                if file.stat().st_mtime < time.time() - _RETENTION_SECONDS:
                     file.unlink()

@@ -1,4 +1,4 @@
-"""From a task to its bundle."""
+"""Entry points that build a bundle, for one task or for one turn of a conversation."""
 
 from ..index.schema import IndexedPage
 from ..reader import Reader
@@ -11,8 +11,8 @@ from .line_counts import LineCounts
 from .reading_lists import TIERS, Tier
 from .selection import Candidate, Selection
 
-# All that a prompt may say and still ask for nothing.
-_PLEASANTRIES = (
+# A prompt made only of these words ("thanks", "go ahead") asks for nothing, so no pages are retrieved.
+_SMALL_TALK = (
     "thanks thank you thx ty cheers ok okay yes yeah yep no nope sure great good nice perfect cool fine done right "
     "correct looks lgtm continue go on ahead proceed hi hello hey bye much very lot awesome works worked got now all "
     "please do that this makes sense sounds appreciate job well it's that's many again so too help"
@@ -59,12 +59,15 @@ def inject_turn(
     prompt: str | None,
     max_characters: int,
 ) -> Bundle:
-    """Identity and role at a conversation's start (no prompt); then pitfalls and task, less what it already has."""
+    """The bundle for one turn, without what the conversation already has.
+
+    The start (no prompt) gets identity and role; later turns get pitfalls and task pages.
+    """
     wiki, analyzer = reader.wiki, searcher.analyzer
-    is_pleasantry = set(analyzer.query_terms(prompt or "")) <= set(analyzer.terms(_PLEASANTRIES))
-    query = read_query("" if is_pleasantry else prompt or "", searcher, wiki.settings.synonyms)
+    is_small_talk = set(analyzer.query_terms(prompt or "")) <= set(analyzer.terms(_SMALL_TALK))
+    query = read_query("" if is_small_talk else prompt or "", searcher, wiki.settings.synonyms)
     selection = Selection(reader, searcher, query, None, ())
-    tiers: list[Tier] = ["identity", "role"] if prompt is None or conversation.is_owed_its_start else []
+    tiers: list[Tier] = ["identity", "role"] if prompt is None or conversation.is_start_pending else []
     if selection.best:
         tiers += ["pitfalls", "task"]
         for candidate in selection.candidates.values():
@@ -74,8 +77,8 @@ def inject_turn(
     while True:
         assembly = Assembly(reader, selection, searcher.page, counts, budget, tiers, given)
         bundle = assembly.bundle()
-        # As JavaScript counts them.
+        # The host counts characters as JavaScript does, in UTF-16 code units.
         if (length := len(bundle.text.encode("utf-16-le")) // 2) <= max_characters:
-            conversation.note(wiki, assembly.parts())
+            conversation.record(wiki, assembly.parts())
             return bundle
         budget = min(budget - 1, int(0.97 * bundle.tokens * max_characters / length))

@@ -10,7 +10,7 @@ from ...state.cache import read_cache, write_cache
 
 # Every run of up to three digits is one token, so lines that differ only in their digits have the same count.
 _ZEROS = str.maketrans("123456789", "000000000")
-_MOST_LINES = 2000
+_MAX_LINES = 2000
 
 
 class LineCounts:
@@ -21,7 +21,7 @@ class LineCounts:
     def of(self, *lines: str) -> list[int]:
         keys, known = [line.translate(_ZEROS) if line.isascii() else line for line in lines], self._known
         if any(key not in known for key in keys):
-            known = (known if len(known) < _MOST_LINES else {}) | dict(zip(keys, count_each(keys), strict=True))
+            known = (known if len(known) < _MAX_LINES else {}) | dict(zip(keys, count_each(keys), strict=True))
             self._known = known
             write_cache(self._file, known)
         return [known[key] for key in keys]

@@ -32,12 +32,12 @@ class Part:
         if len(chosen) == len(page.passages):
             return self.whole_tokens
         passages = [page.passages[index] for index in chosen]
-        leads = {lead for passage in passages for lead in passage.leads}
+        headings = {heading for passage in passages for heading in passage.headings}
         cuts = sum(index - 1 not in chosen for index in (*chosen, len(page.passages)) if index)
         return (
             self._top_tokens
             + sum(passage.tokens for passage in passages)
-            + sum(page.leads[lead].tokens for lead in leads)
+            + sum(page.headings[heading].tokens for heading in headings)
             + cuts * self._cut_tokens
         )
 
@@ -50,9 +50,9 @@ class Part:
             passage = page.passages[index]
             if index != expected:
                 pieces.append(CUT_MARK)
-            pieces += [page.leads[lead].text for lead in passage.leads if lead not in shown]
+            pieces += [page.headings[heading].text for heading in passage.headings if heading not in shown]
             pieces.append(page.text_of(passage))
-            shown.update(passage.leads)
+            shown.update(passage.headings)
             expected = index + 1
         if expected != len(page.passages):
             pieces.append(CUT_MARK)
@@ -86,28 +86,28 @@ class Packer:
         part = self.part(candidate)
         return set(range(len(part.page.passages))).difference(part.chosen, self._given.get(candidate.path, ()))
 
-    def take(self, candidate: Candidate, passage: int | None, most: int) -> bool:
-        """Add a passage, or the rest of the page for None, if that takes at most `most` tokens. True if it is in."""
+    def take(self, candidate: Candidate, passage: int | None, limit: int) -> bool:
+        """Add a passage, or the rest of the page for None, if that takes at most `limit` tokens. True if it is in."""
         part = self.part(candidate)
         if passage is None:
             chosen = part.chosen | self.wanted(candidate)
         elif passage in part.chosen or passage in self._given.get(candidate.path, ()):
             return True
-        elif part.page.passages[passage].tokens > min(most, self.room) + 10:
+        elif part.page.passages[passage].tokens > min(limit, self.room) + 10:
             return False
         else:
             chosen = part.chosen | {passage}
         if chosen == part.chosen:
             return True
-        if (cost := part.tokens_with(chosen) - part.tokens) > min(most, self.room):
+        if (cost := part.tokens_with(chosen) - part.tokens) > min(limit, self.room):
             return False
         part.chosen, part.tokens = chosen, part.tokens + cost
         self.room -= cost
         self.spent[candidate.tier] += cost
         return True
 
-    def drop_scraps(self) -> None:
-        """Of a page that the task does not match, an opening shorter than its own citation is not worth giving."""
+    def drop_fragments(self) -> None:
+        """Drop a cut page that the task does not match, if its excerpt is shorter than its citation and labels."""
         for part in self.parts.values():
             content = sum(part.page.passages[each].tokens for each in part.chosen)
             if not part.candidate.is_direct and 2 * content < part.tokens and self.wanted(part.candidate):

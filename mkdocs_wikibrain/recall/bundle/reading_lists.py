@@ -68,7 +68,7 @@ def sort_by_priority(wiki: Wiki, paths: Iterable[str]) -> list[str]:
     )
 
 
-def naming_agent(reader: Reader) -> list[Reading]:
+def pages_naming_agent(reader: Reader) -> list[Reading]:
     paths = sort_by_priority(reader.wiki, reader.wiki.groups.by_agent.get(reader.name or "", ()))
     return [Reading(path, "task", "it names the agent") for path in paths]
 
@@ -90,7 +90,7 @@ def agent_readings(reader: Reader) -> Iterator[Reading]:
     yield from role(reader)
     for domain in reader.agent.domains:
         yield from pitfalls(wiki, domain)
-    yield from naming_agent(reader)
+    yield from pages_naming_agent(reader)
     if reader.client and (index := wiki.index_of(wiki.layout.client_folder(reader.client))) in wiki.live:
         yield Reading(index, "task", "the client's index")
 
@@ -102,7 +102,7 @@ def domain_readings(wiki: Wiki, domain: str) -> Iterator[Reading]:
 
 
 def within_budget(wiki: Wiki, readings: Iterable[Reading], tokens: Mapping[str, int]) -> list[Reading]:
-    """Each page once, in order, passing over those that no longer fit."""
+    """Take each page once, in order, skipping those that no longer fit the budget."""
     room = wiki.settings.budget
     chosen: dict[str, Reading] = {}
     for reading in readings:

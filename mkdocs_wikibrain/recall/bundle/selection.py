@@ -17,12 +17,12 @@ from ..search.searcher import ScopedSearcher
 from . import reading_lists
 from .reading_lists import Reading, Tier
 
-# A match this far below the best one is chance; half as far, if the task has a word of its title or tags.
+# Matches below this share of the best score are noise. The bar is halved for a match in the title or tags.
 RELEVANT = 0.35
 _DEPENDENCY = 0.8
 _TAGGED = 0.7
 _DOMAIN_INDEX = 0.5
-_MOST_UNMATCHED = 500
+_MAX_UNMATCHED = 500
 
 
 class Candidate(Struct, gc=False):
@@ -32,7 +32,7 @@ class Candidate(Struct, gc=False):
     # As a share of the best match's score; 0 for a page that is here whatever the task's words.
     score: float = 0.0
     passages: list[float] = []
-    # Whether the task points to it, and not only to a page that depends on it.
+    # Whether the task matches it directly, rather than through a page that depends on it.
     is_direct: bool = False
 
 
@@ -42,9 +42,9 @@ class Selection:
     ) -> None:
         self._reader, self._wiki, self._tags = reader, reader.wiki, tag_keys(tags)
         self.candidates: dict[str, Candidate] = {}
-        self.passed_over: dict[str, str] = {}
+        self.exclusions: dict[str, str] = {}
         declared = self._domain_of(work_type) if work_type else None
-        self._matches = self._relevant(rank(self._wiki, searcher, query), query, declared)
+        self._matches = self._filter_relevant(rank(self._wiki, searcher, query), query, declared)
         self.domains = [declared] if declared else self._inferred_domains(query, searcher)
         own = reader.agent.domains if not declared and set(self.domains).isdisjoint(reader.agent.domains) else ()
 
@@ -61,14 +61,14 @@ class Selection:
 
     @property
     def best(self) -> Candidate | None:
-        """The page that the task points to most clearly."""
+        """The direct match with the highest score."""
         direct = (each for each in self.candidates.values() if each.is_direct)
         return max(direct, key=lambda each: each.score, default=None)
 
     def background(self) -> list[Candidate]:
-        """Pages for this agent or client that the task's words do not touch."""
+        """Pages for this agent or client that do not match the task."""
         wiki, reader = self._wiki, self._reader
-        readings = reading_lists.naming_agent(reader)
+        readings = reading_lists.pages_naming_agent(reader)
         if reader.client:
             own = sorted(
                 reading_lists.sort_by_priority(wiki, wiki.groups.by_client.get(reader.client, ())),
@@ -87,7 +87,7 @@ class Selection:
         wiki, found = self._wiki, dict[str, Candidate]()
         # A brand foundation is in the identity tier, unless it is empty.
         brand = wiki.layout.brand_path(self._reader.client)
-        for path, tier, reason in islice(readings, _MOST_UNMATCHED):
+        for path, tier, reason in islice(readings, _MAX_UNMATCHED):
             if path != brand and not wiki.place(path).transcript and self._is_new(path):
                 found.setdefault(path, Candidate(path, tier, reason))
         return list(found.values())
@@ -99,20 +99,20 @@ class Selection:
             raise NotFoundError(f'there is no work type or domain "{one_line(work_type, 60)}"{advice}')
         return types.get(work_type, work_type)
 
-    def _relevant(self, matches: list[Match], query: Query, declared: str | None) -> list[Match]:
+    def _filter_relevant(self, matches: list[Match], query: Query, declared: str | None) -> list[Match]:
         def is_evidence(match: Match) -> bool:
             # One ordinary word in common is not enough, unless it is much of the task or it names the page.
             share = sum(query.weights[term] for term in match.terms) / query.total
             return match.is_named or share >= 0.25 or (len(match.terms) > 1 and share >= 0.15) or len(match.terms) > 2
 
-        # Asked here, so that an episode does not set the score that the other matches are measured against.
+        # Episodes are dropped first, so that none sets the best score that other matches are compared with.
         matches = [match for match in matches if is_evidence(match) and not self._is_episode(match.page.path)]
         for match in matches:
-            scale(match, self._affinity(match.page.path, declared))
-        matches = sort_matches(self._frames_first(matches))
+            scale(match, self._boost(match.page.path, declared))
+        matches = sort_matches(self._promote_frames(matches))
         return [match for match in matches if match.score * (1 + match.is_named) >= RELEVANT * matches[0].score]
 
-    def _affinity(self, path: str, declared: str | None) -> float:
+    def _boost(self, path: str, declared: str | None) -> float:
         wiki, meta = self._wiki, self._wiki.files[path].meta
         return (
             (1.3 if declared and wiki.domain(path) == declared else 1)
@@ -121,8 +121,8 @@ class Selection:
             * (1.2 if wiki.place(path).client else 1)
         )
 
-    def _frames_first(self, matches: list[Match]) -> list[Match]:
-        """In a tree of frames, one that answers the task about as well as a page below it comes before that page."""
+    def _promote_frames(self, matches: list[Match]) -> list[Match]:
+        """Rank a frame (a branch's index page) above the pages under it, if it matches about as well as they do."""
         if self._wiki.project.preset.branches_are_domains:
             for frame in sorted(
                 (each for each in matches if is_index(each.page.path)), key=lambda each: -len(each.page.path)
@@ -134,7 +134,7 @@ class Selection:
         return matches
 
     def _inferred_domains(self, query: Query, searcher: ScopedSearcher) -> list[str]:
-        """Those that the task names, and the one that most of its best matches are in."""
+        """The domains that the task names, and the one that holds most of its best matches."""
         domains = self._wiki.groups.by_domain
         named = [
             name
@@ -148,14 +148,14 @@ class Selection:
         return list(dict.fromkeys([*named[:3], *(domain for domain, _ in votes.most_common(1))]))
 
     def _is_new(self, path: str) -> bool:
-        """False for a page that is already in, or that may not be."""
+        """False for a page that is already selected or is excluded. An exclusion is recorded with its reason."""
         if reading_lists.is_skipped(self._wiki, path):
-            self.passed_over[path] = "stale, and stale_pages is set to skip"
-        return not self._is_episode(path) and path not in self.candidates and path not in self.passed_over
+            self.exclusions[path] = "stale, and stale_pages is set to skip"
+        return not self._is_episode(path) and path not in self.candidates and path not in self.exclusions
 
     def _is_episode(self, path: str) -> bool:
         if is_episode := self._wiki.is_episode(path):
-            self.passed_over[path] = "an episode: what one session found is not corroborated"
+            self.exclusions[path] = "an episode: what one session found is not corroborated"
         return is_episode
 
     def _add(self, path: str, tier: Tier, reason: str) -> Candidate | None:
@@ -171,7 +171,7 @@ class Selection:
             reason = "matches the task: " + ", ".join(dict.fromkeys(words.get(term, term) for term in match.terms[:6]))
             if match.replaces:
                 reason = f"replaces {match.replaces}, which {reason}"
-                self.passed_over[match.replaces] = f"superseded by {path}"
+                self.exclusions[match.replaces] = f"superseded by {path}"
             if candidate := self._add(path, "task", reason) or self.candidates.get(path):
                 candidate.score, candidate.passages = match.score / best, [score / best for score in match.passages]
                 candidate.is_direct = True

@@ -1,1 +1,1 @@
-"""Pages to the search index."""
+"""Building and storing the search index."""

@@ -17,13 +17,13 @@ from ...pages.text import UnreadableError, one_line, printable, splice
 from ...pages.tokenizer import count_each
 from .analyzer import Analyzer, analyzer_for
 from .citations import escape_citations
-from .schema import IndexedPage, Lead, Passage, join_terms
+from .schema import Heading, IndexedPage, Passage, join_terms
 from .term_weights import encode_weights
 
-# In characters. A passage takes pieces until it has the first, unless that would take it past the second.
-_ENOUGH, _MOST = 600, 1200
-# The same, for a budget that holds no ordinary passage.
-_FINE = 1, 160
+# In characters. A passage grows until it reaches the target size, but not past the maximum.
+_TARGET_SIZE, _MAX_SIZE = 600, 1200
+# The target and maximum when the budget is too small for an ordinary passage.
+_FINE_SIZES = 1, 160
 
 _EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[^"<>]*"></a>')
 _LINE = re.compile(r".+")
@@ -42,7 +42,7 @@ class Source(NamedTuple):
 class _Piece(NamedTuple):
     start: int
     end: int
-    leads: tuple[int, ...]
+    headings: tuple[int, ...]
 
 
 def index_pages(language: str, sources: Sequence[Source]) -> list[tuple[str, int, str, bytes]]:
@@ -52,7 +52,7 @@ def index_pages(language: str, sources: Sequence[Source]) -> list[tuple[str, int
 
 
 def _all_terms(page: IndexedPage) -> str:
-    parts = [each.terms for each in page.leads] + [each.terms for each in page.passages]
+    parts = [each.terms for each in page.headings] + [each.terms for each in page.passages]
     counts = Counter("".join([page.name_terms * 2, page.summary_terms, *parts]).split())
     return f"{' '.join(counts)} {encode_weights(counts, page.name_terms.split(), map(str.split, page.names))}"
 
@@ -61,11 +61,11 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
     text, first_line = _readable_body(source)
     citation = f"# {escape_citations(one_line(source.title))}\nSource: {_on_one_line(source.path)}\n"
     citation_tokens, tokens = count_each([citation, text])
-    leads, passages = _cut(text, analyzer, _ENOUGH, _MOST)
+    headings, passages = _cut(text, analyzer, _TARGET_SIZE, _MAX_SIZE)
     names = [analyzer.terms(name) for name in (source.title, *source.meta.aliases)]
     name_terms = [term for name in names for term in name] + analyzer.terms(" , ".join(source.meta.tags))
     summary = analyzer.terms(source.meta.summary)
-    in_headings = sum(len(lead.terms.split()) for lead in leads)
+    in_headings = sum(len(heading.terms.split()) for heading in headings)
     return IndexedPage(
         path=source.path,
         title=source.title,
@@ -79,7 +79,7 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
         name_terms=join_terms(name_terms),
         summary_terms=join_terms(summary),
         length=len(name_terms) + len(summary) + in_headings + sum(passage.length for passage in passages),
-        leads=leads,
+        headings=headings,
         passages=passages,
     )
 
@@ -90,22 +90,24 @@ def _on_one_line(path: str) -> str:
 
 def cut_finely(page: IndexedPage, analyzer: Analyzer) -> IndexedPage:
     """The same page, with passages of a line or a sentence."""
-    leads, passages = _cut(page.text, analyzer, *_FINE)
-    return msgspec.structs.replace(page, leads=leads, passages=passages)
+    headings, passages = _cut(page.text, analyzer, *_FINE_SIZES)
+    return msgspec.structs.replace(page, headings=headings, passages=passages)
 
 
-def _cut(text: str, analyzer: Analyzer, enough: int, most: int) -> tuple[tuple[Lead, ...], tuple[Passage, ...]]:
-    cutter = _Cutter(Document(text, has_frontmatter=False), enough, most)
-    pieces = list(_merged(cutter.pieces(), enough, most))
+def _cut(
+    text: str, analyzer: Analyzer, target_size: int, max_size: int
+) -> tuple[tuple[Heading, ...], tuple[Passage, ...]]:
+    cutter = _Cutter(Document(text, has_frontmatter=False), target_size, max_size)
+    pieces = list(_merge_pieces(cutter.pieces(), target_size, max_size))
     endings = ["\n\n" if _BLOCK_END.match(text, piece.end, piece.end + 200) else "\n" for piece in pieces]
     texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
-    counts = count_each([*texts, *cutter.leads])
-    terms = [analyzer.terms(each) for each in (*texts, *cutter.leads)]
+    counts = count_each([*texts, *cutter.headings])
+    terms = [analyzer.terms(each) for each in (*texts, *cutter.headings)]
     passages = tuple(
-        Passage(piece.start, piece.end, ending, count, piece.leads, join_terms(own), len(own))
+        Passage(piece.start, piece.end, ending, count, piece.headings, join_terms(own), len(own))
         for piece, ending, count, own in zip(pieces, endings, counts, terms, strict=False)
     )
-    return tuple(map(Lead, cutter.leads, counts[len(pieces) :], map(join_terms, terms[len(pieces) :]))), passages
+    return tuple(map(Heading, cutter.headings, counts[len(pieces) :], map(join_terms, terms[len(pieces) :]))), passages
 
 
 def _readable_body(source: Source) -> tuple[str, int]:
@@ -120,8 +122,8 @@ def _readable_body(source: Source) -> tuple[str, int]:
         document = Document(source_text(text, structure, hidden + unseen), has_frontmatter=False)
         text, structure, hidden = document.text, document.structure, []
     hidden += [anchor.span() for anchor in _EMPTY_ANCHOR.finditer(structure.prose)]
-    if (headings := document.headings) and headings[0].level == 1 and headings[0].text == source.title:
-        hidden.append((headings[0].start, headings[0].end))
+    if (found := document.headings) and found[0].level == 1 and found[0].text == source.title:
+        hidden.append((found[0].start, found[0].end))
     # Line breaks stay, so that a match can be given its line.
     text = splice(text, ((start, end, "\n" * text.count("\n", start, end)) for start, end in hidden))
     start = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
@@ -142,84 +144,87 @@ def _brand_fields(brand: Brand) -> str:
 class _Cutter:
     """Finds the smallest pieces that may be shown alone."""
 
-    def __init__(self, document: Document, enough: int, most: int) -> None:
-        self._enough, self._most = enough, most
+    def __init__(self, document: Document, target_size: int, max_size: int) -> None:
+        self._target_size, self._max_size = target_size, max_size
         self._text, self._structure = document.text, document.structure
         self._levels = {start: level for level, start, _ in self._structure.headings}
-        self._whole = sorted([*self._structure.code_blocks, *self._pitfalls()])
-        self.leads: list[str] = []
+        self._unsplittable = sorted([*self._structure.code_blocks, *self._pitfalls()])
+        self.headings: list[str] = []
 
     def pieces(self) -> list[_Piece]:
         trail: list[tuple[int, int]] = []
         pieces: list[_Piece] = []
         reached = 0
         for block in self._structure.blocks:
-            leads = tuple(lead for _, lead in trail)
+            headings = tuple(heading for _, heading in trail)
             # CommonMark gives no block to a link definition, nor to the tags around `<div markdown>`.
-            pieces += self._lines(reached, self._line_start(block.start), leads)
+            pieces += self._split_lines(reached, self._line_start(block.start), headings)
             reached = block.end
             if level := self._levels.get(block.start) if block.kind == "Heading" else 0:
                 trail = [
                     *(each for each in trail if each[0] < level),
-                    (level, self._lead(block.start, block.end, "\n\n")),
+                    (level, self._add_heading(block.start, block.end, "\n\n")),
                 ]
             else:
-                pieces += self._of_block(block, leads)
-        pieces += self._lines(reached, len(self._text), tuple(lead for _, lead in trail))
+                pieces += self._split_block(block, headings)
+        pieces += self._split_lines(reached, len(self._text), tuple(heading for _, heading in trail))
         # A page of nothing but headings is one piece.
-        return self._kept_whole(pieces) or list(self._trimmed(0, len(self._text), ()))
+        return self._join_unsplittable(pieces) or list(self._trim(0, len(self._text), ()))
 
-    def _of_block(self, block: Block, leads: tuple[int, ...]) -> Iterator[_Piece]:
+    def _split_block(self, block: Block, headings: tuple[int, ...]) -> Iterator[_Piece]:
         start = self._line_start(block.start)
-        if block.end - start <= self._most or block.kind == "CodeBlock":
-            yield from self._trimmed(start, block.end, leads)
+        if block.end - start <= self._max_size or block.kind == "CodeBlock":
+            yield from self._trim(start, block.end, headings)
         elif block.kind == "Table":
             rows = self._text.index("\n", self._text.index("\n", start) + 1) + 1
-            leads = (*leads, self._lead(start, rows, "\n"))
+            headings = (*headings, self._add_heading(start, rows, "\n"))
             for row in _LINE.finditer(self._text, rows, block.end):
-                yield from self._trimmed(*row.span(), leads)
+                yield from self._trim(*row.span(), headings)
         else:
-            yield from self._lines(start, block.end, leads)
+            yield from self._split_lines(start, block.end, headings)
 
-    def _lines(self, start: int, end: int, leads: tuple[int, ...]) -> Iterator[_Piece]:
-        most = self._most
+    def _split_lines(self, start: int, end: int, headings: tuple[int, ...]) -> Iterator[_Piece]:
+        max_size = self._max_size
         for line in _LINE.finditer(self._text, start, end):
             first, last = line.span()
             # A table can stand inside a list or a quotation.
             is_row = " | " in line[0] or line[0].lstrip(" \t>").startswith("|")
-            while last - first > most and not is_row:
-                breaks = [each.end() for each in _SENTENCE_END.finditer(self._text, first + 1, first + most)]
-                near = [at for at in breaks if at >= first + self._enough][:1] or breaks[-1:]
-                cut = near[0] if near else self._text.rfind(" ", first + 1, first + most) + 1 or first + most
-                yield from self._trimmed(first, cut, leads)
+            while last - first > max_size and not is_row:
+                breaks = [each.end() for each in _SENTENCE_END.finditer(self._text, first + 1, first + max_size)]
+                near = [at for at in breaks if at >= first + self._target_size][:1] or breaks[-1:]
+                cut = near[0] if near else self._text.rfind(" ", first + 1, first + max_size) + 1 or first + max_size
+                yield from self._trim(first, cut, headings)
                 first = cut
-            yield from self._trimmed(first, last, leads)
+            yield from self._trim(first, last, headings)
 
-    def _trimmed(self, start: int, end: int, leads: tuple[int, ...]) -> Iterator[_Piece]:
+    def _trim(self, start: int, end: int, headings: tuple[int, ...]) -> Iterator[_Piece]:
         if kept := (text := self._text[start:end]).rstrip():
-            yield _Piece(start + text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1, start + len(kept), leads)
+            yield _Piece(start + text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1, start + len(kept), headings)
 
     def _line_start(self, offset: int) -> int:
         return self._text.rfind("\n", 0, offset) + 1
 
-    def _lead(self, start: int, end: int, ending: str) -> int:
-        self.leads.append(self._text[start:end].strip() + ending)
-        return len(self.leads) - 1
+    def _add_heading(self, start: int, end: int, ending: str) -> int:
+        self.headings.append(self._text[start:end].strip() + ending)
+        return len(self.headings) - 1
 
     def _pitfalls(self) -> Iterator[tuple[int, int]]:
-        """From each PITFALL to the end of its last part, with the list or code that an empty part leads to."""
+        """The span of each pitfall, to the end of its last part.
+
+        A part with no text of its own takes in the list or code that follows it.
+        """
         prose, start, end = self._structure.prose, -1, -1
         for part in _PITFALL_PART.finditer(prose) if "PITFALL:" in prose else ():
             if part[1] == "PITFALL" or "\n#" in prose[max(end, 0) : part.start()]:
                 yield from [(start, end)] if start >= 0 else []
                 start = part.start() if part[1] == "PITFALL" else -1
             value = re.compile(r"(?:\n(?![A-Z_]+:|#|[-*+] PITFALL:).+)*" if part[2].strip() else r"\s*(?:.+\n?)*")
-            end = (value.match(prose, part.end(), part.end() + 4 * _MOST) or part).end()
+            end = (value.match(prose, part.end(), part.end() + 4 * _MAX_SIZE) or part).end()
         yield from [(start, end)] if start >= 0 else []
 
-    def _kept_whole(self, pieces: list[_Piece]) -> list[_Piece]:
+    def _join_unsplittable(self, pieces: list[_Piece]) -> list[_Piece]:
         joined: list[_Piece] = []
-        spans, until = iter(self._whole), -1
+        spans, until = iter(self._unsplittable), -1
         span = next(spans, None)
         for piece in pieces:
             if piece.start < until and joined:
@@ -231,11 +236,11 @@ class _Cutter:
         return joined
 
 
-def _merged(pieces: list[_Piece], enough: int, most: int) -> Iterator[_Piece]:
+def _merge_pieces(pieces: list[_Piece], target_size: int, max_size: int) -> Iterator[_Piece]:
     current = None
     for piece in pieces:
-        fits = current and current.end - current.start < enough and piece.end - current.start <= most
-        if current and fits and piece.leads == current.leads:
+        fits = current and current.end - current.start < target_size and piece.end - current.start <= max_size
+        if current and fits and piece.headings == current.headings:
             current = current._replace(end=piece.end)
         else:
             yield from [current] if current else []

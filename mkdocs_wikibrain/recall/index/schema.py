@@ -5,8 +5,8 @@ from msgspec import Struct
 CUT_MARK = "[…]\n\n"
 
 
-class Lead(Struct, frozen=True, array_like=True, gc=False):
-    """What must stand above a passage for it to make sense: a heading, or the head of its table."""
+class Heading(Struct, frozen=True, array_like=True, gc=False):
+    """Context that is shown above a passage: a section heading, or the header row of its table."""
 
     text: str
     tokens: int
@@ -19,14 +19,15 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     # What follows it in a bundle: one newline inside a list or a table, two after a block.
     ending: str
     tokens: int
-    leads: tuple[int, ...]
+    # Indexes into the page's `headings`.
+    headings: tuple[int, ...]
     # Each term with a space on either side, so that `str.count` gives its frequency.
     terms: str
     length: int
 
 
 class IndexedPage(Struct, frozen=True, array_like=True, gc=False):
-    """The counts add up exactly: each piece ends a line, and no token of cl100k_base spans a line's start."""
+    """Token counts can be summed exactly: each piece ends a line, and no cl100k_base token spans a line's start."""
 
     path: str
     title: str
@@ -39,11 +40,11 @@ class IndexedPage(Struct, frozen=True, array_like=True, gc=False):
     first_line: int
     # The terms of the title, and of each alias.
     names: tuple[str, ...]
-    # Of the title, the aliases and the tags.
+    # The terms of the title, the aliases and the tags together.
     name_terms: str
     summary_terms: str
     length: int
-    leads: tuple[Lead, ...]
+    headings: tuple[Heading, ...]
     passages: tuple[Passage, ...]
 
     def text_of(self, passage: Passage) -> str:

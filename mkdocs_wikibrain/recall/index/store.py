@@ -1,7 +1,7 @@
 """The search index: tantivy, kept in step with the wiki and shared between processes.
 
-After each commit the writer leaves a seal: what the index holds, and the size and time of each of its files.
-An index that matches its seal is opened without a lock. One that does not is damaged, and is built again.
+After each commit the writer saves a snapshot: what the index holds, and the size and time of each of its files.
+An index that matches its snapshot is opened without a lock. One that does not is damaged, and is rebuilt.
 """
 
 import contextlib
@@ -25,7 +25,7 @@ from ...wiki.text.summaries import outdated_summaries, with_current_summaries
 from ...wiki.wiki import Wiki
 from ...workers import in_batches
 from ..listing import shown_names
-from ..search.searcher import Searcher, zone_of
+from ..search.searcher import Searcher, partition_of
 
 
 class OutdatedWikiError(Exception):
@@ -34,19 +34,19 @@ class OutdatedWikiError(Exception):
 
 class _Entry(Struct, array_like=True, gc=False):
     sha256: str
-    zone: str
+    partition: str
     length: int
     # Where its withheld links start; None if all its links are sound. Other pages decide this, so it is checked again.
     leaks: tuple[int, ...] | None
     names: int
-    # Of the current summaries that stand in its text for outdated ones.
+    # A checksum of the current summaries that replace outdated ones in its text.
     summaries: int
 
 
-class _Seal(Struct):
+class _Snapshot(Struct):
     fingerprint: str = ""
     files: dict[str, tuple[int, int]] = {}
-    # For each zone: how many pages, and how many terms in them.
+    # For each partition: how many pages, and how many terms in them.
     totals: dict[str, tuple[int, int]] = {}
     packed_entries: bytes = b"\x80"
 
@@ -56,46 +56,49 @@ class SearchIndex:
         self._language = project.settings.language
         layout = hashlib.sha256(repr((project.settings.folders, self._language)).encode()).hexdigest()[:8]
         self._folder = project.cache_dir / f"search-{layout}"
-        self.seal_file, self.lock_file = self._folder.with_suffix(".seal"), self._folder.with_suffix(".lock")
+        self.snapshot_file, self.lock_file = self._folder.with_suffix(".seal"), self._folder.with_suffix(".lock")
         self._lock = threading.Lock()
         self._current: tuple[Wiki, Searcher] | None = None
-        self._in_memory: tuple[tantivy.Index, _Seal] | None = None
+        self._in_memory: tuple[tantivy.Index, _Snapshot] | None = None
 
     @property
     def is_built(self) -> bool:
-        seal = read_cache(self.seal_file, _Seal)
-        return bool(seal) and self._is_intact(seal)
+        snapshot = read_cache(self.snapshot_file, _Snapshot)
+        return bool(snapshot) and self._is_intact(snapshot)
 
-    def searcher(self, wiki: Wiki, insist: bool = False) -> Searcher:
+    def searcher(self, wiki: Wiki, allow_changed: bool = False) -> Searcher:
         """A view of the index that holds exactly this wiki's pages, whatever other processes do to it later.
 
-        With `insist`, a page that has just changed again is indexed as it now is.
+        With `allow_changed`, a page that has just changed again is indexed as it now is.
         """
         with self._lock:
             if self._current is None or self._current[0] is not wiki:
                 pages = _searchable(wiki)
-                self._current = wiki, self._opened(_fingerprint(wiki, pages)) or self._synced(wiki, pages, insist)
+                self._current = (
+                    wiki,
+                    self._open_if_current(_fingerprint(wiki, pages)) or self._sync(wiki, pages, allow_changed),
+                )
             return self._current[1]
 
-    def _opened(self, fingerprint: str) -> Searcher | None:
-        seal = read_cache(self.seal_file, _Seal)
-        if seal and seal.fingerprint == fingerprint and self._is_intact(seal):
+    def _open_if_current(self, fingerprint: str) -> Searcher | None:
+        snapshot = read_cache(self.snapshot_file, _Snapshot)
+        if snapshot and snapshot.fingerprint == fingerprint and self._is_intact(snapshot):
             with contextlib.suppress(ValueError, OSError):
-                searcher = self._searcher_of(tantivy.Index.open(str(self._folder)), seal)
+                searcher = self._searcher_of(tantivy.Index.open(str(self._folder)), snapshot)
                 # Checked again, in case a writer committed while it was being opened.
-                return searcher if self._is_intact(seal) else None
+                return searcher if self._is_intact(snapshot) else None
         return None
 
-    def _synced(self, wiki: Wiki, pages: dict[str, Page], insist: bool) -> Searcher:
+    def _sync(self, wiki: Wiki, pages: dict[str, Page], allow_changed: bool) -> Searcher:
         if self._in_memory is None:
             with contextlib.suppress(OSError, ValueError):
-                return self._synced_on_disk(wiki, pages, insist)
+                return self._sync_on_disk(wiki, pages, allow_changed)
         # The cache folder is read-only or full.
-        index, seal = self._in_memory or (tantivy.Index(_schema()), _Seal())
-        self._in_memory = index, self._update(index, seal, wiki, pages, insist)
+        index, snapshot = self._in_memory or (tantivy.Index(_schema()), _Snapshot())
+        self._in_memory = index, self._update(index, snapshot, wiki, pages, allow_changed)
         return self._searcher_of(*self._in_memory)
 
-    def _synced_on_disk(self, wiki: Wiki, pages: dict[str, Page], insist: bool) -> Searcher:
+    def _sync_on_disk(self, wiki: Wiki, pages: dict[str, Page], allow_changed: bool) -> Searcher:
         import shutil
 
         from filelock import FileLock
@@ -103,31 +106,33 @@ class SearchIndex:
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # tantivy allows one writer.
         with FileLock(self.lock_file):
-            if searcher := self._opened(_fingerprint(wiki, pages)):
+            if searcher := self._open_if_current(_fingerprint(wiki, pages)):
                 return searcher
-            seal = read_cache(self.seal_file, _Seal)
-            if not seal or not self._is_intact(seal):
-                self.seal_file.unlink(missing_ok=True)
+            snapshot = read_cache(self.snapshot_file, _Snapshot)
+            if not snapshot or not self._is_intact(snapshot):
+                self.snapshot_file.unlink(missing_ok=True)
                 shutil.rmtree(self._folder, ignore_errors=True)
-                seal = _Seal()
+                snapshot = _Snapshot()
             self._folder.mkdir(exist_ok=True)
             try:
                 index = tantivy.Index(_schema(), str(self._folder))
-                seal = self._update(index, seal, wiki, pages, insist)
+                snapshot = self._update(index, snapshot, wiki, pages, allow_changed)
             except ValueError:
-                self.seal_file.unlink(missing_ok=True)
+                self.snapshot_file.unlink(missing_ok=True)
                 raise
-            seal.files = self._stamps()
-            write_cache(self.seal_file, seal)
-            return self._searcher_of(index, seal)
+            snapshot.files = self._stamps()
+            write_cache(self.snapshot_file, snapshot)
+            return self._searcher_of(index, snapshot)
 
-    def _update(self, index: tantivy.Index, seal: _Seal, wiki: Wiki, pages: dict[str, Page], insist: bool) -> _Seal:
-        entries = msgspec.msgpack.decode(seal.packed_entries, type=dict[str, _Entry])
+    def _update(
+        self, index: tantivy.Index, snapshot: _Snapshot, wiki: Wiki, pages: dict[str, Page], allow_changed: bool
+    ) -> _Snapshot:
+        entries = msgspec.msgpack.decode(snapshot.packed_entries, type=dict[str, _Entry])
         outdated = _outdated(entries, wiki, pages)
         for path in outdated:
             del entries[path]
-        documents = self._documents(wiki, [path for path in pages if path not in entries], entries, insist)
-        # Asking for one forks the workers, which must be done before the writer starts its threads.
+        documents = self._documents(wiki, [path for path in pages if path not in entries], entries, allow_changed)
+        # Taking the first document forks the workers, which must happen before the writer starts its threads.
         first = list(islice(documents, 1))
         writer = index.writer(heap_size=64_000_000, num_threads=1)
         for path in outdated:
@@ -141,20 +146,20 @@ class SearchIndex:
             writer.wait_merging_threads()
         totals: dict[str, tuple[int, int]] = {}
         for entry in entries.values():
-            count, length = totals.get(entry.zone, (0, 0))
-            totals[entry.zone] = count + 1, length + entry.length
+            count, length = totals.get(entry.partition, (0, 0))
+            totals[entry.partition] = count + 1, length + entry.length
         fingerprint = _fingerprint(wiki, {path: entries[path] for path in pages})
-        return _Seal(fingerprint, {}, totals, msgspec.msgpack.encode(entries))
+        return _Snapshot(fingerprint, {}, totals, msgspec.msgpack.encode(entries))
 
     def _documents(
-        self, wiki: Wiki, paths: list[str], entries: dict[str, _Entry], insist: bool
+        self, wiki: Wiki, paths: list[str], entries: dict[str, _Entry], allow_changed: bool
     ) -> Iterator[tantivy.Document]:
         if not paths:
             return
         from ...wiki.links.rewrite import conceal_leaks
         from .passages import Source, index_pages
 
-        def indexed(batch: Sequence[str]) -> list[tuple[_Entry, str, str, bytes]]:
+        def index_batch(batch: Sequence[str]) -> list[tuple[_Entry, str, str, bytes]]:
             texts = {path: wiki.store.text_and_hash(path) for path in batch}
             current = {path: with_current_summaries(wiki, path, texts[path][0]) for path in batch}
             sources = [
@@ -165,22 +170,22 @@ class SearchIndex:
                 for path, length, terms, packed in index_pages(self._language, sources)
             ]
 
-        for entry, path, terms, packed in chain.from_iterable(in_batches("Indexing pages", indexed, paths)):
-            if entry.sha256 != wiki.files[path].sha256 and not insist:
+        for entry, path, terms, packed in chain.from_iterable(in_batches("Indexing pages", index_batch, paths)):
+            if entry.sha256 != wiki.files[path].sha256 and not allow_changed:
                 raise OutdatedWikiError
             entries[path] = entry
-            document = tantivy.Document(path=path, zone=entry.zone, terms=terms)
-            document.add_unsigned("lot", int.from_bytes(hashlib.sha256(path.encode()).digest()[:8]))
+            document = tantivy.Document(path=path, partition=entry.partition, terms=terms)
+            document.add_unsigned("tiebreak", int.from_bytes(hashlib.sha256(path.encode()).digest()[:8]))
             document.add_bytes("page", packed)
             yield document
 
-    def _searcher_of(self, index: tantivy.Index, seal: _Seal) -> Searcher:
+    def _searcher_of(self, index: tantivy.Index, snapshot: _Snapshot) -> Searcher:
         index.config_reader("manual")
-        return Searcher(index, seal.totals, self._language)
+        return Searcher(index, snapshot.totals, self._language)
 
-    def _is_intact(self, seal: _Seal) -> bool:
+    def _is_intact(self, snapshot: _Snapshot) -> bool:
         stamps = self._stamps()
-        return all(stamps.get(name) == stamp for name, stamp in seal.files.items())
+        return all(stamps.get(name) == stamp for name, stamp in snapshot.files.items())
 
     def _stamps(self) -> dict[str, tuple[int, int]]:
         try:
@@ -193,9 +198,9 @@ class SearchIndex:
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("path", tokenizer_name="raw", index_option="basic")
-    builder.add_text_field("zone", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("partition", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="basic")
-    builder.add_unsigned_field("lot", fast=True)
+    builder.add_unsigned_field("tiebreak", fast=True)
     builder.add_bytes_field("page", stored=True)
     return builder.build()
 
@@ -208,18 +213,23 @@ def _searchable(wiki: Wiki) -> dict[str, Page]:
 
 def _entry(wiki: Wiki, path: str, sha256: str, length: int) -> _Entry:
     return _Entry(
-        sha256, zone_of(wiki.place(path)), length, _leaks(wiki, path), _names(wiki.files[path]), _summaries(wiki, path)
+        sha256,
+        partition_of(wiki.place(path)),
+        length,
+        _leaks(wiki, path),
+        _names_checksum(wiki.files[path]),
+        _summaries_checksum(wiki, path),
     )
 
 
-def _summaries(wiki: Wiki, path: str) -> int:
+def _summaries_checksum(wiki: Wiki, path: str) -> int:
     if not is_index(path):
         return 0
     listed = (wiki.files[target.path].meta for _, target in wiki.links(path) if target.path in wiki.files)
     return crc32("".join(f"{meta.summary}\n" for meta in listed if meta.outdated_summary).encode())
 
 
-def _names(page: Page) -> int:
+def _names_checksum(page: Page) -> int:
     return crc32(repr((page.meta.title, page.meta.aliases)).encode())
 
 
@@ -227,19 +237,20 @@ def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) ->
     changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
     if outdated_summaries(wiki) or any(entry.summaries for entry in entries.values()):
         others = sorted(entries.keys() - set(changed))
-        changed += [path for path in others if entries[path].summaries != _summaries(wiki, path)]
+        changed += [path for path in others if entries[path].summaries != _summaries_checksum(wiki, path)]
     if not entries or not wiki.clients:
         return list(dict.fromkeys([*changed, *(path for path, entry in entries.items() if entry.leaks)]))
-    doubted = {path for path, entry in entries.items() if entry.leaks is not None}
-    # A name that a page has given up may now fit only a client's page.
-    if any(path not in pages or _names(pages[path]) != entries[path].names for path in changed):
-        doubted.update(path for path, each in wiki.graph.summaries.items() if not each.is_sound and path in entries)
-    unchanged = sorted(doubted.difference(changed))
+    to_recheck = {path for path, entry in entries.items() if entry.leaks is not None}
+    # After a page drops a title or alias, a link by that name may resolve to a client's page instead.
+    if any(path not in pages or _names_checksum(pages[path]) != entries[path].names for path in changed):
+        to_recheck.update(path for path, each in wiki.graph.summaries.items() if not each.is_sound and path in entries)
+    unchanged = sorted(to_recheck.difference(changed))
     return changed + [path for path in unchanged if entries[path].leaks != _leaks(wiki, path)]
 
 
 def _leaks(wiki: Wiki, path: str) -> tuple[int, ...] | None:
-    # A redirect, an attachment and a page that is not live have no entry, which would show that they have changed.
+    # Redirects, attachments and pages that are not live have no entry to reveal a change, so links to them are
+    # rechecked.
     unsound = [
         (link.start, target.problem)
         for link, target in wiki.links(path)

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 _GRADES = 12
-_USUAL_LENGTH = 300
-# In grades: what it adds that the title, an alias or a tag has the term.
+_TYPICAL_LENGTH = 300
+# The bonus, in grades, for a term in the title, an alias or a tag.
 _IN_NAME = 4
 # Above any sum of grades, yet low enough that 32-bit floats hold every score exactly.
 _EXACT_NAME = 4_000_000
@@ -18,20 +18,20 @@ _EXACT_NAME = 4_000_000
 
 def encode_weights(counts: Counter[str], name_terms: Iterable[str], names: Iterable[list[str]]) -> str:
     """What is indexed for a page, apart from its bare terms. `names` is the terms of its title and of each alias."""
-    norm = 1.2 * (0.25 + 0.75 * counts.total() / _USUAL_LENGTH)
+    norm = 1.2 * (0.25 + 0.75 * counts.total() / _TYPICAL_LENGTH)
     grades = {count: f"|{math.ceil(_GRADES * count / (count + norm))}" for count in set(counts.values())}
     graded = [term + grades[count] for term, count in counts.items()]
     return " ".join([*graded, *(f"{term}|name" for term in name_terms), *map(_exact, names)])
 
 
-def scores_for(weights: Mapping[str, float], spelled: list[str]) -> Iterator[tuple[str, int]]:
-    """Each impact that a query looks for, and what it is worth."""
+def scores_for(weights: Mapping[str, float], title_terms: list[str]) -> Iterator[tuple[str, int]]:
+    """Each graded term that a query looks for, with its score."""
     for term, weight in weights.items():
         unit = math.ceil(32 * weight)
         yield from ((f"{term}|{grade}", grade * unit) for grade in range(1, _GRADES + 1))
         yield f"{term}|name", _IN_NAME * unit
-    if spelled:
-        yield _exact(spelled), _EXACT_NAME
+    if title_terms:
+        yield _exact(title_terms), _EXACT_NAME
 
 
 def _exact(terms: list[str]) -> str:

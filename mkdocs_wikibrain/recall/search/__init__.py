@@ -1,1 +1,1 @@
-"""A query to ranked pages."""
+"""Searching the index and ranking the results."""

@@ -8,13 +8,13 @@ from itertools import pairwise
 from msgspec import Struct
 
 from ...errors import WikibrainError
-from ..index.analyzer import Analyzer, is_character, lone_characters
+from ..index.analyzer import Analyzer, is_cjk_character, lone_cjk_characters
 from ..index.schema import join_terms
-from .searcher import ScopedSearcher, rarity
+from .searcher import ScopedSearcher, idf
 
 MAX_BYTES = 100 * 1024
-# Of a long task, the rarest words say what it is about.
-_MOST_TERMS = 64
+# A long task is cut to this many of its rarest terms.
+_MAX_TERMS = 64
 _SYNONYM = 0.8
 _ADJACENT = 0.25
 # One Chinese, Japanese or Korean character says less than the pairs that it is in.
@@ -28,11 +28,11 @@ class Query(Struct, frozen=True):
     needles: list[tuple[str, float]]
     pairs: list[tuple[str, str, str, float]]
     # The terms that make a page a match. A character of a longer word only adds to a match's score.
-    telling: frozenset[str]
-    # The weight of all that was asked, found or not.
+    key_terms: frozenset[str]
+    # The total weight of the query, including terms that no page has.
     total: float
-    # The terms of a query that is short enough to be a title.
-    spelled: list[str]
+    # The query's terms in order, for matching a title exactly. Empty if it is too long to be a title.
+    title_terms: list[str]
     text: str
 
 
@@ -44,26 +44,27 @@ def check_length(text: str) -> None:
 def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple[str, ...]]) -> Query:
     terms = searcher.analyzer.query_terms(text)
     emphasis = {
-        term: min(count, 4) ** 0.5 * (_CHARACTER if is_character(term) else 1) for term, count in Counter(terms).items()
+        term: min(count, 4) ** 0.5 * (_CHARACTER if is_cjk_character(term) else 1)
+        for term, count in Counter(terms).items()
     }
-    asked = {term: each * rarity(searcher.pages, searcher.pages_with(term)) for term, each in emphasis.items()}
+    asked = {term: each * idf(searcher.pages, searcher.pages_with(term)) for term, each in emphasis.items()}
     weights = {term: weight for term, weight in asked.items() if searcher.pages_with(term)}
-    # A word that no page has may be the task's subject, or only its small talk.
+    # A word that no page has counts half: it may be the task's subject, or only small talk.
     total = (sum(asked.values()) + sum(weights.values())) / 2
     for term in _synonyms_of(join_terms(terms), searcher, synonyms):
         if term not in weights and (count := searcher.pages_with(term)):
-            weights[term] = _SYNONYM * rarity(searcher.pages, count)
-    weights = dict(sorted(weights.items(), key=lambda each: (-each[1], each[0]))[:_MOST_TERMS])
+            weights[term] = _SYNONYM * idf(searcher.pages, count)
+    weights = dict(sorted(weights.items(), key=lambda each: (-each[1], each[0]))[:_MAX_TERMS])
     pairs = [
         (f" {one} ", f" {other} ", f" {one}  {other} ", _ADJACENT * (weights[one] + weights[other]) / 2)
         for one, other in dict.fromkeys(pairwise(terms))
         if one in weights and other in weights and one < "\u3040"
     ]
     needles = [(f" {term} ", weight) for term, weight in weights.items()]
-    lone = lone_characters(" ".join([text, *synonyms, *(each for group in synonyms.values() for each in group)]))
-    telling = frozenset(term for term in weights if not is_character(term) or term in lone)
-    spelled = searcher.analyzer.terms(text) if len(text) <= 300 else []
-    return Query(weights, needles, pairs[:_MOST_TERMS], telling, total, spelled, text)
+    lone = lone_cjk_characters(" ".join([text, *synonyms, *(each for group in synonyms.values() for each in group)]))
+    key_terms = frozenset(term for term in weights if not is_cjk_character(term) or term in lone)
+    title_terms = searcher.analyzer.terms(text) if len(text) <= 300 else []
+    return Query(weights, needles, pairs[:_MAX_TERMS], key_terms, total, title_terms, text)
 
 
 def original_words(query: Query, analyzer: Analyzer) -> dict[str, str]:

@@ -10,9 +10,9 @@ from ..index.schema import IndexedPage, join_terms
 from .query import Query
 from .searcher import ScopedSearcher
 
-# BM25's saturation of repeats, and its allowance for length.
+# BM25's parameters: term frequency saturation, and length normalisation.
 _K1, _B = 1.2, 0.75
-# How many mentions in the body one in the title, an alias or a tag is worth; and one in a heading.
+# Field boosts, relative to the body: for the title, an alias or a tag; and for a heading.
 _NAME, _HEADING = 2.0, 1.5
 _PASSAGE_LENGTH = 100
 # The share of a page's score that its best passage decides.
@@ -28,7 +28,7 @@ class Match(Struct, gc=False):
     score: float
     # For each passage: its own score together with the page's, or 0 if it holds no term of the query.
     passages: list[float]
-    # The telling terms that it holds.
+    # The query's key terms that the page contains.
     terms: list[str]
     is_named: bool
     # The superseded page whose match this one inherits.
@@ -36,7 +36,7 @@ class Match(Struct, gc=False):
 
 
 def page_weight(wiki: Wiki, path: str) -> float:
-    """What priority, age and confidence make of a page's score. Usage never counts."""
+    """The factor by which priority, age and confidence scale a page's score. Usage never counts."""
     trust = confidence(wiki, path)
     weight = _PRIORITY[wiki.files[path].meta.priority] * (1.0 if trust is None else 0.7 + 0.35 * trust)
     return weight * _STALE if wiki.freshness.is_stale(path) else weight
@@ -46,23 +46,23 @@ def rank(
     wiki: Wiki, searcher: ScopedSearcher, query: Query, among: Collection[str] | None = None, limit: int = 0
 ) -> list[Match]:
     """Live pages of the scoped wiki, best first. tantivy picks the candidates, which are then scored in detail."""
-    if not query.telling:
+    if not query.key_terms:
         return []
     matches: dict[str, Match] = {}
-    for page in searcher.best_pages(query.weights, query.spelled, among, min(limit, searcher.pages) + CANDIDATES):
+    for page in searcher.best_pages(query.weights, query.title_terms, among, min(limit, searcher.pages) + CANDIDATES):
         match = score_page(page, query, searcher)
         if not match.terms:
             continue
-        if join_terms(query.spelled) in page.names:
+        if join_terms(query.title_terms) in page.names:
             scale(match, _EXACT_TITLE)
         if page.path not in wiki.live:
             if not (replacement := wiki.replacement(page.path)) or replacement not in wiki.live:
                 continue
-            match = _inherited(match, score_page(searcher.page(replacement), query, searcher))
+            match = _inherit_score(match, score_page(searcher.page(replacement), query, searcher))
         scale(match, page_weight(wiki, match.page.path))
-        if (rival := matches.get(match.page.path)) is None or rival.score < match.score:
+        if (previous := matches.get(match.page.path)) is None or previous.score < match.score:
             matches[match.page.path] = match
-        matches[match.page.path].replaces = match.replaces or (rival.replaces if rival else "")
+        matches[match.page.path].replaces = match.replaces or (previous.replaces if previous else "")
     return sort_matches(matches.values())
 
 
@@ -76,7 +76,7 @@ def scale(match: Match, factor: float) -> None:
         match.passages = [score * factor for score in match.passages]
 
 
-def _inherited(old: Match, new: Match) -> Match:
+def _inherit_score(old: Match, new: Match) -> Match:
     if old.score > new.score:
         passages = [score * old.score / new.score for score in new.passages] if new.score else new.passages
         new = Match(new.page, old.score, passages, old.terms, old.is_named)
@@ -86,28 +86,28 @@ def _inherited(old: Match, new: Match) -> Match:
 
 def score_page(page: IndexedPage, query: Query, searcher: ScopedSearcher) -> Match:
     texts = [passage.terms for passage in page.passages]
-    lead_texts = [lead.terms for lead in page.leads]
-    headings = "".join(lead_texts)
+    heading_texts = [heading.terms for heading in page.headings]
+    all_headings = "".join(heading_texts)
     page_norm = _K1 * (1 - _B + _B * page.length / searcher.mean_length)
     norms = [_K1 * (1 - _B + _B * passage.length / _PASSAGE_LENGTH) for passage in page.passages]
-    own, holds = [0.0] * len(texts), [False] * len(texts)
+    own, has_term = [0.0] * len(texts), [False] * len(texts)
     page_score, is_named = 0.0, False
     present: dict[str, None] = {}
 
     def add(needle: str, weight: float) -> bool:
         nonlocal page_score, is_named
-        in_name, in_headings = page.name_terms.count(needle), headings.count(needle)
+        in_name, in_headings = page.name_terms.count(needle), all_headings.count(needle)
         counts = [text.count(needle) for text in texts]
         in_body = sum(counts) + page.summary_terms.count(needle)
         if not (frequency := in_body + _NAME * in_name + _HEADING * in_headings):
             return False
         page_score += weight * frequency / (frequency + page_norm)
-        is_named = is_named or bool(in_name and needle.strip() in query.telling)
-        above = {index for index, text in enumerate(lead_texts) if needle in text} if in_headings else None
+        is_named = is_named or bool(in_name and needle.strip() in query.key_terms)
+        above = {index for index, text in enumerate(heading_texts) if needle in text} if in_headings else None
         for index, own_count in enumerate(counts):
-            count = own_count + (_HEADING if above and not above.isdisjoint(page.passages[index].leads) else 0)
+            count = own_count + (_HEADING if above and not above.isdisjoint(page.passages[index].headings) else 0)
             if count:
-                holds[index] = True
+                has_term[index] = True
             if count := count + in_name:
                 own[index] += weight * count / (count + norms[index])
         return True
@@ -119,8 +119,10 @@ def score_page(page: IndexedPage, query: Query, searcher: ScopedSearcher) -> Mat
         if one in present and other in present:
             add(needle, weight)
     shared = (1 - _PASSAGE_SHARE) * page_score
-    passages = [shared + _PASSAGE_SHARE * score if held else 0.0 for score, held in zip(own, holds, strict=True)]
+    passages = [
+        shared + _PASSAGE_SHARE * score if matched else 0.0 for score, matched in zip(own, has_term, strict=True)
+    ]
     best = shared + _PASSAGE_SHARE * max(own, default=0.0)
     return Match(
-        page, best, passages, [term for needle in present if (term := needle.strip()) in query.telling], is_named
+        page, best, passages, [term for needle in present if (term := needle.strip()) in query.key_terms], is_named
     )

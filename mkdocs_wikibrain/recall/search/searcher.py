@@ -1,4 +1,4 @@
-"""Asking the index, within a scope.
+"""Querying the index within a scope.
 
 tantivy's own statistics count every client's pages, and deleted ones too. Those given here count the live
 documents of one scope, so a score tells nothing of another client and does not depend on the index's history.
@@ -17,16 +17,16 @@ from ..index.analyzer import analyzer_for
 from ..index.schema import IndexedPage
 from ..index.term_weights import scores_for
 
-_REMEMBERED_PAGES = 12_000
+_MAX_CACHED_PAGES = 12_000
 _decode = msgspec.msgpack.Decoder(IndexedPage).decode
 
 
-def zone_of(place: Place) -> str:
-    """Pages of one zone have the same readers."""
+def partition_of(place: Place) -> str:
+    """The index partition of a page. All pages of one partition have the same readers."""
     return f"client/{place.client}" if place.client else place.layer or "top"
 
 
-def rarity(pages: int, pages_with_term: int) -> float:
+def idf(pages: int, pages_with_term: int) -> float:
     """BM25's inverse document frequency."""
     return math.log(1 + (pages - pages_with_term + 0.5) / (pages_with_term + 0.5))
 
@@ -53,7 +53,7 @@ class Searcher:
     def page_at(self, address: tantivy.DocAddress) -> IndexedPage:
         key = (address.segment_ord, address.doc)
         if (page := self._by_address.get(key)) is None:
-            if len(self._by_address) > _REMEMBERED_PAGES:
+            if len(self._by_address) > _MAX_CACHED_PAGES:
                 self._by_address, self._by_path = {}, {}
             page = _decode(self.tantivy.doc(address)["page"][0])
             self._by_address[key] = self._by_path[page.path] = page
@@ -63,38 +63,42 @@ class Searcher:
 class ScopedSearcher:
     def __init__(self, searcher: Searcher, scope: Scope) -> None:
         self._searcher, self.analyzer, self.page = searcher, searcher.analyzer, searcher.page
-        zones = ["top", *scope.layers, *(f"client/{client}" for client in scope.clients)]
-        totals = [searcher.totals[zone] for zone in zones if zone in searcher.totals]
+        partitions = ["top", *scope.layers, *(f"client/{client}" for client in scope.clients)]
+        totals = [searcher.totals[partition] for partition in partitions if partition in searcher.totals]
         self.pages: int = sum(count for count, _ in totals)
         self.mean_length = max(1.0, sum(length for _, length in totals) / max(1, self.pages))
-        self._only = self._one_of("zone", zones)
+        self._scope_filter = self._one_of("partition", partitions)
         self._frequencies: dict[str, int] = {}
 
     def pages_with(self, term: str) -> int:
         index = self._searcher.tantivy
         if term not in self._frequencies and index.doc_freq("terms", term):
-            query = Query.boolean_query([(Occur.Must, self._term(term)), (Occur.Must, self._only)])
+            query = Query.boolean_query([(Occur.Must, self._term(term)), (Occur.Must, self._scope_filter)])
             self._frequencies[term] = index.search(query, 1).count  # type: ignore[attr-defined]
         return self._frequencies.get(term, 0)
 
     def best_pages(
-        self, weights: Mapping[str, float], spelled: list[str], among: Collection[str] | None, count: int
+        self, weights: Mapping[str, float], title_terms: list[str], among: Collection[str] | None, count: int
     ) -> list[IndexedPage]:
-        """The pages with the highest impacts. Of several with the same, the choice depends on their paths alone."""
+        """The pages with the highest indexed term weights. Ties are broken by a hash of the path."""
         index = self._searcher.tantivy
         clauses = [
-            (Occur.Should, Query.const_score_query(self._term(impact), score))
-            for impact, score in scores_for(weights, spelled)
+            (Occur.Should, Query.const_score_query(self._term(graded_term), score))
+            for graded_term, score in scores_for(weights, title_terms)
         ]
-        parts = [Query.boolean_query(clauses), self._only, *([] if among is None else [self._one_of("path", among)])]
+        parts = [
+            Query.boolean_query(clauses),
+            self._scope_filter,
+            *([] if among is None else [self._one_of("path", among)]),
+        ]
         query = Query.boolean_query([(Occur.Must, part) for part in parts])
         limit = 4 * count
-        # Until all that tie for the last place are in.
+        # Widen the search until it includes every page that ties for last place.
         while len(hits := index.search(query, limit, count=False).hits) == limit and hits[-1][0] == hits[count - 1][0]:
             limit *= 16
-        lots = index.fast_field_values("lot", [address for _, address in hits])
-        drawn = sorted(zip(hits, lots, strict=True), key=lambda each: (-each[0][0], each[1]))
-        return [self._searcher.page_at(address) for (_, address), _ in drawn[:count]]
+        tiebreaks = index.fast_field_values("tiebreak", [address for _, address in hits])
+        ordered = sorted(zip(hits, tiebreaks, strict=True), key=lambda each: (-each[0][0], each[1]))
+        return [self._searcher.page_at(address) for (_, address), _ in ordered[:count]]
 
     def _term(self, term: str) -> Query:
         return Query.term_query(self._searcher.schema, "terms", term, index_option="basic")
