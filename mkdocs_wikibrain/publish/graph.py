@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 
 from ..pages.text import one_line
 from ..recall.listing import shown_names
-from ..wiki.links.graph import cyclic_components
 from ..wiki.wiki import Wiki
 
 
@@ -72,7 +71,7 @@ def _label(text: str) -> str:
 def graph_of(wiki: Wiki) -> Graph:
     orphans, in_cycles = (
         set(wiki.orphans),
-        {path for tangle in cyclic_components(wiki.graph.dependencies) for path in tangle},
+        {path for cycle in wiki.graph.dependency_cycles for path in cycle.pages},
     )
     nodes = [
         Node(

@@ -7,7 +7,6 @@ from ..pages.parse import Document
 from ..pages.safety.hidden import visible_text
 from ..pages.text import splice
 from ..wiki.layout import MARKDOWN_SUFFIXES
-from ..wiki.links.graph import reachable
 from ..wiki.links.paths import markdown_link
 from ..wiki.links.resolver import Target
 from ..wiki.links.rewrite import Edit, to_relative_link
@@ -16,6 +15,8 @@ from .publication import Publication
 
 def served_paths(publication: Publication) -> list[str]:
     """Live and retired pages, and any draft, record or list of clients that they link to."""
+    from ..wiki.links.graph_analysis import build_digraph, find_reachable
+
     wiki = publication.source
     shown = {path for path, page in wiki.files.items() if page.readable and publication.shows(path)}
     edges = {
@@ -23,7 +24,7 @@ def served_paths(publication: Publication) -> list[str]:
         for path in shown
     }
     starts = [path for path in publication.visible.pages if path in shown and wiki.status(path) != "draft"]
-    return sorted(reachable(edges, starts))
+    return sorted(find_reachable(build_digraph(edges), starts))
 
 
 def served_markdown(publication: Publication, path: str) -> str:

@@ -4,7 +4,6 @@ from collections import Counter
 
 from msgspec import Struct
 
-from ...wiki.links.graph import shortest_loop
 from .groups import group_pages
 from .map import heaviest, lay_out
 from .view import Ref, View, render
@@ -55,10 +54,7 @@ def graph_page(view: View, here: str) -> str:
         pages=len(wiki.pages),
         links=sum(map(len, wiki.graph.outbound.values())),
         totals=_counts(view, list(wiki.pages)),
-        cycles=[
-            [view.ref(here, path) for path in shortest_loop(view.dependencies, tangle[0])]
-            for tangle in view.cycles[:_MOST_CYCLES]
-        ],
+        cycles=[[view.ref(here, path) for path in cycle.loop] for cycle in wiki.graph.dependency_cycles[:_MOST_CYCLES]],
         more_cycles=len(view.cycles[_MOST_CYCLES:]),
     )
 
@@ -91,7 +87,7 @@ def _arcs(view: View, paths: list[str]) -> list[Arc]:
     for source, row in rows.items():
         for target in view.wiki.graph.outbound[source] & rows.keys():
             is_typed = target in view.dependencies.get(source, ())
-            in_cycle = is_typed and any(source in tangle and target in tangle for tangle in view.cycles)
+            in_cycle = is_typed and any(source in cycle and target in cycle for cycle in view.cycles)
             ends = (min(row, rows[target]), max(row, rows[target]))
             kinds[ends] = max(kinds.get(ends, 0), is_typed + in_cycle)
     ordered = sorted((kind, ends) for ends, kind in kinds.items())

@@ -12,7 +12,6 @@ from ...lint.finding import Finding
 from ...lint.formats import pluralize
 from ...pages.text import one_line
 from ...pages.tokenizer import count_each
-from ...wiki.links.graph import cyclic_components
 from ...wiki.metrics.sizes import token_counts
 from ..markdown import served_markdown
 from ..publication import Publication
@@ -65,7 +64,7 @@ class View:
     @cached_property
     def marks(self) -> dict[str, tuple[str, ...]]:
         wiki = self.wiki
-        orphans, in_cycles = set(wiki.orphans), {path for tangle in self.cycles for path in tangle}
+        orphans, in_cycles = set(wiki.orphans), {path for cycle in self.cycles for path in cycle}
 
         def marks_of(path: str) -> tuple[str, ...]:
             tests = {"cycle": path in in_cycles, "orphan": path in orphans, "stale": wiki.freshness.is_stale(path)}
@@ -80,7 +79,7 @@ class View:
 
     @cached_property
     def cycles(self) -> list[list[str]]:
-        return cyclic_components(self.dependencies)
+        return [cycle.pages for cycle in self.wiki.graph.dependency_cycles]
 
     def ref(self, source: str, path: str) -> Ref:
         return Ref(path, self.wiki.title(path), self.url(source, path), self.marks[path])

@@ -1,20 +1,40 @@
-"""Questions about directed graphs of pages.
+"""The links between pages as a networkx graph, with its orphans and cycles.
 
-Importing networkx and copying the links into it takes longer than a whole cached lint of 10,000 pages
-may, so the two walks that every lint needs are here. The tests hold them against networkx.
+Importing networkx and filling a graph takes longer than the rest of a warm lint. So each verdict is cached under a
+hash of the links that it rests on, and networkx is imported only when those have changed.
 """
 
+import hashlib
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import msgspec
+from msgspec import Struct
+
+from ...state.cache import read_cache, write_cache
 from ..layout import is_index
-from ..scope import Scope
+from ..scope import Scope, cache_key
 from .link_cache import LinkSummary, summarize_links
 from .page_links import PageLinks
 
+if TYPE_CHECKING:
+    import networkx as nx
+
+_T = TypeVar("_T")
 Edges = Mapping[str, Collection[str]]
 DEPENDENCIES = ("depends-on", "extends", "supersedes")
+# For each question and scope. One write checks several states of the wiki.
+_VERDICTS_KEPT = 4
+
+
+class Cycle(Struct, frozen=True):
+    """Pages that all lead to each other: a strongly connected component."""
+
+    pages: list[str]
+    # A shortest way from the first page back to it, with that page at both ends.
+    loop: list[str]
 
 
 class LinkGraph:
@@ -35,7 +55,18 @@ class LinkGraph:
 
     @cached_property
     def inbound(self) -> dict[str, list[str]]:
-        return reversed_edges(self.outbound)
+        """Not read from `digraph`, because a search needs it and must start quickly."""
+        inbound: dict[str, list[str]] = {}
+        for source, targets in self.outbound.items():
+            for target in targets:
+                inbound.setdefault(target, []).append(source)
+        return inbound
+
+    @cached_property
+    def digraph(self) -> "nx.DiGraph[str]":
+        from .graph_analysis import build_digraph
+
+        return build_digraph(self.outbound)
 
     @cached_property
     def linked_to(self) -> set[str]:
@@ -46,8 +77,14 @@ class LinkGraph:
         """The pages that no chain of links reaches from an index page or from the nav."""
         links = self._links
         in_nav = {links.resolver.named("", f"/{path}").path for path in links.project.site.nav}
-        found = reachable(self.outbound, (path for path in links.pages if is_index(path) or path in in_nav))
-        return [path for path in links.pages if path not in found]
+        starts = [path for path in links.pages if is_index(path) or path in in_nav]
+
+        def compute() -> list[str]:
+            from .graph_analysis import find_reachable
+
+            return sorted(self.digraph.nodes - find_reachable(self.digraph, starts))
+
+        return self._remember("unreachable", _hash_links(self.outbound, starts), list[str], compute)
 
     @cached_property
     def dependencies(self) -> dict[str, set[str]]:
@@ -63,6 +100,42 @@ class LinkGraph:
             for newer in links.related(path, "superseded-by"):
                 edges.setdefault(newer, set()).add(path)
         return edges
+
+    @cached_property
+    def dependency_cycles(self) -> list[Cycle]:
+        return self.find_cycles("dependencies", self.dependencies)
+
+    def find_cycles(self, name: str, edges: Edges) -> list[Cycle]:
+        """The cycles among some of the links. `name` says which kind, and keeps its verdicts apart in the cache."""
+
+        def compute() -> list[Cycle]:
+            from .graph_analysis import build_digraph, find_cyclic_components, find_shortest_loop
+
+            graph = build_digraph(edges)
+            return [Cycle(pages, find_shortest_loop(graph, pages)) for pages in find_cyclic_components(graph)]
+
+        edges = {source: targets for source, targets in edges.items() if targets}
+        return self._remember(name, _hash_links(edges), list[Cycle], compute) if edges else []
+
+    def _remember(self, name: str, key: bytes, kind: type[_T], compute: Callable[[], _T]) -> _T:
+        """Planned changes have a file of their own, so that they never push out the verdict on the saved pages."""
+        folder, stem = self._links.project.cache_dir, f"graph-{name}-{cache_key(self._scope)}"
+        saved, planned = folder / stem, folder / f"{stem}-planned"
+        own, other = (saved, planned) if self.is_saved else (planned, saved)
+        shape: Any = dict[bytes, kind]  # type: ignore[valid-type]
+        known: dict[bytes, _T] = read_cache(own, shape) or {}
+        if key not in known:
+            shared: dict[bytes, _T] = read_cache(other, shape) or {}
+            if key in shared and not self.is_saved:
+                return shared[key]
+            known[key] = shared[key] if key in shared else compute()
+            write_cache(own, dict(list(known.items())[-_VERDICTS_KEPT:]))
+        return known[key]
+
+
+def _hash_links(edges: Edges, starts: Iterable[str] = ()) -> bytes:
+    ordered = [(source, sorted(edges[source])) for source in sorted(edges)]
+    return hashlib.sha256(msgspec.msgpack.encode([ordered, sorted(starts)])).digest()
 
 
 def reachable(edges: Edges, starts: Iterable[str]) -> set[str]:
