@@ -4,7 +4,7 @@ python -m tests.test_surface > tests/surface.txt
 """
 
 import inspect
-import re
+import typing
 from pathlib import Path
 
 import click
@@ -12,7 +12,7 @@ import msgspec
 
 import mkdocs_wikibrain
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.brain.writing import How
+from mkdocs_wikibrain.brain.writing import WriteOptions
 from mkdocs_wikibrain.cli.main import wikibrain
 from mkdocs_wikibrain.publish.manifest import Manifest
 from mkdocs_wikibrain.server.table import TOOLS
@@ -39,14 +39,6 @@ def keys_of(kind, seen):
                 yield from keys_of(field.type, seen)
 
 
-def imported_for_types(function):
-    """`Brain` imports the classes of its results only for the type checker."""
-    names = dict(function.__globals__)
-    for block in re.findall(r"if TYPE_CHECKING:\n((?:    .*\n)+)", inspect.getsource(inspect.getmodule(function))):
-        exec(inspect.cleandoc("\n" + block), names)
-    return names
-
-
 def surface():
     seen = set()
     yield from (f"export {name}" for name in mkdocs_wikibrain.__all__)
@@ -61,8 +53,8 @@ def surface():
                 each.default is not each.empty
             )
         yield f"method Brain.{name}"
-        yield from keys_of(eval(signature.return_annotation, imported_for_types(method)), seen)
-    yield from (f"keyword {name}" for name in How.__annotations__)
+        yield from keys_of(typing.get_type_hints(method)["return"], seen)
+    yield from (f"keyword {name}" for name in WriteOptions.__annotations__)
     yield from commands(wikibrain, "wikibrain")
     for tool in TOOLS:
         yield from (f"route {tool.route} {tool.name} {field}" for field in ("", *tool.__struct_fields__))

@@ -1,6 +1,7 @@
-"""`Brain`: the public API, and the one engine behind every door.
+"""`Brain`: the public API, and the one engine behind every entry point.
 
-Its methods import what only they need: a hook that runs on every prompt cannot afford the rest.
+The hook imports this package on every prompt, so a method imports slow modules itself, when it is called. For the same
+reason, signatures name result types as `api.Name`: the package imports one only if the annotation is evaluated.
 """
 
 from .checking import Checking

@@ -6,26 +6,33 @@ import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Any, Protocol, Self, TypeGuard
+
+import mkdocs_wikibrain as api
 
 from ..errors import WikibrainError
 from ..recall.open_wiki import OpenWiki
 from ..recall.reader import Reader, reader_of
+from ..settings.model import Settings
 from ..settings.project import Project, find_project
+from ..wiki.wiki import Wiki
 
-if TYPE_CHECKING:
-    from ..settings.model import Settings
-    from ..state.access_tokens import TokenStore
-    from ..wiki.loading.remote import RemoteSite
-    from ..wiki.wiki import Wiki
+
+class Site(Protocol):
+    """What `Brain` needs of a published site. The class that fetches one is slow to import."""
+
+    url: str
+    notices: dict[Any, str]
+
+    def project(self, client: str | None) -> Project: ...
 
 
 class Base:
-    def __init__(self, source: Callable[[], Project] | RemoteSite) -> None:
+    def __init__(self, source: Callable[[], Project] | Site) -> None:
         """Use `Brain.open`."""
         self._site = None if callable(source) else source
         # A folder is opened once; a published site, once for each client that is asked for.
-        self._opened: dict[str | None, OpenWiki] = {None: OpenWiki(source)} if callable(source) else {}
+        self._wikis: dict[str | None, OpenWiki] = {None: OpenWiki(source)} if callable(source) else {}
 
     @classmethod
     def open(
@@ -35,7 +42,7 @@ class Base:
 
         By default it is the nearest mkdocs.yml upward. A site can only be read; `token` is its bearer token.
         """
-        if isinstance(path, str) and path.lower().startswith(("http://", "https://")):
+        if is_url(path):
             from ..wiki.loading.remote import RemoteSite
 
             return cls(RemoteSite(path, token))
@@ -61,10 +68,10 @@ class Base:
     @property
     def settings(self) -> Settings:
         """The settings in force, with their defaults."""
-        return (next(iter(self._opened.values()), None) or self._open(None)).wiki.settings
+        return (next(iter(self._wikis.values()), None) or self._open(None)).wiki.settings
 
     @property
-    def tokens(self) -> TokenStore:
+    def tokens(self) -> api.TokenStore:
         """The bearer tokens of `wikibrain serve`."""
         from ..state.access_tokens import TokenStore
 
@@ -72,22 +79,26 @@ class Base:
 
     @property
     def notices(self) -> list[str]:
-        """What a user should be told of the answers so far: that a site is down, or an interrupted write set aside."""
+        """Warnings for the user, such as that a site is down or that an interrupted write was set aside."""
         return sorted(set(self._site.notices.values())) if self._site else list(self._local.notices)
 
     def refresh(self) -> None:
-        """Take in what has changed in the pages and the settings."""
-        for opened in list(self._opened.values()):
-            opened.refresh()
+        """Reload the pages and settings that have changed."""
+        for open_wiki in list(self._wikis.values()):
+            open_wiki.refresh()
+
+    def check_scope(self, *, agent: str | None = None, client: str | None = None) -> None:
+        """Raise if the agent or the client is unknown, or if the agent is not assigned to the client."""
+        self._reader(agent, client)
 
     def client_of(self, path: str) -> str | None:
         """The client in whose folder a path lies, whether or not either exists."""
         return self._wiki.place(path).client if len(path) < 1000 else None
 
     def _open(self, client: str | None) -> OpenWiki:
-        if self._site and client not in self._opened:
-            self._opened[client] = OpenWiki(partial(self._site.project, client))
-        return self._opened[client if self._site else None]
+        if self._site and client not in self._wikis:
+            self._wikis[client] = OpenWiki(partial(self._site.project, client))
+        return self._wikis[client if self._site else None]
 
     @property
     def _wiki(self) -> Wiki:
@@ -98,17 +109,22 @@ class Base:
         """The whole wiki, which only a folder has."""
         if self._site:
             raise WikibrainError("a published site can only be searched and read; give --wiki the wiki's folder")
-        return self._opened[None]
+        return self._wikis[None]
 
     def _reader(self, agent: str | None, client: str | None) -> Reader:
         return reader_of(self._open(client).wiki, agent, client)
+
+
+def is_url(path: object) -> TypeGuard[str]:
+    return isinstance(path, str) and path.lower().startswith(("http://", "https://"))
 
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def positive(name: str, number: int) -> int:
+def require_positive(name: str, number: int) -> int:
+    """Returns the number, capped so that it fits in a machine integer."""
     if number < 1:
         raise WikibrainError(f"{name} must be 1 or more, not {number}")
     return min(number, 100_000_000)

@@ -5,15 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import mkdocs_wikibrain as api
 
 from ..errors import WikibrainError
 from ..recall.reader import reader_of
 from .base import Base, as_names
-
-if TYPE_CHECKING:
-    from ..lint.finding import LintReport
-    from ..publish.graph import Graph
 
 
 class Checking(Base):
@@ -24,7 +21,7 @@ class Checking(Base):
         agent: str | None = None,
         client: str | None = None,
         scoped: bool = False,
-    ) -> LintReport:
+    ) -> api.LintReport:
         """The findings on the whole wiki, or on some pages and folders.
 
         With an agent, a client or `scoped`, only what that reader may see is checked.
@@ -35,7 +32,7 @@ class Checking(Base):
         wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
         return lint(wiki, None if pages is None else select_pages(wiki, as_names(pages)))
 
-    def graph(self, *, agent: str | None = None, client: str | None = None, all_clients: bool = False) -> Graph:
+    def graph(self, *, agent: str | None = None, client: str | None = None, all_clients: bool = False) -> api.Graph:
         """The pages and the links between them. Its `as_graphml()` and `as_mermaid()` give other formats."""
         from ..publish.graph import graph_of
 

@@ -1,38 +1,37 @@
-"""`Brain`'s methods that learn from sessions and sources. All that they would change is proposed."""
+"""`Brain`'s methods that learn from sessions and sources. They only propose changes."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack, get_args
 
 import msgspec
 
+import mkdocs_wikibrain as api
+
 from ..errors import WikibrainError, did_you_mean
 from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
+from ..recall.open_wiki import OpenWiki
+from ..recall.search.query import check_length
 from .reading import Reading
-from .writing import Who
+from .writing import ActorOptions
 
 if TYPE_CHECKING:
-    from ..edit.writer import WriteResult
-    from ..learn.ask import Answer, Form
     from ..learn.proposer import Proposer
-    from ..learn.sessions.learner import LearnResult
-    from ..learn.sessions.synthesis import Synthesis
-    from ..learn.sources.ingest import IngestResult
-    from ..learn.upkeep.maintain import Maintenance
 
 T = TypeVar("T")
 
-FORMS = ("markdown", "table", "summary")
+Form = Literal["markdown", "table", "summary"]
+FORMS = get_args(Form)
 _ASK_TOKENS = 6_000
 
 
 class Learning(Reading):
     def learn(
         self, files: Iterable[str | os.PathLike[str]] = (), *, agent: str | None = None, client: str | None = None
-    ) -> LearnResult:
+    ) -> api.LearnResult:
         """Read transcripts, notes or learnings as JSON; with no files, the queue.
 
         An input that a model failed on stays queued, and the result's `errors` say why.
@@ -47,7 +46,7 @@ class Learning(Reading):
 
     def add_learnings(
         self, report: Mapping[str, Any], *, agent: str | None = None, client: str | None = None
-    ) -> LearnResult:
+    ) -> api.LearnResult:
         """Take what an agent found in one session: `session_id`, `learnings`, `contradictions`, `confirmations`."""
         from ..learn.sessions.agent_report import parse_report
         from ..learn.sessions.learner import Learner
@@ -56,24 +55,25 @@ class Learning(Reading):
         learner.take(parse_report(dict(report), "the report"), is_from_agent=True)
         return learner.result
 
-    def synthesize(self, *, client: str | None = None) -> Synthesis:
+    def synthesize(self, *, client: str | None = None) -> api.Synthesis:
         """Propose what several sessions agree on, and flag what they dispute: in every scope, or for one client."""
         from ..learn.sessions.learner import lock_learning
         from ..learn.sessions.synthesis import synthesize
 
-        self._reader(None, client)
+        self.check_scope(client=client)
         with lock_learning(self._wiki.project):
             return synthesize(self._local, client)
 
     def crystal(
-        self, topic: str, notes: str | Mapping[str, Any] = "", *, dry_run: bool = False, **who: Unpack[Who]
-    ) -> WriteResult:
+        self, topic: str, notes: str | Mapping[str, Any] = "", *, dry_run: bool = False, **who: Unpack[ActorOptions]
+    ) -> api.WriteResult:
         """File finished research or a decision: from notes, from its parts by name, or else from the learnings."""
         from ..learn import crystal
 
-        proposer = self._proposer(who, dry_run)
+        check_length(topic)
+        proposer = _create_proposer(self._local, who, dry_run)
         if not isinstance(notes, str):
-            parts = _converted(notes, crystal.Crystal)
+            parts = _convert(notes, crystal.Crystal)
         elif len(notes) > MAX_PAGE_BYTES:
             raise WikibrainError("the notes are past the limit of 2 MB; ingest them as a source")
         elif notes.strip():
@@ -91,11 +91,11 @@ class Learning(Reading):
         title: str = "",
         reading: Mapping[str, Any] | None = None,
         dry_run: bool = False,
-        **who: Unpack[Who],
-    ) -> IngestResult:
+        **who: Unpack[ActorOptions],
+    ) -> api.IngestResult:
         """Propose a source's raw copy, its page, and its claims on other pages. `text` is never taken for a path.
 
-        `reading` stands in for a model's: `claims` that quote the source, `summary`, `counter_arguments`, `data_gaps`.
+        `reading` replaces the model's analysis: `claims` (with quotes), `summary`, `counter_arguments`, `data_gaps`.
         """
         from ..edit.writer import Request
         from ..learn.sources import documents
@@ -104,22 +104,28 @@ class Learning(Reading):
 
         if [text, file, url].count(None) != 2:
             raise WikibrainError("give one source: its text, a file or a URL")
-        proposer, handed = self._proposer(who, dry_run), None if reading is None else _converted(reading, Digest)
+        proposer, digest = (
+            _create_proposer(self._local, who, dry_run),
+            None if reading is None else _convert(reading, Digest),
+        )
         if file is not None:
             source = documents.from_file(Path(file))
         else:
             source = documents.Source(text or "") if url is None else documents.from_url(url)
         source = source._replace(title=title or source.title)
-        return ingest(proposer, source, handed, None if dry_run else source_note(source, Request(**who)))
+        return ingest(proposer, source, digest, None if dry_run else source_note(source, Request(**who)))
 
-    def ask(self, question: str, form: Form = "markdown", *, save: bool = False, **who: Unpack[Who]) -> Answer:
+    def ask(
+        self, question: str, form: Form = "markdown", *, save: bool = False, **who: Unpack[ActorOptions]
+    ) -> api.Answer:
         """An answer from the wiki alone, with checked citations; with no model, the best passages."""
         from ..learn import ask
         from ..learn.model.client import model_for
 
+        check_length(question)
         if form not in FORMS:
             raise WikibrainError(f'there is no form "{form}"{did_you_mean(form, FORMS)}')
-        proposer = self._proposer(who, dry_run=False) if save else None
+        proposer = _create_proposer(self._local, who, dry_run=False) if save else None
         agent, client = proposer.reader_name if proposer else who.get("agent"), who.get("client")
         reader, searcher = self._open(client).searching(agent, client)
         model = model_for(reader.wiki.project, "ask", client)
@@ -133,7 +139,7 @@ class Learning(Reading):
         saved = ask.save(proposer, reader, question, cited, form) if proposer and cited else None
         return ask.Answer(question, bool(cited), ask.format_answer(reader, cited, form), cited, dropped, saved)
 
-    def maintain(self, *, walk: bool = False) -> Maintenance:
+    def maintain(self, *, walk: bool = False) -> api.Maintenance:
         """Read the queue, synthesize, lint, write the reports, propose upkeep and post news. `walk` needs a model."""
         from ..learn.sessions.learner import lock_learning
         from ..learn.upkeep.maintain import maintain
@@ -141,15 +147,16 @@ class Learning(Reading):
         with lock_learning(self._wiki.project):
             return maintain(self._local, walk)
 
-    def _proposer(self, who: Who, dry_run: bool) -> Proposer:
-        from ..edit.writer import Request
-        from ..learn.proposer import Proposer
 
-        self._local.refresh()
-        return Proposer(self._local, Request(dry_run=dry_run, **who))
+def _create_proposer(open_wiki: OpenWiki, who: ActorOptions, dry_run: bool) -> Proposer:
+    from ..edit.writer import Request
+    from ..learn.proposer import Proposer
+
+    open_wiki.refresh()
+    return Proposer(open_wiki, Request(dry_run=dry_run, **who))
 
 
-def _converted(value: Mapping[str, Any], kind: type[T]) -> T:
+def _convert(value: Mapping[str, Any], kind: type[T]) -> T:
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:

@@ -4,25 +4,21 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from ..pages.model import Brand
 from ..recall import listing
 from ..recall.brand import BrandFinding, brand_of, check_draft
+from ..recall.bundle.assembly import Bundle
 from ..recall.bundle.conversation import Conversation
 from ..recall.bundle.injection import inject, inject_turn
 from ..recall.listing import Filters
 from ..recall.reader import Reader
-from ..recall.search.hits import search
+from ..recall.search.hits import Hit, search
 from ..recall.search.query import check_length
 from ..state.usage import Event, record_use
-from .base import Base, as_names, positive
-
-if TYPE_CHECKING:
-    from ..pages.model import Brand
-    from ..recall.bundle.assembly import Bundle
-    from ..recall.search.hits import Hit
+from .base import Base, as_names, require_positive
 
 
 class Reading(Base):
@@ -40,7 +36,9 @@ class Reading(Base):
         """The pages in force that best match the words of `query`, which is never read as a query language."""
         check_length(query)
         reader, searcher = self._open(client).searching(agent, client)
-        return search(reader.wiki, searcher, query, Filters(as_names(tags), category, layer), positive("limit", limit))
+        return search(
+            reader.wiki, searcher, query, Filters(as_names(tags), category, layer), require_positive("limit", limit)
+        )
 
     def inject(
         self,
@@ -55,10 +53,10 @@ class Reading(Base):
     ) -> Bundle:
         """What the agent must know for the task, in at most `budget` tokens. `record=False` is for a preview."""
         check_length(task)
-        opened = self._open(client)
-        reader, searcher = opened.searching(agent, client)
-        budget = reader.wiki.settings.budget if budget is None else positive("budget", budget)
-        bundle = inject(reader, searcher, opened.line_counts, task, work_type, as_names(tags), budget)
+        open_wiki = self._open(client)
+        reader, searcher = open_wiki.searching(agent, client)
+        budget = reader.wiki.settings.budget if budget is None else require_positive("budget", budget)
+        bundle = inject(reader, searcher, open_wiki.line_counts, task, work_type, as_names(tags), budget)
         if record:
             self._record(reader, "injected", [each.path for each in bundle.included])
         return replace(bundle, warnings=[*self.notices, *bundle.warnings])
@@ -76,11 +74,12 @@ class Reading(Base):
 
         With no prompt, that is identity and role; with one, its pitfalls and task pages.
         """
-        opened = self._open(client)
-        reader, searcher = opened.searching(agent, client)
+        check_length(prompt or "")
+        open_wiki = self._open(client)
+        reader, searcher = open_wiki.searching(agent, client)
         memory = Conversation(reader.wiki.project, conversation)
         bundle = inject_turn(
-            reader, searcher, opened.line_counts, memory, prompt, positive("max_characters", max_characters)
+            reader, searcher, open_wiki.line_counts, memory, prompt, require_positive("max_characters", max_characters)
         )
         self._record(reader, "injected", [each.path for each in bundle.included])
         return bundle
@@ -128,7 +127,7 @@ class Reading(Base):
         return sum(count for count, _ in self._open(None).indexed()[1].totals.values())
 
     def _record(self, reader: Reader, event: Event, pages: list[str]) -> None:
-        # A read-only wiki still answers.
+        # Usage is optional: a wiki on a read-only disk must still answer.
         with contextlib.suppress(OSError):
             if pages and not self._site:
                 record_use(reader.wiki.project, event, tuple(pages), reader.name, reader.client)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
-import datetime
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast
+
+import mkdocs_wikibrain as api
 
 from ..errors import WikibrainError, did_you_mean
 from ..pages.text import one_line
@@ -14,15 +14,13 @@ from .base import Base, as_names
 
 if TYPE_CHECKING:
     from ..edit.changeset import Changeset
-    from ..edit.fixes.engine import FixReport
-    from ..publish.health import Health
     from ..state.usage import Event
 
 VERDICTS = ("followed", "overridden", "wrong")
 
 
 class Upkeep(Base):
-    def fix(self, pages: Iterable[str] | None = None, *, unsafe: bool = False, dry_run: bool = False) -> FixReport:
+    def fix(self, pages: Iterable[str] | None = None, *, unsafe: bool = False, dry_run: bool = False) -> api.FixReport:
         """Fix the findings that have one right answer, in one operation.
 
         `unsafe` also infers tags, unlinks dead links and merges duplicates.
@@ -44,10 +42,10 @@ class Upkeep(Base):
             fixed, left.findings, left.summary, left.failed, score_of(changes.wiki, whole.findings), result.diff
         )
 
-    def health(self, *, agent: str | None = None, client: str | None = None, scoped: bool = False) -> Health:
+    def health(self, *, agent: str | None = None, client: str | None = None, scoped: bool = False) -> api.Health:
         """The figures of the whole wiki; with an agent, a client or `scoped`, of what that reader may see."""
         from ..edit.actor import Actor
-        from ..edit.log import read_log
+        from ..edit.log import read_additions
         from ..edit.review.review import visible_proposals
         from ..lint.run import lint
         from ..publish.health import health_of
@@ -55,14 +53,8 @@ class Upkeep(Base):
         whole = self._wiki
         wiki = reader_of(whole, agent, client).wiki if agent or client or scoped else whole
         findings = lint(wiki).findings
-        added = []
-        for entry in (entry for owner in (None, *wiki.clients) for entry in read_log(wiki, owner, 10_000)):
-            # A line written by hand may have a date that does not exist.
-            with contextlib.suppress(ValueError):
-                if entry.operation in ("add", "ingest"):
-                    added.append((entry.details.partition(": ")[0], datetime.date.fromisoformat(entry.time[:10])))
         proposals = visible_proposals(whole, Actor(agent or "", bool(agent), client, wiki.scope))
-        return health_of(wiki, findings, added, [each.time.date() for each in proposals])
+        return health_of(wiki, findings, read_additions(wiki), [each.time.date() for each in proposals])
 
     def feedback(
         self,

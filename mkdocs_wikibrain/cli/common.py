@@ -42,11 +42,11 @@ def scope_options(command: Command) -> Command:
 
 
 def with_brain(command: Command) -> Command:
-    """Adds --wiki and --preset, and hands the command the open wiki as its first argument."""
+    """Adds --wiki and --preset, and passes the command the open wiki as its first argument."""
 
     @wiki_options
     @functools.wraps(command)
-    def opened(wiki: str | None, preset: str | None, token: str | None = None, **arguments: Any) -> Any:
+    def run(wiki: str | None, preset: str | None, token: str | None = None, **arguments: Any) -> Any:
         if sys.stderr.isatty():
             on_progress.set(_show_progress)
         brain = Brain.open(wiki, preset, token=token)
@@ -55,7 +55,7 @@ def with_brain(command: Command) -> Command:
             warn(notice)
         return status
 
-    return opened
+    return run
 
 
 def shown_path(brain: Brain, path: str) -> str:
@@ -91,7 +91,7 @@ def styled(text: str, rest: str = "", **style: Any) -> Styled:
     return Styled(click.style(printable(text), **style) + printable(rest))
 
 
-def _as_json(result: Any) -> str:
+def _encode_json(result: Any) -> str:
     text = msgspec.json.encode(result).decode()
     # JSON has to escape only the lower control characters; a terminal obeys the upper ones too.
     return text if printable(text) == text else json.dumps(json.loads(text), separators=(",", ":"))
@@ -100,7 +100,7 @@ def _as_json(result: Any) -> str:
 def emit(output: str, result: Any, lines: Iterable[str]) -> None:
     """The result as JSON, or else the lines. Escape codes in either are written out."""
     if output == "json":
-        sys.stdout.write(_as_json(result) + "\n")
+        sys.stdout.write(_encode_json(result) + "\n")
     elif text := "\n".join(line if isinstance(line, Styled) else printable(line) for line in lines):
         click.echo(text)
 

@@ -45,11 +45,13 @@ def _health_lines(brain: Brain, health: Health) -> Iterator[str]:
     }
     for title, uses in lists.items():
         yield from (
-            [f"\n{title}", *(f"  {shown_path(brain, use.path)}  {_counts(use)}" for use in uses[:5])] if uses else []
+            [f"\n{title}", *(f"  {shown_path(brain, use.path)}  {_format_counts(use)}" for use in uses[:5])]
+            if uses
+            else []
         )
 
 
-def _counts(use: PageUse) -> str:
+def _format_counts(use: PageUse) -> str:
     doubts = f", overridden {use.overridden}, wrong {use.wrong}" if use.overridden or use.wrong else ""
     return f"(injected {use.injected}{doubts})"
 

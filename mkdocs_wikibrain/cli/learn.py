@@ -19,7 +19,7 @@ from ..pages.text import printable
 from .common import Command, emit, format_option, read_input, scope_options, warn, with_brain
 
 
-def _for_whom(command: Command) -> Command:
+def _author_options(command: Command) -> Command:
     command = click.option("--client", metavar="NAME", help="What comes of it is this client's alone.")(command)
     return click.option("--agent", metavar="NAME", help="The agent whose work this is.")(command)
 
@@ -27,7 +27,7 @@ def _for_whom(command: Command) -> Command:
 _dry_run = click.option("--dry-run", is_flag=True, help="Show the diff, and propose nothing.")
 
 
-def _tell(output: str, result: Any, lines: Iterable[str]) -> int:
+def _print_result(output: str, result: Any, lines: Iterable[str]) -> int:
     """Returns the exit status."""
     emit(output, result, map(printable, lines))
     errors = getattr(result, "errors", [])
@@ -38,13 +38,13 @@ def _tell(output: str, result: Any, lines: Iterable[str]) -> int:
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@_for_whom
+@_author_options
 @format_option()
 @with_brain
 def learn(brain: Brain, files: tuple[str, ...], output: str, **who: Any) -> int:
     """Take learnings from Claude Code transcripts, terminal captures, notes or JSON; with no FILE, from the queue."""
     result = brain.learn(files, **who)
-    return _tell(output, result, formatting.learn_lines(result))
+    return _print_result(output, result, formatting.learn_lines(result))
 
 
 @click.command()
@@ -54,12 +54,12 @@ def learn(brain: Brain, files: tuple[str, ...], output: str, **who: Any) -> int:
 def synthesize(brain: Brain, client: str | None, output: str) -> int:
     """Propose what three sessions agree on, and flag the pages that a session found to be wrong."""
     result = brain.synthesize(client=client)
-    return _tell(output, result, formatting.synthesis_lines(result))
+    return _print_result(output, result, formatting.synthesis_lines(result))
 
 
 @click.command()
 @click.argument("topic")
-@_for_whom
+@_author_options
 @_dry_run
 @format_option()
 @with_brain
@@ -76,13 +76,13 @@ def crystal(brain: Brain, topic: str, output: str, **options: Any) -> int:
         except (msgspec.DecodeError, RecursionError) as error:
             raise WikibrainError(f"standard input is not valid JSON: {error}") from None
     result = brain.crystal(topic, notes, **options)
-    return _tell(output, result, result_lines(result))
+    return _print_result(output, result, result_lines(result))
 
 
 @click.command()
 @click.argument("source")
 @click.option("--title", default="", help="Default: the source's own.")
-@_for_whom
+@_author_options
 @_dry_run
 @format_option()
 @with_brain
@@ -101,7 +101,7 @@ def ingest(brain: Brain, source: str, output: str, **options: Any) -> int:
     else:
         options["text"] = read_input(limit=MAX_BYTES) if source == "-" else source
     result = brain.ingest(**options)
-    return _tell(output, result, formatting.ingest_lines(result))
+    return _print_result(output, result, formatting.ingest_lines(result))
 
 
 @click.command()
@@ -116,7 +116,7 @@ def ask(brain: Brain, output: str, **arguments: Any) -> int:
     answer = brain.ask(**arguments)
     if answer.dropped:
         warn(f"statements of the model that did not quote their page, and were dropped: {answer.dropped}")
-    return _tell(output, answer, formatting.answer_lines(answer))
+    return _print_result(output, answer, formatting.answer_lines(answer))
 
 
 @click.command()
@@ -126,4 +126,4 @@ def ask(brain: Brain, output: str, **arguments: Any) -> int:
 def maintain(brain: Brain, walk: bool, output: str) -> int:
     """Read the queue, synthesize, lint, write lint-report.md, propose upkeep, and post news. For cron or CI."""
     result = brain.maintain(walk=walk)
-    return _tell(output, result, formatting.maintenance_lines(result))
+    return _print_result(output, result, formatting.maintenance_lines(result))

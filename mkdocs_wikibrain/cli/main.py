@@ -101,7 +101,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     status = _run()
-    # Spares the interpreter a last collection over every page of the wiki.
+    # Skips the garbage collection at exit, which would walk every page of the wiki.
     gc.freeze()
     sys.exit(status)
 

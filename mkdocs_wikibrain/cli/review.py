@@ -12,7 +12,7 @@ from ..errors import NotFoundError, WikibrainError
 from ..pages.safety.secrets import redact_secrets
 from ..pages.text import printable
 from .common import emit, format_option, read_input, scope_options, warn, with_brain
-from .write import expected_hash_option, writing
+from .write import expected_hash_option, write_command
 
 
 @click.group()
@@ -50,7 +50,7 @@ def show(brain: Brain, output: str, **arguments: Any) -> None:
     "--from", "file", metavar="FILE", help="Take the page's whole text from this file (- for standard input)."
 )
 @expected_hash_option
-@writing
+@write_command
 def accept(brain: Brain, id: str, edit: bool, file: str | None, expected_hash: str | None, **how: Any) -> Any:
     """Apply a proposal. Edits made to its page since are merged with it."""
     text = read_input(file) if file else None
@@ -63,12 +63,12 @@ def accept(brain: Brain, id: str, edit: bool, file: str | None, expected_hash: s
         return brain.accept(id, text, expected_hash=expected_hash, **how)
     except WikibrainError:
         if edit and text:
-            warn(f"your edit is kept; to go on with it, add --from {_kept(text)}")
+            warn(f"your edit is kept; to go on with it, add --from {_save_edit(text)}")
         raise
 
 
-def _kept(text: str) -> str:
-    """The editor's own file is gone by now."""
+def _save_edit(text: str) -> str:
+    """Returns the path of a new file, since the editor's own has been deleted."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="wikibrain-", suffix=".md", delete=False) as file:
         file.write(redact_secrets(text)[0])
     return file.name
@@ -77,7 +77,7 @@ def _kept(text: str) -> str:
 @review.command()
 @click.argument("id")
 @click.option("--reason", default="", help="Why it is turned down.")
-@writing
+@write_command
 def reject(brain: Brain, **arguments: Any) -> Any:
     """Turn a proposal down."""
     return brain.reject(**arguments)
@@ -86,7 +86,7 @@ def reject(brain: Brain, **arguments: Any) -> Any:
 @click.command()
 @click.argument("page")
 @expected_hash_option
-@writing
+@write_command
 def approve(brain: Brain, **arguments: Any) -> Any:
     """Set `explored: true` on PAGE, so that agents are no longer told that it is unreviewed."""
     return brain.approve(**arguments)

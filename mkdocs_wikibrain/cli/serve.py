@@ -14,7 +14,7 @@ from .common import emit, format_option, scope_options, warn, with_brain
 
 
 @contextmanager
-def _long_running() -> Iterator[None]:
+def _prepare_server() -> Iterator[None]:
     gc.enable()
     with needs_extra("server"):
         yield
@@ -29,7 +29,7 @@ def _long_running() -> Iterator[None]:
 @with_brain
 def serve(brain: Brain, host: str, port: int, allowed_hosts: tuple[str, ...]) -> None:
     """Serve the manifests, the Markdown, the API and MCP over HTTP, following edits."""
-    with _long_running():
+    with _prepare_server():
         from ..server.run import serve_http
     serve_http(brain, host, port, allowed_hosts, warn)
 
@@ -39,11 +39,11 @@ def serve(brain: Brain, host: str, port: int, allowed_hosts: tuple[str, ...]) ->
 @with_brain
 def mcp(brain: Brain, agent: str | None, client: str | None) -> None:
     """Serve MCP on standard input and output. The agent and the client are fixed at launch."""
-    with _long_running():
+    with _prepare_server():
         from ..server.caller import Caller
         from ..server.mcp import serve_stdio
     # A wrong name is refused now, where a person sees it, and not on the agent's first call.
-    brain.brand(client, agent=agent)
+    brain.check_scope(agent=agent, client=client)
     serve_stdio(brain, Caller(agent, client, may_write=not brain.url))
 
 
@@ -66,10 +66,10 @@ def add_token(
     if bool(agent) == bool(person):
         raise WikibrainError("say who the token is for, with either --agent NAME or --person NAME")
     for client in clients or (None,):
-        brain.brand(client, agent=agent)
+        brain.check_scope(agent=agent, client=client)
     made, secret = brain.tokens.add("agent" if agent else "person", agent or person or "", clients, write)
     emit(output, {"token": secret, **msgspec.structs.asdict(made)}, [secret])
-    warn(f"added {_described(made)}")
+    warn(f"added {_describe_token(made)}")
 
 
 @token.command("list")
@@ -78,7 +78,7 @@ def add_token(
 def list_tokens(brain: Brain, output: str) -> None:
     """List the tokens, without their secrets."""
     tokens = brain.tokens.all()
-    emit(output, {"tokens": tokens}, map(_described, tokens))
+    emit(output, {"tokens": tokens}, map(_describe_token, tokens))
 
 
 @token.command()
@@ -88,9 +88,9 @@ def list_tokens(brain: Brain, output: str) -> None:
 def revoke(brain: Brain, name: str, output: str) -> None:
     """Revoke a token, or all of an agent's or a person's. A running server refuses it at once."""
     tokens = brain.tokens.revoke(name)
-    emit(output, {"revoked": tokens}, (f"revoked {_described(each)}" for each in tokens))
+    emit(output, {"revoked": tokens}, (f"revoked {_describe_token(each)}" for each in tokens))
 
 
-def _described(token: Token) -> str:
+def _describe_token(token: Token) -> str:
     clients = ", ".join(token.clients) or "none"
     return f"{token.id}  {token.kind} {token.name}  {token.access}  clients: {clients}  {token.created}"

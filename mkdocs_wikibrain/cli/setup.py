@@ -38,7 +38,7 @@ def init(folder: Path, preset: str, output: str) -> None:
 @with_brain
 def connect(brain: Brain, host: str, project: Path, agent: str | None, client: str | None, output: str) -> None:
     """Add the wiki to HOST's configuration in a project. Other settings stay, and running it again is safe."""
-    brain.brand(client, agent=agent)
+    brain.check_scope(agent=agent, client=client)
     preset = click.get_current_context().params["preset"]
     chosen = {"--preset": preset, "--agent": agent, "--client": client}
     options = [word for flag, value in chosen.items() if value for word in (flag, value)]

@@ -20,7 +20,7 @@ expected_hash_option = click.option(
 )
 
 
-def writing(command: Command) -> Command:
+def write_command(command: Command) -> Command:
     """Adds the options of every write, and prints the result that the command returns."""
 
     @click.option("--agent", metavar="NAME", help="Write as this agent: a proposal, unless its settings say otherwise.")
@@ -40,7 +40,7 @@ def writing(command: Command) -> Command:
     return run
 
 
-def proposing(command: Command) -> Command:
+def proposal_options(command: Command) -> Command:
     command = click.option(
         "--confidence", metavar="N", type=click.FloatRange(0, 1), help="For a proposal: how sure the agent is."
     )(command)
@@ -52,7 +52,7 @@ def proposing(command: Command) -> Command:
     )(command)
 
 
-def _content() -> str:
+def _read_content() -> str:
     if sys.stdin.isatty():
         warn("type the content, then Ctrl-D")
     return read_input()
@@ -74,11 +74,11 @@ def _content() -> str:
     "--source", "sources", metavar="SOURCE", multiple=True, help="Where the knowledge comes from; may be repeated."
 )
 @click.option("--summary", default="", help="One sentence for the index. Default: the first of the content.")
-@proposing
-@writing
+@proposal_options
+@write_command
 def add(brain: Brain, title: str, **options: Any) -> Any:
     """Add a page, with the content on standard input. A duplicate is refused."""
-    return brain.add(title, _content(), **options)
+    return brain.add(title, _read_content(), **options)
 
 
 @click.command()
@@ -87,11 +87,11 @@ def add(brain: Brain, title: str, **options: Any) -> Any:
 @click.option("--append", is_flag=True, help="Add to the end, in place of replacing.")
 @click.option("--replace", metavar="OLD", help="Replace only this text, which must occur exactly once.")
 @expected_hash_option
-@proposing
-@writing
+@proposal_options
+@write_command
 def update(brain: Brain, page: str, **options: Any) -> Any:
     """Change PAGE in place, with the content on standard input, and date it today."""
-    content, old = _content(), options["replace"]
+    content, old = _read_content(), options["replace"]
     if old and not old.endswith("\n"):
         # The line end that `echo` adds is not part of the new text.
         content = content.removesuffix("\n")
@@ -102,8 +102,8 @@ def update(brain: Brain, page: str, **options: Any) -> Any:
 @click.argument("page")
 @click.option("--source", metavar="SOURCE", help="What shows that it holds.")
 @expected_hash_option
-@proposing
-@writing
+@proposal_options
+@write_command
 def confirm(brain: Brain, **arguments: Any) -> Any:
     """Record that PAGE still holds."""
     return brain.confirm(**arguments)
@@ -113,8 +113,8 @@ def confirm(brain: Brain, **arguments: Any) -> Any:
 @click.argument("page", metavar="OLD")
 @click.argument("to", metavar="NEW")
 @expected_hash_option
-@proposing
-@writing
+@proposal_options
+@write_command
 def move(brain: Brain, **arguments: Any) -> Any:
     """Move a page, rewrite the links to it and in it, and leave a redirect."""
     return brain.move(**arguments)
@@ -125,8 +125,8 @@ def move(brain: Brain, **arguments: Any) -> Any:
 @click.argument("by", metavar="NEW")
 @click.option("--reason", required=True, help="Why it is replaced.")
 @expected_hash_option
-@proposing
-@writing
+@proposal_options
+@write_command
 def supersede(brain: Brain, **arguments: Any) -> Any:
     """Mark OLD as replaced by NEW, link the two, and point the links to OLD at NEW."""
     return brain.supersede(**arguments)
@@ -136,8 +136,8 @@ def supersede(brain: Brain, **arguments: Any) -> Any:
 @click.argument("page")
 @click.option("--reason", required=True, help="Why it is retired.")
 @expected_hash_option
-@proposing
-@writing
+@proposal_options
+@write_command
 def deprecate(brain: Brain, **arguments: Any) -> Any:
     """Set the status of PAGE, move it to the archive, and leave a redirect."""
     return brain.deprecate(**arguments)
@@ -148,15 +148,15 @@ def deprecate(brain: Brain, **arguments: Any) -> Any:
 @click.option("--reason", default="", help="Why it is retired.")
 @click.option("--purge", is_flag=True, help="Remove it and its prior versions for good. For people only.")
 @expected_hash_option
-@proposing
-@writing
+@proposal_options
+@write_command
 def delete(brain: Brain, **arguments: Any) -> Any:
     """Archive PAGE, as deprecate does."""
     return brain.delete(**arguments)
 
 
 @click.command()
-@writing
+@write_command
 def undo(brain: Brain, **arguments: Any) -> Any:
     """Revert the last operation, unless its files have changed since. Run it again to go further back."""
     return brain.undo(**arguments)

@@ -1,5 +1,6 @@
 """log.md: one line for each operation, as `time | operation | actor | details`. Each client has its own."""
 
+import contextlib
 import datetime
 import html
 import itertools
@@ -98,6 +99,18 @@ def read_log(wiki: Wiki, client: str | None, limit: int) -> list[LogEntry]:
             ]
             earlier.update(lines)
     return sorted(entries, key=lambda entry: entry.time)[-limit:]
+
+
+def read_additions(wiki: Wiki) -> list[tuple[str, datetime.date]]:
+    """The path and the day of each addition in the logs that this wiki can see."""
+    additions = []
+    for client in (None, *wiki.clients):
+        for entry in read_log(wiki, client, 10_000):
+            # A line written by hand may have a date that does not exist.
+            with contextlib.suppress(ValueError):
+                if entry.operation in ("add", "ingest"):
+                    additions.append((entry.details.partition(": ")[0], datetime.date.fromisoformat(entry.time[:10])))
+    return additions
 
 
 def _log_text(wiki: Wiki, path: str) -> str:

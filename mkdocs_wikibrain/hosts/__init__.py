@@ -1,1 +1,1 @@
-"""The door for agent hosts: Claude Code's hook events, and writing each host's configuration."""
+"""The entry point for agent hosts: Claude Code's hook events, and writing each host's configuration."""

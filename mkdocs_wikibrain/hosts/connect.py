@@ -28,22 +28,25 @@ def connect(host: str, project: Path, wiki: str, options: list[str]) -> dict[Pat
         # A hook runs wherever the agent last changed directory to.
         base = "" if "://" in wiki or Path(wiki).is_absolute() else '"$CLAUDE_PROJECT_DIR"/'
         command = f"wikibrain hook --wiki {base}{shlex.join([wiki, *options])}"
-        merges = {".mcp.json": _adding("mcpServers", server), ".claude/settings.json": _hooking(command)}
+        merges = {
+            ".mcp.json": _build_server_merge("mcpServers", server),
+            ".claude/settings.json": _build_hook_merge(command),
+        }
     elif host == "cursor":
         if "://" not in wiki and not Path(wiki).is_absolute():
             server["args"] = ["mcp", "--wiki", f"${{workspaceFolder}}/{wiki}", *options]
-        merges = {".cursor/mcp.json": _adding("mcpServers", server)}
+        merges = {".cursor/mcp.json": _build_server_merge("mcpServers", server)}
     else:
-        merges = {".codex/config.toml": _adding("mcp_servers", server)}
+        merges = {".codex/config.toml": _build_server_merge("mcp_servers", server)}
     # All are read before any is written, so a damaged one changes nothing.
-    merged = {project / name: _merged(project / name, merge) for name, merge in merges.items()}
+    merged = {project / name: _merge_file(project / name, merge) for name, merge in merges.items()}
     for file, text in merged.items():
         if text is not None:
             write_atomically(file.resolve(), text.encode(), mode=file.stat().st_mode if file.exists() else 0o666)
     return {file: text is not None for file, text in merged.items()}
 
 
-def _merged(file: Path, merge: Callable[[Any], None]) -> str | None:
+def _merge_file(file: Path, merge: Callable[[Any], None]) -> str | None:
     """None if the file is already as it should be."""
     load: Any = tomlkit.loads if file.suffix == ".toml" else lambda text: json.loads(text.strip() or "{}")
     try:
@@ -59,7 +62,7 @@ def _merged(file: Path, merge: Callable[[Any], None]) -> str | None:
     return tomlkit.dumps(config) if file.suffix == ".toml" else json.dumps(config, indent=2, ensure_ascii=False) + "\n"
 
 
-def _adding(key: str, server: dict[str, Any]) -> Callable[[Any], None]:
+def _build_server_merge(key: str, server: dict[str, Any]) -> Callable[[Any], None]:
     def merge(config: Any) -> None:
         config.setdefault(key, {})
         config[key].setdefault("wikibrain", {})
@@ -68,7 +71,7 @@ def _adding(key: str, server: dict[str, Any]) -> Callable[[Any], None]:
     return merge
 
 
-def _hooking(command: str) -> Callable[[Any], None]:
+def _build_hook_merge(command: str) -> Callable[[Any], None]:
     def merge(config: Any) -> None:
         for event in _EVENTS:
             groups = config.setdefault("hooks", {}).setdefault(event, [])

@@ -1,1 +1,1 @@
-"""The HTTP and MCP doors. They need the `server` extra."""
+"""The HTTP and MCP entry points. They need the `server` extra."""

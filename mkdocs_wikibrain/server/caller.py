@@ -15,8 +15,8 @@ class Caller(Struct, frozen=True):
     may_write: bool = True
 
 
-def caller_of(token: Token | None, agent: str | None, client: str | None) -> Caller:
-    """What a request asks to be, held against its token. With no token it comes from this machine, and is believed."""
+def resolve_caller(token: Token | None, agent: str | None, client: str | None) -> Caller:
+    """Check a request's agent and client against its token. A request with no token is local, and is trusted."""
     if token is None:
         return Caller(agent or None, client or None)
     if client and client not in token.clients:

@@ -20,16 +20,16 @@ class Guard:
     def __init__(self, app: ASGIApp, tokens: TokenStore, is_public: bool, allowed_hosts: tuple[str, ...]) -> None:
         self._app, self._tokens, self._is_public = app, tokens, is_public
         self._allowed_hosts = {host.lower() for host in allowed_hosts}
-        self._has_asked = is_public or bool(allowed_hosts) or tokens.is_in_use
+        self._requires_token = is_public or bool(allowed_hosts) or tokens.is_in_use
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        refusal = self._check_request(scope) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send)
 
-    def _refusal(self, scope: Scope) -> Response | None:
+    def _check_request(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         host, origin = headers.get("host", ""), headers.get("origin")
-        # A web page can point its own name at this machine. On a public address the token stands in its way.
+        # Checking Host stops DNS rebinding. On a public address, the token does that.
         is_any_host = self._is_public and not self._allowed_hosts
         if not (is_any_host or is_loopback(_host_name(host)) or _host_name(host) in self._allowed_hosts):
             return JSONResponse({"error": "this Host is not served; add it with --allow-host"}, 403)
@@ -38,10 +38,10 @@ class Guard:
         if int(headers.get("content-length") or 0) > MAX_BODY:
             return JSONResponse({"error": TOO_LARGE}, 413)
         scope["wikibrain.token"] = None
-        # For good: if the tokens' file is lost, as to `git clean`, nobody gets in, not everybody.
-        if not self._has_asked and self._tokens.is_in_use:
-            self._has_asked = True
-        if scope["path"] == LIVENESS or not self._has_asked:
+        # Never reset: if the tokens' file is deleted, as by `git clean`, every request is refused.
+        if not self._requires_token and self._tokens.is_in_use:
+            self._requires_token = True
+        if scope["path"] == LIVENESS or not self._requires_token:
             return None
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         try:

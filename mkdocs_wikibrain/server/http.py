@@ -1,4 +1,4 @@
-"""The HTTP door: the tools as routes, the published files, and MCP."""
+"""The HTTP entry point: the tools as routes, the published files, and MCP."""
 
 import hashlib
 import mimetypes
@@ -19,11 +19,11 @@ from starlette.types import ASGIApp
 
 from ..brain import Brain
 from ..errors import ConflictError, ForbiddenError, NotFoundError, RefusedError, WikibrainError
-from .caller import Caller, caller_of
+from .caller import Caller, resolve_caller
 from .guard import LIVENESS, MAX_BODY, TOO_LARGE, Guard
 from .mcp import mcp_server
 from .openapi import openapi
-from .table import TOOLS, request_of
+from .table import TOOLS, parse_request
 from .tools import Tool
 
 _STATUS = {NotFoundError: 404, ForbiddenError: 403, ConflictError: 409}
@@ -37,7 +37,9 @@ _HEADERS = {
 
 
 def http_app(brain: Brain, *, is_public: bool = False, allowed_hosts: tuple[str, ...] = ()) -> ASGIApp:
-    mcp = mcp_server(brain, lambda context: _caller(context.request, dict(context.request.query_params)), refresh=False)  # type: ignore[arg-type, union-attr]
+    mcp = mcp_server(
+        brain, lambda context: _parse_caller(context.request, dict(context.request.query_params)), refresh=False
+    )  # type: ignore[arg-type, union-attr]
     sessions = StreamableHTTPSessionManager(mcp, json_response=True, stateless=True, max_request_body_size=MAX_BODY)
 
     @asynccontextmanager
@@ -52,19 +54,19 @@ def http_app(brain: Brain, *, is_public: bool = False, allowed_hosts: tuple[str,
         return _json(openapi())
 
     routes = [
-        *(_route(brain, tool) for tool in TOOLS),
+        *(_build_route(brain, tool) for tool in TOOLS),
         Route(LIVENESS, liveness),
         Route("/openapi.json", description),
         Route("/mcp", StreamableHTTPASGIApp(sessions)),
-        Route("/{path:path}", _published(brain)),
+        Route("/{path:path}", _serve_published_files(brain)),
     ]
-    handlers = dict.fromkeys((WikibrainError, HTTPException, OSError), _error)
+    handlers = dict.fromkeys((WikibrainError, HTTPException, OSError), _handle_error)
     return Guard(
         Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers), brain.tokens, is_public, allowed_hosts
     )
 
 
-def _route(brain: Brain, tool: type[Tool]) -> Route:
+def _build_route(brain: Brain, tool: type[Tool]) -> Route:
     method, path = tool.route.split()
     lists = {name for name, kind in typing.get_type_hints(tool).items() if typing.get_origin(kind) is tuple}
 
@@ -73,21 +75,21 @@ def _route(brain: Brain, tool: type[Tool]) -> Route:
         for key, value in request.query_params.multi_items():
             name = _SHORT_NAMES.get(key, key)
             arguments[name] = [*arguments.get(name, ()), value] if name in lists else value
-        arguments |= await _body(request) if method != "GET" else {}
+        arguments |= await _read_body(request) if method != "GET" else {}
         arguments |= request.path_params
-        _name_client(brain, request, arguments, arguments.get("page") or arguments.get("path"))
-        caller = _caller(request, arguments)
-        return _json(await run_in_threadpool(request_of(tool, arguments, caller).run, brain, caller))
+        _infer_client(brain, request, arguments, arguments.get("page") or arguments.get("path"))
+        caller = _parse_caller(request, arguments)
+        return _json(await run_in_threadpool(parse_request(tool, arguments, caller).run, brain, caller))
 
     return Route(path.replace("{page}", "{page:path}"), endpoint, methods=[method])
 
 
-def _published(brain: Brain) -> Callable[[Request], Awaitable[Response]]:
+def _serve_published_files(brain: Brain) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         path, asked = request.path_params["path"], {"client": ""}
-        _name_client(brain, request, asked, path)
+        _infer_client(brain, request, asked, path)
         try:
-            caller = _caller(request, asked)
+            caller = _parse_caller(request, asked)
             data = await run_in_threadpool(brain.published_file, path, agent=caller.agent, client=caller.client)
         except (NotFoundError, ForbiddenError):
             raise NotFoundError("there is no such file") from None
@@ -100,22 +102,22 @@ def _published(brain: Brain) -> Callable[[Request], Awaitable[Response]]:
     return endpoint
 
 
-def _name_client(brain: Brain, request: Request, arguments: dict[str, Any], path: Any) -> None:
-    """A path in a client's folder names that client, if the caller may see it. If not, the path just leads nowhere."""
+def _infer_client(brain: Brain, request: Request, arguments: dict[str, Any], path: Any) -> None:
+    """Take the client from a path in its folder, if the caller may see that client. Otherwise it is not found."""
     token = request.scope["wikibrain.token"]
     client = brain.client_of(path) if isinstance(path, str) and not arguments.get("client") else None
     if client and (token is None or client in token.clients):
         arguments["client"] = client
 
 
-def _caller(request: Request, arguments: dict[str, Any]) -> Caller:
+def _parse_caller(request: Request, arguments: dict[str, Any]) -> Caller:
     agent, client = arguments.pop("agent", None), arguments.pop("client", None)
     if not all(isinstance(name, str | None) for name in (agent, client)):
         raise WikibrainError("agent and client must be text")
-    return caller_of(request.scope["wikibrain.token"], agent, client)
+    return resolve_caller(request.scope["wikibrain.token"], agent, client)
 
 
-async def _body(request: Request) -> dict[str, Any]:
+async def _read_body(request: Request) -> dict[str, Any]:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
@@ -131,7 +133,7 @@ def _json(value: Any, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, _HEADERS, "application/json")
 
 
-async def _error(request: Request, error: Exception) -> Response:
+async def _handle_error(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return _json({"error": error.detail}, error.status_code)
     if isinstance(error, OSError):

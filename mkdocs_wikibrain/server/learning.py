@@ -10,8 +10,7 @@ from ..learn.formatting import ingest_lines, learn_lines
 from ..learn.sessions.agent_report import ReportedLearning
 from ..learn.sources.digest import Claim
 from .caller import Caller
-from .tools import Tool
-from .writing import Write, as_agent, who
+from .tools import Tool, Write, as_agent, identify
 
 
 class Learn(Tool):
@@ -32,7 +31,7 @@ class Learn(Tool):
         # The caller's own name comes first: with a token, it is the only one that is known to be true.
         return brain.add_learnings(msgspec.to_builtins(self), agent=caller.agent or self.agent, client=caller.client)
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         result = self.run(brain, caller)
         return "\n".join([*learn_lines(result), *result.warnings])
 
@@ -55,7 +54,7 @@ class Crystal(Write):
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         parts = msgspec.to_builtins(self)
-        return brain.crystal(parts.pop("topic"), parts, dry_run=parts.pop("dry_run"), **who(caller))
+        return brain.crystal(parts.pop("topic"), parts, dry_run=parts.pop("dry_run"), **identify(caller))
 
 
 class Source(Write):
@@ -75,10 +74,14 @@ class Source(Write):
     def run(self, brain: Brain, caller: Caller) -> Any:
         reading = {key: value for key, value in msgspec.to_builtins(self).items() if key not in ("text", "dry_run")}
         return brain.ingest(
-            self.text, title=self.title, reading=reading if self.claims else None, dry_run=self.dry_run, **who(caller)
+            self.text,
+            title=self.title,
+            reading=reading if self.claims else None,
+            dry_run=self.dry_run,
+            **identify(caller),
         )
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         return "\n".join(ingest_lines(self.run(brain, as_agent(caller))))
 
 
@@ -95,7 +98,7 @@ class Ask(Tool):
     def run(self, brain: Brain, caller: Caller) -> Any:
         if self.save and not caller.may_write:
             raise ForbiddenError("this token may only read")
-        asker = who(caller) if self.save else {"agent": caller.agent, "client": caller.client}
+        asker = identify(caller) if self.save else {"agent": caller.agent, "client": caller.client}
         return brain.ask(self.question, self.form, save=self.save, **asker)
 
 

@@ -1,4 +1,4 @@
-"""The MCP door, on standard input and output or inside the HTTP server."""
+"""The MCP entry point, on standard input and output or inside the HTTP server."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,25 +14,25 @@ from ..brain import Brain
 from ..errors import NotFoundError, WikibrainError, did_you_mean
 from ..learn.model.prompts import FOR_AGENTS
 from .caller import Caller
-from .table import TOOLS, description_of, request_of, schema_of
+from .table import TOOLS, build_schema, describe_tool, parse_request
 
 Request = ServerRequestContext[Any, Any]
 
 _INSTRUCTIONS = "The team's wiki. wiki_context gives what a task needs; cite the pages that you rely on."
 
 
-def mcp_server(brain: Brain, caller_of: Callable[[Request], Caller], *, refresh: bool) -> Server[Any]:
-    """With `refresh`, each call first takes in what has changed; without, something else watches the files."""
+def mcp_server(brain: Brain, resolve_caller: Callable[[Request], Caller], *, refresh: bool) -> Server[Any]:
+    """With `refresh`, each call first reloads changed files. The HTTP server watches them instead."""
     tools = {tool.name: tool for tool in TOOLS if tool.name}
 
     async def list_tools(context: Request, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        may_write = caller_of(context).may_write
+        may_write = resolve_caller(context).may_write
         return types.ListToolsResult(
             tools=[
                 types.Tool(
                     name=name,
-                    description=description_of(tool),
-                    input_schema=schema_of(tool),
+                    description=describe_tool(tool),
+                    input_schema=build_schema(tool),
                     annotations=None if tool.writes else types.ToolAnnotations(read_only_hint=True),
                 )
                 for name, tool in tools.items()
@@ -43,11 +43,11 @@ def mcp_server(brain: Brain, caller_of: Callable[[Request], Caller], *, refresh:
     def answer(context: Request, name: str, arguments: dict[str, Any]) -> str:
         if name not in tools:
             raise NotFoundError(f"there is no such tool{did_you_mean(name, tools)}")
-        caller = caller_of(context)
-        request = request_of(tools[name], arguments, caller)
+        caller = resolve_caller(context)
+        request = parse_request(tools[name], arguments, caller)
         if refresh:
             brain.refresh()
-        return "\n".join([request.tell(brain, caller), *brain.notices])
+        return "\n".join([request.run_as_text(brain, caller), *brain.notices])
 
     async def call_tool(context: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:

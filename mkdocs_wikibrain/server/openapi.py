@@ -6,7 +6,7 @@ from typing import Any
 from .. import __version__
 from ..wiki.layout import MANIFEST_NAME
 from .guard import LIVENESS
-from .table import TOOLS, description_of, schema_of
+from .table import TOOLS, build_schema, describe_tool
 from .tools import Tool
 
 _TEXT = {"type": "string"}
@@ -28,7 +28,7 @@ def openapi() -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {}
     for tool in TOOLS:
         method, path = tool.route.split()
-        paths.setdefault(path, {})[method.lower()] = _operation(tool, method, path)
+        paths.setdefault(path, {})[method.lower()] = _describe_operation(tool, method, path)
     for path, summary in _FILES.items():
         parameters = [_parameter(name, _TEXT, "path", True) for name in ("client", "path") if f"{{{name}}}" in path]
         paths[path] = {"get": {"summary": summary, "parameters": parameters, "responses": _responses()}}
@@ -41,14 +41,14 @@ def openapi() -> dict[str, Any]:
     }
 
 
-def _operation(tool: type[Tool], method: str, path: str) -> dict[str, Any]:
-    schema = schema_of(tool, complete=True)
+def _describe_operation(tool: type[Tool], method: str, path: str) -> dict[str, Any]:
+    schema = build_schema(tool, complete=True)
     fields = schema.get("properties", {}) | {"agent": _TEXT, "client": _TEXT}
     parameters = [_parameter(name, fields.pop(name), "path", True) for name in list(fields) if f"{{{name}}}" in path]
     required = [name for name in schema.get("required", ()) if name in fields]
     operation = {
         "operationId": tool.__name__,
-        "summary": description_of(tool),
+        "summary": describe_tool(tool),
         "parameters": parameters,
         "responses": _responses(),
     }

@@ -13,8 +13,8 @@ from ..errors import WikibrainError
 from ..settings.addresses import is_loopback
 from .http import http_app
 
-# Also with no event: the date moves on, a commit dates its pages, and network file systems send no events.
-_LOOK_ANYWAY_MS = 5_000
+# Poll as well as watch: a new day or a commit changes pages' ages, and network file systems send no events.
+_POLL_MS = 5_000
 
 log = logging.getLogger("wikibrain")
 
@@ -36,7 +36,7 @@ def serve_http(
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     app = http_app(brain, is_public=is_public, allowed_hosts=allowed_hosts)
     stop = threading.Event()
-    follower = threading.Thread(target=_follow, args=(brain, stop))
+    follower = threading.Thread(target=_watch_files, args=(brain, stop))
     follower.start()
     announce(f"serving on http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
     try:
@@ -48,14 +48,14 @@ def serve_http(
         follower.join()
 
 
-def _follow(brain: Brain, stop: threading.Event) -> None:
+def _watch_files(brain: Brain, stop: threading.Event) -> None:
     watched = [brain.docs_dir, *filter(None, [brain.config_file])]
     complaint, had_tokens = "", brain.tokens.is_in_use
     changes = watchfiles.watch(
         *watched,
         watch_filter=lambda _, path: ".wikibrain" not in path,
         debounce=300,
-        rust_timeout=_LOOK_ANYWAY_MS,
+        rust_timeout=_POLL_MS,
         yield_on_timeout=True,
         stop_event=stop,
         ignore_permission_denied=True,

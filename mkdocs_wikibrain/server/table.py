@@ -13,20 +13,23 @@ from .upkeep import UPKEEP
 from .writing import WRITING
 
 TOOLS: tuple[type[Tool], ...] = (*READING, *WRITING, *UPKEEP, *LEARNING)
-# Arguments that every tool which has them takes, but that a model is shown only on these: each mention costs tokens.
+# To save tokens, these arguments are listed only in some tools' schemas. The other tools still accept them.
 _SHOWN_ONLY_ON = {
     "dry_run": ("wiki_add",),
     "context": ("wiki_add", "wiki_ingest", "wiki_update"),
+    "confidence": ("wiki_add", "wiki_ingest", "wiki_update"),
+    "path": ("wiki_add",),
+    "summary": ("wiki_add", "wiki_source"),
     "expected_hash": ("wiki_update",),
     "text": ("wiki_source",),
 }
 
 
-def description_of(tool: type[Tool]) -> str:
+def describe_tool(tool: type[Tool]) -> str:
     return " ".join((inspect.getdoc(tool) or "").split())
 
 
-def schema_of(tool: type[Tool], *, complete: bool = False) -> dict[str, Any]:
+def build_schema(tool: type[Tool], *, complete: bool = False) -> dict[str, Any]:
     (schema,), definitions = msgspec.json.schema_components([tool], ref_template="{name}")
     schema = _compact(schema, definitions)
     for name, tools in _SHOWN_ONLY_ON.items() if tool.writes and not complete else ():
@@ -52,7 +55,7 @@ def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, A
     return compact
 
 
-def request_of(tool: type[Tool], arguments: dict[str, Any], caller: Caller) -> Tool:
+def parse_request(tool: type[Tool], arguments: dict[str, Any], caller: Caller) -> Tool:
     if tool.writes and not caller.may_write:
         raise ForbiddenError("this token may only read")
     try:

@@ -5,9 +5,12 @@ Every conversation pays for the tools' descriptions, so they are short: a test k
 
 from typing import Any, ClassVar
 
+import msgspec
 from msgspec import Struct
 
 from ..brain import Brain
+from ..edit.actor import UNNAMED_AGENT
+from ..edit.formatting import result_lines
 from ..lint.formats import as_summary, limit_infos
 from .caller import Caller
 
@@ -17,19 +20,40 @@ _MOST_LINES = 200
 
 
 class Tool(Struct, forbid_unknown_fields=True, kw_only=True):
-    """A subclass's docstring is its description."""
+    """A subclass's docstring is its description. One with an empty name is only an HTTP route."""
 
     name: ClassVar[str]
     route: ClassVar[str]
     writes: ClassVar[bool] = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
-        """The result as the HTTP door gives it."""
+        """The result as data, for HTTP."""
         raise NotImplementedError
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         """The result as text for a model."""
         raise NotImplementedError
+
+
+def identify(caller: Caller) -> dict[str, Any]:
+    """The caller as `Brain`'s keywords. A caller without a person's token counts as an agent."""
+    agent = caller.agent or (None if caller.person else UNNAMED_AGENT)
+    return {"agent": agent, "client": caller.client, "person": caller.person}
+
+
+def as_agent(caller: Caller) -> Caller:
+    """Over MCP the writer is a model, so it counts as an agent even with a person's token."""
+    return msgspec.structs.replace(caller, person=None)
+
+
+class Write(Tool, kw_only=True):
+    writes = True
+
+    def arguments(self, caller: Caller) -> dict[str, Any]:
+        return msgspec.structs.asdict(self) | identify(caller)
+
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
+        return "\n".join(result_lines(self.run(brain, as_agent(caller))))
 
 
 class Context(Tool):
@@ -48,7 +72,7 @@ class Context(Tool):
             self.task, caller.agent, caller.client, self.budget, work_type=self.work_type, tags=self.tags
         )
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         self.budget = (
             min(brain.settings.budget, _USUAL_TOKENS) if self.budget is None else min(self.budget, _MOST_TOKENS)
         )
@@ -71,7 +95,7 @@ class Query(Tool):
         filters: dict[str, Any] = {"tags": self.tags, "category": self.category, "layer": self.layer}
         return {"results": brain.search(self.query, min(self.limit, 100), caller.client, agent=caller.agent, **filters)}
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         hits = self.run(brain, caller)["results"]
         return (
             "\n\n".join(f"{hit.path}: {hit.title}{' (stale)' if hit.stale else ''}\n{hit.snippet}" for hit in hits)
@@ -91,7 +115,7 @@ class Read(Tool):
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.read(self.page, self.section, agent=caller.agent, client=caller.client)
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         from ..pages.tokenizer import count_tokens
 
         page = self.run(brain, caller)
@@ -115,9 +139,9 @@ class ListPages(Tool):
         filters: dict[str, Any] = {"tags": self.tags, "category": self.category, "layer": self.layer}
         return {"pages": brain.pages(agent=caller.agent, client=caller.client, **filters)}
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         lines = [f"{page.path}: {page.label}" for page in self.run(brain, caller)["pages"]]
-        return _first_lines(lines, "narrow the list, or use wiki_query") or "No pages."
+        return _truncate_lines(lines, "narrow the list, or use wiki_query") or "No pages."
 
 
 class Lint(Tool):
@@ -131,14 +155,14 @@ class Lint(Tool):
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.lint(self.pages or None, agent=caller.agent, client=caller.client, scoped=True)
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         report = self.run(brain, caller)
         shown, remainders = limit_infos(sorted(report.findings, key=lambda each: each.severity != "error"))
         lines = [f"{each.path}:{each.line}: {each.severity} {each.rule}: {each.message}" for each in shown]
-        return _first_lines([as_summary(report.summary), *lines, *remainders], "name some pages")
+        return _truncate_lines([as_summary(report.summary), *lines, *remainders], "name some pages")
 
 
-def _first_lines(lines: list[str], advice: str) -> str:
+def _truncate_lines(lines: list[str], advice: str) -> str:
     more = [f"... and {len(lines) - _MOST_LINES:,} more; {advice}"] if len(lines) > _MOST_LINES else []
     return "\n".join([*lines[:_MOST_LINES], *more])
 

@@ -21,7 +21,7 @@ class Feedback(Tool):
         path = brain.feedback(self.page, self.verdict, self.note, agent=caller.agent, client=caller.client, scoped=True)
         return {"path": path, "verdict": self.verdict}
 
-    def tell(self, brain: Brain, caller: Caller) -> str:
+    def run_as_text(self, brain: Brain, caller: Caller) -> str:
         return f"recorded for {self.run(brain, caller)['path']}"
 
 

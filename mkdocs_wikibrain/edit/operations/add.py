@@ -124,7 +124,7 @@ def compose_page(changes: Changeset, path: str, title: str, content: Document, o
         "category": operation.category,
         "tags": _tags(operation),
         "sources": [format_source(wiki, path, source) for source in operation.sources],
-        "confidence": _confidence(operation.confidence),
+        "confidence": _confidence(operation.page_confidence),
     }
     dates: dict[str, Any] = {"created": now(), "updated": now()} if _is_omc(wiki) else {"last_updated": wiki.today}
     fields = {key: value for key, value in fields.items() if value} | dates
@@ -164,7 +164,7 @@ def _extend(changes: Changeset, path: str, content: Document, operation: Add) ->
     text = add_sources(wiki, path, text, operation.sources)
     if operation.summary:
         text = set_key(text, "summary", operation.summary)
-    if operation.confidence and wiki.files[path].meta.confidence is None:
-        text = set_key(text, "confidence", _confidence(operation.confidence))
+    if operation.page_confidence and wiki.files[path].meta.confidence is None:
+        text = set_key(text, "confidence", _confidence(operation.page_confidence))
     changes.put(path, text if text == old else stamp(text, day=wiki.today))
     changes.note("ingest", f"{path}, merged", path, sources=operation.sources)
