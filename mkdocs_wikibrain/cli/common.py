@@ -51,7 +51,8 @@ def with_brain(command: Command) -> Command:
             on_progress.set(_show_progress)
         brain = Brain.open(wiki, preset, token=token)
         status = command(brain, **arguments)
-        for notice in brain.notices:
+        # A folder's only notice is of a recovery, which the journal has already printed in full.
+        for notice in brain.notices if brain.url else ():
             warn(notice)
         return status
 

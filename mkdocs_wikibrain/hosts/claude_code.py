@@ -49,7 +49,8 @@ def answer(
         brain.forget(conversation, client=client)
     prompt = event.prompt[:_MAX_PROMPT_CHARACTERS] if event.hook_event_name == "UserPromptSubmit" else None
     bundle = brain.converse(conversation, prompt, agent=agent, client=client, max_characters=MAX_CHARACTERS)
-    for notice in brain.notices:
+    # The journal prints a folder's notices itself.
+    for notice in brain.notices if brain.url else ():
         print(f"wikibrain: {notice}", file=sys.stderr)
     output = {"hookEventName": event.hook_event_name, "additionalContext": bundle.text}
     return msgspec.json.encode({"hookSpecificOutput": output}) + b"\n" if bundle.text else b""

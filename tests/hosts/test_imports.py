@@ -1,9 +1,17 @@
-"""The hook runs on every prompt, so each module that it imports is listed in hook_imports.txt."""
+"""The hook runs on every prompt, so each module that it imports is listed in hook_imports.txt. Write that with
+
+python -m tests.hosts.test_imports > tests/hosts/hook_imports.txt
+"""
 
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+
+from tests import entry_points, support
+
+PAGES = {"a.md": "# Tapirs\n\nThey eat figs.\n"}
 
 # Modules that the interpreter's own start-up loads are left out.
 RUN_HOOK = """
@@ -23,12 +31,21 @@ def list_imports(root, session):
     done = subprocess.run(command, cwd=root, input=event, capture_output=True, text=True, check=True)
     assert "figs" in done.stdout
     names = {name if name.startswith("mkdocs_wikibrain") else name.partition(".")[0] for name in done.stderr.split()}
-    return sorted(
-        name for name in names - sys.stdlib_module_names if (name.isidentifier() and name[0] != "_") or "." in name
-    )
+    # Compiled packages bring helper modules with generated names.
+    return sorted(name for name in names - sys.stdlib_module_names if name[0] != "_" and not name.endswith("__mypyc"))
+
+
+def list_warm_imports(root):
+    list_imports(root, "cold")
+    return list_imports(root, "warm")
 
 
 def test_a_warm_hook_imports_only_the_listed_modules(make_wiki):
-    root = make_wiki({"a.md": "# Tapirs\n\nThey eat figs.\n"})
-    list_imports(root, "cold")
-    assert list_imports(root, "warm") == Path(__file__).with_name("hook_imports.txt").read_text("utf-8").split()
+    assert (
+        list_warm_imports(make_wiki(PAGES)) == Path(__file__).with_name("hook_imports.txt").read_text("utf-8").split()
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, entry_points.environment(Path(folder) / "cache"):
+        print(*list_warm_imports(support.write_wiki(Path(folder) / "wiki", PAGES)), sep="\n")
