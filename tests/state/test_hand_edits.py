@@ -101,7 +101,7 @@ def test_recovery_says_what_it_set_aside(root, monkeypatch):
         Brain.open(root).accept(proposal)
     append(root / "docs" / PAGE)
     said = support.wikibrain(root, "log")
-    assert (said.stdout, PAGE in said.stderr, "set aside" in said.stderr) == ("", True, True)
+    assert (said.stdout, PAGE in said.stderr, said.stderr.count("set aside")) == ("", True, 1)
     assert (len(Brain.open(root).proposals()), text(root, PAGE)) == (1, POOL + "\nBy hand.\n")
     Brain.open(root).delete("pool", purge=True)
     assert holders("Ours.", root) == []
