@@ -1,4 +1,4 @@
-"""Spreading a long job over the cores, and telling whoever is waiting how far it is."""
+"""Spreading a long job over the cores, and reporting its progress."""
 
 import gc
 import os
@@ -62,7 +62,7 @@ def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]]) -> Iterat
 class _Worker(Generic[T, R]):
     """A forked process that does `work` on each item. Whatever it fails to deliver is done by its parent.
 
-    With a pipe of its own, either end sees the other die. The standard pool's workers outlive a killed parent.
+    Each has its own pipe, so either end notices if the other dies. A standard pool's workers outlive a killed parent.
     """
 
     def __init__(self, work: Callable[[T], R], items: Sequence[T]) -> None:
@@ -86,7 +86,7 @@ class _Worker(Generic[T, R]):
         item = next(self._items)
         with suppress(EOFError, pickle.UnpicklingError):
             return cast(R, pickle.load(self._pipe))
-        # Here, an error in the work can be raised.
+        # The worker failed. Do the work in this process, so that any error is raised to the caller.
         return self._work(item)
 
     def close(self) -> None:

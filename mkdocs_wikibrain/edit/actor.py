@@ -21,7 +21,7 @@ class Actor(Struct, frozen=True):
     name: str
     is_agent: bool
     client: str | None
-    # None for a person at the folder itself, who can open any file anyway.
+    # None for a local user, who can open any file anyway.
     scope: Scope | None
 
     @property
@@ -35,7 +35,7 @@ class Actor(Struct, frozen=True):
         return self.scope is None or self.scope.admits(wiki.place(path))
 
     def shown(self, wiki: Wiki, path: str, text: str) -> str:
-        """Any version of a page as this actor may read it: with no secret, and no link to another client."""
+        """A page's text as this actor may read it: secrets are redacted, and links to other clients concealed."""
         if self.scope is None:
             return text
         leaks = (wiki.resolver.resolve(path, link).problem == "leak" for link in Document(text).links)
@@ -45,7 +45,7 @@ class Actor(Struct, frozen=True):
 
 
 def actor_of(wiki: Wiki, agent: str | None = None, client: str | None = None, person: str | None = None) -> Actor:
-    """`person` names someone who is not at the folder, and who is therefore held to a scope as an agent is."""
+    """`person` names a remote user, who is restricted to a scope as an agent is."""
     is_unnamed = agent == UNNAMED_AGENT and agent not in wiki.settings.agents
     scope = scope_of(wiki, None if is_unnamed else agent, client) if agent or client or person else None
     name = agent or person or os.environ.get("WIKIBRAIN_ACTOR") or _login()

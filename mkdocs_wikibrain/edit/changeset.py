@@ -1,4 +1,4 @@
-"""The files that an operation means to write, gathered before any of them is."""
+"""The file changes of an operation, collected before any is written."""
 
 import difflib
 import re
@@ -27,7 +27,7 @@ class LogLine(NamedTuple):
     operation: str
     details: str
     paths: tuple[str, ...] = ()
-    # Its sources and its context, for the record of a node in a tree of folders.
+    # Its sources and context, written to the node's SOURCES.md in a tree of folders.
     grounds: tuple[str, ...] = ()
 
 
@@ -46,13 +46,13 @@ class Changeset:
         # Pages that their folder's index must list.
         self.to_list: list[str] = []
         self.purges: list[str] = []
-        # What the author and the reviewer should know about the change, though it may be made.
+        # Warnings for the author and the reviewer. They do not block the change.
         self.warnings: list[str] = []
         self._wiki, self._unparsed = wiki, dict[str, bytes | None]()
 
     @property
     def wiki(self) -> Wiki:
-        """The whole wiki as it would be now."""
+        """The whole wiki with the staged changes applied."""
         if self._unparsed:
             self._wiki, self._unparsed = self._wiki.with_changes(self._unparsed), {}
         return self._wiki
@@ -69,7 +69,7 @@ class Changeset:
     def find(self, name: str, expected_hash: str | None = None, for_editing: bool = True) -> str:
         """The path of a page that the actor may see, and that is fit to be edited."""
         wiki = self.wiki
-        path = _only_page(self.actor.view(wiki), name)
+        path = _find_unique_page(self.actor.view(wiki), name)
         page = wiki.files[path]
         if path not in wiki.pages:
             raise ForbiddenError(f"{path} is a record, not a page, and records are not edited")
@@ -80,7 +80,7 @@ class Changeset:
         return path
 
     def find_in_use(self, name: str, expected_hash: str | None = None) -> str:
-        """What an agent put into a retired page would never be read."""
+        """Like `find`, but an agent is refused a retired page, since nobody would read the edit."""
         path, view = self.find(name, expected_hash), self.actor.view(self.wiki)
         if self.actor.is_agent and view.is_retired(path):
             advice = f"write to {instead}" if (instead := view.replacement(path)) else "add a new page"
@@ -110,16 +110,16 @@ class Changeset:
         return decode(self.data(path) or b"")
 
     def put(self, path: str, text: str) -> None:
-        """Lines that stay the same keep their bytes, and new ones get the file's usual line end."""
+        """Stage a page's text. Unchanged lines keep their bytes, and new ones get the file's usual line ending."""
         old = self.data(path)
         if old is None or decode(old) != text:
-            self.put_data(path, _in_style_of(old or b"", text))
+            self.put_data(path, _encode_like(old or b"", text))
 
     def put_data(self, path: str, data: bytes | None) -> None:
         self.files[path] = self._unparsed[path] = data
 
     def attach(self, path: str, data: bytes) -> None:
-        """A file that pages may link to, though it is not the wiki's Markdown."""
+        """Stage an attachment: a file that pages may link to, but that is not the wiki's Markdown."""
         self.others[path] = data
         self._wiki = self.wiki.with_changes({}, frozenset([path]))
 
@@ -130,14 +130,17 @@ class Changeset:
         self.log.append(LogLine(client, operation, details, paths, (f"from {', '.join(sources)}",) if sources else ()))
 
     def explain(self, context: str, client: str | None) -> None:
-        """Say why the change is made. What is said during work for a client stays in that client's records."""
+        """Add the reason for the change to its log lines.
+
+        A reason given in a client's scope stays in that client's records.
+        """
         self.log = [
             line._replace(grounds=(*line.grounds, context)) if context and client in (None, line.client) else line
             for line in self.log
         ]
 
     def diff(self, reader: Actor) -> str:
-        """Of the files that the reader may see."""
+        """A unified diff of the files that the reader may see."""
         chunks: list[str] = []
         for path in sorted(self.files, key=lambda path: path not in self.targets):
             if reader.sees(self.before, path):
@@ -156,8 +159,8 @@ def name_keys(wiki: Wiki, path: str) -> set[tuple[str, ...]]:
     return {name_key(name) for name in (meta.title, *meta.aliases) if name}
 
 
-def _only_page(wiki: Wiki, name: str) -> str:
-    """A reader can be given the likeliest page. A writer must have named one page, and no other."""
+def _find_unique_page(wiki: Wiki, name: str) -> str:
+    """Resolve a name to exactly one page. Unlike a read, a write never settles for the likeliest match."""
     bare = name.strip().removeprefix("[[").removesuffix("]]")
     key = name_key(bare)
     is_path = bare in wiki.files or f"{bare}.md" in wiki.files
@@ -169,25 +172,25 @@ def _only_page(wiki: Wiki, name: str) -> str:
         raise WikibrainError(f'"{one_line(bare, 200)}" names a part of {path}; give the page and the section apart')
     if is_path or (not titled and re.search(r"[/\\]|\.md$", bare)):
         return path
-    if len(rivals := sorted({path, *titled})) > 1:
-        raise WikibrainError(f'"{one_line(bare, 200)}" could be {first_few(rivals, 8)}; give its path')
+    if len(candidates := sorted({path, *titled})) > 1:
+        raise WikibrainError(f'"{one_line(bare, 200)}" could be {first_few(candidates, 8)}; give its path')
     signs = [token for token in key if not token[0].isalnum()]
     if signs and key not in name_keys(wiki, path) | {name_key(stem_of(path))}:
         raise NotFoundError(f'there is no page "{one_line(bare, 200)}"; did you mean "{path}"?')
     return path
 
 
-def _in_style_of(old: bytes, text: str) -> bytes:
+def _encode_like(old: bytes, text: str) -> bytes:
     source = old.decode()
     bom = _BOM if source.startswith(_BOM) else ""
     if "\r" not in source:
         return (bom + text).encode()
     old_lines, new_lines = _LINE.findall(source.removeprefix(_BOM)), _LINE.findall(text)
     endings = [line[len(line.rstrip("\r\n")) :] for line in old_lines]
-    usual = max(("\r\n", "\n", "\r"), key=endings.count)
-    styled = [line.replace("\n", usual) for line in new_lines]
-    if set(endings) - {usual, ""}:
-        for old_at, new_at in _pairs(_LINE.findall(decode(old)), new_lines):
+    common_ending = max(("\r\n", "\n", "\r"), key=endings.count)
+    styled = [line.replace("\n", common_ending) for line in new_lines]
+    if set(endings) - {common_ending, ""}:
+        for old_at, new_at in _match_lines(_LINE.findall(decode(old)), new_lines):
             if endings[old_at] and new_lines[new_at].endswith("\n"):
                 styled[new_at] = new_lines[new_at][:-1] + endings[old_at]
         # A lone CR and the LF of an empty line after it would read as one line end.
@@ -195,15 +198,15 @@ def _in_style_of(old: bytes, text: str) -> bytes:
     return (bom + "".join(styled)).encode()
 
 
-def _alike(old: list[str], new: list[str]) -> int:
+def _common_prefix_length(old: list[str], new: list[str]) -> int:
     return sum(1 for _ in takewhile(bool, map(str.__eq__, old, new)))
 
 
-def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+def _match_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """The numbers of each line that is kept, or changed in place, before and after."""
-    # The ends first: among many equal lines, the matcher could pair the wrong ones.
-    top = _alike(old, new)
-    bottom = _alike(old[top:][::-1], new[top:][::-1])
+    # Match the common start and end first: among many equal lines, difflib could pair the wrong ones.
+    top = _common_prefix_length(old, new)
+    bottom = _common_prefix_length(old[top:][::-1], new[top:][::-1])
     yield from ((at, at) for at in (*range(top), *range(-bottom, 0)))
     matcher = difflib.SequenceMatcher(None, old[top : len(old) - bottom], new[top : len(new) - bottom])
     for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():

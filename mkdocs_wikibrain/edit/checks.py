@@ -19,7 +19,7 @@ _LEVELS: tuple[Level, ...] = ("error", "warning")
 
 
 def check_changeset(changes: Changeset, reader: Actor) -> list[Finding]:
-    """The new warnings. Raises if there are new findings that fail the gate."""
+    """Return the new warnings, or raise if a new finding fails the gate."""
     findings = find_new_findings(changes, reader)
     refuse_failing(changes, findings)
     return findings
@@ -38,17 +38,17 @@ def _failing(wiki: Wiki, findings: list[Finding]) -> list[Finding]:
 
 
 def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
-    """The errors that the change brings anywhere, and the warnings that it brings to the pages that it writes.
+    """The errors that the change causes anywhere, and the warnings that it causes in the pages that it writes.
 
-    A scoped writer is told only what its own pages show, so a link to another client is just broken.
+    A scoped writer gets findings from its own scope only, so a link to another client is reported as broken.
     """
     if not changes.files:
         return []
-    found = _new(changes, changes.before, changes.wiki, None)
+    found = _diff_findings(changes, changes.before, changes.wiki, None)
     if reader.scope is None:
         return found
     before, after = (each.scoped(reader.scope).isolated() for each in (changes.before, changes.wiki))
-    seen = _new(changes, before, after, {*changes.files, *(each.path for each in found)})
+    seen = _diff_findings(changes, before, after, {*changes.files, *(each.path for each in found)})
     if changes.before.clients:
         refused = {(each.path, each.line) for each in seen if each.severity == "error"}
         seen += [each for each in _unknown_names(changes, before, after) if (each.path, each.line) not in refused]
@@ -58,12 +58,12 @@ def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
     return seen
 
 
-def _new(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) -> list[Finding]:
+def _diff_findings(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) -> list[Finding]:
     found = [*run_rules(after, paths, _LEVELS[:1]), *run_rules(after, changes.files, _LEVELS[1:])]
     origins = changes.origins
 
     def key(path: str, finding: Finding, about: str) -> tuple[str, str, str]:
-        # A move spells links anew, and a cycle's message names its pages.
+        # A move rewrites links and changes the paths in a cycle's message, so compare by page and rule only.
         is_reworded = changes.moves and (path in changes.files or finding.rule == "circular-dependency")
         return path, finding.rule, "" if is_reworded else about
 
@@ -80,7 +80,10 @@ def _new(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) 
 
 
 def _unknown_names(changes: Changeset, before: Wiki, after: Wiki) -> Iterator[Finding]:
-    """Refused whatever the severities and opt-outs: if only another client's names were, they could be guessed."""
+    """New wikilinks to unknown names, which are refused whatever the severities and opt-outs.
+
+    If only links to another client's pages were refused, a writer could guess those pages' names.
+    """
     for path in (path for path in changes.targets if path in after.pages):
         old = before.files.get(changes.origins.get(path, path))
         known = {link.target for link in old.body.links} if old else set()
@@ -90,17 +93,17 @@ def _unknown_names(changes: Changeset, before: Wiki, after: Wiki) -> Iterator[Fi
 
 
 def carry_baseline(changes: Changeset) -> None:
-    """Findings that were accepted stay so when their page moves or their link is spelled anew."""
+    """Keep baselined findings in the baseline when their page moves or their link is rewritten."""
     file = baseline_file(changes.before)
     accepted = read_baseline(file)
-    spare: Counter[tuple[str, str]] = Counter()
+    remaining: Counter[tuple[str, str]] = Counter()
     for (path, rule, _), count in accepted.items():
         if path in changes.files:
-            spare[changes.moves.get(path, path), rule] += count
+            remaining[changes.moves.get(path, path), rule] += count
     carried = Counter({key: count for key, count in accepted.items() if key[0] not in changes.files})
-    for finding, about in run_rules(changes.wiki, {path for path, _ in spare}, _LEVELS) if spare else ():
-        if spare[finding.path, finding.rule] > 0:
-            spare[finding.path, finding.rule] -= 1
+    for finding, about in run_rules(changes.wiki, {path for path, _ in remaining}, _LEVELS) if remaining else ():
+        if remaining[finding.path, finding.rule] > 0:
+            remaining[finding.path, finding.rule] -= 1
             carried[finding.path, finding.rule, about] += 1
     if carried != accepted:
         changes.others[Journal(changes.before.project).path_of(file)] = baseline_bytes(carried)

@@ -1,4 +1,4 @@
-"""The pages whose standing a change alters, whether or not it writes their files."""
+"""The side effects of a change: pages whose status, names or links change, even if their files do not."""
 
 from collections.abc import Iterator
 
@@ -15,11 +15,16 @@ from .changeset import Changeset
 
 def find_altered_pages(changes: Changeset) -> dict[str, str]:
     """The pages that are not written but would be trusted or found differently, each with how."""
-    found = (*_statuses(changes), *_doubts(changes), *_taken_names(changes), *_captured_links(changes))
+    found = (
+        *_status_changes(changes),
+        *_contradiction_changes(changes),
+        *_taken_names(changes),
+        *_captured_links(changes),
+    )
     return {path: how for path, how in reversed(found) if path not in changes.files}
 
 
-def _statuses(changes: Changeset) -> Iterator[tuple[str, str]]:
+def _status_changes(changes: Changeset) -> Iterator[tuple[str, str]]:
     before, after = changes.before, changes.wiki
     for path in sorted((before.pages.keys() & after.pages.keys()) - (before.live.keys() & after.live.keys())):
         if before.status(path) != after.status(path):
@@ -28,8 +33,8 @@ def _statuses(changes: Changeset) -> Iterator[tuple[str, str]]:
             yield path, "would be replaced by another page than it is now"
 
 
-def _doubts(changes: Changeset) -> Iterator[tuple[str, str]]:
-    """By each link, so that a page that is already in doubt is not open to more."""
+def _contradiction_changes(changes: Changeset) -> Iterator[tuple[str, str]]:
+    """Compared pair by pair, so that a new contradiction of an already contradicted page is still reported."""
     moved = changes.moves
     old = {(moved.get(one, one), moved.get(other, other)) for one, other in _contradictions(changes.before)}
     new = _contradictions(changes.wiki)
@@ -54,8 +59,11 @@ def _names_of(wiki: Wiki, path: str) -> set[str]:
 
 
 def _taken_names(changes: Changeset) -> Iterator[tuple[str, str]]:
-    """Readers ask for pages by name, so a name can be taken though no link uses it."""
-    # No other client's names, or a writer could find them out by trying.
+    """Pages that lose a name to a changed page.
+
+    Readers look pages up by name, so this matters even if no link uses it.
+    """
+    # Leave out other clients' names, or a writer could discover them by trial.
     scope = Scope.of(changes.actor.client)
     before, after = changes.before.scoped(scope), changes.wiki.scoped(scope)
     viewpoint = inside(before.settings.folders.clients, "?")

@@ -11,13 +11,13 @@ from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
 from ..wiki.metrics.confidence import base_confidence
 from .changeset import Changeset
 from .checks import carry_baseline
-from .operations import add, extend, model, purge, retire, update
+from .operations import add, extend, model, move, purge, retire, update
 from .operations.model import Operation
 from .operations.placement import check_no_symlink
 from .review.removals import describe_removals
 from .text import links
 from .text.compiled_page import keep_sections
-from .text.derived import follow_sources
+from .text.derived import update_derived_text
 from .text.frontmatter import add_to_list
 from .text.index_page import list_page
 
@@ -35,18 +35,18 @@ _HANDLERS: dict[type, Callable[[Changeset, Any], Operation]] = {
     model.Confirm: update.confirm,
     model.Approve: update.approve,
     model.Rebrand: update.rebrand,
-    model.Move: retire.move,
+    model.Move: move.move,
     model.Deprecate: retire.deprecate,
     model.Delete: retire.deprecate,
     model.Supersede: retire.supersede,
     model.Purge: purge.purge,
 }
-# These name what is in the wiki already, and bring nothing into it.
-_NAMES = ("page", "by", "expected_hash", "client", "replace")
+# Fields that only refer to existing content. They add no text, so they are not redacted.
+_REFERENCE_FIELDS = ("page", "by", "expected_hash", "client", "replace")
 
 
 def sanitize(value: T, contact_details: bool, kinds: list[str], eager: bool = False) -> T:
-    """All the text in a value as it may be stored. What is taken out is added to `kinds`."""
+    """Normalise and redact all the text in a value. The kind of each redaction is added to `kinds`."""
     result: Any = value
     if isinstance(value, model.Keep):
         # A source is not held to the size of a page.
@@ -62,7 +62,7 @@ def sanitize(value: T, contact_details: bool, kinds: list[str], eager: bool = Fa
     elif isinstance(value, tuple | list):
         result = tuple(sanitize(item, contact_details, kinds, eager) for item in value)
     elif isinstance(value, msgspec.Struct):
-        fields = {name: item for name, item in msgspec.structs.asdict(value).items() if name not in _NAMES}
+        fields = {name: item for name, item in msgspec.structs.asdict(value).items() if name not in _REFERENCE_FIELDS}
         result = msgspec.structs.replace(
             value, **{name: sanitize(item, contact_details, kinds, eager) for name, item in fields.items()}
         )
@@ -74,16 +74,16 @@ def stage(changes: Changeset, wanted: Iterable[Operation]) -> list[Operation]:
 
 
 def complete(changes: Changeset) -> None:
-    """What follows from any operation: warnings, derived text, indexes, and links that stay right."""
+    """Stage what follows from any operation: warnings, derived text, index entries and link updates."""
     edited = [path for path in changes.targets if path in changes.wiki.pages and path in changes.before.pages]
     for path in edited:
         keep_sections(changes, path)
-        _note_confidence(changes, path)
+        _record_confidence(changes, path)
         changes.warnings += describe_removals(changes, path)
     # Moves have fixed their own links.
     if not changes.moves:
         links.keep_links(changes, changes.before, {})
-    follow_sources(changes, list(changes.files))
+    update_derived_text(changes, list(changes.files))
     for path in changes.to_list:
         list_page(changes, path)
     if changes.moves:
@@ -99,7 +99,7 @@ def complete(changes: Changeset) -> None:
             ) from None
 
 
-def _note_confidence(changes: Changeset, path: str) -> None:
+def _record_confidence(changes: Changeset, path: str) -> None:
     before, after = changes.before, changes.wiki
     old, new = base_confidence(before.files[path].meta), base_confidence(after.files[path].meta)
     if new is not None and new != old and not changes.obstacle(path):

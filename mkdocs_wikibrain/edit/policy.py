@@ -12,28 +12,28 @@ from .changeset import Changeset
 from .effects import find_altered_pages, instructs_others
 from .operations.model import Approve, Operation, Purge, Rebrand
 
-_FOR_PEOPLE = {Approve: "approve a page", Purge: "purge a page", Rebrand: "change a brand foundation"}
+_HUMAN_ONLY = {Approve: "approve a page", Purge: "purge a page", Rebrand: "change a brand foundation"}
 # The operations write these themselves.
 _OWN_OPT_OUTS = ("retired-link", "missing-section")
 
 
 def check_operations(actor: Actor, operations: Iterable[Operation]) -> None:
     for operation in operations:
-        if actor.is_agent and (deed := _FOR_PEOPLE.get(type(operation))):
-            raise ForbiddenError(f"only a person can {deed}")
+        if actor.is_agent and (action := _HUMAN_ONLY.get(type(operation))):
+            raise ForbiddenError(f"only a person can {action}")
 
 
 def may_be_proposed(operations: Iterable[Operation]) -> bool:
-    return _FOR_PEOPLE.keys().isdisjoint(map(type, operations))
+    return _HUMAN_ONLY.keys().isdisjoint(map(type, operations))
 
 
 def check_effects(changes: Changeset) -> None:
-    """What no setting allows an agent, even by proposal."""
+    """Refuse the changes that an agent may never make, even by proposal."""
     before, after, origins = changes.before, changes.wiki, changes.origins
     for path in _affected(changes):
         old = before.files.get(origins.get(path, path)) if path not in changes.moves else None
         new = after.files.get(path)
-        # Its links may be kept right, if a person accepts that.
+        # A brand foundation's links may be updated, if a person accepts the proposal.
         is_only_relinked = path in changes.files and path not in (*changes.targets, *changes.moves, *origins)
         if _is_brand(before, path) and not is_only_relinked:
             raise ForbiddenError("only a person can change a brand foundation")
@@ -54,7 +54,7 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
         return is_in_scope(changes, actor)
     wiki = changes.before
     layers = getattr(wiki.settings.agents.get(actor.name, Agent()), right)
-    # A reviewer is a second pair of eyes on what another agent will be told; a writer has none.
+    # Changing another agent's instructions needs review: an agent may accept it, but not write it directly.
     if changes.files and (not layers or (right == "write" and instructs_others(changes, actor.name))):
         return False
     attached = [path for path in changes.others if path in changes.wiki.attachments]
@@ -65,7 +65,7 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
         layer = wiki.place(path).layer or "development"
         if "company" in (layer, *declared) or layer not in layers or _is_brand(wiki, path) or _opts_out(changes, path):
             return False
-        # What an agent knows while it works for a client reaches shared pages only past a person.
+        # A change made in a client's scope reaches shared pages only through a person's review.
         if changes.actor.client and wiki.place(path).client != changes.actor.client:
             return False
     return True

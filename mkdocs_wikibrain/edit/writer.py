@@ -45,7 +45,7 @@ class WriteResult(Struct, frozen=True):
     proposal: str | None
     # The kind of each thing that was taken out of the text.
     redacted: list[str]
-    # The warnings that the change brings.
+    # The lint warnings that the change causes.
     findings: list[Finding]
     # Only for a dry run.
     diff: str
@@ -94,13 +94,13 @@ class Writer:
     def write(
         self, operations: Sequence[Operation], *, propose: bool = False, evidence: tuple[str, ...] = ()
     ) -> WriteResult:
-        """All the operations or none. With `propose`, not even a person's are applied without review."""
-        # Planned again, a replacement would overwrite the very edit that got in its way.
+        """Apply all the operations or none. With `propose`, even a person's go to review."""
+        # Never retry a replacement: it would overwrite the hand edit that interrupted it.
         replaces = any(map(_overwrites, operations))
         return self.retry(lambda: self._write(operations, propose, evidence), 1 if replaces else _ATTEMPTS)
 
     def retry(self, attempt: Callable[[], WriteResult], attempts: int = _ATTEMPTS) -> WriteResult:
-        """Plan and commit again for as long as a hand edit comes between the two."""
+        """Retry while a hand edit lands between planning and committing."""
         redacted = list(self.redacted)
         for _ in range(attempts - 1):
             with contextlib.suppress(FileChangedError):
@@ -113,7 +113,7 @@ class Writer:
             actor = changes.actor
             policy.check_operations(actor, operations)
             from_outside = actor.is_agent or propose
-            resolved = plan.stage(changes, [self.cleaned(changes, each, from_outside) for each in operations])
+            resolved = plan.stage(changes, [self.sanitize(changes, each, from_outside) for each in operations])
             plan.complete(changes)
             if from_outside:
                 policy.check_effects(changes)
@@ -121,7 +121,7 @@ class Writer:
             is_direct = not propose and policy.may_apply(changes, actor, "write")
             if not is_direct and not policy.may_be_proposed(operations):
                 raise ForbiddenError(OUT_OF_SCOPE)
-            context = one_line(self.cleaned(changes, self.request.context, from_outside=True), 2000)
+            context = one_line(self.sanitize(changes, self.request.context, from_outside=True), 2000)
             if is_direct or self.request.dry_run or changes.is_empty:
                 changes.explain(context, actor.client)
                 return self.commit(changes, actor, findings)
@@ -146,13 +146,13 @@ class Writer:
     def undo(self) -> WriteResult:
         with self.session() as changes:
             number = stage_undo(changes, self.journal)
-            # The files' own faults come back with them, but a link made since must not be left broken.
+            # Restored files may have their old findings back, but a link added since must not be left broken.
             refuse_failing(
                 changes, [each for each in find_new_findings(changes, changes.actor) if each.path not in changes.files]
             )
             return self.commit(changes, changes.actor, [], undoes=number)
 
-    def cleaned(self, changes: Changeset, value: plan.T, from_outside: bool) -> plan.T:
+    def sanitize(self, changes: Changeset, value: plan.T, from_outside: bool) -> plan.T:
         return plan.sanitize(
             value, from_outside and not changes.before.settings.keep_contact_details, self.redacted, eager=from_outside
         )

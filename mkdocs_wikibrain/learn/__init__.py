@@ -1,1 +1,1 @@
-"""Transcripts and sources to proposals. The only code that calls a model."""
+"""Turning transcripts and sources into proposals. This is the only code that calls a model."""

@@ -21,7 +21,7 @@ from ..wiki.layout import is_index
 from .escaping import MAY_REPEAT, as_text, items, join_blocks, link, section
 from .model import prompts
 from .model.client import Model
-from .model.quotes import Quotable
+from .model.quotes import QuoteChecker
 from .proposer import Proposer, digest
 
 Form = Literal["markdown", "table", "summary"]
@@ -29,8 +29,8 @@ Form = Literal["markdown", "table", "summary"]
 UNKNOWN = "The wiki does not know."
 _TAG = "answer"
 _PASSAGES = 3
-# The share of a question's weight that a passage must have the words of.
-_ANSWERS = 0.5
+# A passage answers a question if its terms cover this share of the question's weight.
+_MIN_COVERAGE = 0.5
 _ITEM = r"^\s*(?:[-*+]|\d+[.)]) "
 
 
@@ -55,7 +55,7 @@ class Answer(Struct, frozen=True):
 
 
 def _citable(reader: Reader, bundle: Bundle) -> dict[str, str]:
-    """What the bundle holds of each page. A saved answer only repeats other pages, and may have outlived them."""
+    """The bundle's text for each page. Saved answers are left out: they repeat other pages, and may be outdated."""
     files = reader.wiki.files
     return {
         each.path: each.text
@@ -76,8 +76,8 @@ def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundl
                 text = re.sub(rf"(?m){_ITEM}\[.*|<!--.*-->", "", text)
                 terms = f" {' '.join(terms_of(text))} "
             around = page.name_terms + terms + "".join(page.headings[heading].terms for heading in passage.headings)
-            held = sum(weight for term, weight in query.weights.items() if f" {term} " in around)
-            if score and held >= _ANSWERS * query.total and _as_line(text):
+            covered = sum(weight for term, weight in query.weights.items() if f" {term} " in around)
+            if score and covered >= _MIN_COVERAGE * query.total and _as_line(text):
                 heading = "".join(page.headings[heading].text for heading in passage.headings[-1:])
                 scored.append((score, Cited((heading + text).strip(), page.path, page.text_of(passage).strip())))
     scored.sort(key=lambda each: -each[0])
@@ -87,27 +87,27 @@ def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundl
 def answer_with_model(model: Model, reader: Reader, question: str, bundle: Bundle) -> tuple[list[Cited], int]:
     given, analyzer = _citable(reader, bundle), analyzer_for(reader.wiki.settings.language)
     found = model.ask(prompts.ASK, {"wiki-pages": "".join(given.values()), "question": question}, Statements).statements
-    pages = {path: Quotable(model.redacted(text), analyzer) for path, text in given.items()}
+    pages = {path: QuoteChecker(model.redacted(text), analyzer) for path, text in given.items()}
     kept = [
         # As one line, so that no statement can forge a citation under itself.
         Cited(one_line(each.text).lstrip("# "), each.path, each.quote)
         for each in found
-        if each.path in pages and pages[each.path].backs(each.text, each.quote)
+        if each.path in pages and pages[each.path].supports(each.text, each.quote)
     ]
     return kept, len(found) - len(kept)
 
 
 def format_answer(reader: Reader, cited: list[Cited], form: Form, page: str | None = None) -> str:
-    """For a terminal; or, with links and nothing else that is not text, for the `page` that it is saved as."""
+    """Format an answer for a terminal; or, given the `page` that it is saved as, as escaped Markdown with links."""
     wiki = reader.wiki
 
     def source(path: str) -> str:
-        doubts = {
+        warnings = {
             "stale": wiki.freshness.is_stale(path),
             "contradicted": path in wiki.contradicted,
             "unreviewed": wiki.files[path].meta.explored is False,
         }
-        return ", ".join([link(wiki, page, path) if page else path, *filter(doubts.get, doubts)])
+        return ", ".join([link(wiki, page, path) if page else path, *filter(warnings.get, warnings)])
 
     def flat(text: str) -> str:
         return as_text(_as_line(text)) if page else _as_line(text)
@@ -131,7 +131,7 @@ def _as_line(text: str) -> str:
 
 
 def _as_words(line: str) -> str:
-    """With no link or emphasis. What is in backticks stays code."""
+    """Strip links and emphasis, and keep code spans."""
     return plain_text(re.sub(r"`[^`]+`", lambda code: re.sub(r"([^\w\s]|_)", _escaped, code[0]), line))
 
 

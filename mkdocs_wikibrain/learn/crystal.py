@@ -15,7 +15,7 @@ from ..pages.text import one_line
 from .escaping import as_text, items, join_blocks, link, section
 from .model import prompts
 from .model.client import Model, model_for
-from .model.quotes import Quotable
+from .model.quotes import QuoteChecker
 from .proposer import Proposer, digest
 from .sessions.learnings import TENTATIVE, read_learnings
 
@@ -60,7 +60,7 @@ class ModelCrystal(Struct):
 
 
 def from_notes(proposer: Proposer, notes: str) -> Crystal:
-    """By their headings or fields. Notes with none are read by the model, or else taken as findings."""
+    """Parse notes by their headings or fields. Notes with none are read by the model, or else taken as findings."""
     parts, part, is_open = defaultdict[str, list[str]](list), "findings", False
     is_labelled = False
     for line in re.sub(r"(?s)\A---\n.*?\n---\n", "", notes).split("\n"):
@@ -78,27 +78,27 @@ def from_notes(proposer: Proposer, notes: str) -> Crystal:
             parts[part].append(line[item.end() if item else 0 :].strip())
             is_open = True
     if not is_labelled and (model := model_for(proposer.wiki.project, "crystal", proposer.client)):
-        return _read_by(model, proposer, notes)
+        return _extract_with_model(model, proposer, notes)
     entities = [name.strip() for each in parts.pop("entities", ()) for name in each.split(",")]
     question, decision = (" ".join(parts.pop(name, ())) for name in ("question", "decision"))
     return Crystal(question, decision, entities=entities, **parts)
 
 
-def _read_by(model: Model, proposer: Proposer, notes: str) -> Crystal:
+def _extract_with_model(model: Model, proposer: Proposer, notes: str) -> Crystal:
     crystal, notes = Crystal(), redact(notes, not proposer.wiki.settings.keep_contact_details)[0]
-    source = Quotable(notes, proposer.analyzer)
+    source = QuoteChecker(notes, proposer.analyzer)
 
-    def backed(found: list[Quoted]) -> list[str]:
-        return [each.text for each in found if source.backs(each.text, each.quote)]
+    def supported(found: list[Quoted]) -> list[str]:
+        return [each.text for each in found if source.supports(each.text, each.quote)]
 
-    for portion in model.portions(notes.splitlines(keepends=True)):
-        part = model.ask(prompts.CRYSTAL, {"notes": portion}, ModelCrystal)
+    for chunk in model.split_into_chunks(notes.splitlines(keepends=True)):
+        part = model.ask(prompts.CRYSTAL, {"notes": chunk}, ModelCrystal)
         crystal.question = crystal.question or part.question
-        crystal.decision = "".join(backed([part.decision] if part.decision else [])) or crystal.decision
-        crystal.findings += backed(part.findings)
+        crystal.decision = "".join(supported([part.decision] if part.decision else [])) or crystal.decision
+        crystal.findings += supported(part.findings)
         crystal.entities += [name for name in part.entities if name.lower() in notes.lower()]
-        crystal.lessons += backed(part.lessons)
-        crystal.contradictions += backed(part.contradictions)
+        crystal.lessons += supported(part.lessons)
+        crystal.contradictions += supported(part.contradictions)
         crystal.open_questions += part.open_questions
     if not (crystal.findings or crystal.decision):
         raise WikibrainError("nothing that the model found quotes the notes; give them headings, such as Findings")
@@ -128,7 +128,7 @@ def from_learnings(proposer: Proposer, topic: str) -> Crystal:
 
 def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResult:
     wiki, redacted = proposer.wiki, list[str]()
-    # Before the topic becomes a file's name, and the rest is escaped.
+    # Redact before the topic becomes a file name and the rest is escaped.
     hide_contacts = not wiki.settings.keep_contact_details
     title = one_line(sanitize(topic, hide_contacts, redacted, eager=True))
     crystal = sanitize(crystal, hide_contacts, redacted, eager=True)

@@ -1,4 +1,4 @@
-"""Text from outside as the Markdown of a page. It stays text: it can make no link, heading, tag or opt-out."""
+"""Escaping untrusted text for a page, so that it cannot form a link, heading, tag or opt-out."""
 
 import re
 from collections.abc import Iterable
@@ -11,23 +11,23 @@ from ..wiki.links.paths import markdown_link
 from ..wiki.wiki import Wiki
 
 _CODE = re.compile(r"(?<![`\\])(`[^`{}]+`)(?!`)")
-_MOST_CHARACTERS = 1_500
-# Frontmatter for a page that repeats another by its nature, as two sessions that find one thing do.
+_MAX_CHARACTERS = 1_500
+# Frontmatter for pages that are expected to resemble others, such as two sessions with one finding.
 MAY_REPEAT = "wikibrain: {disable: [duplicate-page]}"
 
 
-def as_text(text: str, limit: int | None = _MOST_CHARACTERS) -> str:
-    """One line. Names in backticks stay code."""
-    # A secret that has been escaped or cut short is no longer known for one.
+def as_text(text: str, limit: int | None = _MAX_CHARACTERS) -> str:
+    """Escape text as one line of Markdown. Code spans are kept."""
+    # Redact first: an escaped or truncated secret is no longer recognised.
     text = redact_secrets(text)[0]
     pieces = _CODE.split(one_line(text, limit))
-    line = "".join(piece if odd % 2 else _escaped(piece) for odd, piece in enumerate(pieces))
+    line = "".join(piece if odd % 2 else _escape(piece) for odd, piece in enumerate(pieces))
     return re.sub(
         r"^(\d*)([#>+~=!?:.)-])(?=[ #~=!?-]|$)|^()([#>])", lambda at: f"{at[1] or ''}&#{ord(at[0][-1])};", line
     )
 
 
-def _escaped(piece: str) -> str:
+def _escape(piece: str) -> str:
     # The stand-ins keep the spaces around a code span, which escaping would trim. `%%` opens a comment in Obsidian.
     return re.sub("%(?=%)", "&#37;", escape_markdown(f"x{piece}x")[1:-1])
 
@@ -37,7 +37,7 @@ def fields(**values: str) -> str:
 
 
 def items(lines: Iterable[str]) -> str:
-    """Of lines that are Markdown already."""
+    """A bullet list of lines that are Markdown already."""
     return "\n".join(f"- {line}" for line in dict.fromkeys(lines) if line)
 
 
@@ -50,7 +50,7 @@ def join_blocks(*blocks: str) -> str:
 
 
 def title_of(wiki: Wiki, path: str) -> str:
-    """Copied as plain text, a link in it into a client's folder would no longer be withheld."""
+    """A page's title, without any link into a client's folder, which would leak if copied as plain text."""
     return shown_names(wiki, path)[0]
 
 
@@ -59,7 +59,7 @@ def link(wiki: Wiki, source: str, target: str) -> str:
 
 
 def first_words(text: str, count: int) -> str:
-    """For a title or a heading."""
+    """The first words of a text, for a title or a heading."""
     words = one_line(text.replace("`", "")).split(" ")[:count]
     # Cut short, it should not end in the middle of a phrase.
     while len(words) > 3 and re.fullmatch(r"an?|the|of|to|in|on|for|with|and|or|is|by|at|per|each|every", words[-1]):

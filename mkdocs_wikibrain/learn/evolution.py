@@ -25,7 +25,10 @@ def _entry_path(proposer: Proposer, title: str) -> str:
 
 
 def dispute(proposer: Proposer, page: str, objections: list[str], other: str | None = None) -> Extend:
-    """It contradicts the page, so until it is retired the page has a finding, a label and a lower confidence."""
+    """An entry that contradicts the page.
+
+    Until it is retired, the page has a finding, a label and a lower confidence.
+    """
     wiki = proposer.wiki
     path = _entry_path(proposer, title := proposer.titled(f"Dispute of {title_of(wiki, page)[:150]}"))
     said = items(as_text(each) + (f" ({link(wiki, path, other)})" if other else "") for each in objections)
@@ -37,7 +40,7 @@ def dispute(proposer: Proposer, page: str, objections: list[str], other: str | N
 
 
 def research(proposer: Proposer, page: str, reasons: list[str]) -> Extend:
-    """A draft, so that it is never injected."""
+    """An entry that asks for research on a stale page. It is a draft, so it is never injected."""
     wiki = proposer.wiki
     path = _entry_path(proposer, title := f"Research for {title_of(wiki, page)[:150]}")
     why = f"last updated on {wiki.freshness.updated(page) or 'an unknown day'}, and {', '.join(reasons)}"

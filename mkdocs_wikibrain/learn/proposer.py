@@ -36,7 +36,7 @@ def digest(*parts: object) -> str:
 class Proposer:
     def __init__(self, opened: OpenWiki, request: Request) -> None:
         self.opened, self.client = opened, request.client
-        # Held to the scope even when a person at the folder asks, so that no other client's page can get in.
+        # Restrict even a local user to the scope, so that no other client's page can get in.
         name = None if request.agent else request.person or actor_of(opened.wiki).name
         self._request = msgspec.structs.replace(request, person=name)
         self.wiki = actor_of(opened.wiki, request.agent, request.client, name).view(opened.wiki)
@@ -53,9 +53,9 @@ class Proposer:
     def evidence(self) -> dict[str, set[str]]:
         """What the scope's earlier proposals rested on, by what became of them."""
         found: dict[str, set[str]] = {}
-        for fate in ("pending", "accepted", "rejected"):
-            own = (each for each in read_proposals(self.wiki.project, fate) if each.client == self.client)
-            found[fate] = {mark for proposal in own for mark in proposal.evidence}
+        for outcome in ("pending", "accepted", "rejected"):
+            own = (each for each in read_proposals(self.wiki.project, outcome) if each.client == self.client)
+            found[outcome] = {mark for proposal in own for mark in proposal.evidence}
         return found
 
     def is_new(self, mark: str) -> bool:
@@ -88,7 +88,7 @@ class Proposer:
         confidence: float | None = None,
         informants: Iterable[str | None] = (),
     ) -> None:
-        """For one of many: nothing happens without new evidence, and a refusal does not stop the others."""
+        """Like `propose`, but it does nothing without new evidence, and records a refusal instead of raising."""
         try:
             if any(map(self.is_new, evidence)):
                 self.propose(operations, reason, evidence, confidence, informants)
@@ -96,7 +96,7 @@ class Proposer:
             self.refused.append(f"{reason}: {error}")
 
     def related(self, text: str) -> list[str]:
-        """The pages in force that match a text best."""
+        """The live pages that match a text best."""
         paths = Writer(self.opened, self._request).related(text[:5000], self.client)
         return [path for path in paths if path in self.wiki.live and not self.wiki.is_episode(path)]
 
@@ -115,11 +115,11 @@ class Proposer:
         return place.client == self.client and not place.roster and path != self.wiki.layout.brand_path(self.client)
 
     def titled(self, title: str) -> str:
-        """For a new page. A client's must not have the title that a shared one has, now or later."""
+        """The title for a new page. A client's gets a suffix, so that it never collides with a shared page's."""
         return f"{title} ({self.client})" if self.client else title
 
     def page_named(self, name: str) -> str | None:
-        """A page in force with this title or alias. The scope's own comes before a shared one."""
+        """A live page with this title or alias. The scope's own comes before a shared one."""
         paths = [path for each in (name, self.titled(name)) for path in self._by_name.get(normalize_name(each), ())]
         return min(paths, key=lambda path: not self.owns(path), default=None)
 

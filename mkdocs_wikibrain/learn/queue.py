@@ -65,7 +65,7 @@ class Queue:
         # Written first, so that the transcript is queued even if the host ends the hook while it copies.
         write_record(self._folder("queue") / f"{name}.json", note)
         if file.stat().st_size <= _COPIED_AT_ONCE:
-            self.copied(note)
+            self.ensure_copy(note)
 
     def add(self, note: Note, turns: Iterable[Turn]) -> Note | None:
         """Queue a redacted copy, under an id that follows from its text. None if that has been read before."""
@@ -91,7 +91,7 @@ class Queue:
         if session:
             note = replace(note, origin="")
         if (record := queue / f"{name}.json").exists():
-            # The hook knew more of the session than someone who names its file.
+            # Prefer the session and agent that the hook recorded to those of a manual run.
             with contextlib.suppress(WikibrainError):
                 earlier = self.open(record)
                 note = replace(note, session=earlier.session, agent=note.agent or earlier.agent)
@@ -104,8 +104,8 @@ class Queue:
     def open(self, record: Path) -> Note:
         return replace(read_record(record, Note), id=record.stem)
 
-    def copied(self, note: Note) -> Note | None:
-        """The note with its turns beside it. None if they have been read before."""
+    def ensure_copy(self, note: Note) -> Note | None:
+        """Copy the turns into the queue if the note still points to the original. None if they were read before."""
         if not note.file:
             return note
         record = self._folder("queue") / f"{note.id}.json"
@@ -140,9 +140,9 @@ class Queue:
         for name in (f"{note.id}.json", f"{note.id}.jsonl"):
             (self._folder("queue") / name).unlink(missing_ok=True)
 
-    def was_read(self, portion: str) -> bool:
-        """By a model, which need not be paid to read it again when its session is resumed or the cap is reached."""
-        return (self._folder("read") / portion).exists()
+    def was_read(self, chunk: str) -> bool:
+        """Whether a model has read this chunk, so it is not paid for again after a resumed session or a reached cap."""
+        return (self._folder("read") / chunk).exists()
 
-    def note_read(self, portion: str) -> None:
-        (self._folder("read") / portion).touch()
+    def mark_read(self, chunk: str) -> None:
+        (self._folder("read") / chunk).touch()

@@ -6,11 +6,14 @@ from ..wiki.wiki import Wiki
 
 
 def reword(wiki: Wiki, path: str, body: str) -> Update:
-    """All of a proposal is redacted. With a base that is redacted alike, the merge keeps the page's own addresses."""
+    """An update with a merge base.
+
+    The proposal and its base are redacted alike, so the merge keeps the contact details that the page already has.
+    """
     return Update(path, body, base=wiki.store.text(path))
 
 
 def can_reword(text: str, start: int, end: int) -> bool:
-    """That merge clashes if such an address is on a line that changes, or next to one."""
+    """False if contact details are on or next to the changed lines, where `reword`'s merge would conflict."""
     around = [*text[:start].split("\n")[-2:], text[start:end], *text[end:].split("\n")[:2]]
     return not redact("\n".join(around), contact_details=True)[1]

@@ -1,1 +1,1 @@
-"""The MkDocs door. No other package imports MkDocs."""
+"""The MkDocs plugin. No other package imports MkDocs."""

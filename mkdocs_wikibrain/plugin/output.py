@@ -13,7 +13,7 @@ from ..publish.leaks import LeakCheck, texts_in
 from ..publish.publication import Publication
 from .gate import log
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 _SHOWN_SETTINGS = ("site_name", "site_description", "site_author", "site_url", "repo_url", "copyright", "extra", "nav")
 
 
@@ -28,11 +28,11 @@ def check_output(publication: Publication, files: Files, config: MkDocsConfig) -
         yield from texts_in(theme_dirs)
 
     # Another plugin's file could be a copy of anything, so only the wiki's and the theme's own are trusted.
-    homes = {str(folder) for folder in (config.docs_dir, *theme_dirs)}
+    trusted_dirs = {str(folder) for folder in (config.docs_dir, *theme_dirs)}
     copies = {
         file.dest_uri: Path(file.abs_src_path)
         for file in files
-        if file.src_dir in homes and file.abs_src_path == str(Path(file.src_dir, file.src_uri))
+        if file.src_dir in trusted_dirs and file.abs_src_path == str(Path(file.src_dir, file.src_uri))
         if publication.shows(file.src_uri) and not file.is_documentation_page()
     }
     if not (leaks := LeakCheck(publication, copies, public_texts).find(site_dir)):
@@ -41,7 +41,7 @@ def check_output(publication: Publication, files: Files, config: MkDocsConfig) -
         # MkDocs' own cleaning spares hidden files.
         (site_dir / leak.file).unlink(missing_ok=True)
     clean_directory(config.site_dir)
-    for leak in leaks[:_MOST_SHOWN]:
+    for leak in leaks[:_MAX_SHOWN]:
         log.error("%s/%s %s", site_dir.name, leak.file, leak.what)
     raise PluginError(
         f"wikibrain: a withheld client is in {pluralize(len(leaks), 'built file')}, so the site was emptied. "

@@ -20,7 +20,7 @@ from ..settings.project import Project
 INJECT_ROUTE = "wikibrain/inject"
 
 _MAX_BODY = 1024 * 1024
-_MOST_PROPOSALS = 30
+_MAX_PROPOSALS = 30
 _ONLY_LOCALHOST = (
     "This preview shows every client, so it answers only to localhost. "
     "To reach it by another name, run mkdocs serve --dev-addr 0.0.0.0:8000, which withholds clients."
@@ -48,7 +48,7 @@ class Preview:
             return self._brain
 
     def proposals(self, now: bool = True) -> str:
-        """The proposals between their marks; or only the marks, where each request fills them in."""
+        """The proposals' HTML between its markers; or only the markers, for each request to fill in."""
         if not now:
             return _OPEN + _CLOSE
         reviews, pending, problem = [], [], ""
@@ -57,23 +57,23 @@ class Preview:
             if (self._project().state_dir / "pending").is_dir():
                 brain = self._current()
                 pending = brain.proposals()
-                reviews = [brain.proposal(each.id) for each in pending[:_MOST_PROPOSALS]]
+                reviews = [brain.proposal(each.id) for each in pending[:_MAX_PROPOSALS]]
         except (WikibrainError, OSError) as error:
             problem = str(error)
         return (
-            _OPEN + render("proposals", reviews=reviews, more=len(pending[_MOST_PROPOSALS:]), problem=problem) + _CLOSE
+            _OPEN + render("proposals", reviews=reviews, more=len(pending[_MAX_PROPOSALS:]), problem=problem) + _CLOSE
         )
 
     def wrapping(self, site: Application, mount_path: str, url_of: Callable[[str], str | None]) -> Application:
         """`url_of` gives the address of a view, or None for one that is turned off."""
 
         def application(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
-            # The preview shows every client, so a web page that points its own name at this machine gets nothing.
-            if not _is_own(environ):
-                return _answer(start_response, "403 Forbidden", _ONLY_LOCALHOST)
+            # The preview shows every client, so refuse other host names (DNS rebinding) and other origins.
+            if not _is_local_request(environ):
+                return _respond(start_response, "403 Forbidden", _ONLY_LOCALHOST)
             path = environ["PATH_INFO"].removeprefix(mount_path)
             if path == INJECT_ROUTE and environ["REQUEST_METHOD"] == "POST" and url_of("context"):
-                return _answer(start_response, *self._bundle(environ))
+                return _respond(start_response, *self._bundle(environ))
             if path.removesuffix("index.html") == url_of("proposals"):
                 return self._with_proposals(site, environ, start_response)
             return site(environ, start_response)
@@ -81,7 +81,10 @@ class Preview:
         return application
 
     def _bundle(self, environ: dict[str, Any]) -> tuple[str, str]:
-        """A task that cannot be answered still gets a 200, since what to show in its place is the answer."""
+        """The status and HTML for a task.
+
+        Errors get a 200 too, since the page shows the message in the bundle's place.
+        """
         length = environ.get("CONTENT_LENGTH") or "0"
         if not length.isdecimal() or int(length) > _MAX_BODY:
             return "413 Content Too Large", _banner("The task is past the limit of 100 KB.")
@@ -110,10 +113,10 @@ class Preview:
     ) -> Iterable[bytes]:
         statuses: list[str] = []
         page = b"".join(site(environ, lambda status, _: statuses.append(status)))
-        return _answer(start_response, statuses[0], _PROPOSALS.sub(lambda _: self.proposals().encode(), page).decode())
+        return _respond(start_response, statuses[0], _PROPOSALS.sub(lambda _: self.proposals().encode(), page).decode())
 
 
-def _is_own(environ: dict[str, Any]) -> bool:
+def _is_local_request(environ: dict[str, Any]) -> bool:
     host, origin = environ.get("HTTP_HOST", "localhost"), environ.get("HTTP_ORIGIN")
     try:
         return is_loopback(urlsplit(f"//{host}").hostname or "") and (origin is None or urlsplit(origin).netloc == host)
@@ -125,7 +128,7 @@ def _banner(message: str) -> str:
     return f'<p class="wikibrain-banner">{escape(message)}</p>'
 
 
-def _answer(start_response: StartResponse, status: str, html: str) -> list[bytes]:
+def _respond(start_response: StartResponse, status: str, html: str) -> list[bytes]:
     body = html.encode()
     start_response(status, [("Content-Type", "text/html; charset=utf-8"), ("Content-Length", str(len(body)))])
     return [body]

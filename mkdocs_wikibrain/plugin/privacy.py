@@ -24,7 +24,7 @@ def withhold_files(files: Files, publication: Publication) -> None:
 
 def withhold_from_config(config: MkDocsConfig, publication: Publication) -> None:
     if config.nav is not None:
-        config.nav = _Nav(publication).pruned(config.nav)
+        config.nav = _Nav(publication).prune(config.nav)
     config.extra_css = [each for each in config.extra_css if publication.shows(each)]
     config.extra_javascript = [each for each in config.extra_javascript if publication.shows(str(each))]
     if redirects := config.plugins.get("redirects"):
@@ -38,23 +38,23 @@ def withhold_from_nav(nav: Navigation, publication: Publication) -> None:
     """For a nav that another plugin made, in which an entry for a withheld page has become a plain link."""
     address_of = _Nav(publication).address
 
-    def pruned(items: list[Any]) -> list[Any]:
+    def prune(items: list[Any]) -> list[Any]:
         kept = []
         for item in items:
-            tells = not item.is_page and publication.names_withheld_client(str(item.title or ""))
+            names_client = not item.is_page and publication.names_withheld_client(str(item.title or ""))
             if item.is_section:
-                had_children, item.children = bool(item.children), pruned(item.children)
-                if tells and not any(child.is_page or child.is_section for child in item.children):
+                had_children, item.children = bool(item.children), prune(item.children)
+                if names_client and not any(child.is_page or child.is_section for child in item.children):
                     continue
                 if had_children and not item.children:
                     continue
-            elif item.is_link and (tells or not address_of(item.url)):
+            elif item.is_link and (names_client or not address_of(item.url)):
                 continue
             kept.append(item)
         return kept
 
     if publication.withheld:
-        nav.items = pruned(nav.items)
+        nav.items = prune(nav.items)
 
 
 class _Nav:
@@ -63,7 +63,7 @@ class _Nav:
     def __init__(self, publication: Publication) -> None:
         self._publication = publication
 
-    def pruned(self, entries: Any) -> list[Any]:
+    def prune(self, entries: Any) -> list[Any]:
         if isinstance(entries, dict):
             entries = [{title: entry} for title, entry in entries.items()]
         kept = []
@@ -73,19 +73,19 @@ class _Nav:
         return kept
 
     def _entry(self, title: Any, content: Any) -> list[Any]:
-        tells = title is not None and self._publication.names_withheld_client(str(title))
+        names_client = title is not None and self._publication.names_withheld_client(str(title))
         if isinstance(content, str):
-            if not (address := self.address(content)) or (tells and is_external(content)):
+            if not (address := self.address(content)) or (names_client and is_external(content)):
                 return []
-            return [address if title is None or tells else {title: address}]
+            return [address if title is None or names_client else {title: address}]
         if not isinstance(content, list | dict):
             return [{title: content}]
-        children = self.pruned(content)
+        children = self.prune(content)
         before, after = _addresses(content), _addresses(children)
         has_pages = not all(map(is_external, after))
         if len(after) < len(before) and not has_pages:
             return []
-        if tells:
+        if names_client:
             # The section is the client's, but a shared page listed in it is not.
             return [address for address in after if not is_external(address)]
         return [{title: children}] if title is not None else children

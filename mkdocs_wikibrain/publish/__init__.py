@@ -1,1 +1,1 @@
-"""A wiki to what is published of it: the manifests, the Markdown beside them, and figures of its health."""
+"""What is published of a wiki: the manifests, the Markdown beside them, and its health figures."""

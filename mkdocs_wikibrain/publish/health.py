@@ -58,7 +58,7 @@ class Health(Struct, frozen=True):
 
 
 def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | None = None) -> float:
-    """Out of 10. Each kind of fault takes off its points in full once it reaches a share of the pages."""
+    """A score out of 10. Each kind of fault costs points in proportion, up to a maximum at a given share of pages."""
     pages = max(1, len(wiki.live))
     with_errors = {each.path for each in findings if each.severity == "error"}
     with_warnings = {
@@ -71,7 +71,7 @@ def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | No
         (2, len(wiki.orphans if orphaned is None else orphaned), 0.2),
     )
     score = 10 - sum(points * min(1, count / pages / share) for points, count, share in losses)
-    # Ten means that nothing is wrong.
+    # Never round up to 10, which means that nothing is wrong.
     return min(round(score, 1), 9.9) if score < 10 else 10.0
 
 

@@ -21,7 +21,7 @@ from .publication import Publication
 from .text_runs import FULL_RUN, Sentence, lines_of, sentences_of, squeeze_output, squeeze_source
 
 # Of a larger attachment, only this much is cut into runs. A whole copy is found at any size.
-_MOST_TEXT = 2 * 1024 * 1024
+_MAX_TEXT = 2 * 1024 * 1024
 _ENOUGH_RUNS = 3
 _PAGE_ENDING = re.compile(r"(?:(?:/index|/README|/INDEX)?\.(?:md|html))?[/.]*$")
 _PACKAGE = Path(__file__).parent.parent
@@ -66,7 +66,7 @@ class LeakCheck:
             self._by_size[len(data)].append(path)
         # A report is in the linter's words, which the health view uses too.
         if name_of(path) != REPORT_NAME:
-            self._sentences[path] = set(sentences_of(_text(data[:_MOST_TEXT])))
+            self._sentences[path] = set(sentences_of(_text(data[:_MAX_TEXT])))
             for sentence in self._sentences[path]:
                 for run in sentence.runs:
                     self._holders[run].append((path, sentence))
@@ -169,7 +169,7 @@ class LeakCheck:
         return {holder for holder, count in counts.items() if count >= min(len(holder[1].runs), _ENOUGH_RUNS)}
 
     def _private(self, runs: set[bytes]) -> Iterator[set[bytes]]:
-        """Ever fewer of the runs, and at last those that nothing public holds."""
+        """Yield the runs that remain after each wider search of public text. The last set is in nothing public."""
         likeliest = (next(squeeze_source(text)) for text in self._published_pages)
         every = (each for text in self._published_pages for each in squeeze_source(text))
         others = (each for text in self._other_public_texts() for each in squeeze_source(text))
@@ -188,8 +188,8 @@ class LeakCheck:
         for path, sentence in copied:
             # Where a sentence is found only in part, most of that part may be shared and one run chance.
             if len(private & sentence.runs) >= (1 if sentence.runs <= found else 2):
-                is_telling = sentence.length >= FULL_RUN or (sentence.runs <= alone and sentence.is_distinctive())
-                lengths[path] += max(sentence.length, FULL_RUN) if is_telling else sentence.length // 2
+                is_conclusive = sentence.length >= FULL_RUN or (sentence.runs <= alone and sentence.is_distinctive())
+                lengths[path] += max(sentence.length, FULL_RUN) if is_conclusive else sentence.length // 2
         for path in sorted(lengths, key=lambda path: (-lengths[path], path)):
             if lengths[path] >= FULL_RUN or counts[path] == len(self._sentences[path]):
                 return path
@@ -220,8 +220,8 @@ def _read(file: Path | str) -> bytes:
     if not os.path.isfile(file):
         return b""
     try:
-        with open(file, "rb", buffering=0) as opened:
-            return opened.readall()
+        with open(file, "rb", buffering=0) as stream:
+            return stream.readall()
     except OSError:
         return b""
 

@@ -39,15 +39,18 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
         Mirror(
             format=1,
             settings={key: settings[key] for key in SHARED_SETTINGS},
-            pages={path: _mirrored(publication, path) for path in paths},
+            pages={path: _mirror_text(publication, path) for path in paths},
             dates={path: day for path in undated if (day := wiki.freshness.updated(path))},
             languages=wiki.layout.languages,
         )
     )
 
 
-def _mirrored(publication: Publication, path: str) -> str:
-    """Hidden markup stays, since whoever opens the mirror treats it as in a folder. Obsidian's comments are private."""
+def _mirror_text(publication: Publication, path: str) -> str:
+    """A page's text without Obsidian's private comments.
+
+    Hidden markup stays, since a mirror's reader handles it just as it does in a local wiki.
+    """
     text = publication.text(path)
     if not publication.source.files[path].body.has_unseen:
         return text

@@ -80,7 +80,7 @@ class _EarlierManifest(msgspec.Struct):
 
 
 def _remove_outdated(publication: Publication, folder: Path, files: dict[str, bytes]) -> None:
-    """What an earlier export wrote there and this one does not: deleted pages, and clients now withheld."""
+    """Remove what an earlier export wrote and this one does not: deleted pages, and clients now withheld."""
     of_clients = folder.glob(f"{publication.source.settings.folders.clients}/*/{MANIFEST_NAME}")
     for manifest in filter(Path.is_file, [*of_clients, folder / MANIFEST_NAME]):
         if manifest.relative_to(folder).as_posix() not in files:

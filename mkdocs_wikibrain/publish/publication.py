@@ -17,7 +17,7 @@ from ..wiki.wiki import Wiki
 
 class Publication:
     def __init__(self, wiki: Wiki, *, all_clients: bool = False, url_of: Callable[[str], str] | None = None) -> None:
-        self._written = wiki
+        self._original = wiki
         self.clients = [client for client in wiki.clients if all_clients or wiki.settings.publishes(client)]
         self.withheld = [client for client in wiki.clients if client not in self.clients]
         self._all_clients = all_clients
@@ -27,11 +27,11 @@ class Publication:
 
     @cached_property
     def source(self) -> Wiki:
-        """Every client, to tell a leak from a broken link: never to be shown.
+        """The wiki with every client, needed to tell a leak from a broken link. It must never be shown.
 
         A leak that the gate let through is taken out here, so that no title or summary repeats it.
         """
-        wiki = self._written
+        wiki = self._original
         # A derived summary may still hold text that was since removed from its page by hand.
         if outdated := outdated_summaries(wiki):
             paths = {*outdated, *(source for path in outdated for source in wiki.graph.inbound.get(path, ()))}
@@ -57,12 +57,12 @@ class Publication:
 
     def shows(self, path: str) -> bool:
         """Whether a file may be on the site at all. It need not be a file of the wiki."""
-        place = self._written.place(path)
-        if any(f"{path}/".startswith(f"{leak}/") for leak in self._written.leaks):
+        place = self._original.place(path)
+        if any(f"{path}/".startswith(f"{leak}/") for leak in self._original.leaks):
             return False
         if place.roster:
             return is_index(path) or not self.withheld
-        return place.client is None or self._all_clients or self._written.settings.publishes(place.client)
+        return place.client is None or self._all_clients or self._original.settings.publishes(place.client)
 
     def text(self, path: str) -> str:
         wiki = self.source
@@ -72,7 +72,7 @@ class Publication:
         return redact_secrets(wiki.store.text(path))[0] if wiki.place(path).raw else wiki.store.text(path)
 
     def _roster(self, path: str) -> str:
-        """Any line of the written page might tell of a withheld client, so none of it is used."""
+        """A generated list of clients. Any line of the hand-written page might reveal a withheld client."""
         lines = []
         for client in self.clients:
             index = self.source.index_of(self.source.layout.client_folder(client))

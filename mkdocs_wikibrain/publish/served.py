@@ -22,7 +22,7 @@ class _Site:
     """One state of the wiki, published once for each scope that is asked for."""
 
     def __init__(self, whole: Wiki) -> None:
-        self._written = whole
+        self._original = whole
         # Leaks are taken out before the scope is applied: within one, they look like broken links.
         self._whole = Publication(whole).source
         self._publications: dict[Scope, Publication] = {}
@@ -43,14 +43,14 @@ class _Site:
 
     @cached_property
     def _findings(self) -> list[Finding]:
-        return lint(self._written).findings
+        return lint(self._original).findings
 
 
 _site_of = lru_cache(maxsize=1)(_Site)
 
 
 def served_file(whole: Wiki, scope: Scope, path: str) -> bytes:
-    """What the scope does not admit is simply not there."""
+    """The bytes of a published file. One outside the scope is reported as not found."""
     wiki = whole.scoped(scope)
     if path in wiki.files and wiki.files[path].readable:
         return served_markdown(_site_of(whole).publication(scope), path).encode()

@@ -1,4 +1,4 @@
-"""Runs of text, in a form that is the same in Markdown, HTML, JSON and scripts: lower-case letters and digits."""
+"""Text fingerprints ("runs") of lower-case letters and digits, which are the same in Markdown, HTML and JSON."""
 
 import html
 import json
@@ -37,7 +37,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Sentence(Struct, frozen=True, gc=False):
-    """Or as much of one as no markup interrupts."""
+    """A sentence, or the part of one that no markup interrupts."""
 
     runs: frozenset[bytes]
     length: int
@@ -45,7 +45,10 @@ class Sentence(Struct, frozen=True, gc=False):
     words: str = ""
 
     def is_distinctive(self) -> bool:
-        """The tokenizer serves as a dictionary: a common word is one token. Names in code may come from anywhere."""
+        """Whether it has an uncommon word: one of several tokens.
+
+        Code names do not count, as they may come from anywhere.
+        """
         words = re.findall(r"[^\W\d_]+", self.words.lower())
         if not words or re.search(r"`|\w[_.(]\w", self.words):
             return False
@@ -53,7 +56,7 @@ class Sentence(Struct, frozen=True, gc=False):
 
 
 def squeeze(text: str) -> bytes:
-    """Line breaks stay."""
+    """Lower-case the text and drop spaces and punctuation, but keep line breaks."""
     data = text.lower().encode(errors="ignore").translate(None, _ASCII_MARKS)
     return data if data.isascii() else _TYPOGRAPHY.sub(b"", data)
 

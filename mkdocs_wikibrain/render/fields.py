@@ -1,4 +1,4 @@
-"""Paragraphs of `KEY: value` lines to definition lists."""
+"""Turning paragraphs of `KEY: value` lines into definition lists."""
 
 from xml.etree.ElementTree import Element, SubElement
 
@@ -15,7 +15,7 @@ class FieldLists(Treeprocessor):
     def run(self, root: Element) -> None:
         for parent in [each for each in root.iter() if each.tag in ("div", "blockquote", "details", "li")]:
             if any(map(_holds_fields, parent)):
-                parent[:] = _Regrouping().of(list(parent))
+                parent[:] = _FieldGrouper().regroup(list(parent))
 
 
 def _holds_fields(element: Element) -> bool:
@@ -25,20 +25,20 @@ def _holds_fields(element: Element) -> bool:
     return any(map(FIELD.match, lines)) or (len(lines) > 1 and all(map(LOGIC.match, lines)))
 
 
-class _Regrouping:
+class _FieldGrouper:
     def __init__(self) -> None:
         self._blocks: list[Element] = []
         # The list that the next field would join, and the element that the next plain line would continue.
         self._list: Element | None = None
         self._open: Element | None = None
 
-    def of(self, elements: list[Element]) -> list[Element]:
+    def regroup(self, elements: list[Element]) -> list[Element]:
         for element in elements:
             value = self._list[-1] if self._list is not None else None
             if _holds_fields(element):
                 self._open = None
                 for line in (element.text or "").split("\n"):
-                    self._line(line)
+                    self._add_line(line)
             elif value is not None and not value.text and not len(value) and _can_be_value(element):
                 value.append(element)
             else:
@@ -46,9 +46,9 @@ class _Regrouping:
                 self._list = None
         return self._blocks
 
-    def _line(self, line: str) -> None:
+    def _add_line(self, line: str) -> None:
         if field := FIELD.match(line):
-            self._field(field[1], field[2] or "")
+            self._add_field(field[1], field[2] or "")
         elif self._open is not None and (line[:1].isspace() or not LOGIC.match(line)):
             self._open.text = f"{self._open.text}\n{line}" if self._open.text else line
         else:
@@ -57,7 +57,7 @@ class _Regrouping:
             self._open.text = line
             self._blocks.append(self._open)
 
-    def _field(self, key: str, value: str) -> None:
+    def _add_field(self, key: str, value: str) -> None:
         in_pitfall = self._list is not None and "wikibrain-pitfall" in self._list.attrib["class"]
         ends_pitfall = in_pitfall and self._open is None and key not in _PITFALL_PARTS
         if self._list is None or key == "PITFALL" or ends_pitfall:

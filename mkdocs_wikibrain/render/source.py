@@ -27,16 +27,16 @@ class KeepEveryLine(Preprocessor):
         if "%%" in text:
             text = splice(text, comment_removals(text, read_structure(text)))
         # Finding the code is the slow part, and matters only where there seems to be something to change.
-        if not (any(mark in text for mark in ("{", "<", "^", "[[")) or any(_breaks(text))):
+        if not (any(mark in text for mark in ("{", "<", "^", "[[")) or any(_insert_blank_lines(text))):
             return text.split("\n")
         structure = read_structure(text)
         prose = structure.prose
-        edits = list(_placeholders(prose))
+        edits = list(_escape_placeholders(prose))
         edits += [(*mark.span(), f'<span id="^{mark[1]}"></span>') for mark in read_block_ids(prose)]
-        return splice(text, [*edits, *_breaks(prose), *_wikilinks(text, structure)]).split("\n")
+        return splice(text, [*edits, *_insert_blank_lines(prose), *_convert_wikilinks(text, structure)]).split("\n")
 
 
-def _placeholders(prose: str) -> Iterator[Edit]:
+def _escape_placeholders(prose: str) -> Iterator[Edit]:
     closed = set(re.findall(r"</([^\s<>]+)>", prose))
     odd_tags = [tag.start() for tag in _ODD_TAG.finditer(prose) if tag[1] not in closed]
     for start in (*placeholder_tags(prose), *odd_tags):
@@ -47,7 +47,7 @@ def _placeholders(prose: str) -> Iterator[Edit]:
             yield braces.start(), braces.start() + 1, "&#123;"
 
 
-def _breaks(prose: str) -> Iterator[Edit]:
+def _insert_blank_lines(prose: str) -> Iterator[Edit]:
     """A blank line between a field and the list or table below it, and between that and the next field."""
     offset, in_fields, in_list = 0, False, False
     for line in prose.split("\n"):
@@ -60,7 +60,7 @@ def _breaks(prose: str) -> Iterator[Edit]:
         offset += len(line) + 1
 
 
-def _wikilinks(text: str, structure: Structure) -> Iterator[Edit]:
+def _convert_wikilinks(text: str, structure: Structure) -> Iterator[Edit]:
     from markdown.extensions.toc import slugify
 
     try:

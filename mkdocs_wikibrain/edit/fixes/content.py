@@ -15,7 +15,7 @@ from ...wiki.layout import folder_of, is_index
 from ...wiki.links.names import normalize_name
 from ...wiki.links.rewrite import Edit
 from ...wiki.wiki import Wiki
-from ..operations.retire import redirect_text
+from ..operations.move import redirect_text
 from ..text import links
 from ..text.frontmatter import add_to_list
 from ..text.index_page import CLOSE, find_index, find_listing, format_entry, listing_start, parent_folder

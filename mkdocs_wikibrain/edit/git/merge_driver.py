@@ -20,7 +20,7 @@ def resolve_file(file: Path) -> bool:
     if edits := list(resolve_json(text) if is_json else resolve_index(text)):
         text = splice(text, edits)
         file.write_bytes(text.replace("\n", ending).encode(errors="surrogateescape"))
-    # By git's label, since a real conflict can lie in a code block, next to one that is only shown.
+    # Look for git's own label: a real conflict can lie in a code block, next to an example of one.
     return bool(edits) and not re.search(r"^<{7} ours\r?$", text, re.M)
 
 

@@ -26,7 +26,10 @@ _FIELD = re.compile(r"^\W*[A-Z][A-Z_]+\**:", re.M)
 
 
 def merge_attributes(clients: str, record_names: tuple[str, ...]) -> str:
-    """For the docs folder. Union would join people's conflicting lines in silence, so see `mark_lists` for indexes."""
+    """The docs folder's .gitattributes.
+
+    Indexes are not merged by union here, which would silently join conflicting hand-written lines; see `mark_lists`.
+    """
     names = (LOG_NAME, "log.[0-9]*.md", REPORT_NAME)
     folder = clients.replace(" ", "[[:space:]]")
     records = [*(f"{top}/{name}" for top in ("", f"/{folder}/*") for name in names), *record_names]
@@ -40,7 +43,10 @@ def merge_attributes(clients: str, record_names: tuple[str, ...]) -> str:
 
 
 def add_attributes(project: Project) -> None:
-    """To a wiki in git that lacks them. Its own lines stay, and come last so that they still decide."""
+    """Add the merge attributes to a wiki in git that lacks them.
+
+    The user's lines stay last, so they take precedence.
+    """
     file = project.docs_dir / ATTRIBUTES_NAME
     old = read_if_present(file) or b""
     if b"# wikibrain:" not in old and not file.is_symlink() and _git_entry(project):
@@ -59,7 +65,7 @@ def mark_lists(project: Project, files: Mapping[str, bytes | None]) -> None:
         ending = "\r\n" if "\r\n" in text else "\n"
         rules = {f"{_pattern(path)} {_LIST}": _is_list(data or b"") for path, data in files.items()}
         lines = [line for line in text.removesuffix(ending).split(ending) if rules.get(line, True)]
-        # Above the file's own lines, so that those still decide.
+        # Insert above the user's lines, so that those take precedence.
         at = max(number for number, line in enumerate(lines) if _MARK in line) + 1
         lines[at:at] = [rule for rule, is_list in rules.items() if is_list and rule not in lines]
         if (new := ending.join(lines) + ending) != text:

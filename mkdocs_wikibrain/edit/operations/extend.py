@@ -1,4 +1,4 @@
-"""The operations that learning and upkeep propose. Each still fits if other proposals are accepted before it."""
+"""The operations that learning and upkeep propose. Each still applies if other proposals are accepted first."""
 
 import re
 
@@ -23,14 +23,14 @@ from .update import add_sources, parse_content
 
 
 def extend(changes: Changeset, operation: Extend) -> Extend:
-    wiki, asked = changes.actor.view(changes.wiki), operation.path or ""
-    if asked not in wiki.files:
-        path = check_new_path(changes.wiki, changes.actor, asked)
+    wiki, requested = changes.actor.view(changes.wiki), operation.path or ""
+    if requested not in wiki.files:
+        path = check_new_path(changes.wiki, changes.actor, requested)
         changes.put(path, compose_page(changes, path, operation.title, parse_content(operation.content), operation))
         changes.to_list.append(path)
         changes.note("add", path, path)
         return replace(operation, path=path)
-    path = changes.find(asked)
+    path = changes.find(requested)
     if wiki.is_retired(path):
         raise ConflictError(f"{path} is {wiki.status(path)}, so what is added to it would never be read")
     old = text = changes.text(path)
@@ -41,7 +41,7 @@ def extend(changes: Changeset, operation: Extend) -> Extend:
         )
         if operation.keep:
             text = splice(text, [(*item.span(), "") for item in list(_ITEM.finditer(text))[: -operation.keep]])
-    # One source would give a page that has no confidence a low one.
+    # Skip a page with no confidence: a single source would give it a low one.
     if base_confidence(wiki.files[path].meta) is not None:
         text = add_sources(wiki, path, text, operation.sources)
     changes.put(path, text if text == old else stamp(text, day=wiki.today))
@@ -82,7 +82,7 @@ def keep(changes: Changeset, operation: Keep) -> Keep:
 
 
 def crosslink(changes: Changeset, operation: Crosslink) -> Crosslink:
-    """The page's date stays: a link does not make what it says any fresher."""
+    """Add a `related` link. The page's date stays, since a link does not make its content any fresher."""
     path, to = changes.find(operation.page), changes.find(operation.to, for_editing=False)
     if to not in changes.wiki.graph.outbound[path]:
         # A bare name would mean the page's own sibling, if it has one of that name.

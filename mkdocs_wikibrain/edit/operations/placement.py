@@ -47,7 +47,7 @@ def find_free_path(wiki: Wiki, folder: str, slug: str) -> str:
 
 
 def check_new_path(wiki: Wiki, actor: Actor, written: str, replaces: str = "") -> str:
-    """A path that a user gave for a new page, checked. It may be taken by `replaces`, or by a redirect to that."""
+    """Validate and normalise the path of a new page. It may be occupied only by `replaces`, or a redirect to it."""
     path = unicodedata.normalize("NFC", written.strip()).removeprefix("./")
     if not path.endswith(MARKDOWN_SUFFIXES):
         preset = wiki.project.preset
@@ -76,7 +76,7 @@ def check_new_path(wiki: Wiki, actor: Actor, written: str, replaces: str = "") -
 
 
 def check_in_scope(wiki: Wiki, actor: Actor, path: str) -> None:
-    """Before anything looks at what is there, so that the answer does not depend on it."""
+    """Call this before looking at the path, so that the error does not reveal whether a file is there."""
     if not actor.sees(wiki, path):
         raise ForbiddenError(f"{one_line(path, 100)} is outside what this writer may see")
 
@@ -84,8 +84,8 @@ def check_in_scope(wiki: Wiki, actor: Actor, path: str) -> None:
 def find_occupant(wiki: Wiki, path: str) -> str | None:
     """A file that a new one would overwrite: on a file system that ignores case, or at its address on the site."""
     bare = path.rpartition("/")[0] if is_index(path) else path.rpartition(".")[0]
-    rivals = {path.lower(), *(f"{bare}{ending}".lower() for ending in (".md", "/index.md", "/readme.md"))}
-    found = next((each for each in (path, *wiki.files) if each.lower() in rivals and each in wiki.files), None)
+    colliding = {path.lower(), *(f"{bare}{ending}".lower() for ending in (".md", "/index.md", "/readme.md"))}
+    found = next((each for each in (path, *wiki.files) if each.lower() in colliding and each in wiki.files), None)
     return found or (path if path in wiki.left_out or path in wiki.leaks else None)
 
 

@@ -30,7 +30,7 @@ def purge(changes: Changeset, operation: Purge) -> Purge:
     try:
         path = changes.find(operation.page, operation.expected_hash, for_editing=False)
     except NotFoundError:
-        # A page that was undone, removed by hand or only proposed has left its text behind all the same.
+        # A page that was undone, removed by hand or only proposed still has text in the journal or a proposal.
         path = operation.page
         is_proposed = any(path in each.targets for each in proposals.values())
         if not (changes.actor.sees(wiki, path) and (is_proposed or prior_versions(journal, path))):
@@ -61,7 +61,7 @@ def _unlink(source: str, document: Document, link: Link, target: Target) -> Iter
 
 
 def _drop_from(changes: Changeset, proposals: dict[str, Proposal], paths: set[str]) -> None:
-    """A proposal keeps what it says of other pages."""
+    """Remove these pages' operations from proposals, and keep the operations on other pages."""
     for file, proposal in proposals.items():
         if not paths.isdisjoint(proposal.targets):
             change = tuple(

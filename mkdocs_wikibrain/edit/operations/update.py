@@ -23,7 +23,7 @@ CONFLICT_MARK = "<<<<<<< proposed"
 
 
 class MergeError(ConflictError):
-    """`text` has both sides of each clash, marked as git does."""
+    """A three-way merge failed. `text` has both sides of each conflict, with git's markers."""
 
     def __init__(self, message: str, text: str) -> None:
         super().__init__(message)
@@ -31,7 +31,7 @@ class MergeError(ConflictError):
 
 
 def parse_content(content: str) -> Document:
-    """Content that a writer hands in, which may have frontmatter of its own."""
+    """Parse and validate a writer's content, which may have frontmatter of its own."""
     try:
         document = Document(content)
         is_redirect = any(link.rel == "redirect" for link in document.links)
@@ -53,12 +53,12 @@ def update(changes: Changeset, operation: Update) -> Update:
     current, is_replace = changes.text(path), operation.replace is not None
     base = current if operation.base is None else operation.base
     text = _with_replacement(changes, path, operation) if is_replace else _with_content(changes, path, base, operation)
-    text = text if base == current or is_replace else _merged(path, base, text, current)
+    text = text if base == current or is_replace else _merge(path, base, text, current)
     changes.put(path, stamp(text, day=changes.wiki.today))
     how = "text replaced" if is_replace else "appended" * operation.append
     details = [path, f"section {operation.section}" * bool(operation.section), how]
     changes.note("update", ", ".join(filter(None, details)), path)
-    # An addition fits whatever the page has become, and a find-and-replace is matched again. The rest can clash.
+    # Only a replacement can conflict: an append always applies, and a find-and-replace is matched again.
     needs_base = not (operation.append or is_replace)
     return msgspec.structs.replace(operation, page=path, expected_hash=None, base=base if needs_base else None)
 
@@ -88,7 +88,7 @@ def _with_replacement(changes: Changeset, path: str, operation: Update) -> str:
     return parse_content(text).text
 
 
-def _merged(path: str, base: str, proposed: str, current: str) -> str:
+def _merge(path: str, base: str, proposed: str, current: str) -> str:
     sides = [re.findall(r".*\n", text.removesuffix("\n") + "\n") for text in (base, proposed, current)]
     merge = Merge3(sides[0], sides[1], sides[2])
     lines = list(merge.merge_lines("proposed", "current"))
@@ -126,7 +126,7 @@ def confirm(changes: Changeset, operation: Confirm) -> Confirm:
     text = add_sources(wiki, path, changes.text(path), (operation.source,) if operation.source else ())
     meta = wiki.files[path].meta
     if meta.stale_after and meta.stale_after < wiki.today:
-        # Past its own date, a page would stay stale however often it was confirmed.
+        # An expired `stale_after` date would keep the page stale however often it was confirmed.
         text = set_key(text, "stale_after", wiki.settings.stale_after_days)
     changes.put(path, stamp(text, "last_confirmed", day=wiki.today))
     changes.note("confirm", path + (f", by {operation.source}" if operation.source else ""), path)

@@ -14,7 +14,7 @@ from ..changeset import Changeset
 
 
 def full_diff(changes: Changeset, reader: Actor) -> str:
-    """Of the files that the reader may see. The lines for the log, and the proposal's own record, are left out."""
+    """Diff the files that the reader may see, without the log and the proposal's own record."""
     return changes.diff(reader) + "".join(_other_files(changes, reader))
 
 
@@ -27,7 +27,7 @@ def _other_files(changes: Changeset, reader: Actor) -> Iterator[str]:
         if path == baseline or (reader.sees(wiki, path) and not path.startswith(STATE)):
             sides = [journal.current(path), data]
             if path == baseline and reader.scope:
-                sides = [each and _seen_findings(wiki, reader, each) for each in sides]
+                sides = [each and _filter_baseline(wiki, reader, each) for each in sides]
             name = wiki.settings.baseline if path == baseline else path
             old, new = (
                 "/dev/null" if each is None else f"{side}/{name}" for side, each in zip("ab", sides, strict=True)
@@ -42,7 +42,7 @@ def _lines(data: bytes, reader: Actor) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _seen_findings(wiki: Wiki, reader: Actor, baseline: bytes) -> bytes:
+def _filter_baseline(wiki: Wiki, reader: Actor, baseline: bytes) -> bytes:
     record = msgspec.json.decode(baseline)
     record["findings"] = [each for each in record["findings"] if reader.sees(wiki, each["path"])]
     return msgspec.json.format(msgspec.json.encode(record), indent=2)

@@ -37,13 +37,13 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     rejected_because: str = ""
 
 
-class _Learning(Struct):
+class _LearningHeader(Struct):
     format: int
     agent: str | None
 
 
 def agent_mark(agent: str | None) -> str:
-    """For a proposal's evidence: some of it came from this agent."""
+    """The evidence entry that says that a proposal rests partly on this agent's reports."""
     return f"agent:{agent or UNNAMED_AGENT}"
 
 
@@ -56,7 +56,9 @@ def agent_marks(project: Project, evidence: Iterable[str]) -> set[str]:
         elif learning := re.fullmatch(r"(?:remark:|episode:)?([0-9a-f]{16})", mark):
             with contextlib.suppress(FileNotFoundError):
                 marks.add(
-                    agent_mark(read_record(project.state_dir / "learnings" / f"{learning[1]}.json", _Learning).agent)
+                    agent_mark(
+                        read_record(project.state_dir / "learnings" / f"{learning[1]}.json", _LearningHeader).agent
+                    )
                 )
     return marks
 

@@ -81,9 +81,9 @@ def show(writer: Writer, name: str) -> Review:
 def build_review(empty: Changeset, proposal: Proposal) -> Review:
     wiki, reviewer, conflict = empty.before, empty.actor, None
     try:
-        changes = _planned(empty, proposal)
+        changes = _plan_proposal(empty, proposal)
     except WikibrainError as error:
-        conflict, changes = error, _as_proposed(empty, proposal)
+        conflict, changes = error, _plan_ignoring_conflicts(empty, proposal)
     target = (changes.targets or proposal.targets)[0]
     text = conflict.text if isinstance(conflict, MergeError) and len(proposal.change) == 1 else changes.text(target)
     diff = printable(full_diff(changes, reviewer))
@@ -97,7 +97,7 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
     return Review(
         **asdict(summarize_proposal(proposal)),
         diff=diff,
-        text=_new_lines_printable(
+        text=_escape_new_lines(
             reviewer.shown(wiki, target, text), wiki.store.text(target) if target in wiki.files else ""
         ),
         sha256=page.sha256 if (page := wiki.files.get(_edited_page(proposal))) else None,
@@ -108,8 +108,8 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
     )
 
 
-def _new_lines_printable(text: str, old: str) -> str:
-    """The lines that the page has already stay as they are, since this text may be accepted in its place."""
+def _escape_new_lines(text: str, old: str) -> str:
+    """Make only the new lines printable. Existing lines stay as they are, since this text may replace the page."""
     known = set(old.split("\n"))
     return "\n".join(line if line in known else printable(line) for line in text.split("\n"))
 
@@ -127,7 +127,7 @@ def _author(wiki: Wiki, proposal: Proposal) -> Actor:
     return Actor(name, is_agent, proposal.client, replace(Scope.of(proposal.client), layers=frozenset(layers)))
 
 
-def _planned(empty: Changeset, proposal: Proposal, edited: str | None = None) -> Changeset:
+def _plan_proposal(empty: Changeset, proposal: Proposal, edited: str | None = None) -> Changeset:
     changes = Changeset(empty.before, _author(empty.before, proposal), empty.search)
     # The file may have come through git from anywhere, so it is held to the same rules as a new request.
     policy.check_operations(replace(changes.actor, is_agent=True), proposal.change)
@@ -146,11 +146,11 @@ def _planned(empty: Changeset, proposal: Proposal, edited: str | None = None) ->
     return changes
 
 
-def _as_proposed(empty: Changeset, proposal: Proposal) -> Changeset:
+def _plan_ignoring_conflicts(empty: Changeset, proposal: Proposal) -> Changeset:
     """For a proposal in conflict: what it would do to its page, if later edits were overwritten."""
     forced = tuple(replace(each, base=None) if isinstance(each, Update) else each for each in proposal.change)
     try:
-        return _planned(empty, replace(proposal, change=forced))
+        return _plan_proposal(empty, replace(proposal, change=forced))
     except WikibrainError:
         return empty
 
@@ -172,7 +172,7 @@ def _warnings(changes: Changeset, proposal: Proposal, reviewer: Actor) -> list[s
     return warnings
 
 
-def _is_informant(wiki: Wiki, proposal: Proposal, agent: str) -> bool:
+def _supplied_evidence(wiki: Wiki, proposal: Proposal, agent: str) -> bool:
     # A learning has the name as its report spelled it, and redacted.
     own = {normalize_name(agent_mark(name)) for name in (agent, redact(agent, contact_details=True)[0])}
     return not own.isdisjoint(map(normalize_name, agent_marks(wiki.project, proposal.evidence)))
@@ -181,7 +181,7 @@ def _is_informant(wiki: Wiki, proposal: Proposal, agent: str) -> bool:
 def _check_reviewer(changes: Changeset, proposal: Proposal, reviewer: Actor) -> None:
     if reviewer.is_agent and reviewer.label == proposal.author:
         raise ForbiddenError("an agent cannot review its own proposal")
-    if reviewer.is_agent and _is_informant(changes.before, proposal, reviewer.name):
+    if reviewer.is_agent and _supplied_evidence(changes.before, proposal, reviewer.name):
         raise ForbiddenError("an agent cannot review a proposal that rests on its own evidence")
     if reviewer.is_agent and not (changes.files and policy.may_apply(changes, reviewer, "review")):
         raise ForbiddenError("this proposal needs a person, or an agent whose `review` setting covers its layer")
@@ -199,7 +199,7 @@ def accept(writer: Writer, name: str, edited: str | None, expected_hash: str | N
             raise ConflictError("the edited page still has the marks of a conflict; keep one side of each")
         if expected_hash:
             empty.find(_edited_page(proposal), expected_hash)
-        changes = _planned(empty, proposal, edited and writer.cleaned(empty, edited, from_outside=False))
+        changes = _plan_proposal(empty, proposal, edited and writer.sanitize(empty, edited, from_outside=False))
         _check_reviewer(changes, proposal, reviewer)
         if not policy.is_in_scope(changes, reviewer):
             raise ForbiddenError(OUT_OF_SCOPE)
@@ -217,8 +217,8 @@ def reject(writer: Writer, name: str, reason: str) -> WriteResult:
         reviewer = changes.actor
         proposal = find_proposal(visible_proposals(changes.before, reviewer), name)
         if reviewer.is_agent:
-            _check_reviewer(_as_proposed(changes, proposal), proposal, reviewer)
-        reason = one_line(writer.cleaned(changes, reason, reviewer.is_agent), 500)
+            _check_reviewer(_plan_ignoring_conflicts(changes, proposal), proposal, reviewer)
+        reason = one_line(writer.sanitize(changes, reason, reviewer.is_agent), 500)
         changes.others[journal_path(proposal)] = None
         rejected = replace(proposal, rejected_by=reviewer.label, rejected_because=reason)
         changes.others[journal_path(proposal, "rejected")] = record_bytes(rejected)

@@ -1,4 +1,4 @@
-"""What the journal remembers: a page's prior versions, and the last operation, to undo it."""
+"""Reading the journal: a page's prior versions, and undoing the last operation."""
 
 import datetime
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def prior_versions(journal: Journal, path: str) -> list[Version]:
 
 def stage_undo(changes: Changeset, journal: Journal) -> int:
     """Stage the reverse of the last operation that has not been undone, and return its number."""
-    number, entry = _last_standing(journal)
+    number, entry = _last_undoable(journal)
     actor, wiki = changes.actor, changes.before
     files = [(index, change) for index, change in enumerate(entry.files) if not change.is_log]
     is_own = entry.actor == actor.label and all(actor.sees(wiki, each.path) for _, each in files)
@@ -63,7 +63,7 @@ def stage_undo(changes: Changeset, journal: Journal) -> int:
         if sha256_of(data) != change.before:
             raise ConflictError(f"the journal no longer has the prior version of {change.path}")
         if name_of(change.path) in wiki.project.preset.record_names and None in (change.before, change.after):
-            # A node's record comes and goes with the node, whatever has been added to it since.
+            # A node's record is created, moved or removed with the node, even if it has grown since.
             moved_to = next((new for new, old in entry.moves.items() if old == change.path), None)
             data = (moved_to and journal.current(moved_to)) or data
         elif sha256_of(journal.current(change.path)) != change.after:
@@ -80,7 +80,7 @@ def stage_undo(changes: Changeset, journal: Journal) -> int:
     return number
 
 
-def _last_standing(journal: Journal) -> tuple[int, Entry]:
+def _last_undoable(journal: Journal) -> tuple[int, Entry]:
     undone = set()
     for number, entry in journal.entries():
         if entry.undoes is not None:

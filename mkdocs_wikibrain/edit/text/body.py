@@ -13,7 +13,7 @@ from ...wiki.wiki import Wiki
 from .definitions import check_no_clash, read_definitions
 from .index_page import find_listing
 
-# What a section that a page must have says while it has nothing to say.
+# The placeholder text of a required section that is empty.
 EMPTY = "None recorded yet."
 
 _MARKUP = re.compile(r"[\[{\\]|<[^\s\d=]|%%|&#?\w+;")
@@ -24,7 +24,7 @@ _LAST_ANCHOR = re.compile(r"^(?:<a (?:id|name)=[^<>]*>(?:</a>)?|\[\]\(\)\{[^{}]*
 
 
 def format_heading(wiki: Wiki, words: str, level: int = 2) -> str:
-    """In the style of the wiki's preset."""
+    """A heading in the style of the wiki's preset."""
     if not wiki.project.preset.agentic_format:
         text = escape_markdown(words)
     elif _MARKUP.search(words) or words.count("`") % 2:
@@ -64,7 +64,10 @@ def _fragment(text: str) -> Document:
 def edit_body(
     wiki: Wiki, path: str, text: str, content: Document, section: str | None, append: bool, is_typed: bool = True
 ) -> str:
-    """With `is_typed`, a section's name may be a slip, so one that is close to another's makes no new section."""
+    """Replace or append to the body or a section.
+
+    With `is_typed`, a section name that is close to an existing one is taken for a typo, and creates no section.
+    """
     document, new = Document(text), trim(content.body)
     if line := unclosed_line(content.body):
         line += content.lines.line_at(content.frontmatter.body_start) - 1
@@ -74,19 +77,19 @@ def edit_body(
         if not (found := outline.get(section)):
             if not (append and new):
                 raise outline.missing(section)
-            return _with_new_section(wiki, path, document, outline, section, new, is_typed)
-        result = _section_edited(path, document, found, new, append) if new else text
+            return _add_section(wiki, path, document, outline, section, new, is_typed)
+        result = _edit_section(path, document, found, new, append) if new else text
     elif not new:
         return text
     elif append:
         titles = [wiki.title(path), *(each.text for each in document.headings[:1] if each.level == 1)]
         return extend_page(wiki, path, text, strip_title(content, *titles))
     else:
-        result = _body_replaced(document, content)
-    return result if append else _with_header(document, result, content)
+        result = _replace_body(document, content)
+    return result if append else _keep_header(document, result, content)
 
 
-def _body_replaced(document: Document, content: Document) -> str:
+def _replace_body(document: Document, content: Document) -> str:
     text, start, new = document.text, document.frontmatter.body_start, trim(content.body)
     first = next(iter(sections_of(document)), None)
     if first and first.heading.level == 1 and not first.is_nested and not has_title(content):
@@ -96,23 +99,23 @@ def _body_replaced(document: Document, content: Document) -> str:
             new = f"{text[first.start : first.heading.end].rstrip()}\n\n{new}"
         else:
             start = first.heading.end
-    return _replaced(text, start, len(text), _with_needed(document, start, len(text), new))
+    return _replace_span(text, start, len(text), _keep_definitions_and_listing(document, start, len(text), new))
 
 
-def _with_needed(document: Document, start: int, end: int, new: str) -> str:
-    """The new text, with what the page still needs of the span that it replaces."""
+def _keep_definitions_and_listing(document: Document, start: int, end: int, new: str) -> str:
+    """The new text, plus the replaced span's page listing and its definitions that are still in use."""
     text, own = document.text, {each.label for each in read_definitions(_fragment(new))}
-    spare = [each for each in read_definitions(document) if start <= each.start < end and each.label not in own]
+    removed = [each for each in read_definitions(document) if start <= each.start < end and each.label not in own]
     if (listing := find_listing(text[start:end])) and not find_listing(new):
         new += f"\n\n{listing[0]}"
     rest = f"{text[:start]}\n{new}\n{text[end:]}"
     # A footnote that stays may use a link's definition.
-    rest += "".join(each.text for each in spare if each.is_used_in(rest))
-    return trim("\n\n".join([new, *(each.text for each in spare if each.is_used_in(rest))]))
+    rest += "".join(each.text for each in removed if each.is_used_in(rest))
+    return trim("\n\n".join([new, *(each.text for each in removed if each.is_used_in(rest))]))
 
 
-def _with_header(old: Document, text: str, content: Document) -> str:
-    """Metadata in the body outlives a replacement as the frontmatter does, unless the content sets it."""
+def _keep_header(old: Document, text: str, content: Document) -> str:
+    """Keep the body's metadata lines through a replacement, like frontmatter, unless the content sets them."""
     new = Document(text)
     given = {*new.header.values, *map(normalize_key, content.frontmatter.values)}
     numbers = {
@@ -132,12 +135,12 @@ def _with_header(old: Document, text: str, content: Document) -> str:
     return text[:at] + "\n" * bool(at) + kept + "\n" * (text[at : at + 1] not in "\n") + text[at:]
 
 
-def _section_edited(path: str, document: Document, found: Section, new: str, append: bool) -> str:
+def _edit_section(path: str, document: Document, found: Section, new: str, append: bool) -> str:
     text, start, first = document.text, found.heading.end, next(iter(_fragment(new).headings), None)
     if first and first.line == 1 and is_named(first, found.heading.text):
         new = trim(new[first.end :])
     end, parts = _text_end(path, document, found), _subsections(new, found.heading.level)
-    # A section that was read, changed and sent back still ends with what stays anyway.
+    # If the section was read, edited and sent back, drop its trailing part, which is kept anyway.
     new = new if append else new.removesuffix(text[end : found.end].strip()).rstrip()
     definitions, own = read_definitions(document), read_definitions(_fragment(new))
     if append:
@@ -146,19 +149,21 @@ def _section_edited(path: str, document: Document, found: Section, new: str, app
         below = next((each for each in sections_of(document) if start <= each.start < end and not each.is_nested), None)
         cut = 0 if not below else parts[0].start if parts else len(new)
         own_end = _text_end(path, document, found._replace(end=below.start)) if below else end
-        result = _added_to(_added_to(text, start, end, new[cut:]), start, own_end, new[:cut].rstrip())
+        result = _append_to_span(_append_to_span(text, start, end, new[cut:]), start, own_end, new[:cut].rstrip())
     else:
         old = {each.text for each in definitions if start <= each.start < found.end}
         outside = [each for each in definitions if not start <= each.start < found.end]
         check_no_clash(path, outside, [each for each in own if each.text not in old])
-        # Those that close the section stay where they are, unless the content has its own version.
+        # Definitions at the section's end stay where they are, unless the content redefines them.
         labels = {each.label for each in own}
         redefined = [each for each in definitions if end <= each.start < found.end and each.label in labels]
         shorter = splice(text, [(each.start, each.end + 1, "") for each in redefined])
         if redefined:
             rest = shorter[end:].lstrip("\n")
             shorter = shorter[:end] + rest if rest else shorter[:end].rstrip("\n") + "\n"
-        result = _replaced(shorter, start, min(end, len(shorter)), _with_needed(document, start, end, new))
+        result = _replace_span(
+            shorter, start, min(end, len(shorter)), _keep_definitions_and_listing(document, start, end, new)
+        )
     later = [(each.level, each.text) for each in document.headings if each.start >= found.end]
     if later and [(each.level, each.text) for each in Document(result).headings][-len(later) :] != later:
         raise WikibrainError(f"the content would hide the headings below it in {path}; close what it opens")
@@ -185,18 +190,18 @@ def _text_end(path: str, document: Document, section: Section) -> int:
             "edit the section around it, or use `replace`"
         )
     _check_closed(path, document, start, end)
-    opened: list[int] = []
+    open_wrappers: list[int] = []
     for mark in _WRAPPER.finditer(prose, start, end):
         if not mark[1] and mark[2] is None:
-            opened.append(mark.start())
-        elif opened:
-            opened.pop()
+            open_wrappers.append(mark.start())
+        elif open_wrappers:
+            open_wrappers.pop()
         else:
             end = mark.start()
             break
     if end < len(text):
         anchor = _LAST_ANCHOR.search(prose, start, end)
-        end = min(end, *opened, anchor.start() if anchor else end)
+        end = min(end, *open_wrappers, anchor.start() if anchor else end)
     for each in reversed(read_definitions(document)):
         if start <= each.start < end and not text[each.end : end].strip():
             end = each.start
@@ -209,7 +214,7 @@ def _check_closed(path: str, document: Document, start: int, end: int) -> None:
         raise WikibrainError(f"{path}:{line}: this code fence or comment is never closed; close it first")
 
 
-def _with_new_section(
+def _add_section(
     wiki: Wiki, path: str, document: Document, outline: Outline, name: str, new: str, is_typed: bool
 ) -> str:
     first = next((each for each in _fragment(new).headings if each.line == 1), None)
@@ -228,10 +233,10 @@ def _with_new_section(
         raise outline.missing(name, advice)
     _subsections(new, level)
     new = f"{'#' * level} {title}\n\n{new}".rstrip()
-    return _section_edited(path, document, parent, new, True) if parent else extend_page(wiki, path, document.text, new)
+    return _edit_section(path, document, parent, new, True) if parent else extend_page(wiki, path, document.text, new)
 
 
-def _replaced(text: str, start: int, end: int, new: str) -> str:
+def _replace_span(text: str, start: int, end: int, new: str) -> str:
     old, top = text[start:end], text[:start]
     above = old[: len(old) - len(old.lstrip("\n"))] if old.strip() else "\n" * bool(top)
     below = old[len(old.rstrip("\n")) :] if old.strip() else "\n" * (1 + (end < len(text)))
@@ -241,24 +246,24 @@ def _replaced(text: str, start: int, end: int, new: str) -> str:
     return top + "\n" * (bool(top) and not top.endswith("\n")) + middle + text[end:]
 
 
-def _added_to(text: str, start: int, end: int, new: str) -> str:
+def _append_to_span(text: str, start: int, end: int, new: str) -> str:
     if not new:
         return text
     if text[start:end].strip() == EMPTY:
-        return _replaced(text, start, end, new)
+        return _replace_span(text, start, end, new)
     top = append_block(text[:end], new)
     return top + "\n" * (end < len(text) and not top.endswith("\n\n")) + text[end:]
 
 
 def append_block(text: str, addition: str) -> str:
-    """After a blank line; but an item goes on with the list above it, and a row with its table."""
+    """Append after a blank line, unless the addition continues the list or table above it."""
     top = text.rstrip("\n")
     continues = any(re.match(mark, top.rpartition("\n")[2]) and re.match(mark, addition) for mark in (r"[-*+] ", r"\|"))
     return top + ("\n" if continues else "\n\n" * bool(top)) + addition + (text[len(top) :] or "\n")
 
 
 def extend_page(wiki: Wiki, path: str, text: str, addition: str) -> str:
-    """At the page's end. A compiled page keeps its closing sections last, and each takes its part of the addition."""
+    """Append to a page. A compiled page keeps its closing sections last, and each gets its part of the addition."""
     document = Document(text)
     _check_closed(path, document, document.frontmatter.body_start, len(text))
     check_no_clash(path, read_definitions(document), read_definitions(_fragment(addition)))
@@ -266,10 +271,12 @@ def extend_page(wiki: Wiki, path: str, text: str, addition: str) -> str:
     for name in names:
         if (theirs := section_span(addition, name)) and (ours := section_span(text, name)):
             part = trim(addition[theirs[1] : theirs[2]])
-            text = _added_to(text, ours[1], ours[2], "" if part in (EMPTY, trim(text[ours[1] : ours[2]])) else part)
+            text = _append_to_span(
+                text, ours[1], ours[2], "" if part in (EMPTY, trim(text[ours[1] : ours[2]])) else part
+            )
             addition = trim(addition[: theirs[0]] + addition[theirs[2] :])
     end = min((span[0] for name in names if (span := section_span(text, name))), default=len(text))
-    return _added_to(text, 0, end, addition)
+    return _append_to_span(text, 0, end, addition)
 
 
 def section_span(text: str, name: str) -> tuple[int, int, int] | None:

@@ -1,4 +1,4 @@
-"""What a page compiled from sources must have: a review mark, a confidence, and sections that own up to its limits."""
+"""What a page compiled from sources must have: a review flag, a confidence, and sections on its limitations."""
 
 from ...pages.parse import parse_page
 from ...pages.text import escape_markdown
@@ -10,7 +10,7 @@ from .frontmatter import set_key
 
 
 def complete_compiled_page(wiki: Wiki, path: str, text: str, sources: tuple[str, ...], earlier: str = "") -> str:
-    """The text with whatever it lacks: a section as it was in the `earlier` text, or else saying that it is empty."""
+    """Add what the page lacks. A missing section is restored from the `earlier` text, or else gets a placeholder."""
     for name in wiki.project.preset.generated_sections:
         if not section_span(text, name):
             old = section_span(earlier, name)
@@ -35,7 +35,7 @@ def _new_section(wiki: Wiki, path: str, name: str, sources: tuple[str, ...]) -> 
 
 
 def keep_sections(changes: Changeset, path: str) -> None:
-    """An update that replaces a generated page's body does not take those sections with it."""
+    """Restore the required sections of a generated page after an update replaces its body."""
     before = changes.before
     if before.is_generated(path) and before.files[path].meta.explored is not None:
         old = before.store.text(path)

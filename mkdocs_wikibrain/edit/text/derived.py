@@ -1,6 +1,6 @@
 """Keeping derived text in step with its source: summaries, title headings, index lines and redirects.
 
-Each is rewritten only while it still is what was derived. Once a person has reworded it, it stays.
+Derived text is rewritten only if nobody has edited it. Once a person has reworded it, it stays.
 """
 
 import re
@@ -14,7 +14,7 @@ from ...state.journal import Journal
 from ...wiki.links.paths import href
 from ...wiki.text.summaries import entry_description, outdated_summaries
 from ..changeset import Changeset
-from ..operations.retire import redirect_text
+from ..operations.move import redirect_text
 from ..review.undo import prior_versions
 from .body import has_title
 from .frontmatter import as_yaml, remove_key, set_key
@@ -42,7 +42,7 @@ def _with_current_summary(document: Document) -> str:
     return document.text if summary in (None, stored(document)) else _with_derived(document.text, summary or "")
 
 
-def follow_sources(changes: Changeset, paths: Iterable[str]) -> None:
+def update_derived_text(changes: Changeset, paths: Iterable[str]) -> None:
     """Bring up to date whatever is derived from these pages."""
     wiki, origins = changes.wiki, changes.origins
     pairs = [(origins.get(path, path), path) for path in paths if path in wiki.pages and not wiki.place(path).raw]
@@ -53,22 +53,22 @@ def follow_sources(changes: Changeset, paths: Iterable[str]) -> None:
         was, now = changes.before.files[old].meta, wiki.files[path].meta
         # Most pages that only have a link rewritten need no more parsing.
         if path in changes.targets or now.outdated_summary is not None or was.summary != now.summary:
-            changed[path] = old, _followed(changes, old, path)
+            changed[path] = old, _update_summary_and_title(changes, old, path)
     for path, (_, text) in changed.items():
         changes.put(path, text)
     for path, (old, _) in changed.items():
-        _follow_entry(changes, old, path)
-        _follow_redirects(changes, old, path)
+        _update_index_entry(changes, old, path)
+        _update_redirects(changes, old, path)
 
 
 def refresh_summaries(changes: Changeset, paths: Collection[str] | None) -> list[str]:
     """Store the current summary of each page that was edited by hand, and return those pages."""
     outdated = [path for path in outdated_summaries(changes.wiki) if paths is None or path in paths]
-    follow_sources(changes, [path for path in outdated if changes.actor.sees(changes.before, path)])
+    update_derived_text(changes, [path for path in outdated if changes.actor.sees(changes.before, path)])
     return [path for path in outdated if changes.wiki.files[path].meta.outdated_summary is None]
 
 
-def _followed(changes: Changeset, old: str, path: str) -> str:
+def _update_summary_and_title(changes: Changeset, old: str, path: str) -> str:
     before, after = Document(changes.before.store.text(old)), Document(changes.text(path))
     text, summary = _with_current_summary(after), stored(after)
     is_unmarked = summary and summary == stored(before) and ORIGIN_KEY not in after.frontmatter.values
@@ -123,7 +123,7 @@ def _with_title_heading(changes: Changeset, old: str, path: str, text: str) -> s
     return text
 
 
-def _follow_entry(changes: Changeset, old: str, path: str) -> None:
+def _update_index_entry(changes: Changeset, old: str, path: str) -> None:
     wiki, before, folder = changes.wiki, changes.before, parent_folder(changes.wiki, path)
     (old_title, was), (title, now) = shown_names(before, old), shown_names(wiki, path)
     index = None if folder is None else find_index(wiki, folder)
@@ -148,10 +148,10 @@ def _is_copy(changes: Changeset, path: str, description: str, summary: str) -> b
     return any(description == entry_description(stored(each)) for each in _prior_documents(changes, path))
 
 
-def _follow_redirects(changes: Changeset, old: str, path: str) -> None:
+def _update_redirects(changes: Changeset, old: str, path: str) -> None:
     wiki, old_title, title = changes.wiki, shown_names(changes.before, old)[0], shown_names(changes.wiki, path)[0]
     for stub, page in wiki.files.items() if title != old_title else ():
-        # Another scope's redirect is left, or the change could not be made from this one.
+        # Skip redirects in other scopes: writing one would get the whole change refused.
         is_own = page.meta.redirect and page.meta.title == old_title and changes.actor.sees(wiki, stub)
         if is_own and wiki.resolver.named(stub, f"/{stub}").path == path:
             to = wiki.resolver.resolve(stub, next(link for link in page.relations if link.rel == "redirect"))

@@ -16,11 +16,11 @@ def replace_once(changes: Changeset, path: str, old: str, new: str, section: str
         raise WikibrainError("the text to replace is empty; to replace the whole body, leave it out")
     text = changes.text(path)
     shown = changes.actor.shown(changes.wiki, path, text)
-    # What the writer may read is searched first, so that no answer tells of the rest.
-    at = _only_match(changes, path, shown, old, section)
+    # Search the visible text first, so that no error reveals anything about the withheld text.
+    at = _find_unique_match(changes, path, shown, old, section)
     if shown != text:
         try:
-            at = _only_match(changes, path, text, old, section)
+            at = _find_unique_match(changes, path, text, old, section)
         except WikibrainError:
             raise ConflictError(f"part of {path} is withheld from this writer; choose other text to replace") from None
     result = text[:at] + new + text[at + len(old) :]
@@ -29,7 +29,7 @@ def replace_once(changes: Changeset, path: str, old: str, new: str, section: str
     return result
 
 
-def _only_match(changes: Changeset, path: str, text: str, old: str, section: str | None) -> int:
+def _find_unique_match(changes: Changeset, path: str, text: str, old: str, section: str | None) -> int:
     document = Document(text)
     if section:
         _, start, end, _ = find_section(changes.wiki, path, document, section)

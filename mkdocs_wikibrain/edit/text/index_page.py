@@ -1,4 +1,4 @@
-"""The list of a folder's pages, in a marked block of its index. The rest of the index is its authors'."""
+"""The generated list of a folder's pages, in a marked block of its index. The rest is never changed."""
 
 import re
 
@@ -66,7 +66,10 @@ def list_page(changes: Changeset, path: str) -> None:
 
 
 def listing_start(wiki: Wiki, index: str, text: str) -> str:
-    """What opens a list at the end of an index. It gets a heading, or its pages could pass for "Deprecated" ones."""
+    """The text that opens a list at the end of an index.
+
+    It gets a heading, or its pages could appear to belong to the last section, such as "Deprecated".
+    """
     gap = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
     names = [each.text.lower() for at, each in enumerate(wiki.files[index].body.headings) if at or each.level > 1]
     if names and names[-1] not in ("pages", "contents", "children"):
@@ -76,14 +79,14 @@ def listing_start(wiki: Wiki, index: str, text: str) -> str:
 
 
 def list_new_orphans(changes: Changeset) -> None:
-    """Pages that could be reached only through one that is gone."""
+    """Add to their indexes the pages that were reachable only through a removed page."""
     if lost := changes.wiki.orphans:
         known = set(changes.before.orphans)
         changes.to_list += [path for path in lost if path not in known]
 
 
 def format_entry(wiki: Wiki, index: str, path: str) -> str:
-    # Copied as plain text, a link into a client's folder would no longer be withheld.
+    # Use the redacted names: copied as plain text, a link into a client's folder would leak.
     title, meta = shown_names(wiki, path)
     summary = escape_markdown(one_line(meta.summary, 200))
     return f"- {markdown_link(index, path, title)}" + (f": {summary}" if summary else "")
@@ -96,9 +99,9 @@ def _new_index(changes: Changeset, folder: str) -> str:
     frontmatter = f"---\ntitle: {as_yaml(title)}\nlast_updated: {wiki.today}\n---\n"
     if index in wiki.left_out:
         raise WikibrainError(f"{index} is left out of the wiki by {wiki.left_out[index]}, so it cannot list a page")
-    if (rival := wiki.files.get(f"{folder}.md")) and rival.meta.redirect:
+    if (sibling := wiki.files.get(f"{folder}.md")) and sibling.meta.redirect:
         # The index takes over the redirect's address, and lists what was moved into its folder.
-        changes.put_data(rival.path, None)
+        changes.put_data(sibling.path, None)
     changes.put(index, f"{frontmatter}\n# {escape_markdown(title)}\n")
     list_page(changes, index)
     return index

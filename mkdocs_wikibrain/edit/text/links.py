@@ -60,7 +60,7 @@ def anchor_on(wiki: Wiki, link: Link, anchor: str, old: str, new: Page) -> str:
 
 
 def follow_redirect(wiki: Wiki, source: str, link: Link, to: str, anchor: str, was: str) -> Edit:
-    """`repointed`, with `anchor` in place of `was`."""
+    """Like `repoint_link`, but with `anchor` in place of `was`."""
     start, end, address = repoint_link(wiki, source, link, to, keep_anchor=anchor == was)
     return start, end, address + (f"#{encode_url(anchor)}" if anchor not in ("", was) else "")
 
@@ -73,7 +73,7 @@ def find_uses(links: Iterable[Link], link: Link) -> list[Link]:
 
 
 def may_follow(wiki: Wiki, mentions: Mentions, links: list[Link], anchor: str, old: str, new: str) -> bool:
-    """Whether links that share a target say the same of the page that replaces it."""
+    """Whether links that share a target keep their meaning when pointed at the page that replaces it."""
     # Without its anchor, an embed would paste in a whole page in place of a part.
     loses_part = links[0].kind == "embed" and anchor and not anchor_on(wiki, links[0], anchor, old, wiki.files[new])
     return not loses_part and all(mentions.kind(each, new) == "pointer" for each in links)
@@ -92,13 +92,13 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
     def wanted(path: str, link: Link, now: Target) -> str | None:
         was = before.resolver.resolve(origins.get(path, path), link)
         if was.path is None:
-            # A broken link stays as it was meant, so that fixing it later is no harder.
+            # When its page moves, a broken link keeps its intended target, so that it is no harder to fix.
             return (
                 was.candidates[0] if path in origins and was.problem == "missing" and link.kind not in BY_NAME else None
             )
         meant = moves.get(was.path, was.path)
-        is_astray = now.path != meant or now.via in moves
-        return meant if is_astray and not was.problem and changes.files.get(meant, b"") is not None else None
+        is_misdirected = now.path != meant or now.via in moves
+        return meant if is_misdirected and not was.problem and changes.files.get(meant, b"") is not None else None
 
     edited = {}
     for path in sorted(find_outdated(before.graph.summaries, after.files)):
@@ -106,9 +106,9 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
         if is_old and not after.place(path).record and any(wanted(path, *pair) for pair in after.links(path)):
             document = Document(changes.text(path))
             links = [(link, after.resolver.resolve(path, link)) for link in document.links if link.kind != "reference"]
-            astray = [(link, to) for link, now in links if (to := wanted(path, link, now))]
-            edits = [repoint_link(after, path, link, to) for link, to in astray]
-            edits += [edit for link, _ in astray for edit in kept_words(document, link)]
+            misdirected = [(link, to) for link, now in links if (to := wanted(path, link, now))]
+            edits = [repoint_link(after, path, link, to) for link, to in misdirected]
+            edits += [edit for link, _ in misdirected for edit in kept_words(document, link)]
             edited[path] = splice(document.text, edits)
     for path, text in edited.items():
         changes.put(path, text)
@@ -120,7 +120,7 @@ def _names(wiki: Wiki, path: str) -> tuple[object, ...]:
 
 
 def rewrite_links_to(changes: Changeset, pages: set[str], rewriter: Rewriter, everywhere: bool = False) -> None:
-    """In the pages that are in force, less transcripts, which tell of the past; or else in all."""
+    """Rewrite links to these pages: in live pages but not transcripts, which are history; or else `everywhere`."""
     wiki, edited = changes.wiki, {}
     for path in wiki.pages if everywhere else (path for path in wiki.live if not wiki.place(path).transcript):
         if path not in pages and any(target.path in pages for _, target in wiki.links(path)):

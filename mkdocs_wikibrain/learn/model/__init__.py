@@ -1,1 +1,1 @@
-"""Calling a model: what it is told, what it may cost, and what is believed of its answer."""
+"""Calling a model: prompts, spending caps, and checks on its answers."""

@@ -7,23 +7,23 @@ from ...pages.text import CJK, MARKS
 from ...recall.index.analyzer import Analyzer
 
 _WORD = re.compile(rf"[{CJK}]|(?:[^\W_{CJK}]|[{MARKS}])+")
-_FEWEST_WORDS = 3
+_MIN_WORDS = 3
 
 
 def words_of(text: str) -> str:
-    """Letter case, punctuation, Markdown's marks and line breaks do not tell two wordings apart."""
+    """Normalise text for comparison, ignoring case, punctuation, Markdown syntax and line breaks."""
     return f" {' '.join(_WORD.findall(unicodedata.normalize('NFKC', text).casefold()))} "
 
 
-class Quotable:
+class QuoteChecker:
     def __init__(self, text: str, analyzer: Analyzer) -> None:
         self._words, self._analyzer = words_of(text), analyzer
 
     def has(self, quote: str) -> bool:
         words = words_of(quote)
-        return words.count(" ") > _FEWEST_WORDS and words in self._words
+        return words.count(" ") > _MIN_WORDS and words in self._words
 
-    def backs(self, claim: str, quote: str) -> bool:
-        """The quote is there, and is not just any sentence: it has a word of the claim."""
+    def supports(self, claim: str, quote: str) -> bool:
+        """Whether the quote is in the text and shares a term with the claim."""
         terms = self._analyzer.query_terms
         return self.has(quote) and not set(terms(claim)).isdisjoint(terms(quote))

@@ -1,4 +1,4 @@
-"""What calls to a model have cost. The most that a call can cost is booked before it is made."""
+"""The ledger of model spending. Each call first reserves its maximum cost."""
 
 import contextlib
 import datetime
@@ -33,7 +33,7 @@ class Cost(Struct, frozen=True):
 
 
 class Call(Struct, frozen=True):
-    """A line of the ledger. Of two lines with one id, the later holds."""
+    """A line of the ledger. A later line with the same id replaces an earlier one."""
 
     format: int
     id: str
@@ -61,14 +61,14 @@ class Account:
         self._project, self._operation, self._client = project, operation, client
         self._costs: dict[str, Cost] = {}
 
-    def book(self, model: str, most: Cost) -> Call:
+    def reserve(self, model: str, max_cost: Cost) -> Call:
         caps, spent = self._project.settings.spending, sum(self._costs.values(), Cost())
         with FileLock(state_folder(self._project) / "spending.lock"):
             month = spent_this_month(self._project, self._client)
-            _check(spent, most, Cost(caps.per_operation, caps.tokens_per_operation), "operation")
-            _check(month, most, Cost(caps.per_month, caps.tokens_per_month), "month")
-            call = Call(1, os.urandom(8).hex(), now(), self._operation, self._client, model, most)
-            self.settle(call, most)
+            _check(spent, max_cost, Cost(caps.per_operation, caps.tokens_per_operation), "operation")
+            _check(month, max_cost, Cost(caps.per_month, caps.tokens_per_month), "month")
+            call = Call(1, os.urandom(8).hex(), now(), self._operation, self._client, model, max_cost)
+            self.settle(call, max_cost)
         return call
 
     def settle(self, call: Call, cost: Cost) -> None:
@@ -77,11 +77,11 @@ class Account:
             file.write(msgspec.json.encode(replace(call, cost=cost)) + b"\n")
 
 
-def _check(spent: Cost, most: Cost, cap: Cost, period: str) -> None:
-    total = spent + most
-    if (most.dollars and total.dollars > cap.dollars) or (most.tokens and total.tokens > cap.tokens):
-        shown, key = (f"${cap.dollars:g}", "per") if most.dollars else (f"{cap.tokens:,} tokens", "tokens_per")
+def _check(spent: Cost, max_cost: Cost, cap: Cost, period: str) -> None:
+    total = spent + max_cost
+    if (max_cost.dollars and total.dollars > cap.dollars) or (max_cost.tokens and total.tokens > cap.tokens):
+        shown, key = (f"${cap.dollars:g}", "per") if max_cost.dollars else (f"{cap.tokens:,} tokens", "tokens_per")
         raise OverCapError(
-            f"the model was not called: up to {most} more would pass the cap of {shown} for this {period} "
+            f"the model was not called: up to {max_cost} more would pass the cap of {shown} for this {period} "
             f"(the setting spending.{key}_{period})"
         )

@@ -1,4 +1,4 @@
-"""Learnings that an agent hands in as JSON, having done the reading itself."""
+"""Parsing the learnings that an agent reports as JSON."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from ...pages.safety.secrets import redact_secrets
 from ...pages.text import UnreadableError, decode, one_line
 from ..escaping import sentences
 from .field_extraction import extract_confidence, extract_fields
-from .learnings import MOST_STATEMENTS, Kind, Statement
+from .learnings import MAX_STATEMENTS, Kind, Statement
 
 _MAX_BYTES = 4 * 1024 * 1024
 _KEYS = ("learnings", "contradictions", "confirmations")
@@ -48,16 +48,16 @@ class AgentReport(Struct):
     agent: str | None = None
     client: str | None = None
     learnings: list[ReportedLearning] | None = None
-    # Each names a `page` and says something of it; as plain text, it is either of the two.
+    # Each is an object with a `page` and a remark on it, or a string that is either the page or the remark.
     contradictions: list[dict[str, Any] | str] | None = None
     confirmations: list[dict[str, Any] | str] | None = None
 
 
 def read_report(file: Path) -> list[AgentReport] | None:
-    """None for a file that is a transcript."""
+    """The reports in a file, or None if it is a transcript."""
     with file.open("rb") as stream:
         data = stream.read(_MAX_BYTES + 1)
-    # As a model gives it.
+    # Models often wrap JSON in a code fence.
     data = fenced[1] if (fenced := re.fullmatch(rb"(?s)\s*```(?:json)?\r?\n(\{[^`].*)```\s*", data)) else data
     if not re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"', data) and file.suffix.lower() != ".json":
         return None
@@ -95,21 +95,21 @@ def parse_report(value: Any, name: str) -> AgentReport:
     if not isinstance(value, dict) or not any(key in value for key in _KEYS):
         raise WikibrainError(f'{name} has no "learnings", "contradictions" or "confirmations"')
     try:
-        handed = msgspec.convert(value, AgentReport)
-        if (count := len(list(statements_of(handed)))) > MOST_STATEMENTS:
-            raise ValueError(f"one session may hand in at most {MOST_STATEMENTS} learnings, not {count}")
+        report = msgspec.convert(value, AgentReport)
+        if (count := len(list(statements_of(report)))) > MAX_STATEMENTS:
+            raise ValueError(f"one session may hand in at most {MAX_STATEMENTS} learnings, not {count}")
     except (msgspec.ValidationError, ValueError) as error:
         raise WikibrainError(f"{name}: {error}") from None
-    return handed
+    return report
 
 
-def statements_of(handed: AgentReport) -> Iterator[Statement]:
-    for number, each in enumerate(handed.learnings or ()):
+def statements_of(report: AgentReport) -> Iterator[Statement]:
+    for number, each in enumerate(report.learnings or ()):
         place = f"$.learnings[{number}]"
         if not each.summary.strip():
             raise ValueError(f"the summary is empty - at `{place}`")
         kind = _KINDS.get((each.type or "").strip().lower().replace("_", "-"), "fact")
-        parts = _of_pitfall(each) if kind == "pitfall" else {"details": each.details or ""}
+        parts = _split_pitfall(each) if kind == "pitfall" else {"details": each.details or ""}
         summary = re.sub(r"^\s*(?:PITFALL|RULE|DECISION): *", "", each.summary)
         yield Statement(
             kind,
@@ -119,7 +119,7 @@ def statements_of(handed: AgentReport) -> Iterator[Statement]:
             subject=each.entity or "",
             **parts,
         )
-    kinds: dict[Kind, Any] = {"contradiction": handed.contradictions, "confirmation": handed.confirmations}
+    kinds: dict[Kind, Any] = {"contradiction": report.contradictions, "confirmation": report.confirmations}
     for kind, remarks in kinds.items():
         for number, remark in enumerate(remarks or ()):
             given = {"summary": remark} if isinstance(remark, str) else remark
@@ -138,7 +138,7 @@ def _confidence(given: object, place: str) -> float:
     return sure
 
 
-def _of_pitfall(learning: ReportedLearning) -> dict[str, str]:
+def _split_pitfall(learning: ReportedLearning) -> dict[str, str]:
     """Its impact and its fix: as they are labelled, or else by whether a sentence of the details gives advice."""
     # Redacted before it is cut into parts, which could cut a secret in two.
     details = redact_secrets(learning.details or "")[0]

@@ -1,4 +1,4 @@
-"""The PITFALL, RULE and DECISION fields that a text states, however a chat or a terminal has dressed them."""
+"""Extracting PITFALL, RULE and DECISION fields from text, ignoring chat and terminal formatting."""
 
 import re
 from bisect import bisect
@@ -25,9 +25,9 @@ _VALUE = re.compile(
 _BOLD = re.compile(r"(?<![\w*])\*\*(\w[^*]{0,300})\*\*")
 _FENCE = re.compile(r"(?m)^[ \t]{0,8}```")
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|\W*")
-# A field states its lesson outright, which is worth more than a model's reading between the lines.
+# Default confidences. An explicit field is trusted more than what a model infers.
 _STATED, _INCOMPLETE = 0.9, 0.6
-_MOST_BETWEEN = 400
+_MAX_GAP = 400
 
 
 def extract_confidence(value: object) -> float | None:
@@ -66,8 +66,8 @@ def extract_statements(text: str) -> Iterator[Statement]:
     current: Statement | None = None
     domain, last_end = "", 0
     for key, value, start, end in extract_fields(text):
-        if current and (key in _OPENERS or start - last_end > _MOST_BETWEEN):
-            yield _settled(current)
+        if current and (key in _OPENERS or start - last_end > _MAX_GAP):
+            yield _with_default_confidence(current)
             current = None
         last_end = end
         if _PLACEHOLDER.fullmatch(value):
@@ -81,9 +81,9 @@ def extract_statements(text: str) -> Iterator[Statement]:
         elif current:
             current = replace(current, **{_PARTS[key]: value})
     if current:
-        yield _settled(current)
+        yield _with_default_confidence(current)
 
 
-def _settled(statement: Statement) -> Statement:
+def _with_default_confidence(statement: Statement) -> Statement:
     usual = _INCOMPLETE if statement.kind == "pitfall" and not statement.fix else _STATED
     return replace(statement, confidence=usual) if statement.confidence < 0 else statement

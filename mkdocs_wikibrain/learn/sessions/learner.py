@@ -1,4 +1,4 @@
-"""`learn`: from files, the queue or an agent's own report to learnings and episodes."""
+"""`learn`: turning files, the queue or an agent's report into learnings and episodes."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ from ..queue import Note, Queue, session_name
 from ..sources.ingest import ingest_queued
 from .agent_report import AgentReport, read_report, statements_of
 from .episode import propose_episode
-from .learnings import MOST_STATEMENTS, Learning, Statement, learning_of, read_learnings, save_new
+from .learnings import MAX_STATEMENTS, Learning, Statement, learning_of, read_learnings, save_new
 from .model_extraction import attach_page, extract_with_model, format_turns
 from .survey import Survey
 from .transcript import check_size, read_turns
@@ -64,8 +64,8 @@ class Learner:
         reports, notes = list[AgentReport](), dict[str, Note]()
         for file in files:
             check_size(file)
-            if (handed := read_report(file)) is not None:
-                reports += handed
+            if (parsed := read_report(file)) is not None:
+                reports += parsed
                 continue
             name, origin = file.name.encode(errors="replace").decode(), digest(bytes(file.resolve()))
             blank = Note(1, "", now(), "transcript", name, agent=self._agent, client=self._client, origin=origin)
@@ -89,15 +89,15 @@ class Learner:
             each for each in notes if self._agent in (None, each.agent) and self._client in (None, each.client)
         )
 
-    def take(self, handed: AgentReport, is_from_agent: bool = False) -> None:
-        """A report may name its own client only where whoever hands it in could have."""
-        if handed.client and handed.client != self._client and (self._client or is_from_agent):
+    def take(self, parsed: AgentReport, is_from_agent: bool = False) -> None:
+        """Record an agent's report. It may name a client only if its sender could have chosen that client."""
+        if parsed.client and parsed.client != self._client and (self._client or is_from_agent):
             raise ForbiddenError("these learnings name a client other than the one that is being worked for")
-        agent, client = self._agent or handed.agent, handed.client or self._client
-        statements = list(statements_of(handed))
-        # An agent's own episode is held to its layers, and is not for it to accept.
+        agent, client = self._agent or parsed.agent, parsed.client or self._client
+        statements = list(statements_of(parsed))
+        # An agent's episode is restricted to its layers, and that agent may not accept it.
         proposer = self._proposer(client, self._agent if is_from_agent else None)
-        session = session_name("" if handed.session_id is None else str(handed.session_id))
+        session = session_name("" if parsed.session_id is None else str(parsed.session_id))
         before = len(self.result.learnings)
         learnings = self._record(proposer, statements, session or digest(ascii(statements)), agent)
         if learnings and len(self.result.learnings) == before:
@@ -113,7 +113,7 @@ class Learner:
         waiting = list(notes)
         for done, note in enumerate(waiting, 1):
             try:
-                if copy := self._queue.copied(note):
+                if copy := self._queue.ensure_copy(note):
                     self._read(note := copy)
                 else:
                     self.result.repeated += 1
@@ -141,18 +141,16 @@ class Learner:
         stated = [replace(each, origin=each.origin or note.origin) for each in survey.stated(proposer)]
         self._record(proposer, stated, note.session, note.agent)
         if survey.is_cut_short:
-            self.result.warnings.append(
-                f"{note.name}: only its first {MOST_STATEMENTS} statements were taken; split it"
-            )
+            self.result.warnings.append(f"{note.name}: only its first {MAX_STATEMENTS} statements were taken; split it")
         if model := model_for(self._project, "learn", proposer.client):
-            for portion in model.portions(format_turns(self._queue.turns(note))):
-                if not self._queue.was_read(mark := digest(note.session, proposer.client, portion)):
+            for chunk in model.split_into_chunks(format_turns(self._queue.turns(note))):
+                if not self._queue.was_read(mark := digest(note.session, proposer.client, chunk)):
                     earlier = [each for each in read_learnings(self._project) if each.client == proposer.client]
-                    found, dropped = extract_with_model(model, proposer, portion, earlier)
+                    found, dropped = extract_with_model(model, proposer, chunk, earlier)
                     self.result.dropped += dropped
                     self._record(proposer, found, note.session, note.agent)
-                    self._queue.note_read(mark)
-        # With those of an earlier run that stopped halfway.
+                    self._queue.mark_read(mark)
+        # Include the learnings of an earlier run that stopped halfway.
         own = [
             each
             for each in read_learnings(self._project)
@@ -163,7 +161,9 @@ class Learner:
         self.result.inputs += 1
 
     def _named_clients(self, note: Note) -> set[str]:
-        """Its own; or else the one for which its session was read before, so that no second reading shares it."""
+        """The input's client; or else the client of an earlier reading of its session, so that reading it again cannot
+        move its learnings to the shared scope.
+        """
         if note.client:
             return {note.client}
         return {each.client for each in read_learnings(self._project) if each.client and each.session == note.session}
@@ -171,9 +171,9 @@ class Learner:
     def _record(self, proposer: Proposer, found: list[Statement], session: str, agent: str | None) -> list[Learning]:
         placed = [each for statement in found if (each := attach_page(proposer, statement))]
         self.result.dropped += len(found) - len(placed)
-        # A report may spell the name otherwise than the role that its lessons are injected with.
-        spelled = {normalize_name(name): name for name in agent_names(proposer.wiki)}
-        agent = spelled.get(normalize_name(agent), agent) if agent and agent != UNNAMED_AGENT else None
+        # Use the agent's canonical name, so that its lessons are injected for it however the report spells it.
+        canonical_names = {normalize_name(name): name for name in agent_names(proposer.wiki)}
+        agent = canonical_names.get(normalize_name(agent), agent) if agent and agent != UNNAMED_AGENT else None
         learnings = [learning_of(self._project, each, session, agent, proposer.client) for each in placed]
         self.result.learnings += save_new(self._project, learnings)
         return learnings

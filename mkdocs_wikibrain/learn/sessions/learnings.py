@@ -19,9 +19,9 @@ from .transcript import without_escapes
 Kind = Literal["pitfall", "rule", "decision", "fact", "procedure", "contradiction", "confirmation"]
 
 TENTATIVE = 0.5
-# From one session.
-MOST_STATEMENTS = 200
-_LONGEST = 1_500
+# The limit for one session.
+MAX_STATEMENTS = 200
+_MAX_LENGTH = 1_500
 
 
 class Statement(Struct, frozen=True, omit_defaults=True):
@@ -42,7 +42,7 @@ class Statement(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_remark(self) -> bool:
-        """On a page, as against a lesson of its own."""
+        """Whether it comments on a page, rather than stating a lesson of its own."""
         return self.kind in ("contradiction", "confirmation")
 
     @property
@@ -62,7 +62,7 @@ class Learning(Struct, frozen=True):
 
 def _clean(project: Project, text: str) -> str:
     hide_contacts = not project.settings.keep_contact_details
-    return one_line(redact(without_escapes(text).encode(errors="replace").decode(), hide_contacts)[0], _LONGEST)
+    return one_line(redact(without_escapes(text).encode(errors="replace").decode(), hide_contacts)[0], _MAX_LENGTH)
 
 
 def learning_of(project: Project, says: Statement, session: str, agent: str | None, client: str | None) -> Learning:

@@ -19,17 +19,17 @@ _UNKNOWN = "not recorded"
 
 
 def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]) -> Iterator[Extend]:
-    wiki, domain = proposer.wiki, _domain(proposer, says, group)
-    path, title, category = _home(proposer, says, domain)
+    wiki, domain = proposer.wiki, _choose_domain(proposer, says, group)
+    path, title, category = _target_page(proposer, says, domain)
     sessions = len({each.session for each in group})
     seen = f"SEEN: in {sessions} sessions, last on {max(each.time for each in group):%Y-%m-%d}"
     text = section(wiki, first_words(says.summary.replace(":", " "), 7), f"{_fields(says)}\n{seen}")
     summary = says.summary if says.kind == "procedure" else f"{title}, as corroborated in agents' sessions."
     title = title if path in wiki.files else proposer.titled(title)
-    # The shared layers may learn the same for themselves.
+    # The same lesson may later be added to a shared page too.
     content = f"---\n{MAY_REPEAT}\n---\n\n{text}" if proposer.client else text
     yield Extend(title, content, path, category, summary=summary, addition=text)
-    # The name becomes a folder.
+    # The agent's name becomes a folder name, so skip unsafe ones.
     for agent in sorted({each.agent for each in group if each.agent and re.fullmatch(r"\w[\w.-]*\w|\w", each.agent)}):
         own = learnings_path(wiki, agent, proposer.client)
         lesson = " → ".join(as_text(first_words(each, 30)) for each in (says.summary, says.fix) if each)
@@ -49,7 +49,7 @@ def _fields(says: Statement) -> str:
     return fields(**{says.kind.upper(): says.summary, "NOTE" if says.kind == "fact" else "WHY": says.details})
 
 
-def _domain(proposer: Proposer, says: Statement, group: list[Learning]) -> str:
+def _choose_domain(proposer: Proposer, says: Statement, group: list[Learning]) -> str:
     """The one that most sessions name; else that of the best match, if the agents work in it; else the agents' own."""
     wiki = proposer.wiki
     known = {slugify(name): name for name in wiki.groups.by_domain}
@@ -70,7 +70,7 @@ def _domain(proposer: Proposer, says: Statement, group: list[Learning]) -> str:
     return next(iter([domain for domain in matched if domain in own] or own or matched), "general")
 
 
-def _home(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, str]:
+def _target_page(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, str]:
     """The page's path, and its title and category if it has to be made."""
     wiki, name = proposer.wiki, domain.replace("-", " ").capitalize()
     if says.kind == "pitfall":

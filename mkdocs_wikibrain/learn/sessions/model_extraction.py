@@ -11,13 +11,13 @@ from ...recall.bundle.injection import inject
 from ...wiki.links.lookup import find_page
 from ..model import prompts
 from ..model.client import Model
-from ..model.quotes import Quotable
+from ..model.quotes import QuoteChecker
 from ..proposer import Proposer
 from .learnings import Learning, Statement
 from .survey import MENTION, is_in_wiki
 from .transcript import Turn
 
-_MOST_EARLIER = 40
+_MAX_EARLIER = 40
 _CONTEXT_TOKENS = 2_000
 
 
@@ -53,7 +53,7 @@ def format_turns(turns: Iterable[Turn]) -> Iterator[str]:
 
 
 def pages_for(proposer: Proposer, text: str, tokens: int = _CONTEXT_TOKENS) -> str:
-    """The passages of the wiki that bear on a text, for a model to hold it against."""
+    """The wiki's passages that are relevant to a text, for a model to compare it with."""
     reader, searcher = proposer.opened.searching(None, proposer.client)
     bundle = inject(reader, searcher, proposer.opened.line_counts, text[:25_000], None, (), tokens)
     return "".join(
@@ -62,17 +62,17 @@ def pages_for(proposer: Proposer, text: str, tokens: int = _CONTEXT_TOKENS) -> s
 
 
 def extract_with_model(
-    model: Model, proposer: Proposer, portion: str, earlier: list[Learning]
+    model: Model, proposer: Proposer, chunk: str, earlier: list[Learning]
 ) -> tuple[list[Statement], int]:
-    """What the model finds and can quote, and how much it could not."""
-    earlier = [each for each in earlier if not each.says.is_remark][-_MOST_EARLIER:]
+    """The statements that the model supports with a quote, and the number dropped for lack of one."""
+    earlier = [each for each in earlier if not each.says.is_remark][-_MAX_EARLIER:]
     material = {
-        "wiki-pages": pages_for(proposer, portion),
+        "wiki-pages": pages_for(proposer, chunk),
         "domains": ", ".join(sorted(proposer.wiki.groups.by_domain)[:50]),
         "earlier-learnings": "\n".join(
             f"{number}. {each.says.summary[:200]}" for number, each in enumerate(earlier, 1)
         ),
-        "session": portion,
+        "session": chunk,
     }
     reading = model.ask(prompts.LEARN, material, SessionDigest)
     names = {number: each.id for number, each in enumerate(earlier, 1)}
@@ -91,8 +91,8 @@ def extract_with_model(
         Statement("confirmation", each.summary, 0.7, subject=each.page, quote=each.quote)
         for each in reading.confirmations
     ]
-    source = Quotable(portion, proposer.analyzer)
-    kept = [each for each in found if source.backs(each.text, each.quote) and not is_in_wiki(proposer, each.quote)]
+    source = QuoteChecker(chunk, proposer.analyzer)
+    kept = [each for each in found if source.supports(each.text, each.quote) and not is_in_wiki(proposer, each.quote)]
     return kept, len(found) - len(kept)
 
 

@@ -43,18 +43,18 @@ change modify alter edit mutate
 log logging logger
 auth authentication login"""
 # They say nothing of what a lesson is about.
-_FILLERS = (
+_STOP_WORDS = (
     "use using used always never every each per all any one make makes made cause causes get gets got lead leads "
     "instead rather only first before after up out off over under inside within when while because own same other "
     "some many more most too still keep ends end way thing need needs ensure sure don avoid via through"
 )
 # Any two lessons may have these in common, so they count for less.
-_COMMONPLACE = (
+_COMMON_WORDS = (
     "fail slow production server service api request user data code app application system call run set add new time "
     "problem issue bug wrong value work load traffic second minute check file function test instance return happen "
     "result change store read write list large default"
 )
-_LIGHT = 0.4
+_COMMON_WEIGHT = 0.4
 # Two lessons on one technology share about this much without meaning the same.
 _SAME_SUBJECT = 1.4
 SAME = 0.14
@@ -63,7 +63,7 @@ _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*")
 _NAME = re.compile(r"(?<=\w )[A-Z][\w.]+|`[^`]+`")
 
 
-class Gist(Struct, frozen=True):
+class Features(Struct, frozen=True):
     kind: str
     # The terms of its summary; and those of all of it, each with its weight.
     core: frozenset[str]
@@ -75,29 +75,29 @@ class Gist(Struct, frozen=True):
 
 class Vocabulary:
     def __init__(self, analyzer: Analyzer, synonyms: Mapping[str, tuple[str, ...]]) -> None:
-        self._analyzer, self._fillers = analyzer, frozenset(analyzer.terms(_FILLERS))
+        self._analyzer, self._stop_words = analyzer, frozenset(analyzer.terms(_STOP_WORDS))
         self._canonical = dict(_usual_synonyms(analyzer))
         for word, others in synonyms.items():
             for term in (terms[0] for each in others if len(terms := analyzer.terms(each)) == 1):
                 self._canonical[term] = min(self.terms(word), default=term)
-        self._commonplace = self.terms(_COMMONPLACE)
+        self._common_terms = self.terms(_COMMON_WORDS)
 
     def terms(self, text: str) -> frozenset[str]:
         terms = self._analyzer.query_terms(re.sub(r"(?i)\b(?:runs?|ran|running) out of\b", "exhaust", text))
         return frozenset(
             self._canonical.get(term, term)
             for term in terms
-            if term not in self._fillers and not is_cjk_character(term)
+            if term not in self._stop_words and not is_cjk_character(term)
         )
 
-    def gist(self, statement: Statement) -> Gist:
+    def features(self, statement: Statement) -> Features:
         summary = statement.summary
         clauses = (_NEGATOR.split(clause, maxsplit=1) for clause in re.split(r"[,;:]|\. | but ", summary))
         denied = self.terms(" ".join(each[1] for each in clauses if len(each) > 1))
         numbers = frozenset(_NUMBER.findall(summary))
         names = self.terms(" ".join(_NAME.findall(summary)))
-        whole = {term: _LIGHT if term in self._commonplace else 1.0 for term in self.terms(statement.text)}
-        return Gist(statement.kind, self.terms(summary), whole, denied, numbers, names)
+        whole = {term: _COMMON_WEIGHT if term in self._common_terms else 1.0 for term in self.terms(statement.text)}
+        return Features(statement.kind, self.terms(summary), whole, denied, numbers, names)
 
 
 @cache
@@ -106,12 +106,12 @@ def _usual_synonyms(analyzer: Analyzer) -> dict[str, str]:
     return {term: group[0] for group in groups for term in group}
 
 
-def overlap(one: Gist, other: Gist) -> float:
+def overlap(one: Features, other: Features) -> float:
     """From 0 to 1: how much of their wording two statements share, whatever side each takes."""
     shared = one.whole.keys() & other.whole.keys()
     if one.core == other.core and one.core:
         return 1.0
-    # Like harm and a like fix do not make the same mistake.
+    # A similar impact and fix are not enough: the summaries must share terms too.
     if math.fsum(one.whole[term] for term in shared & (one.core | other.core)) < 2:
         return 0.0
     sizes = [math.fsum(each.whole.values()) for each in (one, other)]
@@ -121,14 +121,17 @@ def overlap(one: Gist, other: Gist) -> float:
     return max(0.0, min(1.0, score))
 
 
-def core_overlap(one: Gist, other: Gist) -> float:
-    """Of the summaries alone, less their figures."""
+def core_overlap(one: Features, other: Features) -> float:
+    """The cosine similarity of the two summaries, ignoring numbers."""
     ours, theirs = ({term for term in each.core if not term[0].isdigit()} for each in (one, other))
     return len(ours & theirs) / math.sqrt(len(ours) * len(theirs)) if len(ours & theirs) > 1 else 0.0
 
 
-def are_opposed(one: Gist, other: Gist) -> bool:
-    """One denies what the other says, or gives another figure. A pitfall names a mistake however it is put."""
+def are_opposed(one: Features, other: Features) -> bool:
+    """Whether one negates the other or gives another number.
+
+    Pitfalls are never opposed, since they describe a mistake whether or not it is worded as a negation.
+    """
     if "pitfall" in (one.kind, other.kind):
         return False
     shared = one.core & other.core
@@ -141,34 +144,34 @@ def are_opposed(one: Gist, other: Gist) -> bool:
     return is_denied or bool(one.numbers - other.numbers and other.numbers - one.numbers)
 
 
-def are_of_other_things(one: Gist, other: Gist) -> bool:
-    """The same sentence with another name in it."""
+def differ_in_subject(one: Features, other: Features) -> bool:
+    """Whether the summaries differ only in the names that they mention."""
     ours, theirs = one.core - other.core, other.core - one.core
     return bool(
         ours and theirs and ours <= one.names.difference(other.whole) and theirs <= other.names.difference(one.whole)
     )
 
 
-def similarity(one: Gist, other: Gist) -> float:
-    return 0.0 if are_opposed(one, other) or are_of_other_things(one, other) else overlap(one, other)
+def similarity(one: Features, other: Features) -> float:
+    return 0.0 if are_opposed(one, other) or differ_in_subject(one, other) else overlap(one, other)
 
 
-def group_similar(gists: list[Gist], linked: Mapping[int, int]) -> list[list[int]]:
+def group_similar(items: list[Features], linked: Mapping[int, int]) -> list[list[int]]:
     """Average linkage, most alike first, so that no chain of near misses joins two lessons.
 
     `linked` is the pairs that a model took for the same. It is believed if they have any words in common.
     """
-    holders: dict[str, list[int]] = {}
+    postings: dict[str, list[int]] = {}
     scores: dict[tuple[int, int], float] = {}
-    for index, gist in enumerate(gists):
-        for other in {each for term in gist.whole for each in holders.get(term, ())}:
-            scores[other, index] = similarity(gists[other], gist)
-        for term in gist.whole:
-            holders.setdefault(term, []).append(index)
+    for index, features in enumerate(items):
+        for other in {each for term in features.whole for each in postings.get(term, ())}:
+            scores[other, index] = similarity(items[other], features)
+        for term in features.whole:
+            postings.setdefault(term, []).append(index)
     for one, other in map(sorted, linked.items()):
-        if (one, other) in scores and not are_opposed(gists[one], gists[other]):
+        if (one, other) in scores and not are_opposed(items[one], items[other]):
             scores[one, other] = 1.0
-    group_of = [[index] for index in range(len(gists))]
+    group_of = [[index] for index in range(len(items))]
     for _, (one, other) in sorted((-score, pair) for pair, score in scores.items() if score >= SAME):
         if (ours := group_of[one]) is not (theirs := group_of[other]):
             across = [scores.get((min(a, b), max(a, b)), 0.0) for a in ours for b in theirs]

@@ -1,4 +1,4 @@
-"""What one pass over a session shows with no model: what it states, what it was given, and for whom it worked."""
+"""One pass over a session without a model: its explicit statements, the pages it saw, and its clients."""
 
 import re
 from collections.abc import Iterable
@@ -10,28 +10,28 @@ from ...wiki.wiki import Wiki
 from ..model.quotes import words_of
 from ..proposer import Proposer
 from .field_extraction import extract_statements
-from .learnings import MOST_STATEMENTS, Statement
+from .learnings import MAX_STATEMENTS, Statement
 from .transcript import CITATION, Turn
 
 MENTION = re.compile(r"(?<![\w./-])[\w./-]{1,300}\.md\b")
 # The head of a bundle, and a line of `wiki_query` or `wiki_list`.
-_GREETING = re.compile(
+_BUNDLE_HEADER = re.compile(
     r"(?m)^[ \t>]*(?:(?:Agent|Role|Team): .*\n[ \t>]*)?Client: (.+)\n[ \t>]*\n[ \t>]*# .*\n[ \t>]*Source: "
 )
 _HIT = re.compile(r"(?m)^(\S{1,300}\.md): ")
-# As much as is surely part of a cited page: its headings, fields and lists, up to the first line that is none.
+# The part that surely belongs to a cited page: headings, fields and lists, up to the first other line.
 _PASSAGE = re.compile(r"(?:\n[ \t>]*+(?:(?:#|[-*] |[A-Z_]+:).*)?(?=\n|\Z))*+")
 _NO_TOPIC = re.compile(r"<|Script started|(?:Agent|Role|Team|Client|Source|Updated): ")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_MOST_PAGES = 20
+_MAX_PAGES = 20
 
 
 class Survey:
     def __init__(self, wiki: Wiki, turns: Iterable[Turn]) -> None:
         self.topic = ""
-        # Those whose pages the session was given, or opened.
+        # The clients whose pages the session was given or opened.
         self.clients: set[str] = set()
-        # The id under which it handed in learnings itself.
+        # The session id under which it reported learnings itself.
         self.reported_as = ""
         self.is_cut_short = False
         self._wiki, self._pages, self._given = wiki, dict[str, None](), set[str]()
@@ -46,7 +46,7 @@ class Survey:
     def _note_pages(self, turn: Turn) -> None:
         wiki, text = self._wiki, turn.text
         seen = [found[1] for found in CITATION.finditer(text)] if "Source: " in text else []
-        clients = [wiki.place(path).client for path in seen] + (_GREETING.findall(text) if seen else [])
+        clients = [wiki.place(path).client for path in seen] + (_BUNDLE_HEADER.findall(text) if seen else [])
         if ".md" in text:
             seen += (_HIT if turn.role == "given" else MENTION).findall(text)
         for name in seen:
@@ -67,18 +67,19 @@ class Survey:
         if not self.topic and turn.role != "assistant":
             lines = (line.strip(" #>$*") for line in text[:5000].split("\n"))
             self.topic = one_line(next((each for each in lines if " " in each and not _NO_TOPIC.match(each)), ""), 200)
-        # A pasted page that is as it was can be held against the wiki. Of one that has changed, only this copy is left.
+        # Text pasted from a page is not a learning. An unchanged page is compared with the wiki later;a changed one
+        # survives only in this copy, so record it here.
         for cited in CITATION.finditer(text) if "Source: " in text else ():
-            is_as_it_was = cited[1] in self._wiki.files and cited[2] == str(
+            is_unchanged = cited[1] in self._wiki.files and cited[2] == str(
                 self._wiki.freshness.updated(cited[1]) or "unknown"
             )
-            if not is_as_it_was and (passage := _PASSAGE.match(text, cited.end())):
+            if not is_unchanged and (passage := _PASSAGE.match(text, cited.end())):
                 self._given.update(_words(each.summary) for each in extract_statements(passage[0]))
         # Only a real UUID can be trusted to mean one message.
         origin = turn.uuid if _UUID.fullmatch(turn.uuid) else ""
         for each in extract_statements(text):
-            if (words := _words(each.summary)) in self._stated or len(self._stated) < MOST_STATEMENTS:
-                # What the session said before it was given the same is its own.
+            if (words := _words(each.summary)) in self._stated or len(self._stated) < MAX_STATEMENTS:
+                # A statement counts if the session made it before it was given the same text.
                 if words not in self._given and (each.fix or not self._stated.get(words, each).fix):
                     self._stated[words] = replace(each, origin=origin)
             else:
@@ -94,7 +95,7 @@ class Survey:
         ]
 
     def touched(self, proposer: Proposer) -> list[str]:
-        return [path for path in self._pages if path in proposer.wiki.live][:_MOST_PAGES]
+        return [path for path in self._pages if path in proposer.wiki.live][:_MAX_PAGES]
 
 
 def _words(text: str) -> str:
@@ -102,6 +103,6 @@ def _words(text: str) -> str:
 
 
 def is_in_wiki(proposer: Proposer, text: str) -> bool:
-    """In these very words, so that the session most likely had it from there."""
+    """Whether the wiki has these exact words, so that the session most likely copied them."""
     words = _words(text)
     return any(words in _words(proposer.wiki.store.text(path)) for path in proposer.related(text))

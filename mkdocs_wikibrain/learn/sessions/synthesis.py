@@ -21,9 +21,9 @@ from .learnings import TENTATIVE, Learning, Statement, read_learnings
 from .lessons import lesson_operations
 
 FIRM, SESSIONS = 0.8, 3
-# A lesson is passed over, or a page doubted, only on a closer match than the one that groups learnings.
-# A loose sentence must be closer still than a field of the lesson's own kind.
-_KNOWN, _KNOWN_FROM_PROSE, _AT_ODDS = 0.3, 0.55, 0.6
+# Similarity thresholds. Calling a lesson known, or a page disputed, needs a closer match than grouping does.
+# A sentence of prose must match more closely than a field of the lesson's own kind.
+_KNOWN, _KNOWN_FROM_PROSE, _CONFLICTING = 0.3, 0.55, 0.6
 
 Status = Literal["proposed", "accepted", "rejected", "known", "at odds", "waiting", "tentative"]
 
@@ -35,7 +35,7 @@ class Lesson(Struct, frozen=True):
     kind: str
     summary: str
     client: str | None
-    # How many are sure enough to count.
+    # How many sessions stated it with enough confidence to count.
     sessions: int
     learnings: list[str]
     # The page that says it already, or that it is at odds with.
@@ -59,38 +59,38 @@ def synthesize(opened: OpenWiki, only_client: str | None = None) -> Synthesis:
         is_in_use = client is None or (client in wiki.clients and not wiki.is_retired_client(client))
         if is_in_use and only_client in (None, client):
             proposer = Proposer(opened, Request(client=client, person=PRODUCT))
-            _Weighing(proposer, result).weigh(learnings)
+            _Synthesizer(proposer, result).run(learnings)
             result.proposals += proposer.proposed
             result.warnings += proposer.refused
     return result
 
 
-class _Weighing:
+class _Synthesizer:
     def __init__(self, proposer: Proposer, result: Synthesis) -> None:
         self._proposer, self._wiki, self._result = proposer, proposer.wiki, result
         self._vocabulary = similarity.Vocabulary(proposer.analyzer, proposer.wiki.settings.synonyms)
-        self._gists: dict[str, list[similarity.Gist]] = {}
+        self._page_features: dict[str, list[similarity.Features]] = {}
         self._objections: dict[str, list[Learning]] = defaultdict(list)
 
-    def weigh(self, learnings: list[Learning]) -> None:
+    def run(self, learnings: list[Learning]) -> None:
         lessons = [each for each in learnings if not each.says.is_remark]
-        gists, at = (
-            [self._vocabulary.gist(each.says) for each in lessons],
+        all_features, at = (
+            [self._vocabulary.features(each.says) for each in lessons],
             {each.id: n for n, each in enumerate(lessons)},
         )
         linked = {n: at[each.says.same_as] for n, each in enumerate(lessons) if each.says.same_as in at}
-        for members in similarity.group_similar(gists, linked):
+        for members in similarity.group_similar(all_features, linked):
             # The wording that is closest to the others', from a session that was sure of it.
             best = max(
                 members,
                 key=lambda n: (
                     lessons[n].says.confidence >= FIRM,
                     bool(lessons[n].says.fix),
-                    sum(similarity.overlap(gists[n], gists[other]) for other in members[:50]),
+                    sum(similarity.overlap(all_features[n], all_features[other]) for other in members[:50]),
                 ),
             )
-            wordings = [gists[n] for n in dict.fromkeys([best, *members[:3]])]
-            self._result.lessons.append(self._weigh([lessons[n] for n in members], lessons[best].says, wordings))
+            wordings = [all_features[n] for n in dict.fromkeys([best, *members[:3]])]
+            self._result.lessons.append(self._assess_group([lessons[n] for n in members], lessons[best].says, wordings))
         confirmations: dict[str, list[Learning]] = defaultdict(list)
         for each in learnings:
             if each.says.is_remark and each.says.confidence >= TENTATIVE:
@@ -100,7 +100,7 @@ class _Weighing:
         self._flag()
         self._confirm(confirmations)
 
-    def _weigh(self, group: list[Learning], says: Statement, wordings: list[similarity.Gist]) -> Lesson:
+    def _assess_group(self, group: list[Learning], says: Statement, wordings: list[similarity.Features]) -> Lesson:
         proposer, firm = self._proposer, [each for each in group if each.says.confidence >= FIRM]
         sessions, names, evidence = {each.session for each in firm}, [each.id for each in group], proposer.evidence
 
@@ -114,10 +114,10 @@ class _Weighing:
         if not (credible := [each for each in group if each.says.confidence >= TENTATIVE]):
             return lesson("tentative")
         if (
-            turned_down := {each.session for each in group if each.id in evidence["rejected"]}
-        ) and sessions <= turned_down:
+            rejected_sessions := {each.session for each in group if each.id in evidence["rejected"]}
+        ) and sessions <= rejected_sessions:
             return lesson("rejected")
-        status, page = self._against_pages(says, wordings)
+        status, page = self._compare_with_pages(says, wordings)
         if status == "at odds" and page:
             self._objections[page] += [each for each in credible if proposer.is_new(_mark(each))]
         if status or len(sessions) < SESSIONS:
@@ -132,29 +132,36 @@ class _Weighing:
         )
         return lesson("proposed" if len(proposer.proposed) > made else "waiting")
 
-    def _against_pages(self, says: Statement, wordings: list[similarity.Gist]) -> tuple[Status | None, str | None]:
-        gist = wordings[0]
+    def _compare_with_pages(
+        self, says: Statement, wordings: list[similarity.Features]
+    ) -> tuple[Status | None, str | None]:
+        features = wordings[0]
         pages = [path for path in self._proposer.related(says.text) if not is_open_matter(path)]
-        said = [(path, each) for path in pages if not self._wiki.place(path).transcript for each in self._said_by(path)]
+        said = [
+            (path, each)
+            for path in pages
+            if not self._wiki.place(path).transcript
+            for each in self._features_of_page(path)
+        ]
         for path, other in said:
-            least = _KNOWN if other.kind == gist.kind != "fact" else _KNOWN_FROM_PROSE
-            if max(similarity.similarity(each, other) for each in wordings) >= least:
+            threshold = _KNOWN if other.kind == features.kind != "fact" else _KNOWN_FROM_PROSE
+            if max(similarity.similarity(each, other) for each in wordings) >= threshold:
                 return "known", path
         for path, other in said:
-            if similarity.are_opposed(gist, other) and similarity.core_overlap(gist, other) >= _AT_ODDS:
+            if similarity.are_opposed(features, other) and similarity.core_overlap(features, other) >= _CONFLICTING:
                 return "at odds", path
         return None, None
 
-    def _said_by(self, path: str) -> list[similarity.Gist]:
-        if path not in self._gists:
+    def _features_of_page(self, path: str) -> list[similarity.Features]:
+        if path not in self._page_features:
             text = self._wiki.store.text(path)
             statements = list(extract_statements(text))
             for line in text.split("\n")[:2000]:
                 if not re.match(r"\W*(?:PITFALL|IMPACT|RULE|DECISION|SEEN):|#|- \d{4}-", line):
                     value = field[2] or "" if (field := FIELD.match(line)) and field[1] in ("FACT", "FIX") else line
                     statements += [Statement("fact", each, 1) for each in sentences(value)]
-            self._gists[path] = list(map(self._vocabulary.gist, statements))
-        return self._gists[path]
+            self._page_features[path] = list(map(self._vocabulary.features, statements))
+        return self._page_features[path]
 
     def _flag(self) -> None:
         for page, learnings in self._objections.items():
@@ -166,7 +173,7 @@ class _Weighing:
                     self._result.flagged.append(page)
 
     def _confirm(self, confirmations: dict[str, list[Learning]]) -> None:
-        # What holds for one client says nothing for the rest.
+        # A confirmation in one client's scope does not count for a shared page.
         for page in filter(self._proposer.owns, confirmations):
             sessions = sorted({each.session for each in confirmations[page]})
             # One source would give a page that has no confidence a low one, so it only gets the date.

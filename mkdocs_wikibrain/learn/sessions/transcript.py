@@ -16,7 +16,7 @@ from ...pages.text import normalise_line_ends
 
 MAX_BYTES = 200 * 1024 * 1024
 # A longer line of JSON holds an image or a file, not speech.
-_LONGEST_LINE = 4 * 1024 * 1024
+_MAX_LINE = 4 * 1024 * 1024
 _TURN_CHARACTERS = 50_000
 _TOOL_CHARACTERS = 600
 
@@ -27,7 +27,7 @@ _CURSOR_RIGHT = re.compile(r"\x1b\[\d{0,4}[CG]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _FRAME = re.compile(r"^([ \t]*)[⏺●•⎿│┃❯][ \t]?|[ \t]*[│┃]$")
 # What the host puts into a message: reminders, and the output of hooks and of the user's own commands.
-_HOSTS_OWN = re.compile(
+_HOST_MARKUP = re.compile(
     r"<(system-reminder|ide_[a-z_]{1,20}|[a-z-]{1,40}-(?:hook|stdout|stderr))>(.*?)(?:</\1>|\Z)", re.S
 )
 _LINE_NUMBER = re.compile(r"(?m)^ {0,8}\d{1,7}[→\t]")
@@ -59,7 +59,7 @@ def check_size(file: Path) -> None:
 def read_turns(file: Path) -> Iterator[Turn]:
     check_size(file)
     with file.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
-        yield from turns_of(iter(lambda: stream.readline(_LONGEST_LINE), ""), str(file))
+        yield from turns_of(iter(lambda: stream.readline(_MAX_LINE), ""), str(file))
 
 
 def turns_of(lines: Iterator[str], name: str) -> Iterator[Turn]:
@@ -71,15 +71,15 @@ def turns_of(lines: Iterator[str], name: str) -> Iterator[Turn]:
     first = opening[-1] if opening else ""
     if "\0" in first and "\x1b" not in first:
         raise WikibrainError(f"{name} holds NUL bytes, as UTF-16 does; save it as UTF-8")
-    # One that `tail` has cut starts in the middle of a line.
+    # A file cut by `tail` starts in the middle of a line, so the suffix counts too.
     if re.match(r'\s*\{\s*"', first) or (first.strip() and name.lower().endswith(".jsonl")):
-        yield from _of_json_lines(chain(opening, lines), name)
+        yield from _read_json_lines(chain(opening, lines), name)
     else:
-        yield from _of_text(chain(opening, lines), name)
+        yield from _read_text(chain(opening, lines), name)
 
 
-def _of_text(lines: Iterable[str], name: str) -> Iterator[Turn]:
-    held, size, is_terminal = list[str](), 0, False
+def _read_text(lines: Iterable[str], name: str) -> Iterator[Turn]:
+    buffered, size, is_terminal = list[str](), 0, False
     for number, line in enumerate(lines, 1):
         is_terminal = is_terminal or "\x1b" in line
         if not line.isascii() and re.search("[\udc80-\udcff]", line):
@@ -87,15 +87,15 @@ def _of_text(lines: Iterable[str], name: str) -> Iterator[Turn]:
             if not is_terminal:
                 raise WikibrainError(f"{name}:{number}: the file is not UTF-8; save it as UTF-8")
             line = line.encode(errors="replace").decode()
-        held.append(line := _as_shown(line.rstrip("\n")))
+        buffered.append(line := _render_terminal_line(line.rstrip("\n")))
         size += len(line) + 1
         # Each turn is redacted alone, so none should end inside a private key.
         if size > _TURN_CHARACTERS and size > _TURN_CHARACTERS * (
             4 if _PART_OF_A_KEY.fullmatch(line) else 1 + bool(line)
         ):
-            yield Turn("notes", "\n".join(held))
-            held, size = [], 0
-    if text := "\n".join(held).strip("\n"):
+            yield Turn("notes", "\n".join(buffered))
+            buffered, size = [], 0
+    if text := "\n".join(buffered).strip("\n"):
         yield Turn("notes", text)
 
 
@@ -103,7 +103,7 @@ def without_escapes(text: str) -> str:
     return _ESCAPE.sub("", _CURSOR_RIGHT.sub(" ", text)) if "\x1b" in text else text
 
 
-def _as_shown(line: str) -> str:
+def _render_terminal_line(line: str) -> str:
     line = without_escapes(line)
     if "\b" in line:
         kept: list[str] = []
@@ -114,7 +114,7 @@ def _as_shown(line: str) -> str:
     return line if line.isascii() else _FRAME.sub(lambda found: found[1] or "", line.replace("\xa0", " "))
 
 
-def _of_json_lines(lines: Iterable[str], name: str) -> Iterator[Turn]:
+def _read_json_lines(lines: Iterable[str], name: str) -> Iterator[Turn]:
     """The format is not stable, so whatever is not known is passed over."""
     wiki_calls: set[str] = set()
     is_readable = False
@@ -125,13 +125,13 @@ def _of_json_lines(lines: Iterable[str], name: str) -> Iterator[Turn]:
                 is_readable = True
                 session, uuid = (_strings(entry.get(key))[:200] for key in ("sessionId", "uuid"))
                 yield from (
-                    Turn(role, text, session, uuid) for role, text in _of_entry(entry, wiki_calls) if text.strip()
+                    Turn(role, text, session, uuid) for role, text in _read_entry(entry, wiki_calls) if text.strip()
                 )
     if not is_readable:
         raise WikibrainError(f"{name} looks like JSON Lines, but no line of it is valid JSON")
 
 
-def _of_entry(entry: dict[str, Any], wiki_calls: set[str]) -> Iterator[tuple[Role, str]]:
+def _read_entry(entry: dict[str, Any], wiki_calls: set[str]) -> Iterator[tuple[Role, str]]:
     message = found if isinstance(found := entry.get("message"), dict) else entry
     role = entry.get("type") if entry.get("type") in ("user", "assistant") else message.get("role")
     attachment, content = entry.get("attachment"), message.get("content")
@@ -147,8 +147,8 @@ def _of_entry(entry: dict[str, Any], wiki_calls: set[str]) -> Iterator[tuple[Rol
         block = block if isinstance(block, dict) else {"type": "text", "text": block}
         if block.get("type") == "text":
             text = _strings(block.get("text"))
-            yield from (("given", found[2]) for found in _HOSTS_OWN.finditer(text))
-            yield "user" if role == "user" else "assistant", _HOSTS_OWN.sub("", text)
+            yield from (("given", found[2]) for found in _HOST_MARKUP.finditer(text))
+            yield "user" if role == "user" else "assistant", _HOST_MARKUP.sub("", text)
         elif block.get("type") == "tool_use":
             tool, given = _strings(block.get("name")), block.get("input")
             call = f"{tool} {_strings(given)}"
@@ -157,17 +157,17 @@ def _of_entry(entry: dict[str, Any], wiki_calls: set[str]) -> Iterator[tuple[Rol
                 wiki_calls.add(str(block.get("id")))
             if tool.endswith("wiki_learn") and isinstance(given, dict):
                 yield "reported", str(own) if type(own := given.get("session_id")) is int else _strings(own)
-            yield "call", _shortened(call)
+            yield "call", _truncate(call)
         elif block.get("type") == "tool_result":
             result = _LINE_NUMBER.sub("", _strings(block.get("content")))
             if str(block.get("tool_use_id")) in wiki_calls or ("Source: " in result and CITATION.search(result)):
                 yield "given", result
             else:
-                yield "tool", _shortened(result)
+                yield "tool", _truncate(result)
 
 
 def _strings(value: Any) -> str:
-    """Escape codes go before redaction, since one may stand in the middle of a secret."""
+    """All the strings in a value. Escape codes are removed before redaction, since one may split a secret."""
     if isinstance(value, dict):
         value = [item for key, item in value.items() if key not in ("type", "source")]
     if isinstance(value, list):
@@ -177,8 +177,8 @@ def _strings(value: Any) -> str:
     )
 
 
-def _shortened(text: str) -> str:
-    """Redacted first: a secret that is cut in two is no longer known for one."""
+def _truncate(text: str) -> str:
+    """Cut the middle out of a long text. It is redacted first, since half a secret is not recognised."""
     if len(text) <= _TOOL_CHARACTERS:
         return text
     text = redact_secrets(text)[0]

@@ -13,12 +13,12 @@ from ...pages.text import MAX_PAGE_BYTES, UnreadableError, one_line
 from ..escaping import sentences
 from ..model import prompts
 from ..model.client import Model
-from ..model.quotes import Quotable
+from ..model.quotes import QuoteChecker
 from ..model.spending import OverCapError
 from ..proposer import Proposer
 from ..sessions.model_extraction import pages_for
 
-_OPENING, _PLAIN_CLAIMS, _MOST_CLAIMS = 100_000, 8, 60
+_OPENING, _PLAIN_CLAIMS, _MAX_CLAIMS = 100_000, 8, 60
 
 
 class Replaced(Struct):
@@ -44,14 +44,14 @@ class Digest(Struct):
     data_gaps: list[str] = []
 
 
-def _seen(text: str) -> str:
+def _visible(text: str) -> str:
     """What a reader of the source sees, worked out a page's worth at a time."""
     return "".join(visible_text(text[at : at + MAX_PAGE_BYTES]) for at in range(0, len(text), MAX_PAGE_BYTES))
 
 
 def plain_digest(text: str) -> Digest:
     """The first sentence of each of the first paragraphs."""
-    text = _seen(text[:MAX_PAGE_BYTES]).lstrip("\n")
+    text = _visible(text[:MAX_PAGE_BYTES]).lstrip("\n")
     try:
         document = Document(text[:_OPENING])
     except UnreadableError:  # past a limit that pages are held to
@@ -72,44 +72,44 @@ def plain_digest(text: str) -> Digest:
 
 
 def digest_with_model(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]:
-    """Of as much of the source as the cap on spending allows, and how many claims did not quote it."""
-    whole, read, dropped, text = Digest([]), 0, 0, _seen(text)
-    for portion in model.portions(found[0] for found in re.finditer(r".*\n|.+", text)):
+    """Digest as much of the source as the spending cap allows. Also returns how many claims lacked a quote."""
+    whole, read, dropped, text = Digest([]), 0, 0, _visible(text)
+    for chunk in model.split_into_chunks(found[0] for found in re.finditer(r".*\n|.+", text)):
         try:
-            part = model.ask(prompts.INGEST, {"wiki-pages": pages_for(proposer, portion), "source": portion}, Digest)
+            part = model.ask(prompts.INGEST, {"wiki-pages": pages_for(proposer, chunk), "source": chunk}, Digest)
         except OverCapError:
             if not read:
                 raise
             whole.data_gaps.append(f"The cap on spending let a model read only the first {read / len(text):.1%}.")
             break
-        part, unquoted = verify_digest(part, portion, proposer)
+        part, unquoted = verify_digest(part, chunk, proposer)
         if whole.claims:
             whole.claims += part.claims
             whole.counter_arguments += part.counter_arguments
             whole.data_gaps += part.data_gaps
         else:
             whole = part
-        read, dropped = read + len(portion), dropped + unquoted
+        read, dropped = read + len(chunk), dropped + unquoted
     return whole, dropped
 
 
 def verify_digest(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
-    """With only the claims that quote the text, and how many did not. With none, nothing of it is believed."""
-    source = Quotable(_seen(text), proposer.analyzer)
-    kept = [each for each in digest.claims if source.backs(visible_line(each.claim), visible_line(each.quote))]
+    """Keep the claims that quote the text, and count the rest. If none does, the whole digest is dropped."""
+    source = QuoteChecker(_visible(text), proposer.analyzer)
+    kept = [each for each in digest.claims if source.supports(visible_line(each.claim), visible_line(each.quote))]
     return replace(digest, claims=kept) if kept else Digest([]), len(digest.claims) - len(kept)
 
 
 def complete_digest(digest: Digest, text: str) -> Digest:
-    """Of a size that can be reviewed, and with what it lacks taken from the source's own opening."""
+    """Cut the digest to a reviewable size, and fill its gaps from the source's opening."""
     plain = plain_digest(text)
     if not digest.claims:
         return replace(plain, data_gaps=[*plain.data_gaps, *digest.data_gaps])
-    left_out = len(digest.claims) - _MOST_CLAIMS
+    left_out = len(digest.claims) - _MAX_CLAIMS
     gaps = [f"Further claims that were left out: {left_out}."] if left_out > 0 else []
     return replace(
         digest,
-        claims=digest.claims[:_MOST_CLAIMS],
+        claims=digest.claims[:_MAX_CLAIMS],
         title=digest.title or plain.title,
         summary=digest.summary or digest.claims[0].claim,
         data_gaps=[*digest.data_gaps, *gaps],

@@ -12,12 +12,12 @@ from ..sessions.transcript import MAX_BYTES, check_size
 _PLAIN_SUFFIXES = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".log")
 _PLAIN_TYPES = ("text/plain", "text/markdown", "text/x-markdown")
 _UNKNOWN_TYPES = ("", "application/octet-stream")
-_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 class Source(NamedTuple):
     text: str
-    # Where it came from: a file's name or a URL. Never a path, which would tell of the machine.
+    # Where it came from: a file name or a URL. Never a full path, which would reveal local details.
     origin: str = ""
     title: str = ""
 
@@ -26,8 +26,8 @@ def from_file(file: Path) -> Source:
     check_size(file)
     with file.open("rb") as stream:
         if file.suffix.lower() in _PLAIN_SUFFIXES:
-            return Source(_decoded(stream.read(), str(file)), file.name)
-        return _converted(stream, str(file), extension=file.suffix.lower())._replace(origin=file.name)
+            return Source(_decode(stream.read(), str(file)), file.name)
+        return _convert(stream, str(file), extension=file.suffix.lower())._replace(origin=file.name)
 
 
 def from_url(url: str) -> Source:
@@ -38,7 +38,7 @@ def from_url(url: str) -> Source:
         # The query and the user may hold credentials.
         origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
         with tempfile.TemporaryFile() as body:
-            with httpx.stream("GET", url, follow_redirects=True, timeout=_SECONDS) as response:
+            with httpx.stream("GET", url, follow_redirects=True, timeout=_TIMEOUT_SECONDS) as response:
                 if not response.is_success:
                     raise WikibrainError(f"{origin} answered {response.status_code}")
                 declared = response.headers.get("content-length", "")
@@ -50,23 +50,21 @@ def from_url(url: str) -> Source:
             kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
             suffix, charset = Path(parts.path).suffix.lower(), response.charset_encoding
             if kind in _PLAIN_TYPES or (kind in _UNKNOWN_TYPES and suffix and suffix in _PLAIN_SUFFIXES):
-                return Source(
-                    _decoded(body.read().decode(charset).encode() if charset else body.read(), origin), origin
-                )
-            return _converted(body, origin, mimetype=kind or None, charset=charset, extension=suffix or None)
+                return Source(_decode(body.read().decode(charset).encode() if charset else body.read(), origin), origin)
+            return _convert(body, origin, mimetype=kind or None, charset=charset, extension=suffix or None)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError) as error:
         cause = one_line(str(error), 200) or type(error).__name__
         raise WikibrainError(f"the URL cannot be read: {cause}") from None
 
 
-def _decoded(data: bytes, name: str) -> str:
+def _decode(data: bytes, name: str) -> str:
     try:
         return decode(data)
     except UnreadableError as error:
         raise WikibrainError(f"{name}:{error.line}: {error}") from None
 
 
-def _converted(stream: IO[bytes], name: str, **hints: str | None) -> Source:
+def _convert(stream: IO[bytes], name: str, **hints: str | None) -> Source:
     with needs_extra("ingest"):
         from markitdown import MarkItDown, MarkItDownException, StreamInfo, UnsupportedFormatException
         from markitdown.converters import DocxConverter, PdfConverter

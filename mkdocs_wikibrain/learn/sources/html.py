@@ -1,4 +1,4 @@
-"""HTML as Markdown, less what its reader does not see. Once it is converted, nothing tells the two apart."""
+"""Converting HTML to Markdown. Hidden elements are removed first, since afterwards they cannot be told apart."""
 
 import dataclasses
 import io

@@ -26,8 +26,8 @@ class IngestResult(WriteResult, frozen=True):
     dropped: int = 0
 
 
-def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note | None) -> IngestResult:
-    """`handed` is the caller's own reading. If a model fails, the source is queued under `note`, if that is given."""
+def ingest(proposer: Proposer, source: Source, supplied: Digest | None, note: Note | None) -> IngestResult:
+    """`supplied` is the caller's own reading. If a model fails, the source is queued under `note`, if that is given."""
     wiki, project = proposer.wiki, proposer.wiki.project
     if len(source.text) > MAX_BYTES:
         raise WikibrainError("the source is past the limit of 200 MB; split it")
@@ -42,9 +42,9 @@ def ingest(proposer: Proposer, source: Source, handed: Digest | None, note: Note
     if kept or f"source:{code}" in evidence["pending"] | evidence["rejected"]:
         return IngestResult("unchanged", kept, None, [], None, [], [], "")
     digest, dropped = Digest([]), 0
-    if handed:
-        # Its quotes are held against the redacted text.
-        digest, dropped = verify_digest(sanitize(handed, hides_contacts, [], eager=True), text, proposer)
+    if supplied:
+        # Redact the digest too, since its quotes are checked against the redacted text.
+        digest, dropped = verify_digest(sanitize(supplied, hides_contacts, [], eager=True), text, proposer)
     elif model := model_for(project, "ingest", proposer.client):
         try:
             digest, dropped = digest_with_model(model, proposer, text)

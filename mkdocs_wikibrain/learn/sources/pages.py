@@ -15,13 +15,13 @@ from ...wiki.layout import is_index
 from ...wiki.links.names import normalize_name
 from ...wiki.links.paths import markdown_link
 from ..escaping import MAY_REPEAT, as_text, first_words, items, join_blocks, link, section, title_of
-from ..model.quotes import Quotable, words_of
+from ..model.quotes import QuoteChecker, words_of
 from ..proposer import Proposer
 from ..rewording import can_reword, reword
 from .digest import Claim, Digest
 from .documents import Source
 
-_MOST_SUBJECTS, _MOST_LISTED = 15, 10
+_MAX_SUBJECTS, _MAX_LISTED = 15, 10
 # HTML, attribute lists and macros, snippets, and a link that may be a script.
 _ACTIVE = re.compile(r"<[A-Za-z/!?]|\{|8<|\](?:\(|:)(?!\s*+(?:https?://|mailto:|[\w./#%?=-]*(?:[\s)]|$)))")
 
@@ -57,7 +57,7 @@ class Compilation:
         self._claims: dict[str, list[Claim]] = defaultdict(list)
         self._titles: dict[str, str] = {}
         for claim in (each for each in digest.claims if normalize_name(each.subject)):
-            if (path := self._subject_page(claim)) in self._claims or len(self._claims) < _MOST_SUBJECTS:
+            if (path := self._subject_page(claim)) in self._claims or len(self._claims) < _MAX_SUBJECTS:
                 self._claims[path].append(claim)
 
     def _subject_page(self, claim: Claim) -> str:
@@ -75,29 +75,31 @@ class Compilation:
     def operations(self) -> list[Operation]:
         """The source page links to pages that come later in the list: only the whole change has to be sound."""
         revisions, retirements = list[Operation](), list[Operation]()
-        replaced = self._replaced()
+        replaced = self._find_replacements()
         for page, claims in replaced.items():
             if whole := next((each for each in claims if each.replaces and each.replaces.whole_page), None):
-                heir = next((path for path, own in self._claims.items() if whole in own and path != page), self._path)
+                successor = next(
+                    (path for path, own in self._claims.items() if whole in own and path != page), self._path
+                )
                 self._claims.pop(page, None)
-                retirements.append(Supersede(page, heir, whole.claim))
+                retirements.append(Supersede(page, successor, whole.claim))
             else:
-                revisions += self._revised(page, claims)
-        pages = [each for path, claims in self._claims.items() for each in self._subject(path, claims)]
+                revisions += self._revise_page(page, claims)
+        pages = [each for path, claims in self._claims.items() for each in self._subject_operations(path, claims)]
         return [Keep(self._raw, self._source.text), self._source_page(replaced), *revisions, *pages, *retirements]
 
-    def _replaced(self) -> dict[str, list[Claim]]:
+    def _find_replacements(self) -> dict[str, list[Claim]]:
         """The claims that replace something which a page of this scope really says."""
         found, wiki = defaultdict(list), self._wiki
         for claim in self._digest.claims:
             if (old := claim.replaces) and old.page in wiki.live and self._proposer.owns(old.page):
                 is_free = not (old.whole_page and is_index(old.page))
-                if is_free and Quotable(wiki.store.text(old.page), self._proposer.analyzer).has(old.quote):
+                if is_free and QuoteChecker(wiki.store.text(old.page), self._proposer.analyzer).has(old.quote):
                     found[old.page].append(claim)
         return found
 
-    def _revised(self, page: str, claims: list[Claim]) -> Iterator[Operation]:
-        """The older claim gives way where it stands. The source's page and the journal keep its words."""
+    def _revise_page(self, page: str, claims: list[Claim]) -> Iterator[Operation]:
+        """Replace each older claim in place. The source's page and the journal keep the old words."""
         body = old = Document(self._wiki.store.text(page)).body
         for claim in claims:
             assert claim.replaces
@@ -124,7 +126,7 @@ class Compilation:
             for each in claims
             if each.replaces and not each.replaces.whole_page
         )
-        content = self._generated(
+        content = self._compose_page(
             path,
             section(wiki, "Key points", items(map(_with_quote, digest.claims))),
             section(wiki, "Pages", items(touched or (link(wiki, path, each) for each in self._mentioned()))),
@@ -142,11 +144,11 @@ class Compilation:
         words = words_of(self._source.text[:100_000])
         return [path for path in self._proposer.related(self._source.text) if words_of(self._wiki.title(path)) in words]
 
-    def _subject(self, path: str, claims: list[Claim]) -> Iterator[Extend]:
-        """Whether or not another source makes the page before this one is accepted."""
+    def _subject_operations(self, path: str, claims: list[Claim]) -> Iterator[Extend]:
+        """Operations that work whether or not another source creates the page before this one is accepted."""
         wiki, title = self._wiki, self._titles[path]
         said = items(f"{_with_quote(each)} ({self._cite(path)})" for each in claims)
-        content = self._generated(path, section(wiki, "Claims", said), against=[], gaps=[])
+        content = self._compose_page(path, section(wiki, "Claims", said), against=[], gaps=[])
         summary = one_line(claims[0].claim, 300)
         yield Extend(title, content, path, None, (), (self._raw,), summary, "medium", addition=said, section="Claims")
         if path not in wiki.files or section_span(wiki.store.text(path), "Sources"):
@@ -156,10 +158,10 @@ class Compilation:
         origin = f": {as_text(self._source.origin)}" if self._source.origin else ""
         return items([markdown_link(path, self._raw, self._title) + origin])
 
-    def _generated(self, path: str, *sections: str, against: list[str], gaps: list[str]) -> str:
+    def _compose_page(self, path: str, *sections: str, against: list[str], gaps: list[str]) -> str:
         closing = {
-            "Counter-arguments": items(map(as_text, against[:_MOST_LISTED])),
-            "Data gaps": items(map(as_text, gaps[-_MOST_LISTED:])),
+            "Counter-arguments": items(map(as_text, against[:_MAX_LISTED])),
+            "Data gaps": items(map(as_text, gaps[-_MAX_LISTED:])),
             "Sources": self._raw_item(path),
         }
         nothing = f"- {EMPTY}" if self._wiki.project.preset.agentic_format else EMPTY

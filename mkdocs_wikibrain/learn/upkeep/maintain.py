@@ -60,8 +60,8 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
         synthesis = synthesize(opened)
         proposals, warnings = proposals + synthesis.proposals, warnings + synthesis.warnings
     whole = opened.wiki
-    report, project, memory = lint(whole), whole.project, read_last_run(whole.project)
-    memory.walked = {path: each for path, each in memory.walked.items() if path in whole.live}
+    report, project, last_run = lint(whole), whole.project, read_last_run(whole.project)
+    last_run.walked = {path: each for path, each in last_run.walked.items() if path in whole.live}
     result = Maintenance(
         report.summary, report.failed, learned.inputs, len(learned.learnings), proposals, warnings, errors
     )
@@ -77,12 +77,12 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
         with step():
             Suggestions(proposer, findings[client]).propose()
         if with_walk:
-            walked, faults = walk(proposer, findings[client], memory, down)
+            walked, faults = walk(proposer, findings[client], last_run, down)
             result.walked += walked
             errors += faults
         with step():
-            result.posted += post_news(wiki, client, findings[client], memory)
-        save_last_run(project, memory)
+            result.posted += post_news(wiki, client, findings[client], last_run)
+        save_last_run(project, last_run)
         result.proposals += proposer.proposed
         result.warnings += proposer.refused
         result.spent += spent_this_month(project, client)

@@ -13,11 +13,11 @@ from ...wiki.scope import Scope
 from ...wiki.wiki import Wiki
 from ..escaping import items, join_blocks
 
-_MOST_LISTED = 500
+_MAX_LISTED = 500
 
 
 def own_pages(wiki: Wiki, client: str | None) -> list[str]:
-    """A scope's pages in force, less the shared ones if it is a client's."""
+    """A scope's live pages, without the shared ones if it is a client's."""
     return [path for path in wiki.live if wiki.place(path).client == client and not wiki.place(path).roster]
 
 
@@ -35,7 +35,7 @@ def write_records(changes: Changeset, findings: dict[str | None, list[Finding]])
         report = inside(wiki.layout.client_folder(client), REPORT_NAME)
         changes.put(report, join_blocks(*_report(wiki, client, found)) + "\n")
         if "METADATA.md" in wiki.project.preset.record_names:
-            _note_access(changes, wiki, client)
+            _record_usage(changes, wiki, client)
         if len(changes.files) > count:
             changes.log.append(LogLine(client, "maintain", f"records written: {len(changes.files) - count}"))
 
@@ -52,7 +52,7 @@ def _report(wiki: Wiki, client: str | None, findings: list[Finding]) -> Iterator
         yield "## Stale pages, by owner"
     for owner, paths in owners.items():
         yield f"### {escape_markdown(owner)}"
-        yield _listed(
+        yield _format_list(
             [f"{escape_markdown(path)}: last updated {wiki.freshness.updated(path) or 'never'}" for path in paths]
         )
     by_rule = defaultdict(list)
@@ -61,17 +61,17 @@ def _report(wiki: Wiki, client: str | None, findings: list[Finding]) -> Iterator
             by_rule[each.rule, each.severity].append(escape_markdown(f"{each.path}:{each.line}: {each.message}"))
     for (rule, severity), lines in by_rule.items():
         yield f"## {rule} ({severity}, {len(lines):,})"
-        yield _listed(lines[:_MOST_LISTED] if severity != "info" else lines[:50], len(lines))
+        yield _format_list(lines[:_MAX_LISTED] if severity != "info" else lines[:50], len(lines))
 
 
-def _listed(lines: list[str], total: int | None = None) -> str:
-    shown = [line[:400] for line in lines[:_MOST_LISTED]]
+def _format_list(lines: list[str], total: int | None = None) -> str:
+    shown = [line[:400] for line in lines[:_MAX_LISTED]]
     more = (total or len(lines)) - len(shown)
     return items([*shown, f"and {more:,} more"] if more else shown)
 
 
-def _note_access(changes: Changeset, wiki: Wiki, client: str | None) -> None:
-    """One more line, if the counts are no longer those of the last."""
+def _record_usage(changes: Changeset, wiki: Wiki, client: str | None) -> None:
+    """Append the usage counts to each node's METADATA.md, if they have changed."""
     usages = usage_of(wiki)
     for path in filter(is_index, own_pages(wiki, client)):
         if (usage := usages[path]).last_used:

@@ -1,4 +1,4 @@
-"""What use and age suggest: crosslinks, shorter frames, the archive, and research."""
+"""Proposals based on usage and age: crosslinks, shorter index pages, archiving and research."""
 
 import datetime
 from collections import Counter, defaultdict
@@ -17,9 +17,9 @@ from ..proposer import Proposer, digest
 from .records import own_pages
 
 _TOGETHER_WITHIN, _TOGETHER_TIMES = datetime.timedelta(minutes=30), 3
-_FORGOTTEN = 0.1
-# Of each kind in each scope. More would not be reviewed.
-_MOST_PENDING = 10
+_ARCHIVE_RETENTION = 0.1
+# The limit for each kind in each scope. More would not be reviewed.
+_MAX_PENDING = 10
 
 
 class Suggestions:
@@ -29,15 +29,15 @@ class Suggestions:
         self._uses = [use for use in read_uses(self._wiki.project) if use.client == proposer.client]
 
     def propose(self) -> None:
-        self._crosslinks()
-        self._cold_children()
-        self._research(self._archive())
+        self._propose_crosslinks()
+        self._propose_unlisting()
+        self._propose_research(self._propose_archiving())
 
     def _has_room(self, kind: str) -> bool:
-        return sum(mark.startswith(f"{kind}:") for mark in self._proposer.evidence["pending"]) < _MOST_PENDING
+        return sum(mark.startswith(f"{kind}:") for mark in self._proposer.evidence["pending"]) < _MAX_PENDING
 
-    def _crosslinks(self) -> None:
-        """From reads alone: pages that are injected together are found together already."""
+    def _propose_crosslinks(self) -> None:
+        """Link pages that are often read together. Injections do not count: search already finds those together."""
         wiki, pairs, last = self._wiki, Counter[tuple[str, str]](), dict[str | None, Use]()
         readers = defaultdict[tuple[str, str], set[str | None]](set)
         for use in (each for each in self._uses if each.event == "read"):
@@ -58,8 +58,11 @@ class Suggestions:
                     marks = [f"crosslink:{digest(pair)}"]
                     self._proposer.offer([Crosslink(one, other)], reason, marks, informants=readers[pair])
 
-    def _cold_children(self) -> None:
-        """Only once use has been recorded for long enough to tell cold from new, and under a frame that is used."""
+    def _propose_unlisting(self) -> None:
+        """Unlist unused children of an index that is in use.
+
+        This waits until usage has been recorded for long enough to tell an unused page from a new one.
+        """
         wiki, usage, long = self._wiki, self._usage, 2 * HALF_LIFE_DAYS
         if not (wiki.project.preset.pages_are_folders and self._uses):
             return
@@ -81,12 +84,12 @@ class Suggestions:
                     [Unlist(frame, child)], f"{child} has gone cold, and {frame} still lists it", [mark]
                 )
 
-    def _archive(self) -> set[str]:
+    def _propose_archiving(self) -> set[str]:
         wiki, whole, client = self._wiki, self._proposer.opened.wiki, self._proposer.client
         agents = [name for name in agent_names(wiki) if not client or name in wiki.settings.agents]
         readers = [reader_of(whole, None, client), *(reader_of(whole, name, None) for name in agents)]
         # These are injected though nothing links to them.
-        standing = {
+        always_injected = {
             each.path
             for reader in readers
             for each in (*identity(reader), *agent_readings(reader))
@@ -99,11 +102,11 @@ class Suggestions:
                 not wiki.project.preset.pages_are_folders or place.top or self._is_parent(path)
             )
             is_reached = (
-                path in whole.graph.inbound or path in wiki.project.site.nav or path in standing or has_children
+                path in whole.graph.inbound or path in wiki.project.site.nav or path in always_injected or has_children
             )
             if (
                 kept is not None
-                and kept < _FORGOTTEN
+                and kept < _ARCHIVE_RETENTION
                 and not (is_reached or place.transcript)
                 and self._proposer.owns(path)
             ):
@@ -121,8 +124,8 @@ class Suggestions:
         folder = folder_of(index) + "/"
         return any(path.startswith(folder) and path != index for path in self._wiki.pages)
 
-    def _research(self, to_archive: set[str]) -> None:
-        """A page that is barely stale, unused and owned needs only its owner's glance: the report lists it."""
+    def _propose_research(self, to_archive: set[str]) -> None:
+        """Propose research on stale pages. One that is barely stale, unused and owned is only listed in the report."""
         wiki, usage = self._wiki, self._usage
         outdated = {each.path for each in self._findings if each.rule in ("outdated-version", "contradiction")}
         stale = [path for path in self._pages if wiki.freshness.is_stale(path) and path not in to_archive]
@@ -144,5 +147,5 @@ class Suggestions:
                 continue
             if self._proposer.is_new(mark := f"research:{digest(path, wiki.freshness.updated(path))}"):
                 entry = research(self._proposer, path, reasons)
-                doubters = {use.agent for use in self._uses if use.event == "wrong" and path in use.pages}
-                self._proposer.offer([entry], f"{path} is stale and needs research", [mark], informants=doubters)
+                reporters = {use.agent for use in self._uses if use.event == "wrong" and path in use.pages}
+                self._proposer.offer([entry], f"{path} is stale and needs research", [mark], informants=reporters)

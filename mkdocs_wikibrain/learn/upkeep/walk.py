@@ -12,7 +12,7 @@ from ..escaping import as_text, fields
 from ..evolution import dispute
 from ..model import prompts
 from ..model.client import Model, UnavailableError
-from ..model.quotes import Quotable
+from ..model.quotes import QuoteChecker
 from ..model.spending import Account, OverCapError
 from ..proposer import Proposer, digest
 from ..rewording import reword
@@ -43,7 +43,7 @@ class Advice(Struct):
     contradictions: list[Clash] = []
 
 
-def walk(proposer: Proposer, findings: list[Finding], memory: LastRun, down: set[str]) -> tuple[list[str], list[str]]:
+def walk(proposer: Proposer, findings: list[Finding], last_run: LastRun, down: set[str]) -> tuple[list[str], list[str]]:
     """One operation for each scope: it ends early at the cap. Returns the pages that were read, and the errors.
 
     `down` has the models that have stopped answering during this run.
@@ -52,24 +52,24 @@ def walk(proposer: Proposer, findings: list[Finding], memory: LastRun, down: set
     account, walked, errors = Account(wiki.project, "walk", proposer.client), list[str](), list[str]()
 
     def readers_of(path: str) -> tuple[str, ...]:
-        earlier = memory.walked.get(path)
+        earlier = last_run.walked.get(path)
         return earlier.models if earlier and earlier.sha256 == wiki.files[path].sha256 else ()
 
     for path in sorted(_by_need(proposer, findings), key=lambda path: len(readers_of(path)))[:_PAGES]:
-        turns = range(memory.turn, memory.turn + len(models))
+        turns = range(last_run.turn, last_run.turn + len(models))
         turn = next((each for each in turns if models[each % len(models)] not in {*down, *readers_of(path)}), None)
         if turn is None:
             continue
-        model, memory.turn = Model(wiki.project, account, turn), (turn + 1) % len(models)
+        model, last_run.turn = Model(wiki.project, account, turn), (turn + 1) % len(models)
         try:
-            _tend(proposer, model, path)
+            _review_page(proposer, model, path)
         except OverCapError as error:
             return walked, errors if walked else [*errors, f"{path}: {error}"]
         except WikibrainError as error:
             errors.append(f"{path}: {error}")
             down.update([model.settings.name] if isinstance(error, UnavailableError) else [])
         else:
-            memory.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
+            last_run.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
             walked.append(path)
     return walked, errors
 
@@ -88,22 +88,22 @@ def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
     return sorted(filter(need.get, need), key=lambda path: (-need[path] / (1 + depth_of(wiki, path)), path))
 
 
-def _tend(proposer: Proposer, model: Model, path: str) -> None:
-    wiki, most = proposer.wiki, model.settings.reads_tokens
+def _review_page(proposer: Proposer, model: Model, path: str) -> None:
+    wiki, limit = proposer.wiki, model.settings.reads_tokens
     text = wiki.store.text(path)
     body = model.redacted(Document(text).body)
     children = sorted(each for each in wiki.graph.outbound[path] if is_index(path) and each.startswith(folder_of(path)))
     near = dict.fromkeys([*children[: _NEIGHBOURS // 2], *proposer.related(body), *children])
     paths = [each for each in near if each != path and each in wiki.live and not wiki.place(each).roster][:_NEIGHBOURS]
     # At about three characters a token, a third of what the model reads is the page.
-    shown = {each: model.redacted(Document(wiki.store.text(each)).body)[: 2 * most // len(paths)] for each in paths}
+    shown = {each: model.redacted(Document(wiki.store.text(each)).body)[: 2 * limit // len(paths)] for each in paths}
     material = {
-        "page": f"Source: {path}\nFrame: {'yes' if is_index(path) else 'no'}\n{body[:most]}",
+        "page": f"Source: {path}\nFrame: {'yes' if is_index(path) else 'no'}\n{body[:limit]}",
         "neighbours": "\n\n".join(f"Source: {each}\n{start}" for each, start in shown.items()),
     }
     advice = model.ask(prompts.WALK, material, Advice)
-    own, by = Quotable(body, proposer.analyzer), f"({model.settings.name})"
-    others = {each: Quotable(start, proposer.analyzer) for each, start in shown.items()}
+    own, by = QuoteChecker(body, proposer.analyzer), f"({model.settings.name})"
+    others = {each: QuoteChecker(start, proposer.analyzer) for each, start in shown.items()}
     for found in advice.crosslinks:
         if found.page in others and others[found.page].has(found.quote) and found.page not in wiki.graph.outbound[path]:
             reason = f"{found.page} bears on {path}: “{found.quote}” {by}"
@@ -113,23 +113,23 @@ def _tend(proposer: Proposer, model: Model, path: str) -> None:
             entry = dispute(proposer, path, [f"It says “{clash.own_quote}”, against “{clash.quote}”"], clash.page)
             mark = f"clash:{digest(sorted((each, wiki.files[each].sha256) for each in (path, clash.page)))}"
             proposer.offer([entry], f"{path} and {clash.page} disagree {by}", [mark])
-    backed = [
-        each.text for each in advice.frame if any(it.backs(each.text, each.quote) for it in (own, *others.values()))
+    supported = [
+        each.text for each in advice.frame if any(it.supports(each.text, each.quote) for it in (own, *others.values()))
     ]
     # A frame with a statement missing may no longer make sense.
-    if is_index(path) and backed and len(backed) == len(advice.frame):
+    if is_index(path) and supported and len(supported) == len(advice.frame):
         lines = (
-            [fields(WHAT=each) for each in backed]
+            [fields(WHAT=each) for each in supported]
             if wiki.project.preset.agentic_format
-            else [" ".join(map(as_text, backed))]
+            else [" ".join(map(as_text, supported))]
         )
         mark = f"frame:{digest(path, wiki.files[path].sha256)}"
         proposer.offer(
-            [reword(wiki, path, _reframed(text, "\n".join(lines)))], f"a better frame for {path} {by}", [mark]
+            [reword(wiki, path, _replace_frame(text, "\n".join(lines)))], f"a better frame for {path} {by}", [mark]
         )
 
 
-def _reframed(text: str, frame: str) -> str:
+def _replace_frame(text: str, frame: str) -> str:
     """The body, with the frame in place of its opening paragraphs. Those that hold a link or a field stay."""
     document = Document(text)
     title = document.headings[0] if document.headings and document.headings[0].level == 1 else None

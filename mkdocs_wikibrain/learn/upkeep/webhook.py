@@ -1,4 +1,4 @@
-"""Material news for a chat channel, in Slack's format. Each scope has its own channel, and hears only of itself."""
+"""Posting important changes to a chat channel, in Slack's format. Each scope has its own channel."""
 
 from html import escape
 
@@ -14,11 +14,11 @@ from ..proposer import digest
 from .last_run import LastRun
 from .records import own_pages
 
-_MANY_STALE, _MOST_LISTED, _SECONDS = 5, 10, 15
+_MANY_STALE, _MAX_LISTED, _TIMEOUT_SECONDS = 5, 10, 15
 
 
-def post_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: LastRun) -> bool:
-    """Whether there was news, and it was posted. After a failure it is still news the next time."""
+def post_news(wiki: Wiki, client: str | None, findings: list[Finding], last_run: LastRun) -> bool:
+    """Post what is new, and return whether there was anything. After a failure, the next run posts it again."""
     if not (url := wiki.settings.client_webhooks.get(client) if client else wiki.settings.webhook):
         return False
     stale = list(filter(wiki.freshness.is_stale, own_pages(wiki, client)))
@@ -27,16 +27,16 @@ def post_news(wiki: Wiki, client: str | None, findings: list[Finding], memory: L
         "New orphans": {each.path: each.path for each in findings if each.rule == "orphan"},
         f"Stale pages: {len(stale)}, of which new": {path: path for path in stale if len(stale) > _MANY_STALE},
     }
-    told, marks, lines = set(memory.told.get(client or "", ())), set[str](), list[str]()
+    posted, marks, lines = set(last_run.told.get(client or "", ())), set[str](), list[str]()
     for number, (topic, entries) in enumerate(topics.items()):
         by_mark = {digest(number, key): each for key, each in entries.items()}
         marks |= by_mark.keys()
-        if new := [each for mark, each in by_mark.items() if mark not in told]:
-            lines += [f"*{topic}: {len(new)}*", *(f"• {_as_text(each)}" for each in new[:_MOST_LISTED])]
+        if new := [each for mark, each in by_mark.items() if mark not in posted]:
+            lines += [f"*{topic}: {len(new)}*", *(f"• {_as_text(each)}" for each in new[:_MAX_LISTED])]
     if lines:
         name = ", ".join(filter(None, (wiki.project.site.name, client)))
         _post(url, "\n".join([f"wikibrain: {_as_text(name)}", *lines]))
-    memory.told[client or ""] = sorted(marks)
+    last_run.told[client or ""] = sorted(marks)
     return bool(lines)
 
 
@@ -60,7 +60,7 @@ def _as_text(text: str) -> str:
 def _post(url: str, text: str) -> None:
     """The URL is a secret, so no message has it."""
     try:
-        response = httpx.post(url, json={"text": text}, timeout=_SECONDS)
+        response = httpx.post(url, json={"text": text}, timeout=_TIMEOUT_SECONDS)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise WikibrainError(f"the webhook cannot be reached ({type(error).__name__}); check its setting") from None
     if not response.is_success:

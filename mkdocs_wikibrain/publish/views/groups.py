@@ -6,7 +6,7 @@ from ...wiki.wiki import Wiki
 _BANDS = {"company": "Company", "development": "Development", "clients": "Clients"}
 _OTHERS = "Pages"
 _TOP = "top level"
-_MOST_IN_A_BAND = 24
+_MAX_GROUPS_PER_BAND = 24
 # With this few top-level folders and no layers, each folder is a band of its own.
 _FEW_FOLDERS = 3
 
@@ -28,15 +28,16 @@ def group_pages(wiki: Wiki, paths: list[str]) -> dict[str, dict[str, list[str]]]
     # What is outside the layers, most often the home page alone, stands above them.
     order = sorted(filter(bands.get, bands), key=lambda band: band != _OTHERS)
     is_home = len(order) > 1 and list(bands.get(_OTHERS, ())) == [_TOP]
-    return {"Home" if is_home and band == _OTHERS else band: _capped(bands[band]) for band in order}
+    return {"Home" if is_home and band == _OTHERS else band: _merge_small_groups(bands[band]) for band in order}
 
 
-def _capped(groups: dict[str, list[str]]) -> dict[str, list[str]]:
+def _merge_small_groups(groups: dict[str, list[str]]) -> dict[str, list[str]]:
     by_size = sorted(groups, key=lambda name: (-len(groups[name]), name))
     kept = {
-        name: groups[name] for name in sorted(by_size[: _MOST_IN_A_BAND - 1], key=lambda name: (name != _TOP, name))
+        name: groups[name]
+        for name in sorted(by_size[: _MAX_GROUPS_PER_BAND - 1], key=lambda name: (name != _TOP, name))
     }
-    if rest := by_size[_MOST_IN_A_BAND - 1 :]:
+    if rest := by_size[_MAX_GROUPS_PER_BAND - 1 :]:
         kept[rest[0] if len(rest) == 1 else f"{len(rest):,} smaller groups"] = [
             path for name in rest for path in groups[name]
         ]

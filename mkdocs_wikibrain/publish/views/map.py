@@ -14,7 +14,7 @@ _LINE_HEIGHT = 15
 _LARGEST_RADIUS = 27
 # How many characters fit under a circle, and how wide its place then is.
 _SHORT_LABEL, _LONG_LABEL = (14, 90), (19, 120)
-_MOST_LINES = 60
+_MAX_LINES = 60
 
 
 class Circle(Struct, frozen=True):
@@ -47,7 +47,7 @@ class Map(Struct, frozen=True):
 
 
 def heaviest(links: Counter[tuple[str, str]]) -> dict[tuple[str, str], int]:
-    return dict(sorted(links.items(), key=lambda each: (-each[1], each[0]))[:_MOST_LINES])
+    return dict(sorted(links.items(), key=lambda each: (-each[1], each[0]))[:_MAX_LINES])
 
 
 def lay_out(groups: dict[str, list[tuple[str, str, int]]], links: dict[tuple[str, str], int], width: int) -> Map:
@@ -86,7 +86,7 @@ def _label(name: str, characters: int) -> list[str]:
 
 
 def _curve(one: Circle, other: Circle) -> str:
-    """Bent, so that it does not run through the circles that lie between its ends."""
+    """An SVG path between two circles, curved so that it avoids the circles between them."""
     across, down = abs(one.x - other.x), abs(one.y - other.y)
     lift = 0 if down else min(84, 0.3 * across)
     swing = min(70, 0.25 * down) if across < 40 else 0

@@ -171,7 +171,7 @@ def test_calls_at_one_moment_cannot_pass_the_cap_together(root):
 
     def book(_):
         try:
-            return Account(project, "ask", None).book("model", Cost(dollars=0.1))
+            return Account(project, "ask", None).reserve("model", Cost(dollars=0.1))
         except OverCapError:
             return None
 

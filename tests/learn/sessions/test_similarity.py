@@ -11,9 +11,9 @@ from mkdocs_wikibrain.recall.index.analyzer import analyzer_for
 GROUPS = yaml.safe_load((Path(__file__).parent / "paraphrases.yaml").read_text(encoding="utf-8"))
 
 
-def gist(text, **synonyms):
+def features(text, **synonyms):
     fields = "PITFALL: {}\nIMPACT: {}\nFIX: {}".format(*text.split(" | ")) if " | " in text else text
-    return similarity.Vocabulary(analyzer_for("english"), synonyms).gist(next(extract_statements(fields)))
+    return similarity.Vocabulary(analyzer_for("english"), synonyms).features(next(extract_statements(fields)))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -21,7 +21,8 @@ def test_most_paraphrases_are_joined_and_no_two_lessons_are(seed):
     labelled = [(number, text) for number, group in enumerate(GROUPS) for text in group]
     random.Random(seed).shuffle(labelled)
     groups = [
-        [labelled[each][0] for each in group] for group in similarity.group_similar([gist(t) for _, t in labelled], {})
+        [labelled[each][0] for each in group]
+        for group in similarity.group_similar([features(t) for _, t in labelled], {})
     ]
     assert [group for group in groups if len(set(group)) > 1] == []
     assert sum(len(group) == 3 for group in groups) >= 17
@@ -36,8 +37,8 @@ def test_most_paraphrases_are_joined_and_no_two_lessons_are(seed):
     ],
 )
 def test_opposites_do_not_corroborate(one, other):
-    assert similarity.are_opposed(gist(one), gist(other))
-    assert similarity.group_similar([gist(one), gist(other)], {1: 0}) == [[0], [1]]
+    assert similarity.are_opposed(features(one), features(other))
+    assert similarity.group_similar([features(one), features(other)], {1: 0}) == [[0], [1]]
 
 
 @pytest.mark.parametrize(
@@ -58,10 +59,10 @@ def test_opposites_do_not_corroborate(one, other):
     ],
 )
 def test_pairs(one, other, is_same):
-    assert (similarity.similarity(gist(one), gist(other)) >= similarity.SAME) == is_same
+    assert (similarity.similarity(features(one), features(other)) >= similarity.SAME) == is_same
 
 
 def test_a_teams_synonyms_count():
     texts = "RULE: drain a k8s node politely", "RULE: drain each Kubernetes worker"
-    assert len(similarity.group_similar([gist(each) for each in texts], {})) == 2
-    assert len(similarity.group_similar([gist(each, kubernetes=("k8s",)) for each in texts], {})) == 1
+    assert len(similarity.group_similar([features(each) for each in texts], {})) == 2
+    assert len(similarity.group_similar([features(each, kubernetes=("k8s",)) for each in texts], {})) == 1
