@@ -1,4 +1,4 @@
-"""The comments of HTML and YAML, and Obsidian's `%%comments%%`."""
+"""The comments of HTML and frontmatter, and Obsidian's `%%comments%%`."""
 
 import re
 
@@ -27,10 +27,14 @@ def find_comments(prose: str) -> list[tuple[int, int]]:
     return [each.span("block" if each["block"] else 0) for each in _COMMENT.finditer(prose) if not each["text"]]
 
 
-def find_yaml_comments(source: str) -> list[tuple[int, int]]:
+def find_frontmatter_comments(source: str) -> list[tuple[int, int]]:
     """Empty for YAML that is not valid, since the site shows that whole."""
     if "#" not in source:
         return []
+    if source.lstrip().startswith("+++"):
+        from .meta.toml_reader import find_toml_comments
+
+        return find_toml_comments(source)
     import yaml
 
     try:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-import yaml
 from jinja2 import Environment, TemplateNotFound
 from markdown import Markdown
 from markdown.extensions import Extension
@@ -15,7 +14,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
-from ..pages.meta.frontmatter import read_frontmatter
+from ..pages.meta.frontmatter import load_typed, read_frontmatter
 from ..pages.model import Meta
 from ..pages.parse import parse_page
 from ..pages.text import decode
@@ -46,16 +45,10 @@ def read_source(publication: Publication, path: str, file: Path) -> tuple[str, d
             {},
         )
     frontmatter = read_frontmatter(text)
-    source, body = text[frontmatter.yaml_start : frontmatter.yaml_end], text[frontmatter.body_start :]
-    try:
-        meta = yaml.load(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except (yaml.YAMLError, ValueError, TypeError):
-        meta = None
-    if not isinstance(meta, dict):
-        meta = {key: value.plain() for key, value in frontmatter.values.items()}
+    source, body = text[frontmatter.start : frontmatter.end], text[frontmatter.body_start :]
     if frontmatter.fault and source:
         body += f"\n\n<pre><code>{escape(source)}</code></pre>\n"
-    return body, _harmless(meta, page.meta)
+    return body, _harmless(load_typed(text, frontmatter), page.meta)
 
 
 def _harmless(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from ...wiki.links.rewrite import Edit
 from ...wiki.text.summaries import ENTRY
 from ..text.index_page import CLOSE, OPEN
 
-_DATE = re.compile(r"last_updated: \d{4}-\d\d-\d\d")
+_DATE = re.compile(r"last_updated(?::| =) \d{4}-\d\d-\d\d")
 _TIME = re.compile(r'^  "time": .*\n', re.M)
-_FRONTMATTER = re.compile(r"\ufeff?---\n.*?^---$", re.S | re.M)
+_FRONTMATTER = re.compile(r"\ufeff?(---|\+\+\+)\n.*?^\1$", re.S | re.M)
 
 # Given a link's target and the lines that the sides have for it: the line to keep, "" for none, None if unsure.
 Choose = Callable[[str, list[str]], str | None]

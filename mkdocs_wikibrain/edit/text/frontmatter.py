@@ -12,6 +12,7 @@ from typing import Any
 from ...errors import WikibrainError
 from ...pages.meta.frontmatter import Frontmatter, Value, read_frontmatter
 from ...pages.meta.metadata import normalize_key
+from ...pages.meta.values import Unquoted
 from ...pages.parse import Document
 from ...pages.text import one_line
 from ...state.folder import now
@@ -30,6 +31,8 @@ def as_yaml(value: Any) -> str:
         return "{" + ", ".join(f"{key}: {as_yaml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, datetime.datetime):
         return f"{value:%Y-%m-%dT%H:%M:%SZ}"
+    if isinstance(value, Unquoted):
+        return str(value)
     if not isinstance(value, str):
         return str(value).lower()
     text = one_line(re.sub("[\ufffe\uffff]", "", value))
@@ -46,7 +49,7 @@ def set_key(text: str, key: str, value: Any, *also_spelled: str) -> str:
         start, end = _header_span(text, in_header)
         text = text[:start] + " " * (text[start - 1] != " ") + one_line(str(value)) + text[end:]
     own = _own_key(document.frontmatter, names)
-    return text if in_header and not own else _set_source(text, own or key, f" {as_yaml(value)}")
+    return text if in_header and not own else _set_value(text, own or key, value)
 
 
 def remove_key(text: str, key: str) -> str:
@@ -54,8 +57,10 @@ def remove_key(text: str, key: str) -> str:
     frontmatter = read_frontmatter(text)
     if key not in frontmatter.values:
         return text
+    if frontmatter.format == "toml":
+        return _set_toml(text, frontmatter, key, None)
     end = text.index("\n", _value_span(text, frontmatter, key)[1]) + 1
-    return _checked(text, text[: frontmatter.key_starts[key]] + text[end:], key)
+    return _check_others_kept(text, text[: frontmatter.key_starts[key]] + text[end:], key)
 
 
 def stamp(text: str, key: str = "last_updated", *also_spelled: str, day: datetime.date) -> str:
@@ -74,9 +79,13 @@ def add_to_list(text: str, key: str, items: Iterable[Any]) -> str:
         own = _own_key(document.frontmatter, (key,))
         old = document.frontmatter.values[own] if own else document.header.values.get(key)
         if old is None or old.data is None:
-            text = _set_source(text, own or key, f" {as_yaml([item])}")
-        elif not _holds(old.plain(), item):
-            text = _checked(text, _appended(text, old, item, in_header=not own), own or key)
+            text = _set_value(text, own or key, [item])
+        elif _holds(old.plain(), item):
+            continue
+        elif own and document.frontmatter.format == "toml":
+            text = _set_toml(text, document.frontmatter, own, item, append=True)
+        else:
+            text = _check_others_kept(text, _append_item(text, old, item, in_header=not own), own or key)
     return text
 
 
@@ -86,7 +95,7 @@ def _holds(plain: Any, item: Any) -> bool:
     return item == plain or item in [each.strip() for each in (plain or "").split(",")]
 
 
-def _appended(text: str, old: Value, item: Any, in_header: bool) -> str:
+def _append_item(text: str, old: Value, item: Any, in_header: bool) -> str:
     source, written = text[old.start : old.end], one_line(str(item)) if in_header else as_yaml(item)
     if isinstance(old.data, list) and old.data and (in_header or not source.startswith("[")):
         marker = re.search(r"(?m)^[ \t]*[-*+] ", text[text.rfind("\n", 0, old.start) + 1 : old.end + 1])
@@ -102,15 +111,19 @@ def _appended(text: str, old: Value, item: Any, in_header: bool) -> str:
     return text[: old.start] + as_yaml([*earlier, item]) + text[old.end :]
 
 
-def merge_frontmatter(text: str, brought: str) -> str:
+def merge_frontmatter(text: str, other: str) -> str:
     """Copy each key of another text's frontmatter into this one's, as it was typed."""
-    theirs = read_frontmatter(brought)
+    theirs = read_frontmatter(other)
     for key, value in theirs.values.items():
         ours = read_frontmatter(text)
         own = _own_key(ours, (normalize_key(key),))
-        if not own or ours.values[own].plain() != value.plain():
-            start, end = _value_span(brought, theirs, key)
-            text = _set_source(text, own or brought[theirs.key_starts[key] : start - 1], brought[start:end])
+        if own and ours.values[own].plain() == value.plain():
+            continue
+        if "toml" in (ours.format, theirs.format):
+            text = _set_value(text, own or key, value.portable(other))
+        else:
+            start, end = _value_span(other, theirs, key)
+            text = _set_source(text, own or other[theirs.key_starts[key] : start - 1], other[start:end])
     return text
 
 
@@ -142,17 +155,31 @@ def _value_span(text: str, frontmatter: Frontmatter, key: str) -> tuple[int, int
     return start, start + len(text[start : max(start, frontmatter.values[key].end)].rstrip())
 
 
+def _set_value(text: str, key: str, value: Any) -> str:
+    frontmatter = read_frontmatter(text)
+    if frontmatter.format == "toml":
+        return _set_toml(text, frontmatter, key, value)
+    is_new = key not in frontmatter.values and not re.fullmatch(r"[\w-]+", key)
+    return _set_source(text, as_yaml(key) if is_new else key, f" {as_yaml(value)}")
+
+
+def _set_toml(text: str, frontmatter: Frontmatter, key: str, value: Any, append: bool = False) -> str:
+    from .toml_frontmatter import set_toml_key
+
+    return _check_others_kept(text, set_toml_key(text, frontmatter, key, value, append), key)
+
+
 def _set_source(text: str, key: str, source: str) -> str:
     frontmatter = read_frontmatter(text)
     if key in frontmatter.values:
         start, end = _value_span(text, frontmatter, key)
-        return _checked(text, text[:start] + source + text[end:], key)
+        return _check_others_kept(text, text[:start] + source + text[end:], key)
     if not frontmatter.body_start:
         return f"---\n{key}:{source}\n---\n\n{text}"
-    return _checked(text, f"{text[: frontmatter.yaml_end]}{key}:{source}\n{text[frontmatter.yaml_end :]}", key)
+    return _check_others_kept(text, f"{text[: frontmatter.end]}{key}:{source}\n{text[frontmatter.end :]}", key)
 
 
-def _checked(old: str, new: str, key: str) -> str:
+def _check_others_kept(old: str, new: str, key: str) -> str:
     before, after = read_frontmatter(old), read_frontmatter(new)
     others = {name: value.plain() for name, value in before.values.items() if name != key}
     if after.fault or any(

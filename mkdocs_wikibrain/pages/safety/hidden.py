@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from ..comments import find_yaml_comments
+from ..comments import find_frontmatter_comments
 from ..headings import placeholder_tags
 from ..structure import OPAQUE, Structure, mask, read_structure
 from ..text import splice, without_invisible
@@ -101,7 +101,11 @@ def merge_spans(spans: Iterable[Span]) -> list[Span]:
 def hidden_markup(text: str, structure: Structure) -> list[Span]:
     """Comments, hidden elements and attributes, unused definitions and surplus cells, in order."""
     spans = merge_spans(
-        [*find_yaml_comments(text[: structure.body_start]), *structure.comments, *_surplus_cells(text, structure)]
+        [
+            *find_frontmatter_comments(text[: structure.body_start]),
+            *structure.comments,
+            *_surplus_cells(text, structure),
+        ]
     )
     if not any(mark in text for mark in ("<", "]:", "{")):
         return spans
