@@ -87,7 +87,7 @@ def test_a_toml_page_in_lint_reading_writing_and_the_site(tmp_path):
     assert findings(tmp_path, "broken-link") == [("broken-link", "pools.md", 6)]
     (tmp_path / "docs/queue.md").write_text("# Queue\n")
     brain = Brain.open(tmp_path)
-    assert "hushed" not in repr(brain.read("pools.md"))
+    assert "hidden markup (line 2)" in brain.read("pools.md").warnings[0]
     bundle = repr(brain.context("twenty connections", agent="backend"))
     assert "Keep twenty" in bundle
     assert "+++" not in bundle + repr(brain.search("twenty"))
