@@ -127,7 +127,7 @@ class Learning(Reading):
             raise WikibrainError(f'there is no form "{form}"{did_you_mean(form, FORMS)}')
         proposer = _create_proposer(self._local, who, dry_run=False) if save else None
         agent, client = proposer.reader_name if proposer else who.get("agent"), who.get("client")
-        reader, searcher = self._open(client).searching(agent, client)
+        reader, searcher = self._open(client).reader_and_searcher(agent, client)
         model = model_for(reader.wiki.project, "ask", client)
         budget = min(_ASK_TOKENS, model.settings.reads_tokens) if model else None
         bundle = self.inject(question, agent, client, budget, record=False)

@@ -35,7 +35,7 @@ class Reading(Base):
     ) -> list[Hit]:
         """The pages in force that best match the words of `query`, which is never read as a query language."""
         check_length(query)
-        reader, searcher = self._open(client).searching(agent, client)
+        reader, searcher = self._open(client).reader_and_searcher(agent, client)
         return search(
             reader.wiki, searcher, query, Filters(as_names(tags), category, layer), require_positive("limit", limit)
         )
@@ -54,7 +54,7 @@ class Reading(Base):
         """What the agent must know for the task, in at most `budget` tokens. `record=False` is for a preview."""
         check_length(task)
         open_wiki = self._open(client)
-        reader, searcher = open_wiki.searching(agent, client)
+        reader, searcher = open_wiki.reader_and_searcher(agent, client)
         budget = reader.wiki.settings.budget if budget is None else require_positive("budget", budget)
         bundle = inject(reader, searcher, open_wiki.line_counts, task, work_type, as_names(tags), budget)
         if record:
@@ -76,7 +76,7 @@ class Reading(Base):
         """
         check_length(prompt or "")
         open_wiki = self._open(client)
-        reader, searcher = open_wiki.searching(agent, client)
+        reader, searcher = open_wiki.reader_and_searcher(agent, client)
         memory = Conversation(reader.wiki.project, conversation)
         bundle = inject_turn(
             reader, searcher, open_wiki.line_counts, memory, prompt, require_positive("max_characters", max_characters)
@@ -124,7 +124,7 @@ class Reading(Base):
 
     def build_index(self) -> int:
         """Bring the search index up to date now, not on the first search. Returns how many pages it holds."""
-        return sum(count for count, _ in self._open(None).indexed()[1].totals.values())
+        return sum(count for count, _ in self._open(None).wiki_and_searcher()[1].totals.values())
 
     def _record(self, reader: Reader, event: Event, pages: list[str]) -> None:
         # Usage is optional: a wiki on a read-only disk must still answer.

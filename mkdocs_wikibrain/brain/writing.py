@@ -148,7 +148,7 @@ class Writing(Base):
         actor = actor_of(wiki, **who)
         versions = prior_versions(Journal(wiki.project), find_page(actor.view(wiki), page))
         return [
-            msgspec.structs.replace(each, text=actor.shown(wiki, each.path, each.text))
+            msgspec.structs.replace(each, text=actor.redact_page(wiki, each.path, each.text))
             for each in versions
             if actor.sees(wiki, each.path)
         ]

@@ -34,7 +34,7 @@ class Actor(Struct, frozen=True):
     def sees(self, wiki: Wiki, path: str) -> bool:
         return self.scope is None or self.scope.admits(wiki.place(path))
 
-    def shown(self, wiki: Wiki, path: str, text: str) -> str:
+    def redact_page(self, wiki: Wiki, path: str, text: str) -> str:
         """A page's text as this actor may read it: secrets are redacted, and links to other clients concealed."""
         if self.scope is None:
             return text

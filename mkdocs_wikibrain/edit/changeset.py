@@ -28,7 +28,7 @@ class LogLine(NamedTuple):
     details: str
     paths: tuple[str, ...] = ()
     # Its sources and context, written to the node's SOURCES.md in a tree of folders.
-    grounds: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
 
 
 class Changeset:
@@ -135,7 +135,7 @@ class Changeset:
         A reason given in a client's scope stays in that client's records.
         """
         self.log = [
-            line._replace(grounds=(*line.grounds, context)) if context and client in (None, line.client) else line
+            line._replace(reasons=(*line.reasons, context)) if context and client in (None, line.client) else line
             for line in self.log
         ]
 
@@ -146,7 +146,7 @@ class Changeset:
             if reader.sees(self.before, path):
                 sides = {"a": self.before, "b": self.wiki}
                 old, new = (
-                    _LINE.findall(reader.shown(wiki, path, wiki.store.text(path))) if path in wiki.files else []
+                    _LINE.findall(reader.redact_page(wiki, path, wiki.store.text(path))) if path in wiki.files else []
                     for wiki in sides.values()
                 )
                 a, b = (f"{side}/{path}" if path in wiki.files else "/dev/null" for side, wiki in sides.items())

@@ -34,7 +34,7 @@ def append_to_logs(
     """The new bytes of each log that the change's lines go to."""
     wiki = changes.wiki
     logs: dict[str, bytes] = {}
-    for client, operation, details, pages, grounds in changes.log:
+    for client, operation, details, pages, reasons in changes.log:
         cells = (
             f"{time:%Y-%m-%dT%H:%M:%SZ}",
             operation,
@@ -42,21 +42,21 @@ def append_to_logs(
             escape_markdown(one_line(details, 600)),
         )
         path = inside(wiki.layout.client_folder(client), LOG_NAME)
-        old = logs.get(path) or _record(changes, path, read)
+        old = logs.get(path) or _read_record(changes, path, read)
         if len(old) > _FULL_BYTES:
             logs[next(each for each in _older_logs(path) if read(each) is None)], old = old, b""
         logs[path] = append_line(old, "Log", cells)
         # In a tree of folders, each node also has its own record of who changed it and why.
         nodes = [page for page in pages if is_index(page) and page in wiki.pages and wiki.place(page).client == client]
-        with_grounds = (*cells, *(escape_markdown(one_line(each, 600)) for each in grounds))
+        with_reasons = (*cells, *(escape_markdown(one_line(each, 600)) for each in reasons))
         for record in (
             inside(folder_of(node), "SOURCES.md") for node in nodes if wiki.project.preset.pages_are_folders
         ):
-            logs[record] = append_line(logs.get(record) or _record(changes, record, read), "Sources", with_grounds)
+            logs[record] = append_line(logs.get(record) or _read_record(changes, record, read), "Sources", with_reasons)
     return logs
 
 
-def _record(changes: Changeset, path: str, read: Callable[[str], bytes | None]) -> bytes:
+def _read_record(changes: Changeset, path: str, read: Callable[[str], bytes | None]) -> bytes:
     return (changes.files[path] if path in changes.files else read(path)) or b""
 
 
@@ -75,7 +75,7 @@ def _older_logs(path: str) -> Iterator[str]:
 
 
 def include_excluded_records(wiki: Wiki) -> Wiki:
-    """`exclude_docs` keeps a record off the site. Taken for missing, it would be started again and lose its lines."""
+    """Load the records that `exclude_docs` keeps off the site, which would otherwise be overwritten as missing."""
     left_out = (path for path in wiki.left_out if path.endswith(".md") and wiki.place(path).record)
     records = {path: Journal(wiki.project).current(path) for path in left_out if not wiki.place(path).raw}
     return wiki.with_changes(records) if records else wiki
@@ -93,7 +93,7 @@ def read_log(wiki: Wiki, client: str | None, limit: int) -> list[LogEntry]:
             # After a merge with a branch that began a new log, a line can be in two of them.
             is_repeated = len(earlier.intersection(lines)) > 1
             entries += [
-                LogEntry(line[0], line[1], _plain(line[2]), _plain(line[3]), owner)
+                LogEntry(line[0], line[1], _unescape(line[2]), _unescape(line[3]), owner)
                 for line in lines
                 if not (is_repeated and line in earlier)
             ]
@@ -119,5 +119,5 @@ def _log_text(wiki: Wiki, path: str) -> str:
     return wiki.store.text(path) if path in wiki.files else ""
 
 
-def _plain(markdown: str) -> str:
+def _unescape(markdown: str) -> str:
     return html.unescape(re.sub(r"\\(.)", r"\1", markdown))

@@ -70,9 +70,9 @@ class Request(Struct, frozen=True):
 
 
 class Writer:
-    def __init__(self, opened: OpenWiki, request: Request) -> None:
-        self.opened, self.request = opened, request
-        self.journal = Journal(opened.wiki.project, opened.notices)
+    def __init__(self, open_wiki: OpenWiki, request: Request) -> None:
+        self.open_wiki, self.request = open_wiki, request
+        self.journal = Journal(open_wiki.wiki.project, open_wiki.notices)
         self.redacted: list[str] = []
 
     @contextlib.contextmanager
@@ -80,14 +80,16 @@ class Writer:
         """An empty changeset on the wiki as it is now, which no other writer can change until the block ends."""
         try:
             with contextlib.nullcontext() if self.request.dry_run else self.journal.locked():
-                wiki = include_excluded_records(self.opened.refresh())
+                wiki = include_excluded_records(self.open_wiki.refresh())
                 request = self.request
                 yield Changeset(wiki, actor_of(wiki, request.agent, request.client, request.person), self.related)
         except OSError as error:
             raise WikibrainError(f"nothing was written: {error.strerror or error}") from None
 
     def related(self, text: str, client: str | None) -> list[str]:
-        reader, searcher = self.opened.searching(None, client if client in self.opened.wiki.clients else None)
+        reader, searcher = self.open_wiki.reader_and_searcher(
+            None, client if client in self.open_wiki.wiki.clients else None
+        )
         query = read_query(text, searcher, reader.wiki.settings.synonyms)
         return [match.page.path for match in rank(reader.wiki, searcher, query)[:5]]
 
@@ -200,8 +202,8 @@ class Writer:
                 raise ConflictError("a hand edit came in between, and the write was set aside; ask a person") from None
             raise
         mark_lists(changes.before.project, changes.files)
-        self.opened.notices.clear()
-        self.opened.refresh()
+        self.open_wiki.notices.clear()
+        self.open_wiki.refresh()
         return self._result("written", changes, actor, findings)
 
     def _file_change(

@@ -116,7 +116,7 @@ def from_learnings(proposer: Proposer, topic: str) -> Crystal:
             and says.confidence >= TENTATIVE
             and 2 * len(wanted & set(terms(says.text))) > len(wanted)
         ):
-            proposer.informants.add(each.agent)
+            proposer.contributors.add(each.agent)
             if says.kind == "contradiction":
                 crystal.contradictions.append(says.summary)
             elif not says.is_remark:

@@ -1,4 +1,4 @@
-"""Entries in evolution/pending/: open matters that a person or an agent should look into."""
+"""Entries in evolution/pending/: open issues that a person or an agent should look into."""
 
 from ..edit.operations.model import Extend
 from ..edit.operations.placement import find_free_path, slugify
@@ -10,7 +10,7 @@ from .proposer import Proposer
 _FOLDER = "evolution/pending"
 
 
-def is_open_matter(path: str) -> bool:
+def is_pending_entry(path: str) -> bool:
     return f"{_FOLDER}/" in path
 
 

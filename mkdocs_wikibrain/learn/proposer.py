@@ -34,12 +34,12 @@ def digest(*parts: object) -> str:
 
 
 class Proposer:
-    def __init__(self, opened: OpenWiki, request: Request) -> None:
-        self.opened, self.client = opened, request.client
+    def __init__(self, open_wiki: OpenWiki, request: Request) -> None:
+        self.open_wiki, self.client = open_wiki, request.client
         # Restrict even a local user to the scope, so that no other client's page can get in.
-        name = None if request.agent else request.person or actor_of(opened.wiki).name
+        name = None if request.agent else request.person or actor_of(open_wiki.wiki).name
         self._request = msgspec.structs.replace(request, person=name)
-        self.wiki = actor_of(opened.wiki, request.agent, request.client, name).view(opened.wiki)
+        self.wiki = actor_of(open_wiki.wiki, request.agent, request.client, name).view(open_wiki.wiki)
         is_unnamed = request.agent == UNNAMED_AGENT and request.agent not in self.wiki.settings.agents
         self.reader_name = None if is_unnamed else request.agent
         self.analyzer = analyzer_for(self.wiki.settings.language)
@@ -47,7 +47,7 @@ class Proposer:
         # What the write path turned down, and why.
         self.refused: list[str] = []
         # The agents whose reports went into whatever is proposed from now on.
-        self.informants: set[str | None] = set()
+        self.contributors: set[str | None] = set()
 
     @cached_property
     def evidence(self) -> dict[str, set[str]]:
@@ -67,14 +67,14 @@ class Proposer:
         reason: str,
         evidence: Iterable[str],
         confidence: float | None = None,
-        informants: Iterable[str | None] = (),
+        contributors: Iterable[str | None] = (),
     ) -> WriteResult:
-        """Neither the `informants`, nor the agents whose learnings are in the evidence, may review it."""
+        """Neither the `contributors`, nor the agents whose learnings are in the evidence, may review it."""
         marks, request = tuple(evidence), msgspec.structs.replace(self._request, context=reason, confidence=confidence)
         marks += tuple(
-            sorted({*map(agent_mark, (*informants, *self.informants)), *agent_marks(self.wiki.project, marks)})
+            sorted({*map(agent_mark, (*contributors, *self.contributors)), *agent_marks(self.wiki.project, marks)})
         )
-        result = Writer(self.opened, request).write(operations, propose=True, evidence=marks)
+        result = Writer(self.open_wiki, request).write(operations, propose=True, evidence=marks)
         if result.proposal and result.path:
             self.evidence["pending"].update(marks)
             self.proposed.append(Proposed(result.proposal, result.path, self.client, reason))
@@ -86,18 +86,18 @@ class Proposer:
         reason: str,
         evidence: Sequence[str],
         confidence: float | None = None,
-        informants: Iterable[str | None] = (),
+        contributors: Iterable[str | None] = (),
     ) -> None:
         """Like `propose`, but it does nothing without new evidence, and records a refusal instead of raising."""
         try:
             if any(map(self.is_new, evidence)):
-                self.propose(operations, reason, evidence, confidence, informants)
+                self.propose(operations, reason, evidence, confidence, contributors)
         except WikibrainError as error:
             self.refused.append(f"{reason}: {error}")
 
     def related(self, text: str) -> list[str]:
         """The live pages that match a text best."""
-        paths = Writer(self.opened, self._request).related(text[:5000], self.client)
+        paths = Writer(self.open_wiki, self._request).related(text[:5000], self.client)
         return [path for path in paths if path in self.wiki.live and not self.wiki.is_episode(path)]
 
     def page_about(self, text: str) -> str | None:

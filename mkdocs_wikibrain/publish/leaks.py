@@ -89,7 +89,7 @@ class LeakCheck:
                 continue
             if path in self._copies and data == _read(self._copies[path]):
                 continue
-            for content in _unpacked(data):
+            for content in _unpack(data):
                 if original := self._original(content):
                     leaks[path] = f"is a copy of {original}"
                 unread = set(_as_utf8(content).split(b"\n")) - read
@@ -237,7 +237,7 @@ def _text(data: bytes) -> str:
     return _as_utf8(data).decode("utf-8-sig", errors="ignore")
 
 
-def _unpacked(data: bytes) -> Iterator[bytes]:
+def _unpack(data: bytes) -> Iterator[bytes]:
     """A file's bytes and, for an archive, those of what it holds."""
     yield data
     try:

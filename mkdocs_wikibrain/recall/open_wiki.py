@@ -42,7 +42,7 @@ class OpenWiki:
     def line_counts(self) -> LineCounts:
         return LineCounts(self.wiki.project.cache_dir)
 
-    def indexed(self) -> tuple[Wiki, Searcher]:
+    def wiki_and_searcher(self) -> tuple[Wiki, Searcher]:
         for _ in range(2):
             wiki = self.wiki
             try:
@@ -52,7 +52,7 @@ class OpenWiki:
         wiki = self.wiki
         return wiki, self._index.searcher(wiki, allow_changed=True)
 
-    def searching(self, agent: str | None, client: str | None) -> tuple[Reader, ScopedSearcher]:
-        wiki, searcher = self.indexed()
+    def reader_and_searcher(self, agent: str | None, client: str | None) -> tuple[Reader, ScopedSearcher]:
+        wiki, searcher = self.wiki_and_searcher()
         reader = reader_of(wiki, agent, client)
         return reader, searcher.within(reader.wiki.scope)

@@ -28,22 +28,24 @@ from .update import add_sources, format_source, parse_content
 
 _MAX_TITLE = 200
 _MIN_TERMS = 15
-_REPEATED = 0.8
+_DUPLICATE_SHARE = 0.8
 
 
 def add(changes: Changeset, operation: Add) -> Add:
     wiki, title, content = changes.wiki, one_line(operation.title), parse_content(operation.content)
     if not title or len(title) > _MAX_TITLE:
         raise WikibrainError(f"a page needs a title, of at most {_MAX_TITLE} characters")
-    asked = _asked_path(changes, operation.path) if operation.path else None
-    if asked:
-        check_in_scope(wiki, changes.actor, asked)
-    client = wiki.place(asked).client if asked else changes.actor.client
+    requested = _resolve_requested_path(changes, operation.path) if operation.path else None
+    if requested:
+        check_in_scope(wiki, changes.actor, requested)
+    client = wiki.place(requested).client if requested else changes.actor.client
     if line := unclosed_line(content.body):
         changes.warnings.append(f"the code fence or comment at line {line} of the content's body is never closed")
-    if same := _same_pages(changes, title, content.body, client, asked if isinstance(operation, Ingest) else None):
-        # Only its own name picks the page to extend. What is learned for a client never lands in a shared page.
-        named = [path for path in same if path == asked or name_key(title) in name_keys(wiki, path)]
+    if same := _find_duplicates(
+        changes, title, content.body, client, requested if isinstance(operation, Ingest) else None
+    ):
+        # Ingest extends a page only if it matches by name, and never puts a client's content in a shared page.
+        named = [path for path in same if path == requested or name_key(title) in name_keys(wiki, path)]
         own = [path for path in named if wiki.place(path).client == client]
         if not isinstance(operation, Ingest) or not own:
             raise ConflictError(f"{(own or same)[0]} already covers this; update that page instead")
@@ -52,11 +54,11 @@ def add(changes: Changeset, operation: Add) -> Add:
         _extend(changes, changes.find_in_use(own[0]), content, operation)
         return replace(operation, path=own[0])
     folder = find_category_folder(wiki, operation.category or wiki.project.preset.usual_category, client)
-    if asked and not asked.endswith("/"):
-        path = check_new_path(wiki, changes.actor, asked)
+    if requested and not requested.endswith("/"):
+        path = check_new_path(wiki, changes.actor, requested)
     else:
         path = check_new_path(
-            wiki, changes.actor, find_free_path(wiki, asked.rstrip("/") if asked else folder, slugify(title))
+            wiki, changes.actor, find_free_path(wiki, requested.rstrip("/") if requested else folder, slugify(title))
         )
     changes.put(path, compose_page(changes, path, title, content, operation))
     changes.to_list.append(path)
@@ -64,7 +66,7 @@ def add(changes: Changeset, operation: Add) -> Add:
     return replace(operation, path=path)
 
 
-def _asked_path(changes: Changeset, path: str) -> str:
+def _resolve_requested_path(changes: Changeset, path: str) -> str:
     """With a client named, a path that is in no layer starts at the client's folder."""
     wiki, client = changes.wiki, changes.actor.client
     place = wiki.place(path)
@@ -75,11 +77,11 @@ def _asked_path(changes: Changeset, path: str) -> str:
     return inside(wiki.layout.client_folder(client), path)
 
 
-def _same_pages(changes: Changeset, title: str, body: str, client: str | None, asked: str | None) -> list[str]:
+def _find_duplicates(changes: Changeset, title: str, body: str, client: str | None, requested: str | None) -> list[str]:
     """The pages in the new one's scope with its title in any word order, or with most of its text."""
     wiki = changes.actor.view(changes.wiki)
-    if asked and asked in wiki.pages:
-        return [asked]
+    if requested and requested in wiki.pages:
+        return [requested]
     terms = analyzer_for(wiki.settings.language).terms
     admits, key, words = Scope.of(client).admits, normalize_name(title), sorted(terms(title))
 
@@ -99,14 +101,14 @@ def _same_pages(changes: Changeset, title: str, body: str, client: str | None, a
     ]
     if named:
         return sorted(named, key=lambda path: wiki.place(path).client != client)
-    if len(new := _runs(terms(body))) >= _MIN_TERMS:
+    if len(new := _trigrams(terms(body))) >= _MIN_TERMS:
         for path in changes.search(f"{title} {body[:5000]}", client):
-            if path in wiki.live and len(new & _runs(terms(wiki.store.text(path)))) >= _REPEATED * len(new):
+            if path in wiki.live and len(new & _trigrams(terms(wiki.store.text(path)))) >= _DUPLICATE_SHARE * len(new):
                 return [path]
     return []
 
 
-def _runs(terms: list[str]) -> set[tuple[str, ...]]:
+def _trigrams(terms: list[str]) -> set[tuple[str, ...]]:
     return set(zip(terms, terms[1:], terms[2:], strict=False))
 
 
@@ -147,8 +149,8 @@ def _is_omc(wiki: Wiki) -> bool:
     return wiki.project.docs_dir.parts[-2:] == (".omc", "wiki")
 
 
-def _whole_lines(text: str) -> str:
-    """For comparing: "deploy on Fridays" is not known to a page that says "never deploy on Fridays"."""
+def _normalise_lines(text: str) -> str:
+    """Wrap each line in newlines, so that "deploy on Fridays" is not found in "never deploy on Fridays"."""
     return "\n" + "".join(" ".join(line.split()) + "\n" for line in text.split("\n") if line.strip())
 
 
@@ -156,9 +158,9 @@ def _extend(changes: Changeset, path: str, content: Document, operation: Add) ->
     wiki, old = changes.actor.view(changes.wiki), changes.text(path)
     body = strip_title(content, operation.title, wiki.title(path))
     # The same input twice changes nothing, though its sections may have gone to different places.
-    known = _whole_lines(old)
+    known = _normalise_lines(old)
     parts = re.split(r"(?m)^##+ .*", body) if wiki.is_generated(path) else [body]
-    is_known = all(_whole_lines(part) in known for part in parts if part.strip())
+    is_known = all(_normalise_lines(part) in known for part in parts if part.strip())
     text = merge_frontmatter(old if is_known else extend_page(wiki, path, old, body), content.text)
     text = add_to_list(text, "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
     text = add_sources(wiki, path, text, operation.sources)

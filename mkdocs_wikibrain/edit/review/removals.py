@@ -19,7 +19,7 @@ def describe_removals(changes: Changeset, path: str) -> Iterator[str]:
         return
     # As the author may read them, since a warning quotes headings.
     texts = (changes.before.store.text(path), changes.text(path))
-    old, new = (Document(changes.actor.shown(changes.before, path, text)) for text in texts)
+    old, new = (Document(changes.actor.redact_page(changes.before, path, text)) for text in texts)
     before, after = (Counter(_WORD.findall(each.body.casefold())) for each in (old, new))
     gone, total = (before - after).total(), before.total()
     lost = Counter(each.text for each in old.headings[1:]) - Counter(each.text for each in new.headings)

@@ -98,7 +98,7 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
         **asdict(summarize_proposal(proposal)),
         diff=diff,
         text=_escape_new_lines(
-            reviewer.shown(wiki, target, text), wiki.store.text(target) if target in wiki.files else ""
+            reviewer.redact_page(wiki, target, text), wiki.store.text(target) if target in wiki.files else ""
         ),
         sha256=page.sha256 if (page := wiki.files.get(_edited_page(proposal))) else None,
         findings=[replace(each, message=printable(each.message)) for each in find_new_findings(changes, reviewer)],

@@ -15,7 +15,7 @@ def replace_once(changes: Changeset, path: str, old: str, new: str, section: str
     if not old:
         raise WikibrainError("the text to replace is empty; to replace the whole body, leave it out")
     text = changes.text(path)
-    shown = changes.actor.shown(changes.wiki, path, text)
+    shown = changes.actor.redact_page(changes.wiki, path, text)
     # Search the visible text first, so that no error reveals anything about the withheld text.
     at = _find_unique_match(changes, path, shown, old, section)
     if shown != text:

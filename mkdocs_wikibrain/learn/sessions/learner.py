@@ -24,7 +24,7 @@ from .agent_report import AgentReport, read_report, statements_of
 from .episode import propose_episode
 from .learnings import MAX_STATEMENTS, Learning, Statement, learning_of, read_learnings, save_new
 from .model_extraction import attach_page, extract_with_model, format_turns
-from .survey import Survey
+from .survey import SessionScan
 from .transcript import check_size, read_turns
 
 
@@ -53,10 +53,10 @@ def lock_learning(project: Project) -> Iterator[None]:
 
 
 class Learner:
-    def __init__(self, opened: OpenWiki, agent: str | None, client: str | None) -> None:
-        self._opened, self._agent, self._client = opened, agent, client
-        self._project = opened.refresh().project
-        actor_of(opened.wiki, agent, client)
+    def __init__(self, open_wiki: OpenWiki, agent: str | None, client: str | None) -> None:
+        self._open_wiki, self._agent, self._client = open_wiki, agent, client
+        self._project = open_wiki.refresh().project
+        actor_of(open_wiki.wiki, agent, client)
         self._queue, self.result = Queue(self._project), LearnResult()
 
     def read_files(self, files: Iterable[Path]) -> None:
@@ -107,7 +107,7 @@ class Learner:
         self._finish(proposer, learnings, "", [])
 
     def _proposer(self, client: str | None, agent: str | None = None) -> Proposer:
-        return Proposer(self._opened, Request(agent, client, PRODUCT))
+        return Proposer(self._open_wiki, Request(agent, client, PRODUCT))
 
     def _read_all(self, notes: Iterable[Note]) -> None:
         waiting = list(notes)
@@ -127,10 +127,10 @@ class Learner:
 
     def _read(self, note: Note) -> None:
         if note.kind == "source":
-            self.result.proposals += ingest_queued(self._opened, self._queue, note)
+            self.result.proposals += ingest_queued(self._open_wiki, self._queue, note)
             self.result.inputs += 1
             return
-        survey = Survey(self._opened.wiki, self._queue.turns(note))
+        survey = SessionScan(self._open_wiki.wiki, self._queue.turns(note))
         # A session that also reported through `wiki_learn` is still one session.
         note = replace(note, session=session_name(survey.reported_as) or note.session)
         if len(clients := survey.clients | self._named_clients(note)) > 1:

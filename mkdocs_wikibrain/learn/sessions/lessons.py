@@ -10,7 +10,7 @@ from ...recall.bundle.reading_lists import learnings_path
 from ...wiki.layout import inside, is_index, name_of
 from ...wiki.links.paths import markdown_link
 from ..escaping import MAY_REPEAT, as_text, fields, first_words, items, section, sentences, title_of
-from ..evolution import is_open_matter
+from ..evolution import is_pending_entry
 from ..proposer import Proposer
 from .learnings import Learning, Statement
 
@@ -106,7 +106,7 @@ def _page_about(proposer: Proposer, says: Statement) -> str | None:
         place, title = wiki.place(path), wiki.title(path).removesuffix(proposer.titled(""))
         is_list = (is_index(path) and not wiki.project.preset.pages_are_folders) or name_of(path) == "LEARNINGS.md"
         names = [set(terms(name)) for name in (title, *wiki.files[path].meta.aliases)]
-        is_for_lessons = not (is_list or place.pitfalls or place.transcript or is_open_matter(path))
+        is_for_lessons = not (is_list or place.pitfalls or place.transcript or is_pending_entry(path))
         if is_for_lessons and any(2 * len(each & said) > len(each) for each in names):
             return path
     return None

@@ -54,8 +54,8 @@ def format_turns(turns: Iterable[Turn]) -> Iterator[str]:
 
 def pages_for(proposer: Proposer, text: str, tokens: int = _CONTEXT_TOKENS) -> str:
     """The wiki's passages that are relevant to a text, for a model to compare it with."""
-    reader, searcher = proposer.opened.searching(None, proposer.client)
-    bundle = inject(reader, searcher, proposer.opened.line_counts, text[:25_000], None, (), tokens)
+    reader, searcher = proposer.open_wiki.reader_and_searcher(None, proposer.client)
+    bundle = inject(reader, searcher, proposer.open_wiki.line_counts, text[:25_000], None, (), tokens)
     return "".join(
         each.text for each in bundle.included if each.tier in ("pitfalls", "task") and each.path in proposer.wiki.live
     )

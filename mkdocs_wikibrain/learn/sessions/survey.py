@@ -26,7 +26,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MAX_PAGES = 20
 
 
-class Survey:
+class SessionScan:
     def __init__(self, wiki: Wiki, turns: Iterable[Turn]) -> None:
         self.topic = ""
         # The clients whose pages the session was given or opened.

@@ -13,7 +13,7 @@ from ...pages.fields import FIELD
 from ...recall.open_wiki import OpenWiki
 from ...wiki.metrics.confidence import base_confidence
 from ..escaping import sentences
-from ..evolution import dispute, is_open_matter
+from ..evolution import dispute, is_pending_entry
 from ..proposer import PRODUCT, Proposed, Proposer
 from . import similarity
 from .field_extraction import extract_statements
@@ -50,15 +50,15 @@ class Synthesis(Struct):
     warnings: list[str] = []
 
 
-def synthesize(opened: OpenWiki, only_client: str | None = None) -> Synthesis:
-    wiki, result = opened.refresh(), Synthesis()
+def synthesize(open_wiki: OpenWiki, only_client: str | None = None) -> Synthesis:
+    wiki, result = open_wiki.refresh(), Synthesis()
     by_client: dict[str | None, list[Learning]] = defaultdict(list)
     for learning in read_learnings(wiki.project):
         by_client[learning.client].append(learning)
     for client, learnings in by_client.items():
         is_in_use = client is None or (client in wiki.clients and not wiki.is_retired_client(client))
         if is_in_use and only_client in (None, client):
-            proposer = Proposer(opened, Request(client=client, person=PRODUCT))
+            proposer = Proposer(open_wiki, Request(client=client, person=PRODUCT))
             _Synthesizer(proposer, result).run(learnings)
             result.proposals += proposer.proposed
             result.warnings += proposer.refused
@@ -136,7 +136,7 @@ class _Synthesizer:
         self, says: Statement, wordings: list[similarity.Features]
     ) -> tuple[Status | None, str | None]:
         features = wordings[0]
-        pages = [path for path in self._proposer.related(says.text) if not is_open_matter(path)]
+        pages = [path for path in self._proposer.related(says.text) if not is_pending_entry(path)]
         said = [
             (path, each)
             for path in pages

@@ -64,8 +64,8 @@ def source_note(source: Source, request: Request) -> Note:
     return Note(1, "", now(), "source", source.origin, agent=request.agent, client=request.client, title=source.title)
 
 
-def ingest_queued(opened: OpenWiki, queue: Queue, note: Note) -> list[Proposed]:
-    proposer = Proposer(opened, Request(note.agent, note.client, PRODUCT))
+def ingest_queued(open_wiki: OpenWiki, queue: Queue, note: Note) -> list[Proposed]:
+    proposer = Proposer(open_wiki, Request(note.agent, note.client, PRODUCT))
     ingest(proposer, Source("".join(turn.text for turn in queue.turns(note)), note.name, note.title), None, None)
     queue.drop(note)
     return proposer.proposed

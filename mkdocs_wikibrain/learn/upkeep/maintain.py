@@ -19,7 +19,7 @@ from .last_run import read_last_run, save_last_run
 from .records import stale_by_owner, write_records
 from .suggestions import Suggestions
 from .walk import walk
-from .webhook import post_news
+from .webhook import post_updates
 
 
 class Maintenance(Struct):
@@ -40,10 +40,10 @@ class Maintenance(Struct):
     spent: Cost = Cost()
 
 
-def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
-    if with_walk and not opened.refresh().settings.model:
+def maintain(open_wiki: OpenWiki, with_walk: bool) -> Maintenance:
+    if with_walk and not open_wiki.refresh().settings.model:
         raise WikibrainError("--walk needs a model; set `model:` in the plugin's entry")
-    learner, errors = Learner(opened, None, None), list[str]()
+    learner, errors = Learner(open_wiki, None, None), list[str]()
 
     @contextlib.contextmanager
     def step() -> Iterator[None]:
@@ -57,9 +57,9 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
     proposals, warnings = learned.proposals, learned.warnings
     errors += learned.errors
     with step():
-        synthesis = synthesize(opened)
+        synthesis = synthesize(open_wiki)
         proposals, warnings = proposals + synthesis.proposals, warnings + synthesis.warnings
-    whole = opened.wiki
+    whole = open_wiki.wiki
     report, project, last_run = lint(whole), whole.project, read_last_run(whole.project)
     last_run.walked = {path: each for path, each in last_run.walked.items() if path in whole.live}
     result = Maintenance(
@@ -73,7 +73,7 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
         own = [path for path in wiki.files if wiki.place(path).client == client]
         # Within the scope, so that no message tells of another client.
         findings[client] = lint(wiki, own).findings if whole.clients else report.findings
-        proposer = Proposer(opened, Request(client=client, person=PRODUCT))
+        proposer = Proposer(open_wiki, Request(client=client, person=PRODUCT))
         with step():
             Suggestions(proposer, findings[client]).propose()
         if with_walk:
@@ -81,7 +81,7 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
             result.walked += walked
             errors += faults
         with step():
-            result.posted += post_news(wiki, client, findings[client], last_run)
+            result.posted += post_updates(wiki, client, findings[client], last_run)
         save_last_run(project, last_run)
         result.proposals += proposer.proposed
         result.warnings += proposer.refused
@@ -89,5 +89,5 @@ def maintain(opened: OpenWiki, with_walk: bool) -> Maintenance:
         for owner, paths in stale_by_owner(wiki, client).items():
             result.stale.setdefault(owner, []).extend(paths)
     with step():
-        result.written = Writer(opened, Request()).edit(lambda changes: write_records(changes, findings)).changed
+        result.written = Writer(open_wiki, Request()).edit(lambda changes: write_records(changes, findings)).changed
     return result

@@ -12,7 +12,7 @@ from ...state.usage import Use, read_uses
 from ...wiki.layout import folder_of, is_index
 from ...wiki.metrics.confidence import retention
 from ...wiki.metrics.usage import COLD, HALF_LIFE_DAYS, usage_of
-from ..evolution import is_open_matter, research
+from ..evolution import is_pending_entry, research
 from ..proposer import Proposer, digest
 from .records import own_pages
 
@@ -56,7 +56,7 @@ class Suggestions:
                 ):
                     reason = f"{one} and {other} were read one after the other {times} times"
                     marks = [f"crosslink:{digest(pair)}"]
-                    self._proposer.offer([Crosslink(one, other)], reason, marks, informants=readers[pair])
+                    self._proposer.offer([Crosslink(one, other)], reason, marks, contributors=readers[pair])
 
     def _propose_unlisting(self) -> None:
         """Unlist unused children of an index that is in use.
@@ -85,7 +85,7 @@ class Suggestions:
                 )
 
     def _propose_archiving(self) -> set[str]:
-        wiki, whole, client = self._wiki, self._proposer.opened.wiki, self._proposer.client
+        wiki, whole, client = self._wiki, self._proposer.open_wiki.wiki, self._proposer.client
         agents = [name for name in agent_names(wiki) if not client or name in wiki.settings.agents]
         readers = [reader_of(whole, None, client), *(reader_of(whole, name, None) for name in agents)]
         # These are injected though nothing links to them.
@@ -143,9 +143,9 @@ class Suggestions:
             is_list = (
                 is_index(path) and not wiki.project.preset.pages_are_folders and wiki.files[path].body.prose_size < 240
             )
-            if not reasons or is_list or is_open_matter(path) or not self._has_room("research"):
+            if not reasons or is_list or is_pending_entry(path) or not self._has_room("research"):
                 continue
             if self._proposer.is_new(mark := f"research:{digest(path, wiki.freshness.updated(path))}"):
                 entry = research(self._proposer, path, reasons)
                 reporters = {use.agent for use in self._uses if use.event == "wrong" and path in use.pages}
-                self._proposer.offer([entry], f"{path} is stale and needs research", [mark], informants=reporters)
+                self._proposer.offer([entry], f"{path} is stale and needs research", [mark], contributors=reporters)

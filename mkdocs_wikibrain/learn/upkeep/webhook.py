@@ -17,7 +17,7 @@ from .records import own_pages
 _MANY_STALE, _MAX_LISTED, _TIMEOUT_SECONDS = 5, 10, 15
 
 
-def post_news(wiki: Wiki, client: str | None, findings: list[Finding], last_run: LastRun) -> bool:
+def post_updates(wiki: Wiki, client: str | None, findings: list[Finding], last_run: LastRun) -> bool:
     """Post what is new, and return whether there was anything. After a failure, the next run posts it again."""
     if not (url := wiki.settings.client_webhooks.get(client) if client else wiki.settings.webhook):
         return False

@@ -24,10 +24,10 @@ def escape_citations(text: str) -> str:
     """A line that could pass for a header is reworded. An ordinary `Source: Smith, 2020` is left as it is."""
     if "Agent" in text or "Client" in text:
         text = _GREETING.sub(r"\1 named by this page", text)
-    return _HEADER.sub(_reworded, text) if _CUE.search(text) else text
+    return _HEADER.sub(_reword, text) if _CUE.search(text) else text
 
 
-def _reworded(found: re.Match[str]) -> str:
+def _reword(found: re.Match[str]) -> str:
     letters = [each for each in found["word"] if each.isalpha()]
     # `SOURCE: notes.md` is a field of the agentic format, and does not look like a header.
     wanted, written = ("source", map(str.lower, letters)) if found["dated"] else ("Source", letters)

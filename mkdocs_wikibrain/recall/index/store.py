@@ -56,7 +56,7 @@ class SearchIndex:
         self._language = project.settings.language
         layout = hashlib.sha256(repr((project.settings.folders, self._language)).encode()).hexdigest()[:8]
         self._folder = project.cache_dir / f"search-{layout}"
-        self.snapshot_file, self.lock_file = self._folder.with_suffix(".seal"), self._folder.with_suffix(".lock")
+        self.snapshot_file, self.lock_file = self._folder.with_suffix(".snapshot"), self._folder.with_suffix(".lock")
         self._lock = threading.Lock()
         self._current: tuple[Wiki, Searcher] | None = None
         self._in_memory: tuple[tantivy.Index, _Snapshot] | None = None
