@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from mkdocs_wikibrain.lint.explain import as_markdown, explain
-from mkdocs_wikibrain.lint.table import RULES
+from mkdocs_wikibrain.lint.registry import builtin_rules
 from mkdocs_wikibrain.settings.presets import PRESETS
 
 
 def rules_page() -> str:
-    rules = [explain(name) for name in RULES]
+    rules = [explain(name) for name in builtin_rules()]
     rows = [
         ["Rule", *(f"`{preset}`" for preset in PRESETS)],
         ["---"] * (1 + len(PRESETS)),

@@ -28,6 +28,10 @@ if TYPE_CHECKING:
     from .learn.upkeep.maintain import Maintenance as Maintenance
     from .lint.finding import Finding as Finding
     from .lint.finding import LintReport as LintReport
+    from .lint.finding import Problem as Problem
+    from .lint.rule import rule as rule
+    from .lint.view import PageView as PageView
+    from .lint.view import WikiView as WikiView
     from .pages.model import Brand as Brand
     from .publish.graph import Graph as Graph
     from .publish.health import Health as Health
@@ -53,7 +57,9 @@ _EXPORTS = {
     "learn.sessions.synthesis": ("Synthesis",),
     "learn.sources.ingest": ("IngestResult",),
     "learn.upkeep.maintain": ("Maintenance",),
-    "lint.finding": ("Finding", "LintReport"),
+    "lint.finding": ("Finding", "LintReport", "Problem"),
+    "lint.rule": ("rule",),
+    "lint.view": ("PageView", "WikiView"),
     "pages.model": ("Brand",),
     "publish.graph": ("Graph",),
     "publish.health": ("Health",),

@@ -14,10 +14,11 @@ import mkdocs_wikibrain
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.brain.writing import WriteOptions
 from mkdocs_wikibrain.cli.main import wikibrain
+from mkdocs_wikibrain.lint.registry import builtin_rules
 from mkdocs_wikibrain.publish.manifest import Manifest
 from mkdocs_wikibrain.server.table import TOOLS
 from mkdocs_wikibrain.settings.model import Settings
-from mkdocs_wikibrain.settings.presets import PRESETS, RULE_NAMES
+from mkdocs_wikibrain.settings.presets import PRESETS
 
 
 def commands(command, name):
@@ -59,7 +60,7 @@ def surface():
     for tool in TOOLS:
         yield from (f"route {tool.route} {tool.name} {field}" for field in ("", *tool.__struct_fields__))
     yield from (*keys_of(Manifest, seen), *keys_of(Settings, seen))
-    yield from (f"rule {name}" for name in RULE_NAMES)
+    yield from (f"rule {name}" for name in builtin_rules())
     yield from (f"preset {name}" for name in PRESETS)
 
 

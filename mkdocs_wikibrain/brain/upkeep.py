@@ -25,7 +25,8 @@ class Upkeep(Base):
 
         `unsafe` also infers tags, unlinks dead links and merges duplicates.
         """
-        from ..edit.fixes.engine import Fix, FixReport, fix
+        from ..edit.fixes.context import Fix
+        from ..edit.fixes.engine import FixReport, fix
         from ..edit.writer import Request, Writer
         from ..lint.run import lint
         from ..publish.health import score_of

@@ -11,7 +11,7 @@ from ..lint.explain import as_markdown
 from ..lint.explain import explain as explain_rule
 from ..lint.finding import LintReport
 from ..lint.formats import as_annotations, as_line, as_summary, limit_infos, pluralize
-from ..lint.table import RULES
+from ..lint.registry import builtin_rules, find_rules
 from ..pages.text import one_line
 from .common import emit, format_option, shown_path, styled, warn, wiki_options, with_brain
 
@@ -77,12 +77,13 @@ def report_lines(report: LintReport, docs_dir: Path, output: str = "text", show_
 @wiki_options
 def explain(rule: str | None, output: str, wiki: str | None, preset: str | None) -> None:
     """Explain a RULE, with a bad and a good example. With no rule, list them all."""
+    known = builtin_rules() if rule in builtin_rules() else find_rules(wiki, preset)
     if rule:
-        explanation = explain_rule(rule)
+        explanation = explain_rule(rule, known)
         emit(output, explanation, [as_markdown(explanation).rstrip()])
     else:
-        rules = [explain_rule(name) for name in RULES]
-        emit(output, {"rules": rules}, (f"{each.rule:21}{each.summary}" for each in rules))
+        rules = [explain_rule(name, known) for name in known]
+        emit(output, {"rules": rules}, (f"{each.rule:20} {each.summary}" for each in rules))
 
 
 @click.command()

@@ -34,7 +34,7 @@ def refuse_failing(changes: Changeset, findings: list[Finding]) -> None:
 
 
 def _failing(wiki: Wiki, findings: list[Finding]) -> list[Finding]:
-    return select_failing(findings, "warning" if wiki.settings.fail_on == "warning" else "error")
+    return select_failing(wiki, findings, "warning" if wiki.settings.fail_on == "warning" else "error")
 
 
 def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:

@@ -6,14 +6,16 @@ from ..settings.model import Severity
 
 
 class Problem(Struct, frozen=True, gc=False):
+    """What a rule yields. `path` is from the docs folder, and `line` counts from 1."""
+
     path: str
     line: int
     message: str
-    # What the problem is about, in words that outlast edits elsewhere; the message, if empty. Baselines use it.
+    # Identifies the problem in the baseline, in place of a message that may change.
     about: str = ""
     # Another page whose words are in the message.
     quotes: str = ""
-    # Pages that share the blame: whoever checks only one of them hears of the problem too.
+    # Other pages that cause it. Linting only one of them reports the problem too.
     involves: tuple[str, ...] = ()
 
 

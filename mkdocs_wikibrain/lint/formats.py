@@ -43,11 +43,11 @@ def as_annotations(findings: Iterable[Finding], docs_dir: Path) -> Iterator[str]
     for finding in findings:
         level = "notice" if finding.severity == "info" else finding.severity
         file = Path(os.path.relpath(docs_dir / finding.path, os.environ.get("GITHUB_WORKSPACE"))).as_posix()
-        file = _escaped(file).replace(":", "%3A").replace(",", "%2C")
-        yield f"::{level} file={file},line={finding.line},title={finding.rule}::{_escaped(finding.message)}"
+        file = _escape(file).replace(":", "%3A").replace(",", "%2C")
+        yield f"::{level} file={file},line={finding.line},title={finding.rule}::{_escape(finding.message)}"
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 

@@ -9,8 +9,10 @@ from ..state.baseline import Key, read_baseline, without_advice, write_baseline
 from ..wiki.wiki import Wiki
 from ..workers import collector_paused
 from .finding import Finding, LintReport, Summary
+from .registry import load_rules
+from .rule import Rule
+from .rules.safety import secret
 from .secret_filter import SecretFilter
-from .table import RULES, TIME_DEPENDENT
 
 
 def lint(wiki: Wiki, paths: Collection[str] | None = None) -> LintReport:
@@ -26,18 +28,23 @@ def lint(wiki: Wiki, paths: Collection[str] | None = None) -> LintReport:
     counts = Counter([finding.severity for finding in findings])
     pages = len(wiki.pages) if paths is None else len(wiki.pages.keys() & paths)
     summary = Summary(pages, counts["error"], counts["warning"], counts["info"], baselined)
-    return LintReport(findings, summary, bool(select_failing(findings, wiki.settings.fail_on)))
+    return LintReport(findings, summary, bool(select_failing(wiki, findings, wiki.settings.fail_on)))
 
 
-def select_failing(findings: Iterable[Finding], fail_on: FailOn) -> list[Finding]:
+def select_failing(wiki: Wiki, findings: Iterable[Finding], fail_on: FailOn) -> list[Finding]:
     if fail_on == "never":
         return []
+    exempt = time_dependent_rules(wiki)
     return [
         each
         for each in findings
-        if each.severity == "error"
-        or (fail_on == "warning" and each.severity == "warning" and each.rule not in TIME_DEPENDENT)
+        if each.severity == "error" or (fail_on == "warning" and each.severity == "warning" and each.rule not in exempt)
     ]
+
+
+def time_dependent_rules(wiki: Wiki) -> set[str]:
+    """These can start to fire with no change to the wiki, so as warnings they fail nothing."""
+    return {name for name, rule in load_rules(wiki.project).items() if rule.time_dependent}
 
 
 def baseline_file(wiki: Wiki) -> Path:
@@ -58,35 +65,36 @@ def run_rules(
 ) -> list[tuple[Finding, str]]:
     """Each finding of these severities, with what it is about, in order of path and line."""
     with collector_paused():
-        found = list(_findings(wiki, paths, levels))
+        found = list(_collect_findings(wiki, paths, levels))
         found.sort(key=lambda pair: (pair[0].path, pair[0].line))
         return found
 
 
-def level_of(wiki: Wiki, rule: str, path: str) -> Level:
-    levels = (
-        [each.rules[rule] for each in wiki.layout.overrides(path) if rule in each.rules] if wiki.settings.paths else []
-    )
-    return levels[-1] if levels else wiki.settings.rules.get(rule) or wiki.project.preset.rules[rule]
+def _find_level(wiki: Wiki, rule: Rule, path: str, usual: Level) -> Level:
+    """The last entry of `paths` that matches wins."""
+    levels = [each.rules[rule.name] for each in wiki.layout.overrides(path) if rule.name in each.rules]
+    return levels[-1] if levels else usual
 
 
-def _findings(wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level]) -> Iterator[tuple[Finding, str]]:
+def _collect_findings(
+    wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level]
+) -> Iterator[tuple[Finding, str]]:
     files, settings = wiki.files, wiki.settings
     wanted = None if paths is None else set(paths)
     pages = [page for path, page in files.items() if (wanted is None or path in wanted) and not wiki.place(path).raw]
     opting_out = {page.path: page for page in files.values() if page.body.opt_outs}
     secrecy = SecretFilter(wiki)
-    for name, rule in RULES.items():
-        usual = settings.rules.get(name) or wiki.project.preset.rules[name]
+    for name, rule in load_rules(wiki.project).items():
+        usual = settings.rules.get(name) or rule.severities[settings.preset]
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
         if {usual, *by_path}.isdisjoint(levels):
             continue
-        problems = rule(wiki, pages) if name == "secret" else secrecy.safe(rule(wiki, pages))
+        problems = rule.check(wiki, pages) if rule is secret else secrecy.redact(rule.check(wiki, pages))
         if wanted is not None:
             problems = (each for each in problems if each.path in wanted or not wanted.isdisjoint(each.involves))
         for problem in problems:
             path, line = problem.path, problem.line
-            level = level_of(wiki, name, path) if by_path else usual
+            level = _find_level(wiki, rule, path, usual) if by_path else usual
             if (
                 level in levels
                 and level != "off"

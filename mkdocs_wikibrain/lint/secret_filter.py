@@ -25,28 +25,30 @@ class SecretFilter:
                     self._lines.setdefault(path, set()).add(fault.line)
         self._known: dict[str, set[str]] = {}
 
-    def safe(self, problems: Iterable[Problem]) -> Iterable[Problem]:
+    def redact(self, problems: Iterable[Problem]) -> Iterable[Problem]:
         if not (lines := self._lines):
             return problems
-        return [self._safe(each) if each.path in lines or each.quotes in lines else each for each in problems]
+        return [self._redact_one(each) if each.path in lines or each.quotes in lines else each for each in problems]
 
-    def _safe(self, problem: Problem) -> Problem:
+    def _redact_one(self, problem: Problem) -> Problem:
         paths = [path for path in (problem.path, problem.quotes) if path in self._lines]
-        said = _runs(f"{problem.message} {problem.about}")
+        said = _split_into_runs(f"{problem.message} {problem.about}")
         # A secret can be shorter than a run, so nothing at all is quoted from its line.
         is_beside = problem.line in self._lines.get(problem.path, ()) and re.search(r'"|\[\[', problem.message)
-        if is_beside or any(not said.isdisjoint(self._secret_runs(path)) for path in paths):
+        if is_beside or any(not said.isdisjoint(self._find_secret_runs(path)) for path in paths):
             return replace(problem, message=_WITHHELD, about=short_hash(problem.about or problem.message))
         return problem
 
-    def _secret_runs(self, path: str) -> set[str]:
+    def _find_secret_runs(self, path: str) -> set[str]:
         if path not in self._known:
             text = self._wiki.store.text(path)
-            self._known[path] = {run for each in find_secrets(text) for run in _runs(text[each.start : each.end])}
+            self._known[path] = {
+                run for each in find_secrets(text) for run in _split_into_runs(text[each.start : each.end])
+            }
         return self._known[path]
 
 
-def _runs(text: str) -> set[str]:
-    """Short runs of letters and digits, which outlast cutting a secret short or respelling it as a tag or an id."""
+def _split_into_runs(text: str) -> set[str]:
+    """Short runs of letters and digits, which still match if a secret is cut short or respelled as a tag or an id."""
     squeezed = re.sub(r"[\W_]+", "", text).lower()
     return {squeezed[start : start + _RUN] for start in range(len(squeezed) - _RUN + 1)}

@@ -10,8 +10,7 @@ from mkdocs.structure import files, pages
 
 from ..lint.finding import LintReport
 from ..lint.formats import as_line, as_summary, limit_infos, pluralize
-from ..lint.run import select_failing
-from ..lint.table import TIME_DEPENDENT
+from ..lint.run import select_failing, time_dependent_rules
 from ..wiki.wiki import Wiki
 
 log = get_plugin_logger("wikibrain")
@@ -22,11 +21,12 @@ _ABOUT_A_COLLISION = re.compile(r"Excluding '.+' from the site because it confli
 
 def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bool) -> None:
     """Raises if the gate fails. Only a PluginError stops a build under every flag: `--strict -q` does not."""
-    fatal = set() if serving else set(select_failing(report.findings, "warning" if strict else wiki.settings.fail_on))
+    failing = select_failing(wiki, report.findings, "warning" if strict else wiki.settings.fail_on)
+    fatal, time_dependent = set(() if serving else failing), time_dependent_rules(wiki)
     shown, remainders = limit_infos(report.findings)
     for finding in shown:
         # MkDocs' strict mode counts what is logged as a warning, and time passing must not fail a build.
-        is_calm = finding.severity == "info" or (finding.severity == "warning" and finding.rule in TIME_DEPENDENT)
+        is_calm = finding.severity == "info" or (finding.severity == "warning" and finding.rule in time_dependent)
         is_error = finding in fatal or finding.severity == "error"
         level = logging.ERROR if is_error else logging.INFO if is_calm else logging.WARNING
         log.log(level, "%s", as_line(finding, wiki.project.docs_dir))

@@ -64,6 +64,8 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         # A site that may hold a withheld client, until its output has been checked.
         self._unchecked_site: str | None = None
         self._already_checked = AlreadyChecked()
+        self._server: LiveReloadServer | None = None
+        self._watched: set[Path] = set()
         self._meta: dict[str, dict[str, Any]] = {}
         self._preview = Preview(lambda: self._wiki.project)
 
@@ -106,6 +108,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self._wiki = self._loader_for(config).load()
         except WikibrainError as error:
             raise PluginError(f"wikibrain: {error}") from None
+        self._watch_named_files()
         self._publication = Publication(self._wiki, all_clients=self._mode.private)
         privacy.withhold_files(files, self._publication)
         privacy.withhold_from_config(config, self._publication)
@@ -262,8 +265,18 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if self._mode.private:
             site: Any = server.get_app()
             server.set_app(self._preview.wrapping(site, server.mount_path, self._view_url))
-        if self._loader and isinstance(agents_file := self._options.get("agents"), str):
-            server.watch(str(self._loader.project.root / agents_file))
+        self._server = server
+        self._watch_named_files()
+
+    def _watch_named_files(self) -> None:
+        """The files that the settings name. Called on each build, since the settings can change while serving."""
+        if not (self._server and self._loader):
+            return
+        project, agents = self._loader.project, self._options.get("agents")
+        for file in (*project.rule_files, *([project.root / agents] if isinstance(agents, str) else [])):
+            if file not in self._watched and file.is_file():
+                self._watched.add(file)
+                self._server.watch(str(file))
 
     def _view_url(self, name: str) -> str | None:
         path = view_path(name)

@@ -78,6 +78,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
     fail_on: FailOn = "error"
     rules: dict[str, Level] = {}
+    rule_files: tuple[str, ...] = ()
     paths: dict[str, PathSettings] = {}
     baseline: str = ".wikibrain/baseline.json"
     stale_after_days: Positive = 90

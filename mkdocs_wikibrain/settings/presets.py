@@ -1,8 +1,6 @@
-"""Presets are data: what a layout requires, and the severity of each rule."""
+"""Presets are data: what a layout requires. Each rule's own record has its severity in each preset."""
 
 from msgspec import Struct
-
-from .model import Level
 
 CATEGORIES = (
     *("architecture", "decision", "pattern", "debugging"),
@@ -11,7 +9,6 @@ CATEGORIES = (
 
 
 class Preset(Struct, frozen=True):
-    rules: dict[str, Level]
     # The folder for new pages of each category. A client's are in the same place under its own folder.
     homes: dict[str, str]
     usual_category: str = "reference"
@@ -28,75 +25,8 @@ class Preset(Struct, frozen=True):
     generated_sections: tuple[str, ...] = ()
 
 
-_OPEN: dict[str, Level] = {
-    "unreadable-page": "error",
-    "invalid-frontmatter": "error",
-    "invalid-metadata": "warning",
-    "layout": "off",
-    "client-leak": "error",
-    "client-mention": "info",
-    "unguarded-clients": "info",
-    "broken-link": "error",
-    "broken-anchor": "warning",
-    "ambiguous-link": "warning",
-    "retired-link": "warning",
-    "orphan": "warning",
-    "url-collision": "warning",
-    "circular-dependency": "error",
-    "circular-link": "off",
-    "one-way-link": "off",
-    "stale": "warning",
-    "undated": "info",
-    "heading-format": "off",
-    "field-format": "off",
-    "incomplete-pitfall": "off",
-    "prose": "off",
-    "tag-format": "off",
-    "oversized": "off",
-    "duplicate-page": "off",
-    "secret": "error",
-    "merge-conflict": "error",
-    "hidden-text": "error",
-    "contradiction": "info",
-    "outdated-version": "info",
-    "outdated-summary": "info",
-    "low-confidence": "off",
-    "low-retention": "off",
-    "low-quality": "off",
-    "missing-summary": "off",
-    "unlinked-mention": "off",
-    "missing-page": "info",
-    "banned-phrase": "warning",
-    "missing-section": "off",
-    "thin-frame": "off",
-    "missing-crosslink": "off",
-}
-
-_CURATED: dict[str, Level] = {
-    **_OPEN,
-    "invalid-metadata": "error",
-    "tag-format": "warning",
-    "oversized": "warning",
-    "duplicate-page": "warning",
-    "low-confidence": "info",
-    "low-retention": "info",
-    "low-quality": "info",
-    "missing-summary": "info",
-    "unlinked-mention": "info",
-}
-
 PRESETS = {
     "agentic": Preset(
-        rules={
-            **_CURATED,
-            "layout": "error",
-            "circular-link": "info",
-            "one-way-link": "info",
-            "heading-format": "error",
-            "field-format": "error",
-            "incomplete-pitfall": "error",
-            "prose": "warning",
-        },
         homes={
             "architecture": "development/architecture",
             "decision": "development/decisions",
@@ -112,7 +42,6 @@ PRESETS = {
         agentic_format=True,
     ),
     "compiled": Preset(
-        rules={**_CURATED, "missing-section": "warning"},
         homes={
             **dict.fromkeys((*CATEGORIES, "concept"), "concepts"),
             **dict.fromkeys(("environment", "entity"), "entities"),
@@ -123,7 +52,6 @@ PRESETS = {
         generated_sections=("Counter-arguments", "Data gaps", "Sources"),
     ),
     "fractal": Preset(
-        rules={**_CURATED, "thin-frame": "info", "missing-crosslink": "info"},
         homes={
             **{category: category for category in CATEGORIES},
             **{category: f"{category}s" for category in ("decision", "pattern", "convention")},
@@ -134,7 +62,5 @@ PRESETS = {
         pages_are_folders=True,
         branches_are_domains=True,
     ),
-    "open": Preset(rules=_OPEN, homes=dict.fromkeys(CATEGORIES, "")),
+    "open": Preset(homes=dict.fromkeys(CATEGORIES, "")),
 }
-
-RULE_NAMES = tuple(_OPEN)

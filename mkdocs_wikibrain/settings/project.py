@@ -32,6 +32,10 @@ class Project(Struct, frozen=True):
         return PRESETS[self.settings.preset]
 
     @property
+    def rule_files(self) -> list[Path]:
+        return [self.root / name for name in self.settings.rule_files]
+
+    @property
     def state_dir(self) -> Path:
         return self.root / ".wikibrain"
 
@@ -60,34 +64,37 @@ def today() -> datetime.date:
 def find_project(path: str | os.PathLike[str] | None = None, preset: str | None = None) -> Project:
     """`path` is an mkdocs.yml, a folder that holds one, or a bare folder; None is the nearest one upward."""
     if path is None:
-        here = Path.cwd()
-        config_file = next(filter(None, map(_config_in, (here, *here.parents))), None)
-        if config_file is None:
+        if (config_file := find_nearest_config()) is None:
             raise WikibrainError(
-                f"no mkdocs.yml in {here} or above it; name a wiki with --wiki PATH, "
+                f"no mkdocs.yml in {Path.cwd()} or above it; name a wiki with --wiki PATH, "
                 "or start one with `wikibrain init DIR`"
             )
-        return _from_config(config_file, preset)
+        return _load_project(config_file, preset)
     given = Path(path).expanduser().resolve()
     if given.is_file():
         if given.suffix not in (".yml", ".yaml"):
             raise WikibrainError(f"{path} is not a wiki; name an mkdocs.yml or a folder of Markdown")
-        return _from_config(given, preset)
+        return _load_project(given, preset)
     if not given.is_dir():
         raise WikibrainError(f"{path} does not exist; name an mkdocs.yml or a folder of Markdown")
-    if config_file := _config_in(given):
-        return _from_config(config_file, preset)
+    if config_file := _find_config(given):
+        return _load_project(config_file, preset)
     return Project(given, given, parse_settings({"preset": preset or "open"}, given))
 
 
-def _config_in(folder: Path) -> Path | None:
+def find_nearest_config() -> Path | None:
+    here = Path.cwd()
+    return next(filter(None, map(_find_config, (here, *here.parents))), None)
+
+
+def _find_config(folder: Path) -> Path | None:
     return next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
 
 
-def _plugin_options(config: dict[str, Any], config_file: Path) -> Any:
+def _read_plugin_options(config: dict[str, Any], config_file: Path) -> Any:
     if "wikibrain" in (plugins := named_entries(config.get("plugins"))):
         return plugins["wikibrain"] or {}
-    # A site without the plugin is read as an open wiki, which must not hide a slip in letter case.
+    # A site without the plugin is read as an open wiki, so a name in the wrong case would go unnoticed.
     for key in (key for key in config if str(key).lower() == "plugins"):
         for name in (name for name in named_entries(config[key]) if str(name).lower() == "wikibrain"):
             wrong = name if key == "plugins" else key
@@ -95,10 +102,10 @@ def _plugin_options(config: dict[str, Any], config_file: Path) -> Any:
     return {"preset": "open"}
 
 
-def _from_config(config_file: Path, preset: str | None) -> Project:
+def _load_project(config_file: Path, preset: str | None) -> Project:
     root = config_file.parent
     config = read_mkdocs_config(config_file)
-    options = _plugin_options(config, config_file)
+    options = _read_plugin_options(config, config_file)
     if isinstance(options, dict):
         # `enabled` is MkDocs' own switch for any plugin.
         options = {key: value for key, value in options.items() if key != "enabled"}

@@ -50,7 +50,7 @@ def client_guard(clients_folder: str) -> str:
 def exclusions(exclude_docs: Any, clients_folder: str) -> list[str]:
     """The lines of `exclude_docs` that hold for wikibrain."""
     guards = (client_guard(clients_folder.lower()), client_guard("clients"))
-    return [line for line in _lines(exclude_docs) if line.strip().lower() not in guards]
+    return [line for line in _split_patterns(exclude_docs) if line.strip().lower() not in guards]
 
 
 def site_from_config(config: Mapping[str, Any], clients_folder: str = "clients") -> Site:
@@ -64,16 +64,16 @@ def site_from_config(config: Mapping[str, Any], clients_folder: str = "clients")
         description=str(config.get("site_description") or ""),
         is_mkdocs=True,
         directory_urls=config.get("use_directory_urls") is not False,
-        base_path=_base_path(str(config.get("site_url") or "")),
-        nav=frozenset(_nav_paths(config.get("nav"))),
+        base_path=_read_base_path(str(config.get("site_url") or "")),
+        nav=frozenset(_walk_nav(config.get("nav"))),
         excluded=Patterns.from_lines(exclusions(config.get("exclude_docs"), clients_folder)),
-        excluded_as_written=Patterns.from_lines(_lines(config.get("exclude_docs"))),
-        drafts=Patterns.from_lines(_lines(config.get("draft_docs"))),
-        heading_slugs=_slugs("toc", extensions),
-        tab_slugs=_slugs(tabs, extensions),
+        excluded_as_written=Patterns.from_lines(_split_patterns(config.get("exclude_docs"))),
+        drafts=Patterns.from_lines(_split_patterns(config.get("draft_docs"))),
+        heading_slugs=_read_slugs("toc", extensions),
+        tab_slugs=_read_slugs(tabs, extensions),
         has_icons="pymdownx.emoji" in extensions,
         heading_attributes=not extensions.keys().isdisjoint({"attr_list", "extra", "pymdownx.extra"}),
-        languages=_languages(named_entries(config.get("plugins")).get("i18n")),
+        languages=_read_languages(named_entries(config.get("plugins")).get("i18n")),
     )
 
 
@@ -87,26 +87,26 @@ def named_entries(entries: Any) -> dict[Any, Any]:
     return found
 
 
-def _base_path(site_url: str) -> str:
+def _read_base_path(site_url: str) -> str:
     try:
         return urlsplit(site_url).path.rstrip("/") + "/"
     except ValueError as error:
         raise WikibrainError(f"site_url is not an address: {error}") from None
 
 
-def _slugs(extension: str, extensions: Mapping[str, Any]) -> Slugs:
+def _read_slugs(extension: str, extensions: Mapping[str, Any]) -> Slugs:
     if not isinstance(options := extensions.get(extension) or {}, Mapping):
         raise WikibrainError(f"markdown_extensions: the options of {extension} must be `key: value` lines")
     return Slugs(options.get("slugify"), str(options.get("separator", "-")), bool(options.get("combine_header_slug")))
 
 
-def _lines(patterns: Any) -> list[str]:
+def _split_patterns(patterns: Any) -> list[str]:
     if hasattr(patterns, "patterns"):
         return [each.pattern for each in patterns.patterns]
     return str(patterns or "").splitlines()
 
 
-def _languages(i18n: Any) -> tuple[str, ...]:
+def _read_languages(i18n: Any) -> tuple[str, ...]:
     options = getattr(i18n, "config", i18n)
     if not isinstance(options, Mapping) or options.get("docs_structure") != "folder":
         return ()
@@ -115,9 +115,9 @@ def _languages(i18n: Any) -> tuple[str, ...]:
     return tuple(str(each.get("locale")) for each in sorted(languages, key=lambda each: not each.get("default")))
 
 
-def _nav_paths(nav: Any) -> Iterator[str]:
+def _walk_nav(nav: Any) -> Iterator[str]:
     if isinstance(nav, str):
         yield posixpath.normpath(nav).lstrip("/")
     elif isinstance(nav, Mapping | list):
         for item in nav.values() if isinstance(nav, Mapping) else nav:
-            yield from _nav_paths(item)
+            yield from _walk_nav(item)

@@ -27,9 +27,9 @@ def unseen_fault(source: str) -> tuple[int, str] | None:
     return source.count("\n", 0, found.start()) + 1, cause
 
 
-def _refuse_unseen(path: Path) -> None:
+def _refuse_invisible_characters(path: Path) -> None:
     source = path.read_text(encoding="utf-8-sig", errors="replace")
-    # NUL bytes are a sign of UTF-16, not a slip.
+    # NUL bytes are a sign of UTF-16, not of a typing mistake.
     if "\0" not in source and (fault := unseen_fault(source)):
         raise WikibrainError(f"{path}:{fault[0]}: not valid YAML: {fault[1]}") from None
 
@@ -41,14 +41,14 @@ def read_yaml(path: Path) -> Any:
     class Loader(yaml.SafeLoader):
         pass
 
-    def applied(loader: yaml.SafeLoader, name: str, node: yaml.Node) -> PythonName:
+    def construct_call(loader: yaml.SafeLoader, name: str, node: yaml.Node) -> PythonName:
         call = loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else {}
         return PythonName(name, call.get("kwds", {}))
 
     Loader.add_constructor("!ENV", construct_env_tag)
     for prefix, constructor in {
         "tag:yaml.org,2002:python/name:": lambda loader, name, node: PythonName(name),
-        "tag:yaml.org,2002:python/object/apply:": applied,
+        "tag:yaml.org,2002:python/object/apply:": construct_call,
         "": lambda loader, name, node: None,
     }.items():
         Loader.add_multi_constructor(prefix, constructor)
@@ -57,18 +57,18 @@ def read_yaml(path: Path) -> Any:
     except OSError as error:
         raise WikibrainError(f"{path}: cannot be read: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
-        _refuse_unseen(path)
+        _refuse_invisible_characters(path)
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         raise WikibrainError(f"{path}{line}: not valid YAML: {error.problem}") from None
     except yaml.reader.ReaderError as error:
         if error.encoding == "unicode":
-            _refuse_unseen(path)
+            _refuse_invisible_characters(path)
         raise WikibrainError(f"{path}: not UTF-8 text ({error.reason}); save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise WikibrainError(f"{path}: not valid YAML: {error}") from None
     # Lines that are indented with no-break spaces become keys at the top, where nothing would look for them.
     if isinstance(data, dict) and any(str(key).startswith("\xa0") for key in data):
-        _refuse_unseen(path)
+        _refuse_invisible_characters(path)
     return data
 
 

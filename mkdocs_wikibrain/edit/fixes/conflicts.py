@@ -12,28 +12,26 @@ from ...wiki.wiki import Wiki
 from ..changeset import Changeset, LogLine
 from ..git.conflicts import resolve_index, resolve_json, resolve_record
 from ..text.index_page import OPEN, format_entry
-from .spelling import FixContext, Patch, PatchGroup
-
-_RULE = "merge-conflict"
+from .context import FixContext, Patch, PatchGroup
 
 
-def resolve_conflicts(survey: FixContext) -> Iterator[PatchGroup]:
-    wiki = survey.wiki
-    for path in survey.reported(_RULE):
+def resolve_conflicts(context: FixContext, rule: str) -> Iterator[PatchGroup]:
+    wiki = context.wiki
+    for path in context.reported(rule):
         place, file = wiki.place(path), wiki.project.docs_dir / path
         if place.record and not place.raw and file.resolve() == file:
-            edits = resolve_record(survey.document(path).text)
-            if patches := tuple(Patch(path, edit, _RULE, "kept the lines of both sides") for edit in edits):
+            edits = resolve_record(context.document(path).text)
+            if patches := tuple(Patch(path, edit, rule, "kept the lines of both sides") for edit in edits):
                 yield patches
-    for path in survey.pages_with(_RULE):
-        if OPEN in (text := survey.document(path).text) or is_index(path):
-            edits = resolve_index(text, partial(_choose, wiki, path))
-            if patches := tuple(Patch(path, edit, _RULE, "merged the generated lines") for edit in edits):
+    for path in context.pages_with(rule):
+        if OPEN in (text := context.document(path).text) or is_index(path):
+            edits = resolve_index(text, partial(_choose_entry, wiki, path))
+            if patches := tuple(Patch(path, edit, rule, "merged the generated lines") for edit in edits):
                 yield patches
 
 
-def resolve_state_files(changes: Changeset) -> None:
-    """Stage the same for `.wikibrain/`, which the linter does not read."""
+def resolve_state_files(changes: Changeset, rule: str) -> None:
+    """Resolve the conflicts in `.wikibrain/`, which the linter does not read."""
     folder, count = changes.before.project.state_dir, len(changes.others)
     kinds = ("pending", "accepted", "rejected", "learnings")
     for file in (*folder.glob("upkeep.json"), *(each for kind in kinds for each in folder.glob(f"{kind}/*.json"))):
@@ -43,10 +41,10 @@ def resolve_state_files(changes: Changeset) -> None:
             if edits:
                 changes.others[STATE + file.relative_to(folder).as_posix()] = splice(text, edits).encode()
     if len(changes.others) > count:
-        changes.log.append(LogLine(None, "fix", f"{len(changes.others) - count} {_RULE} in {STATE}"))
+        changes.log.append(LogLine(None, "fix", f"{len(changes.others) - count} {rule} in {STATE}"))
 
 
-def _choose(wiki: Wiki, index: str, target: str, lines: list[str]) -> str | None:
+def _choose_entry(wiki: Wiki, index: str, target: str, lines: list[str]) -> str | None:
     """Without the common ancestor, the pages themselves tell which lines are current."""
     path = posixpath.normpath(posixpath.join(folder_of(index), unquote(target)))
     if path not in wiki.pages:

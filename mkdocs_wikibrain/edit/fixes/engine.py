@@ -1,8 +1,8 @@
-"""`lint --fix`: trying mends on a copy of the wiki, and keeping those that bring no new error or warning."""
+"""`lint --fix`: trying fixes on a copy of the wiki, and keeping those that bring no new error or warning."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 from itertools import accumulate
 
@@ -14,31 +14,12 @@ from ...lint.run import run_rules
 from ...pages.text import splice
 from ...wiki.wiki import Wiki
 from ..changeset import Changeset, LogLine
-from ..text.derived import refresh_summaries
-from . import conflicts, content, spelling
-from .spelling import FixContext, Patch, PatchGroup
+from .conflicts import resolve_conflicts, resolve_state_files
+from .context import Fix, FixContext, Patch, PatchGroup
+from .steps import find_rules_fixed_by, list_steps
+from .summaries import fix_summaries
 
-Step = Callable[[FixContext], Iterable[PatchGroup]]
-
-# Each step sees what those before it did.
-_SAFE: tuple[Step, ...] = (
-    conflicts.resolve_conflicts,
-    spelling.quote_wikilinks,
-    spelling.respell_keys,
-    spelling.respell_tags,
-    spelling.repoint_links,
-    spelling.respell_headings,
-)
-_UNSAFE: tuple[Step, ...] = (spelling.unlink_dead_links, content.merge_duplicates, content.infer_tags)
 _MOST_ROUNDS = 20
-
-
-class Fix(Struct, frozen=True):
-    rule: str
-    path: str
-    # In the page as it is after every fix.
-    line: int
-    message: str
 
 
 class FixReport(Struct, frozen=True):
@@ -53,16 +34,13 @@ class FixReport(Struct, frozen=True):
 
 
 def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list[Fix]:
-    """Stage every harmless mend. A round remembers nothing, so a second run is the last round again, and idle."""
-    fixed = [
-        Fix("outdated-summary", path, changes.wiki.files[path].line_of("summary"), "derived the summary again")
-        for path in refresh_summaries(changes, paths)
-    ]
+    """Stage every fix that brings no new finding. Rounds repeat until none applies, so a second run changes nothing."""
+    fixed, steps = fix_summaries(changes, paths, *find_rules_fixed_by(fix_summaries)), list_steps(unsafe)
     state, texts = _State(changes.wiki, paths), dict[str, str]()
     for _ in range(_MOST_ROUNDS):
         at_start = state
-        for step in (*_SAFE, *(_UNSAFE if unsafe else ()), content.list_orphans):
-            if trial := _harmless(state, None, list(step(state.survey))):
+        for step, rules in steps:
+            if trial := _keep_harmless(state, None, list(step(state.context, *rules))):
                 fixed = [replace(each, line=trial.line_after(each.path, each.line)) for each in fixed] + trial.fixes()
                 state, texts = trial.after, texts | trial.texts
         if state is at_start:
@@ -76,7 +54,7 @@ def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list
         counts = ", ".join(f"{count} {rule}" for rule, count in Counter(each.rule for each in own).items())
         changes.log.append(LogLine(client, "fix", counts, tuple(dict.fromkeys(each.path for each in own))))
     if paths is None:
-        conflicts.resolve_state_files(changes)
+        resolve_state_files(changes, *find_rules_fixed_by(resolve_conflicts))
     return sorted(fixed, key=lambda each: (each.path, each.line))
 
 
@@ -84,8 +62,8 @@ class _State:
     def __init__(self, wiki: Wiki, paths: Collection[str] | None) -> None:
         self.wiki, self.paths = wiki, paths
         found = run_rules(wiki)
-        self.survey = FixContext(wiki, [finding for finding, _ in found], paths)
-        # Told apart as the write path and the baseline do, so that neither takes an old finding for a new one.
+        self.context = FixContext(wiki, [finding for finding, _ in found], paths)
+        # Keyed as in the write check and the baseline, so that all three agree on which findings are new.
         self.lines: dict[tuple[str, str, str], list[int]] = defaultdict(list)
         for each, about in found:
             if each.severity != "info":
@@ -93,12 +71,12 @@ class _State:
 
 
 class _Trial:
-    """The wiki as some mends would leave it."""
+    """The wiki as some groups of patches would leave it."""
 
-    def __init__(self, before: _State, mends: list[PatchGroup]) -> None:
-        self._before, self.mends = before, mends
+    def __init__(self, before: _State, groups: list[PatchGroup]) -> None:
+        self._before, self.groups = before, groups
         self._patches: dict[str, list[Patch]] = defaultdict(list)
-        every = dict.fromkeys(patch for mend in mends for patch in mend if before.survey.is_changed_by(patch))
+        every = dict.fromkeys(patch for group in groups for patch in group if before.context.is_changed_by(patch))
         # In the order of `splice`, and without those that it would drop for lying inside another.
         for patch in sorted(every, key=lambda each: (each.edit[0], each.edit[0] != each.edit[1], -each.edit[1])):
             made = self._patches[patch.path]
@@ -109,7 +87,7 @@ class _Trial:
         self._landed: dict[Patch, int] = {}
         self._shifts: dict[str, tuple[list[int], list[int]]] = {}
         for path, patches in self._patches.items():
-            document, edits = before.survey.document(path), [patch.edit for patch in patches]
+            document, edits = before.context.document(path), [patch.edit for patch in patches]
             self.texts[path] = splice(document.text, edits)
             growth = (new.count("\n") - document.text.count("\n", start, end) for start, end, new in edits)
             lines, shifts = [document.lines.line_at(edit[0]) for edit in edits], [0, *accumulate(growth)]
@@ -136,7 +114,7 @@ class _Trial:
         return list(dict.fromkeys(fixes))
 
     def new_findings(self) -> set[tuple[str, int]]:
-        """The path and line of each error or warning that the mends bring."""
+        """The path and line of each error or warning that the groups bring."""
         new = set()
         for key, lines in self.after.lines.items():
             if len(lines) > len(old := self._before.lines.get(key, [])):
@@ -144,32 +122,32 @@ class _Trial:
                 new |= {(key[0], line) for line in moved or lines}
         return new
 
-    def blamed(self, mends: list[PatchGroup], findings: set[tuple[str, int]]) -> set[PatchGroup]:
-        """For each finding: the mends on its line, or else on a page that its line links to, or else on its page."""
+    def find_causes(self, groups: list[PatchGroup], findings: set[tuple[str, int]]) -> set[PatchGroup]:
+        """For each finding: the groups on its line, or else on a page that its line links to, or else on its page."""
         on_line, on_page = defaultdict(list), defaultdict(list)
-        for mend in mends:
-            for patch in mend:
-                on_line[patch.path, self._landed.get(patch)].append(mend)
-                on_page[patch.path].append(mend)
+        for group in groups:
+            for patch in group:
+                on_line[patch.path, self._landed.get(patch)].append(group)
+                on_page[patch.path].append(group)
         linked: dict[tuple[str, int], list[PatchGroup]] = defaultdict(list)
         for path in {path for path, _ in findings} & self.after.wiki.files.keys():
             for link, target in self.after.wiki.links(path):
                 if (path, link.line) in findings:
                     linked[path, link.line] += on_page.get(target.path or "", ())
-        return {mend for place in findings for mend in on_line[place] or linked[place] or on_page[place[0]]}
+        return {group for place in findings for group in on_line[place] or linked[place] or on_page[place[0]]}
 
 
-def _harmless(state: _State, kept: _Trial | None, mends: list[PatchGroup]) -> _Trial | None:
-    """`kept` with as many of the mends as bring no finding, such as a `Pitfall:` made a PITFALL with no FIX."""
-    while mends:
-        trial = _Trial(state, [*(kept.mends if kept else ()), *mends])
+def _keep_harmless(state: _State, kept: _Trial | None, groups: list[PatchGroup]) -> _Trial | None:
+    """`kept` with as many of the groups as bring no finding, such as a `Pitfall:` made a PITFALL with no FIX."""
+    while groups:
+        trial = _Trial(state, [*(kept.groups if kept else ()), *groups])
         if not (findings := trial.new_findings()):
             return trial
-        if blamed := trial.blamed(mends, findings):
-            mends = [mend for mend in mends if mend not in blamed]
-        elif half := len(mends) // 2:
+        if blamed := trial.find_causes(groups, findings):
+            groups = [group for group in groups if group not in blamed]
+        elif half := len(groups) // 2:
             # The finding is far from its cause, as with a cycle or an orphan.
-            kept, mends = _harmless(state, kept, mends[:half]), mends[half:]
+            kept, groups = _keep_harmless(state, kept, groups[:half]), groups[half:]
         else:
             break
     return kept

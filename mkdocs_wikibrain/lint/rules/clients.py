@@ -11,12 +11,14 @@ from ...settings.site import client_guard
 from ...wiki.text.phrases import Occurrence, find_phrases, fold_case
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 
 _MID_SENTENCE = re.compile(r"(?:\b[a-z]+,?|\w,) (?:[*_(\"“]|<\w+>)*$")
 _CALLED_A_CLIENT = re.compile(r"\b(?:client|customer),? $", re.I)
 _NAME_GOES_ON = re.compile(r" [A-Z\d]|:")
 
 
+@rule("client-mention", severity="info")
 def client_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A shared page that names a client in plain words.
 
@@ -40,7 +42,7 @@ def client_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     own = set(wiki.clients)
     if not own:
         return
-    names = _client_names(wiki)
+    names = _index_client_names(wiki)
     found = {
         path: occurrences
         for path, occurrences in find_phrases(wiki, "clients", names).items()
@@ -53,7 +55,7 @@ def client_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if wiki.place(path := page.path).layer == "clients":
             continue
         first: dict[str, Occurrence] = {}
-        for each in (*found.get(path, ()), *_in_metadata(page, any_name)):
+        for each in (*found.get(path, ()), *_find_in_metadata(page, any_name)):
             if names[each.phrase] in own and _is_a_name(each, each.phrase in in_lower_case):
                 first.setdefault(names[each.phrase], each)
         for client, each in first.items():
@@ -61,7 +63,7 @@ def client_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(path, each.line, message, client)
 
 
-def _client_names(wiki: Wiki) -> dict[str, str]:
+def _index_client_names(wiki: Wiki) -> dict[str, str]:
     """The client that each folded name stands for."""
     names = {}
     for client in wiki.clients:
@@ -74,7 +76,7 @@ def _client_names(wiki: Wiki) -> dict[str, str]:
     return {name: client for name, client in names.items() if len(name.encode()) > 2 and not name.isdigit()}
 
 
-def _in_metadata(page: Page, any_name: re.Pattern[str]) -> Iterator[Occurrence]:
+def _find_in_metadata(page: Page, any_name: re.Pattern[str]) -> Iterator[Occurrence]:
     """A title and a summary are published too, in indexes and the manifest."""
     for field, text in (("title", page.meta.title), ("summary", page.meta.summary)):
         for each in any_name.finditer(fold_case(text)):
@@ -106,6 +108,7 @@ def _is_ordinary(name: str) -> bool:
     return all(count == 1 for count in count_each([f" {word}" for word in re.findall(r"\w+", name)]))
 
 
+@rule("unguarded-clients", severity="info")
 def unguarded_clients(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A withheld client that only the plugin keeps off the site.
 

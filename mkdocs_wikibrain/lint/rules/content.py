@@ -10,11 +10,13 @@ from ...wiki.layout import is_index
 from ...wiki.metrics.sizes import token_counts
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 
 NEARLY_THE_SAME = 0.75
 _COMPARED_WITH = 6
 
 
+@rule("oversized", severity="warning", presets={"open": "off"})
 def oversized(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page over `max_page_tokens` (10,000).
 
@@ -39,6 +41,7 @@ def oversized(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(path, 1, f"{tokens:,} tokens, over the limit of {limit:,}; split it by subject", "size")
 
 
+@rule("duplicate-page", severity="warning", presets={"open": "off"}, unsafe_fix="duplicates.merge_duplicates")
 def duplicate_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """Two pages in one scope with the same title, or with nearly the same text.
 
@@ -76,14 +79,14 @@ def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
     for path, hashes in smallest.items():
         for pair in combinations(filter(shared.__contains__, hashes), 2):
             by_text[pair].append(path)
-    found = {copy: (original, False) for copy, original in _pairs_in_scope(wiki, by_title)}
-    for copy, original in sorted(set(_pairs_in_scope(wiki, by_text)), reverse=True):
+    found = {copy: (original, False) for copy, original in _pair_within_scope(wiki, by_title)}
+    for copy, original in sorted(set(_pair_within_scope(wiki, by_text)), reverse=True):
         if estimate_similarity(wiki.files[copy].body.sketch, wiki.files[original].body.sketch) >= NEARLY_THE_SAME:
             found[copy] = original, True
     return found
 
 
-def _pairs_in_scope(wiki: Wiki, groups: dict[Hashable, list[str]]) -> Iterator[tuple[str, str]]:
+def _pair_within_scope(wiki: Wiki, groups: dict[Hashable, list[str]]) -> Iterator[tuple[str, str]]:
     """(later, earlier) pairs that one reader can see together, with a client's page as the later one."""
     for group in [group for group in groups.values() if len(group) > 1]:
         earlier: dict[str | None, list[str]] = defaultdict(list)

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from ...pages.model import Page
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 
 
+@rule("stale", severity="warning", time_dependent=True)
 def stale(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page not updated or confirmed for `stale_after_days` (90), or past its own `stale_after`.
 
@@ -37,6 +39,7 @@ def stale(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(page.path, line, f"{cause}; update it, or confirm that it still holds", "age")
 
 
+@rule("undated", severity="info")
 def undated(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page with no date in it and none in git.
 

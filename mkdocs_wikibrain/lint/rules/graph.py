@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence, Set
 
 from ...pages.model import Page
 from ...wiki.layout import is_index
-from ...wiki.links.graph import cyclic_components, shortest_loop
 from ...wiki.scope import may_link
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 
 
-def _line_of_link(wiki: Wiki, source: str, target: str, typed: bool = False) -> int:
+def _find_link_line(wiki: Wiki, source: str, target: str, typed: bool = False) -> int:
     lines = (link.line for link, each in wiki.links(source) if each.path == target and (link.rel or not typed))
     return next(lines, 1)
 
 
+@rule("orphan", severity="warning", fix="orphans.list_orphans")
 def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page that no other page links to, or that no chain of links reaches from an index page.
 
@@ -36,6 +37,7 @@ def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         yield Problem(path, 1, f"{cause}; link to it from an index page", "unreachable")
 
 
+@rule("circular-dependency", severity="error")
 def circular_dependency(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A cycle of `depends-on`, `extends` or `supersedes` links.
 
@@ -53,15 +55,17 @@ def circular_dependency(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/workers.md
         DEPENDS_ON: [[queue]]
     """
-    edges = wiki.graph.dependencies
-    for tangle in cyclic_components(edges):
-        loop = shortest_loop(edges, tangle[0])
+    for cycle in wiki.graph.dependency_cycles:
+        loop = cycle.loop
         message = f"these pages depend on each other: {' -> '.join(loop)}; make one of the links a plain one"
-        yield Problem(loop[0], _line_of_link(wiki, loop[0], loop[1], typed=True), message, involves=tuple(tangle))
+        yield Problem(
+            loop[0], _find_link_line(wiki, loop[0], loop[1], typed=True), message, involves=tuple(cycle.pages)
+        )
 
 
+@rule("circular-link", severity="off", presets={"agentic": "info"})
 def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
-    """A loop of one-way plain links. Each tangle of such loops is one finding.
+    """A loop of one-way plain links. Each group of connected loops is one finding.
 
     An agent that follows links goes round it without reaching the page that holds the answer. Two pages that
     link to each other are wanted, and index pages are no part of a loop.
@@ -90,13 +94,14 @@ def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if wiki.files[path].relations:
             targets &= {target.path for link, target in wiki.links(path) if not link.rel}
         edges[path] = [target for target in targets if target in members and path not in outbound[target]]
-    for tangle in cyclic_components(edges):
-        loop = shortest_loop(edges, tangle[0])
-        others = f" (one loop among {len(tangle)} pages)" if len(tangle) >= len(loop) else ""
+    for cycle in wiki.graph.find_cycles("one-way", edges):
+        loop = cycle.loop
+        others = f" (one loop among {len(cycle.pages)} pages)" if len(cycle.pages) >= len(loop) else ""
         message = f"a loop of one-way links: {' -> '.join(loop)}{others}"
-        yield Problem(loop[0], _line_of_link(wiki, loop[0], loop[1]), message, "loop")
+        yield Problem(loop[0], _find_link_line(wiki, loop[0], loop[1]), message, "loop")
 
 
+@rule("one-way-link", severity="off", presets={"agentic": "info"})
 def one_way_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link from one domain into another with no link back.
 

@@ -13,6 +13,7 @@ from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.suggest import Suggester
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 
 _MAX_IDS_COMPARED = 300
 
@@ -23,27 +24,29 @@ def format_link(link: Link) -> str:
 
 
 def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tuple[Link, Target]]]]:
-    """The links of the pages and redirects that have a faulty one. A record's tell of the past, and are not checked."""
+    """The links of the pages and redirects that have a faulty one. Logs and reports are not checked."""
     linkage = wiki.graph.summaries
     return ((page.path, wiki.links(page.path)) for page in pages if not linkage[page.path].is_sound)
 
 
-def with_problem(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
+def select_links(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
     for path, links in links_of(wiki, pages):
         if wiki.scope:
-            links = [(link, _beyond_scope(wiki, path, link, target)) for link, target in links if target.problem]
+            links = [
+                (link, _resolve_beyond_scope(wiki, path, link, target)) for link, target in links if target.problem
+            ]
         if faulty := [pair for pair in links if pair[1].problem == problem]:
             # The published Markdown holds even a definition that nothing uses.
-            yield from ((path, *pair) for pair in _reported(faulty, unused_too=problem == "leak"))
+            yield from ((path, *pair) for pair in _select_reportable(faulty, unused_too=problem == "leak"))
 
 
-def _beyond_scope(wiki: Wiki, path: str, link: Link, target: Target) -> Target:
+def _resolve_beyond_scope(wiki: Wiki, path: str, link: Link, target: Target) -> Target:
     """A link that leaves the reader's scope is sound or a leak, and only the whole wiki can tell which."""
     problem = wiki.link_problem(path, link)
     return Target(problem="leak") if problem == "leak" else target if problem else Target()
 
 
-def _reported(links: list[tuple[Link, Target]], unused_too: bool = False) -> list[tuple[Link, Target]]:
+def _select_reportable(links: list[tuple[Link, Target]], unused_too: bool = False) -> list[tuple[Link, Target]]:
     """A reference link is reported once, at its definition. A definition that nothing uses is no link."""
     used = {link.target_start for link, _ in links if link.kind == "reference"}
     return [
@@ -53,6 +56,7 @@ def _reported(links: list[tuple[Link, Target]], unused_too: bool = False) -> lis
     ]
 
 
+@rule("broken-link", severity="error", fix="links.repoint_links", unsafe_fix="dead_links.unlink_dead_links")
 def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link, image or wikilink to a file that does not exist, with the nearest candidate.
 
@@ -68,7 +72,7 @@ def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         SEE: [the layer's index](index.md)
     """
     suggester = Suggester(wiki)
-    for path, link, target in with_problem(wiki, pages, "missing"):
+    for path, link, target in select_links(wiki, pages, "missing"):
         wanted = target.candidates[0]
         if setting := wiki.left_out.get(wanted) or wiki.left_out.get(f"{wanted}.md"):
             message = f"is left out of the built site by {setting}"
@@ -85,6 +89,7 @@ def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         yield Problem(path, link.line, f"{format_link(link)} {message}", format_link(link))
 
 
+@rule("broken-anchor", severity="warning", fix="links.repoint_links")
 def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link to a heading or an id that the page does not have.
 
@@ -106,7 +111,7 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     for path, link, page, anchor in missing_anchors(wiki, pages):
         named = wiki.anchors.respelled(page, anchor) or wiki.anchors.heading_named(page, anchor)
-        nearest = named or _nearest_id(anchor, wiki.anchors.ids(page))
+        nearest = named or _find_nearest_id(anchor, wiki.anchors.ids(page))
         where = "this page" if page.path == path else page.path
         advice = f'; did you mean "#{one_line(nearest, 200)}"?' if nearest else ""
         if wiki.anchors.is_positional(page, nearest):
@@ -119,7 +124,7 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         )
 
 
-def _nearest_id(anchor: str, ids: frozenset[str]) -> str:
+def _find_nearest_id(anchor: str, ids: frozenset[str]) -> str:
     import difflib
 
     # Comparing is slow, and a page may hold thousands of ids and of links to them.
@@ -130,12 +135,13 @@ def _nearest_id(anchor: str, ids: frozenset[str]) -> str:
 def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, Page, str]]:
     for path, links in links_of(wiki, pages):
         anchored = [pair for pair in links if pair[1].anchor and not pair[1].problem]
-        for link, target in _reported(anchored) if anchored else ():
+        for link, target in _select_reportable(anchored) if anchored else ():
             page = wiki.files.get(target.path or "")
             if page and page.readable and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
                 yield path, link, page, target.anchor
 
 
+@rule("ambiguous-link", severity="warning")
 def ambiguous_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A wikilink that fits several pages, none of them in the linking page's folder.
 
@@ -157,11 +163,12 @@ def ambiguous_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/handoff.md
         SEE: [[backend/setup]]
     """
-    for path, link, target in with_problem(wiki, pages, "ambiguous"):
+    for path, link, target in select_links(wiki, pages, "ambiguous"):
         message = f"{format_link(link)} could be {first_few(target.candidates, 8)}; add its folder"
         yield Problem(path, link.line, message, format_link(link))
 
 
+@rule("client-leak", severity="error")
 def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link into a client's folder from a shared page or another client's. Symbolic links and includes count.
 
@@ -185,13 +192,14 @@ def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     for page in [page for page in pages if page.body.includes]:
         for line in wiki.leaking_includes(page.path):
             yield Problem(page.path, line, "this includes a file of a client that the page's readers may not see")
-    for path, link, _ in with_problem(wiki, pages, "leak"):
+    for path, link, _ in select_links(wiki, pages, "leak"):
         # A scoped reader is not told what the page's author wrote about another client.
         subject = "a link" if wiki.scope else format_link(link)
         message = f"{subject} leads into a client's folder that this page's readers may not see; remove it"
         yield Problem(path, link.line, message, format_link(link))
 
 
+@rule("retired-link", severity="warning", fix="links.repoint_links")
 def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link from a page in use to one that is superseded, deprecated or archived.
 
@@ -237,6 +245,7 @@ def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link
                     yield path, link, target.path
 
 
+@rule("missing-page", severity="info")
 def missing_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A concept that several pages link to and none defines.
 
@@ -255,7 +264,7 @@ def missing_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         # Idempotency
     """
     wanted: dict[tuple[str, str | None], dict[str, Link]] = defaultdict(dict)
-    for path, link, target in with_problem(wiki, list(wiki.live.values()), "missing"):
+    for path, link, target in select_links(wiki, list(wiki.live.values()), "missing"):
         if link.kind in ("wiki", "meta") or (link.kind == "markdown" and target.candidates[0].endswith(".md")):
             concept = normalize_name(without_suffix(name_of(target.candidates[0])))
             wanted[concept, wiki.place(path).client].setdefault(path, link)

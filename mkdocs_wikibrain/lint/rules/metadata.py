@@ -8,12 +8,14 @@ from ...pages.text import one_line
 from ...wiki.layout import folder_of, inside, is_index
 from ...wiki.wiki import Wiki
 from ..finding import Problem
-from .text import parser_faults
+from ..rule import rule
+from .parsing import parser_faults
 
-# What only parts two words. Any other sign is part of the tag, as in `.net`, `-1`, `>5%` and `16:9`.
+# Characters that only separate words. Any other sign is part of the tag, as in `.net`, `-1`, `>5%` and `16:9`.
 _TAG_GAP = re.compile(r"""(?:[\s_;"'`()\[\]{}|\\–—]|(?<!\d)[,:]|[,:](?!\d)|\.(?!\w)|-(?!\d)|(?<=\w)-)+""")
 
 
+@rule("invalid-metadata", severity="error", presets={"open": "warning"})
 def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A date, status, priority or other value that cannot be understood, or a date in the future.
 
@@ -31,7 +33,7 @@ def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         last_updated: 2026-04-03
         ---
     """
-    yield from parser_faults("invalid-metadata", pages)
+    yield from parser_faults(invalid_metadata.name, pages)
     for page in pages:
         for field, day in (("updated", page.meta.updated), ("confirmed", page.meta.confirmed)):
             if day and wiki.freshness.is_in_future(day):
@@ -39,6 +41,7 @@ def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
                 yield Problem(page.path, page.line_of(field), message)
 
 
+@rule("layout", severity="off", presets={"agentic": "error"})
 def layout(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page outside the layers, a missing layer, or a `layer:` at odds with the page's path.
 
@@ -75,6 +78,7 @@ def layout(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(path, page.line_of("layer"), message)
 
 
+@rule("url-collision", severity="warning")
 def url_collision(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """Two files that MkDocs would build to one address, such as `api.md` and `api/index.md`.
 
@@ -105,6 +109,7 @@ def normalize_tag(tag: str) -> str:
     return "-".join(filter(None, _TAG_GAP.split(spelled))) if re.search(r"\w", spelled) else ""
 
 
+@rule("tag-format", severity="warning", presets={"open": "off"}, fix="tags.respell_tags")
 def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A tag that is not lowercase-hyphenated, or is on the `vague_tags` list.
 
@@ -123,14 +128,16 @@ def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         tags: [redis-cache]
         ---
     """
-    tidied = {tag: normalize_tag(tag) for tag in {tag for page in pages for tag in page.meta.tags}}
+    normalized = {tag: normalize_tag(tag) for tag in {tag for page in pages for tag in page.meta.tags}}
     vague = {"", *map(normalize_tag, wiki.settings.vague_tags)}
-    wrong = {tag for tag, tidy in tidied.items() if tag != tidy or tidy in vague}
+    wrong = {tag for tag, normal in normalized.items() if tag != normal or normal in vague}
     for page in pages:
         for tag in page.meta.tags:
             if tag in wrong and page.path in wiki.pages and not wiki.is_retired(page.path):
-                tidy = one_line(tidied[tag], 60)
+                normal = one_line(normalized[tag], 60)
                 advice = (
-                    "is vague; name the subject" if tidy in vague else f'is not lowercase-hyphenated; write "{tidy}"'
+                    "is vague; name the subject"
+                    if normal in vague
+                    else f'is not lowercase-hyphenated; write "{normal}"'
                 )
                 yield Problem(page.path, page.line_of("tags"), f'tag "{one_line(tag, 60)}" {advice}')

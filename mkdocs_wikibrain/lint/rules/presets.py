@@ -8,11 +8,13 @@ from ...wiki.layout import folder_of, is_index
 from ...wiki.links.names import normalize_name
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 
 # About two short paragraphs.
 _FRAME_BYTES = 240
 
 
+@rule("missing-section", severity="off", presets={"compiled": "warning"})
 def missing_section(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A generated page with no `explored`, no `confidence`, or no Counter-arguments, Data gaps or Sources section.
 
@@ -57,12 +59,13 @@ def missing_section(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
                     yield Problem(path, section.line, f"Sources links to nothing in {wiki.settings.folders.raw}/")
 
 
-def _frames(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
+def _select_frames(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
     return [
         page for page in pages if page.path in wiki.live and is_index(page.path) and not wiki.place(page.path).roster
     ]
 
 
+@rule("thin-frame", severity="off", presets={"fractal": "info"})
 def thin_frame(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """An INDEX.md with less than about two paragraphs of its own, or no link to a child; or a folder with none.
 
@@ -89,7 +92,7 @@ def thin_frame(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     for folder, paths in children.items():
         if folder and not wiki.index_of(folder):
             yield Problem(paths[0], 1, f"the folder {folder}/ has no frame; add {folder}/INDEX.md", "frameless")
-    for page in _frames(wiki, pages):
+    for page in _select_frames(wiki, pages):
         if page.body.prose_size < _FRAME_BYTES:
             yield Problem(
                 page.path, 1, "this frame says too little; give about two paragraphs on its subject as a whole", "thin"
@@ -100,6 +103,7 @@ def thin_frame(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(page.path, 1, f"this frame does not lead to its child {unlisted[0]}; link to it", "children")
 
 
+@rule("missing-crosslink", severity="off", presets={"fractal": "info"})
 def missing_crosslink(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A frame with no link into another top-level branch.
 
@@ -122,7 +126,7 @@ def missing_crosslink(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         return wiki.place(path).client, wiki.place(path).domain
 
     branches = {each for each in map(branch, wiki.live) if each[1]}
-    for page in _frames(wiki, pages):
+    for page in _select_frames(wiki, pages):
         own = branch(page.path)
         others = {each for each in branches if each != own and each[0] in (None, own[0])}
         if own[1] and others and others.isdisjoint(map(branch, wiki.graph.outbound[page.path])):

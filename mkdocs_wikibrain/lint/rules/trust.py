@@ -13,6 +13,7 @@ from ...wiki.scope import may_link
 from ...wiki.text.summaries import repeated_entries
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 
 LOW = 0.3
 # With fewer findings than this, a list of them is short enough to work through.
@@ -30,10 +31,10 @@ def live_pages(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
     return [page for page in pages if page.path in wiki.live and not wiki.place(page.path).transcript]
 
 
-def _or_summed_up(wiki: Wiki, rule: str, what: str, problems: list[Problem]) -> Iterator[Problem]:
-    """What holds for most shared pages, or most of a client's, is said once, unless the settings name the rule."""
+def _summarize_if_common(wiki: Wiki, name: str, what: str, problems: list[Problem]) -> Iterator[Problem]:
+    """One problem in place of many, if most of a client's or the shared pages have it and no setting names the rule."""
     settings, by_client = wiki.settings, defaultdict(list)
-    if len(problems) < _MANY or rule in settings.rules or any(rule in each.rules for each in settings.paths.values()):
+    if len(problems) < _MANY or name in settings.rules or any(name in each.rules for each in settings.paths.values()):
         yield from problems
         return
     for problem in problems:
@@ -45,10 +46,11 @@ def _or_summed_up(wiki: Wiki, rule: str, what: str, problems: list[Problem]) -> 
             continue
         home = wiki.index_of(wiki.layout.client_folder(client))
         home = home or next(path for path in wiki.live if wiki.place(path).client == client)
-        message = f"{len(own):,} of {sizes[client]:,} pages have {what}; to list them, set `rules: {{{rule}: info}}`"
+        message = f"{len(own):,} of {sizes[client]:,} pages have {what}; to list them, set `rules: {{{name}: info}}`"
         yield Problem(home, 1, message, "most", involves=tuple(each.path for each in own))
 
 
+@rule("contradiction", severity="info")
 def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A `contradicts` link between live pages, or two that give a single-valued field different values.
 
@@ -94,16 +96,16 @@ def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             by_topic[claim.topic].append((page.path, claim))
     for claims in by_topic.values():
         if len(claims) > 1:
-            yield from _disagreements(wiki, claims)
+            yield from _find_disagreements(wiki, claims)
 
 
-def _disagreements(wiki: Wiki, claims: list[tuple[str, Claim]]) -> Iterator[Problem]:
+def _find_disagreements(wiki: Wiki, claims: list[tuple[str, Claim]]) -> Iterator[Problem]:
     # For the shared layers and for each client, the first page to give each value.
     firsts: dict[str | None, dict[str, tuple[str, Claim]]] = defaultdict(dict)
     for path, claim in claims:
         values = firsts[wiki.place(path).client]
         if len(values) <= _MOST_VALUES:
-            values.setdefault(_comparable(claim.value), (path, claim))
+            values.setdefault(_normalize_value(claim.value), (path, claim))
     shared = firsts.get(None, {})
     for client, own in firsts.items():
         values = shared | {value: first for value, first in own.items() if value not in shared}
@@ -117,7 +119,7 @@ def _disagreements(wiki: Wiki, claims: list[tuple[str, Claim]]) -> Iterator[Prob
                 yield Problem(path, claim.line, message, f"{key} {other}", quotes=other, involves=(other,))
 
 
-def _comparable(value: str) -> str:
+def _normalize_value(value: str) -> str:
     """`24h`, `24 hours` and `1 day` agree."""
     text = re.sub(r"[\s`*_\"',]+|\(.*\)|\.$", "", value.casefold())
     text = _UNIT.sub(lambda unit: "".join(filter(None, unit.groups())) or "ms", text)
@@ -125,6 +127,7 @@ def _comparable(value: str) -> str:
     return f"{int(span[1]) * _SECONDS[span[2]]}s" if span else text
 
 
+@rule("low-confidence", severity="info", presets={"open": "off"}, time_dependent=True)
 def low_confidence(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page whose confidence is under 0.3.
 
@@ -149,9 +152,10 @@ def low_confidence(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             line = page.line_of("sources" if page.meta.confidence is None else "confidence")
             message = f"confidence is {value:.2f}; confirm the page, with a new source"
             problems.append(Problem(page.path, line, message, "low"))
-    return _or_summed_up(wiki, "low-confidence", f"a confidence under {LOW}", problems)
+    return _summarize_if_common(wiki, low_confidence.name, f"a confidence under {LOW}", problems)
 
 
+@rule("low-retention", severity="info", presets={"open": "off"}, time_dependent=True)
 def low_retention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page whose retention is under 0.3: at the usual rate, some 60 weeks with no update or confirmation.
 
@@ -175,9 +179,10 @@ def low_retention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         for page in live_pages(wiki, pages)
         if (value := retention(wiki, page.path)) is not None and value < LOW
     ]
-    return _or_summed_up(wiki, "low-retention", f"a retention under {LOW}", problems)
+    return _summarize_if_common(wiki, low_retention.name, f"a retention under {LOW}", problems)
 
 
+@rule("low-quality", severity="info", presets={"open": "off"})
 def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page whose quality is under 5 of 10, with what it lacks. Index pages are exempt.
 
@@ -201,9 +206,10 @@ def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         for page in live_pages(wiki, pages)
         if not is_index(page.path) and (score := 10 - sum((missing := missing_qualities(wiki, page.path)).values())) < 5
     ]
-    return _or_summed_up(wiki, "low-quality", "a quality under 5", problems)
+    return _summarize_if_common(wiki, low_quality.name, "a quality under 5", problems)
 
 
+@rule("outdated-summary", severity="info", fix="summaries.fix_summaries")
 def outdated_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A summary that was derived from the page's body, which has been edited by hand since.
 
@@ -236,6 +242,7 @@ def outdated_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             )
 
 
+@rule("missing-summary", severity="info", presets={"open": "off"})
 def missing_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page with no `summary`. Index pages are exempt.
 
@@ -257,4 +264,4 @@ def missing_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         for page in live_pages(wiki, pages)
         if not (page.meta.summary or is_index(page.path))
     ]
-    return _or_summed_up(wiki, "missing-summary", "no summary", problems)
+    return _summarize_if_common(wiki, missing_summary.name, "no summary", problems)

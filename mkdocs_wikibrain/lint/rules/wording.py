@@ -12,6 +12,7 @@ from ...wiki.scope import may_link
 from ...wiki.text.phrases import Occurrence, find_phrases, fold_case
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..rule import rule
 from .trust import live_pages
 
 # A name that more shared pages than this use is ordinary vocabulary.
@@ -24,13 +25,14 @@ _COUNTED = re.compile(r" (?:sec|min|hour|day|week|month|year|time|item|page|row|
 _OF_THE_PAST = re.compile(r"\b(?:since|before|from|until|was|previously|dropped|unlike) $", re.I)
 
 
-def _occurrences(
+def _find_occurrences(
     wiki: Wiki, pages: Sequence[Page], purpose: str, phrases: set[str]
 ) -> Iterator[tuple[str, Occurrence]]:
     found = find_phrases(wiki, purpose, phrases)
     return ((page.path, each) for page in live_pages(wiki, pages if found else ()) for each in found.get(page.path, ()))
 
 
+@rule("banned-phrase", severity="warning")
 def banned_phrase(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A word or phrase that the page's brand foundation bans, or one in the `banned_phrases` setting.
 
@@ -53,13 +55,13 @@ def banned_phrase(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> company/pitch.md
         CLAIM: we answer within one hour
     """
-    everywhere = _spellings(wiki.settings.banned_phrases)
+    everywhere = _list_spellings(wiki.settings.banned_phrases)
     bans = {}
     for client in (None, *wiki.clients):
         page = wiki.live.get(wiki.layout.brand_path(client))
         brand = page and page.body.brand
-        bans[client] = everywhere | (_spellings((*brand.banned_words, *brand.banned_phrases)) if brand else set())
-    for path, found in _occurrences(wiki, pages, "banned", set().union(*bans.values())):
+        bans[client] = everywhere | (_list_spellings((*brand.banned_words, *brand.banned_phrases)) if brand else set())
+    for path, found in _find_occurrences(wiki, pages, "banned", set().union(*bans.values())):
         client = wiki.place(path).client
         if found.phrase in bans[client] and path != wiki.layout.brand_path(client):
             yield Problem(
@@ -67,11 +69,12 @@ def banned_phrase(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             )
 
 
-def _spellings(phrases: tuple[str, ...]) -> set[str]:
+def _list_spellings(phrases: tuple[str, ...]) -> set[str]:
     plain = {fold_case(one_line(phrase)) for phrase in phrases} - {""}
     return plain | {phrase.replace(*swap) for phrase in plain for swap in (("-", " "), (" ", "-"))}
 
 
+@rule("outdated-version", severity="info")
 def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A version in a page that is older than the one in the package.json or pyproject.toml of `versions_from`.
 
@@ -93,14 +96,14 @@ def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     settings = wiki.settings
     named = {*settings.versions_from, *(file for each in settings.paths.values() for file in each.versions_from)}
     declared = {file: declared_versions(wiki.project.root / file) for file in named}
-    for path, found in _occurrences(wiki, pages, "versions", set().union(*declared.values())):
+    for path, found in _find_occurrences(wiki, pages, "versions", set().union(*declared.values())):
         by_path = [each.versions_from for each in wiki.layout.overrides(path) if each.versions_from]
         # A client's project has its own stack, which only a `paths` entry can name.
         files = by_path[-1] if by_path else () if wiki.place(path).client else settings.versions_from
         file = next((file for file in files if found.phrase in declared[file]), None)
         if (
             file
-            and (stated := _stated_version(found))
+            and (stated := _read_version(found))
             and _is_older(found.phrase, parse_version(stated), current := declared[file][found.phrase])
         ):
             message = (
@@ -109,7 +112,7 @@ def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(path, found.line, message, f"{found.phrase} {stated}")
 
 
-def _stated_version(found: Occurrence) -> str:
+def _read_version(found: Occurrence) -> str:
     version = _VERSION.match(found.after)
     if not version or _OF_THE_PAST.search(found.before):
         return ""
@@ -124,6 +127,7 @@ def _is_older(name: str, stated: Version, current: Version) -> bool:
     return stated[:places] < current[:places]
 
 
+@rule("unlinked-mention", severity="info", presets={"open": "off"})
 def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """Another page's title, or another domain, that is named in a page with no link to it.
 
@@ -143,7 +147,7 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/redis.md
         RULE: follow the advice on [[connection pooling]]
     """
-    titles, domains = _names(wiki)
+    titles, domains = _index_names(wiki)
     found = find_phrases(wiki, "mentions", {*titles, *domains}, as_mentions=True)
     unlinked = []
     for page in live_pages(wiki, [wiki.files[path] for path in found if path in wiki.files]):
@@ -177,7 +181,7 @@ def unlinked_mention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             yield Problem(path, each.line, f'"{one_line(each.written)}" is named but not linked; link to {to}', to)
 
 
-def _names(wiki: Wiki) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+def _index_names(wiki: Wiki) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The pages that each title stands for, and the index pages of each domain."""
     titles: dict[str, list[str]] = defaultdict(list)
     domains: dict[str, list[str]] = defaultdict(list)

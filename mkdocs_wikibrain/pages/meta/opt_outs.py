@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ...settings.presets import RULE_NAMES
 from ..model import OptOut
 from ..structure import Structure
 from ..text import LineIndex
@@ -13,6 +12,8 @@ _DIRECTIVE = re.compile(
     r"(?:<!--|#)\s*+wikibrain[:-] ?disable(-line|-next-line)?(?![\w-])([\w ,-]{0,300}?)[ \t]*+(?:-->|$)", re.M
 )
 _VISIBLE = re.compile(r"\S")
+# Each name is stored for each line of a code block, so their number is bounded.
+_MAX_RULES = 50
 
 
 def _holds_text_at(value: Value, offset: int) -> bool:
@@ -45,6 +46,4 @@ def read_opt_outs(text: str, frontmatter: Frontmatter, structure: Structure, lin
         if following := _VISIBLE.search(text, lines.starts[line]):
             end = code_ends.get(following.start(), following.end())
             covered = range(lines.line_at(following.start()), lines.line_at(end - 1) + 1)
-            yield from (
-                OptOut(rule, each) for rule in sorted(names.intersection((*RULE_NAMES, "all"))) for each in covered
-            )
+            yield from (OptOut(rule, each) for rule in sorted(names)[:_MAX_RULES] for each in covered)

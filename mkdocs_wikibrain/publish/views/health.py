@@ -7,6 +7,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from ...lint.explain import explain
+from ...lint.registry import load_rules
 from ...wiki.layout import is_index
 from ...wiki.metrics.confidence import confidence
 from ...wiki.metrics.quality import quality
@@ -85,7 +86,7 @@ def _rules(view: View, here: str) -> list[Rule]:
         Rule(
             name,
             severity,
-            explain(name).summary.replace("`", ""),
+            explain(name, load_rules(view.wiki.project)).summary.replace("`", ""),
             paths.total(),
             [
                 (view.ref(here, path) if path in view.wiki.pages else path, count)
