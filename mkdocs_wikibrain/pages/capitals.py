@@ -52,7 +52,7 @@ def without_markup(source: str) -> str:
     return _MARKUP.sub(lambda found: _HELD * len(found[0]), source)
 
 
-def _code(word: str) -> str:
+def _format_code(word: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", word)), default=0) + 1)
     return f"{fence} {word} {fence}" if "`" in word else f"`{word}`"
 
@@ -66,7 +66,7 @@ def _respell(text: str, markup: re.Pattern[str]) -> str:
     def respell_token(token: re.Match[str]) -> str:
         if markup is not _MARKUP and re.search(r"[][{`\\]|<\S|%%|~~|\*\S|\S\*", token[0]):
             # Plain text must not become a link, a tag or a comment.
-            return _code(token[0])
+            return _format_code(token[0])
         parts = _PUNCTUATED.fullmatch(token[0])
         assert parts  # every part of it is optional
         before, word, after = parts.groups()
@@ -86,7 +86,7 @@ def _respell(text: str, markup: re.Pattern[str]) -> str:
         if tail := re.match(r"\)" if "(" in word else r"\.?\*(?!\*)", after if "*" not in before else ""):
             word, after = word + tail[0], after[tail.end() :]
         word = re.sub(r"\\([-_.()*+#!])", r"\1", word) if markup is _MARKUP else word
-        return before + _code(word) + after
+        return before + _format_code(word) + after
 
     joined = re.sub(r"(?<=[^\W_]) (?=[^\W_])", "_", _TOKEN.sub(respell_token, bare))
     joined = re.sub(r"(?<=[^\W_]) ?:(?: (?=[^\W\d_])|$)", lambda colon: ":" * (colon.end() < len(joined)), joined)

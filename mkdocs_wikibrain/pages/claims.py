@@ -20,7 +20,7 @@ _CHECKABLE = re.compile(r"[^\s#][ (=<>~$€£]v?(?!\d{4}-\d\d)\d|[^\x00-\x7f]\d|
 
 
 def read_claims(text: str, structure: Structure, headings: tuple[Heading, ...], lines: LineIndex) -> tuple[Claim, ...]:
-    """Short values of keys that stand once under a heading below the title."""
+    """The short values of keys that appear only once in their section."""
     sections = [heading for heading in headings if heading.level > 1]
     if not sections:
         return ()

@@ -21,7 +21,7 @@ FORMAT_KEYS = frozenset(
     "DEPENDS_ON EXTENDS SUPERSEDES INSPIRED_BY CONTRADICTS".split()
 )
 
-# An agent that misses one of these misses an instruction, so a slip in them is reported wherever it stands.
+# An agent that misses one of these misses an instruction, so a typo in them is reported wherever it stands.
 _BINDING_KEYS = frozenset({"RULE", "RECOMMENDATION", "PITFALL", "IMPACT", "FIX", "USE_WHEN"})
 
 _NEAR_FIELD = re.compile(r"(\*\*)?([A-Za-z][\w-]+(?: [A-Za-z]+)?)(?:\*\*)?( ?[:：])(?:\*\*)?([ \t]*)(.?)")
@@ -73,7 +73,7 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
             # A sentence that wraps just before "rule:" states no rule.
             is_wrapped = has_prose and not after_field and line[:1].islower() and above.rstrip()[-1:] not in ".!?:"
             above = line
-            if not is_wrapped and (near_miss := _near_miss(line, number, has_fields, only_binding)):
+            if not is_wrapped and (near_miss := _find_near_miss(line, number, has_fields, only_binding)):
                 after_field = True
                 yield near_miss
             elif is_bold_header:
@@ -84,7 +84,7 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
                 yield Fault("prose", number, message, mark=short_hash(line[:40]))
 
 
-def _near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -> Fault | None:
+def _find_near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -> Fault | None:
     if not (found := _NEAR_FIELD.match(line)):
         return None
     bold, key, colon, gap, following = found.groups()
@@ -143,7 +143,8 @@ def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
     prose = "\n" + structure.prose
     marks = [(start, "", "") for _, start, _ in structure.headings]
     marks += [
-        (field.start(), field[1], field[2] or _value_below(prose, field)) for field in _PITFALL_FIELD.finditer(prose)
+        (field.start(), field[1], field[2] or _read_value_below(prose, field))
+        for field in _PITFALL_FIELD.finditer(prose)
     ]
     opened, pitfall, missing = 0, "", list[str]()
     for start, key, value in [*sorted(marks), (len(prose), "", "")]:
@@ -156,7 +157,7 @@ def pitfall_faults(structure: Structure, lines: LineIndex) -> Iterator[Fault]:
             missing.remove(key)
 
 
-def _value_below(prose: str, field: re.Match[str]) -> str:
+def _read_value_below(prose: str, field: re.Match[str]) -> str:
     """The list or code that follows a field with no text of its own."""
     following = prose[field.end() : field.end() + 200].lstrip()
     return "" if following.startswith("#") or FIELD.match(following.split("\n")[0]) else following

@@ -29,19 +29,19 @@ def read_headings(text: str, structure: Structure, lines: LineIndex) -> tuple[He
         source = text[start:end].strip()
         is_underlined = "\n" in source and not source.startswith("#")
         source = source.rpartition("\n")[0] if is_underlined else source.lstrip("#")
-        source = _without_closing_hashes(source.strip())
+        source = _strip_closing_hashes(source.strip())
         if not headings and level == 1 and "<" in source and RUNS_A_SCRIPT.search(structure.prose, start, end):
             # The site shows such a title as it was typed.
             source = source.replace("<", "&lt;")
         explicit_id, full_text = "", ""
         if source.endswith("}") and (attributes := ATTRIBUTE_LIST.fullmatch(source, source.rfind(" {") + 1)):
             full_text = plain_text(source)
-            explicit_id, source = _id_in(attributes[1]), source[: attributes.start()].rstrip()
+            explicit_id, source = _find_id(attributes[1]), source[: attributes.start()].rstrip()
         headings.append(Heading(level, plain_text(source), lines.line_at(start), start, end, explicit_id, full_text))
     return tuple(headings)
 
 
-def _without_closing_hashes(source: str) -> str:
+def _strip_closing_hashes(source: str) -> str:
     # Python-Markdown drops them even with no space before, so `C#` keeps its mark only for the reader.
     bare = source.rstrip("#")
     return bare.rstrip() if bare.endswith(" ") else source
@@ -71,7 +71,7 @@ def read_html_ids(prose: str) -> tuple[str, ...]:
     if "<" in prose:
         ids += [unescape_html("".join(groups)) for groups in _HTML_ID.findall(prose)]
     if "{" in prose:
-        ids += filter(None, map(_id_in, ATTRIBUTE_LIST.findall(prose)))
+        ids += filter(None, map(_find_id, ATTRIBUTE_LIST.findall(prose)))
     if "[^" in prose:
         ids += [f"{prefix}:{name}" for name in _FOOTNOTE.findall(prose) for prefix in ("fn", "fnref")]
     return tuple(ids)
@@ -81,7 +81,7 @@ def read_code_ids(text: str, structure: Structure) -> tuple[str, ...]:
     """The ids that fenced code sets on its first line."""
     openers = (text[start:end].partition("\n")[0] for start, end in structure.code_blocks)
     fences = (line for line in openers if "{" in line and line.startswith(("```", "~~~")))
-    return tuple(filter(None, (_id_in(each) for line in fences for each in ATTRIBUTE_LIST.findall(line))))
+    return tuple(filter(None, (_find_id(each) for line in fences for each in ATTRIBUTE_LIST.findall(line))))
 
 
 def read_tabs(text: str, prose: str, lines: LineIndex) -> tuple[tuple[int, str], ...]:
@@ -102,7 +102,7 @@ def read_block_ids(prose: str) -> list[re.Match[str]]:
     return list(_BLOCK_ID.finditer(prose)) if "^" in prose else []
 
 
-def _id_in(attribute_list: str) -> str:
+def _find_id(attribute_list: str) -> str:
     if "#" not in attribute_list and "id=" not in attribute_list:
         return ""
     from markdown.extensions import attr_list

@@ -71,14 +71,14 @@ def relation_named(key: str) -> str:
 
 def read_links(text: str, prose: str, lines: LineIndex) -> list[Link]:
     """Links into the wiki, in page order. External ones are left out."""
-    links = _html_links(prose, lines) if "<" in prose else []
+    links = _read_html_links(prose, lines) if "<" in prose else []
     if "[" in prose:
         _check_openers(prose, lines)
-        definitions, prose = _definitions(prose, lines) if "]:" in prose else ([], prose)
+        definitions, prose = _read_definitions(prose, lines) if "]:" in prose else ([], prose)
         # The last definition of a label counts, as in Python-Markdown.
-        links += _bracket_links(text, prose, lines, dict(definitions)) + [link for _, link in definitions]
+        links += _read_bracket_links(text, prose, lines, dict(definitions)) + [link for _, link in definitions]
     typed = _LineTypes(prose, lines)
-    links = [_with_context(link, prose, typed) for link in links if link.kind in ("wiki", "embed") or _is_local(link)]
+    links = [_add_context(link, prose, typed) for link in links if link.kind in ("wiki", "embed") or _is_local(link)]
     return sorted(links, key=lambda link: link.start)
 
 
@@ -111,7 +111,7 @@ def _check_openers(prose: str, lines: LineIndex) -> None:
         offset += len(block)
 
 
-def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[str, Link]) -> list[Link]:
+def _read_bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[str, Link]) -> list[Link]:
     links: list[Link] = []
     openers: deque[int] = deque(maxlen=_MAX_NESTING)
     reached = 0
@@ -127,17 +127,17 @@ def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[st
                 if OPAQUE not in name and name.replace("\\", "").strip():
                     links.append(wikilink(text, start, end, lines.line_at(start)))
             elif end - start > 1:
-                links.append(_inline(text, token, start, token.end("label"), "", lines))
+                links.append(_read_inline_link(text, token, start, token.end("label"), "", lines))
             else:
                 openers.append(start)
         elif first == "]" and openers:
             opener = openers.pop()
             if prose[end - 1] == ")":
-                links.append(_inline(text, token, opener, start, "2", lines))
+                links.append(_read_inline_link(text, token, opener, start, "2", lines))
             elif definitions:
                 label = text[opener + 1 : start]
                 # `[one] [two]` is two links if "one" is defined and "two" is not.
-                for key in map(_reference_key, filter(None, (token["id"], label))):
+                for key in map(_normalize_label, filter(None, (token["id"], label))):
                     if (definition := definitions.get(key)) and len(definition.target) <= _MAX_REFERENCE_TARGET:
                         opener -= prose[opener - 1 : opener] == "!"
                         line = lines.line_at(opener)
@@ -148,7 +148,7 @@ def _bracket_links(text: str, prose: str, lines: LineIndex, definitions: dict[st
     return links
 
 
-def _inline(text: str, token: re.Match[str], opener: int, closer: int, suffix: str, lines: LineIndex) -> Link:
+def _read_inline_link(text: str, token: re.Match[str], opener: int, closer: int, suffix: str, lines: LineIndex) -> Link:
     group = f"bare{suffix}" if token[f"angled{suffix}"] is None else f"angled{suffix}"
     target = token[group].rstrip()
     target_start = token.start(group)
@@ -161,23 +161,23 @@ def _inline(text: str, token: re.Match[str], opener: int, closer: int, suffix: s
     return Link(target, kind, line, opener - is_image, token.end(), target_start, target_end, text[opener + 1 : closer])
 
 
-def _reference_key(label: str) -> str:
+def _normalize_label(label: str) -> str:
     return " ".join(label.lower().split())
 
 
-def _definitions(prose: str, lines: LineIndex) -> tuple[list[tuple[str, Link]], str]:
+def _read_definitions(prose: str, lines: LineIndex) -> tuple[list[tuple[str, Link]], str]:
     """Each definition with its label, and the prose without them."""
     definitions = []
 
     def take(found: re.Match[str]) -> str:
         link = Link(found[3], "definition", lines.line_at(found.start(1)), *found.span(1), *found.span(3))
-        definitions.append((_reference_key(found[2]), link))
+        definitions.append((_normalize_label(found[2]), link))
         return found[0].replace("[", " ").replace("]", " ")
 
     return definitions, _DEFINITION.sub(take, prose)
 
 
-def _html_links(prose: str, lines: LineIndex) -> list[Link]:
+def _read_html_links(prose: str, lines: LineIndex) -> list[Link]:
     links = []
     for tag in _HTML_LINK.finditer(prose):
         group = tag.lastindex or 2
@@ -197,10 +197,10 @@ class _LineTypes:
 
     def of(self, line: int) -> str:
         if (known := self._known.get(line)) is None:
-            known = self._known[line] = self._look(line)
+            known = self._known[line] = self._find_type(line)
         return known
 
-    def _look(self, line: int) -> str:
+    def _find_type(self, line: int) -> str:
         prose, starts = self._prose, self._starts
         if (field := _TYPED_FIELD.match(prose, starts[line - 1])) and (rel := relation_named(field[1])):
             return rel
@@ -215,7 +215,7 @@ class _LineTypes:
         return ""
 
 
-def _with_context(link: Link, prose: str, typed: _LineTypes) -> Link:
+def _add_context(link: Link, prose: str, typed: _LineTypes) -> Link:
     trailer = _TRAILER.match(prose, link.end)
     assert trailer  # every part of it is optional
     rel = (trailer[2] and relation_named(trailer[2])) or typed.of(link.line)

@@ -56,7 +56,7 @@ class Document:
     def headings(self) -> tuple[Heading, ...]:
         # The site drops Obsidian's comments before it makes anchors.
         return read_headings(
-            _blanked(self.text, obsidian_comments(self.text, self.structure)), self.structure, self.lines
+            _blank_spans(self.text, obsidian_comments(self.text, self.structure)), self.structure, self.lines
         )
 
     @cached_property
@@ -65,12 +65,12 @@ class Document:
 
     @cached_property
     def undisputed(self) -> Frontmatter:
-        """The frontmatter less the values that are in a merge conflict."""
+        """The frontmatter without the values that are in a merge conflict."""
         written = self.frontmatter
         if not self.conflicts or self.conflicts[0].start >= written.body_start:
             return written
-        agreed = read_frontmatter(_blanked(self.text, [each[:2] for each in self.conflicts]))
-        # A page that one side holds back must not come into force by the conflict.
+        agreed = read_frontmatter(_blank_spans(self.text, [each[:2] for each in self.conflicts]))
+        # Keep the status, so that a conflict cannot turn a draft or a retired page into a live one.
         status = {key: value for key, value in written.values.items() if key == "status"}
         return replace(agreed, values=status | agreed.values)
 
@@ -124,7 +124,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
     meta["redirect"] = any(link.rel == "redirect" for link in links)
 
     faults += filter(None, [document.undisputed.fault])
-    faults += (unseen := list(_unseen_faults(document)))
+    faults += (unseen := list(_find_unseen_faults(document)))
     # Git's `=======` makes a heading of the line above it, which no fix must respell.
     disputed = [range(lines.line_at(each.start), lines.line_at(each.end - 1) + 1) for each in document.conflicts]
     faults += (
@@ -155,17 +155,17 @@ def _read(document: Document) -> tuple[Meta, Body]:
         is_checkable=is_checkable(below_title),
         has_unseen=bool(unseen or hidden_markup(text, structure)),
         prose_size=prose_size(structure, links),
-        not_prose=_merged(
+        not_prose=_pack_spans(
             [(0, frontmatter.body_start), *structure.opaque, *((link.start, link.end) for link in links)]
         ),
     )
 
 
-def _merged(spans: list[tuple[int, int]]) -> bytes:
+def _pack_spans(spans: list[tuple[int, int]]) -> bytes:
     return array("I", chain.from_iterable(merge_spans(spans))).tobytes()
 
 
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+def _blank_spans(text: str, spans: list[tuple[int, int]]) -> str:
     return splice(text, [(start, end, blank(text[start:end])) for start, end in spans]) if spans else text
 
 
@@ -188,7 +188,7 @@ def _keep_visible_names(document: Document, meta: dict[str, Any], meta_lines: di
         meta[field] = without_invisible(meta[field])
 
 
-def _unseen_faults(document: Document) -> Iterator[Fault]:
+def _find_unseen_faults(document: Document) -> Iterator[Fault]:
     text, lines = document.text, document.lines
     for conflict in document.conflicts:
         message = "git left a merge conflict here; keep what is right, and remove the rest with the markers"
@@ -200,7 +200,7 @@ def _unseen_faults(document: Document) -> Iterator[Fault]:
         )
     invisible = {lines.line_at(each.start): each for each in reversed(find_invisible(text, document.structure.prose))}
     for line, (start, end, kind) in reversed(invisible.items()):
-        # What the characters spell is not repeated, since agents read findings too.
+        # The message does not quote the hidden text, since agents read findings too.
         column = start - lines.starts[line - 1] + 1
         message = f"this line holds text that a reader cannot see ({kind}, at column {column}); remove it"
         yield Fault("hidden-text", line, message, mark=short_hash(text[start:end]))

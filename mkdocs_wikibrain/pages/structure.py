@@ -59,7 +59,7 @@ def read_structure(text: str, body_start: int = 0) -> Structure:
     body = blank(text[:body_start]) + text[body_start:]
     blocks, headings, code_blocks, code = [], [], [], []
     reached = 0
-    events: Any = _parser.events_with_range(_masked(body), merge_text=True)
+    events: Any = _parser.events_with_range(_mask_extensions(body), merge_text=True)
     for event, span in events:
         if "Start" in event:
             kind, start = event["Start"], span["start"]
@@ -99,11 +99,11 @@ def mask(text: str, spans: list[tuple[int, int]]) -> str:
     return "".join([*pieces, text[position:]]) if pieces else text
 
 
-def _masked(body: str) -> str:
+def _mask_extensions(body: str) -> str:
     # pyromark counts bytes; in an ASCII copy, bytes and characters are the same.
     if not body.isascii():
         body = body.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")
-    masked = _CONTAINER.sub(_as_list_item, "\n" + body)
+    masked = _CONTAINER.sub(_convert_to_list_item, "\n" + body)
     masked = _TIGHT_HEADING.sub(r"\1 ", masked)
     if "markdown" in masked and (tags := set(_MARKDOWN_IN_HTML.findall(masked))):
         masked = _CLOSING_TAG.sub(lambda found: blank(found[0]) if found[1] in tags else found[0], masked)
@@ -111,7 +111,7 @@ def _masked(body: str) -> str:
     return masked[1:]
 
 
-def _as_list_item(opener: re.Match[str]) -> str:
+def _convert_to_list_item(opener: re.Match[str]) -> str:
     indent, marker = opener[1], opener[2]
     if marker:
         # A footnote's text is indented by four even where its label is indented by two.

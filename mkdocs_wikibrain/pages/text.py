@@ -83,7 +83,7 @@ def unescape_html(attribute: str) -> str:
 
 
 def short_hash(text: str) -> str:
-    """Enough to tell a few texts apart, and too little to work one out from."""
+    """Long enough to tell a few texts apart, and too short to reveal one."""
     return f"{crc32(text.strip().encode()) & 0xFFFF:04x}"
 
 

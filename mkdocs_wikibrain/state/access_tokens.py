@@ -36,11 +36,11 @@ class TokenStore:
 
     @property
     def is_in_use(self) -> bool:
-        """Still true once the last token is revoked: that must not throw the server open."""
+        """Stays true after the last token is revoked, so that the server still requires one."""
         try:
             self._file.lstat()
         except OSError as error:
-            # A file that cannot be looked at may well be there.
+            # If the file cannot be checked, assume that it exists.
             return not isinstance(error, FileNotFoundError | NotADirectoryError)
         return True
 
@@ -48,7 +48,7 @@ class TokenStore:
         return list(self._read().values())
 
     def find(self, secret: str) -> Token | None:
-        return self._read().get(_hashed(secret))
+        return self._read().get(_hash_secret(secret))
 
     def add(
         self, kind: Literal["agent", "person"], name: str, clients: tuple[str, ...], write: bool
@@ -57,7 +57,7 @@ class TokenStore:
         secret = f"wkb_{secrets.token_urlsafe(32)}"
         token = Token(secrets.token_hex(4), kind, name, clients, "write" if write else "read", today())
         with self._lock():
-            self._write(self._read() | {_hashed(secret): token})
+            self._write(self._read() | {_hash_secret(secret): token})
         return token, secret
 
     def revoke(self, id_or_name: str) -> list[Token]:
@@ -79,6 +79,6 @@ class TokenStore:
         write_record(self._file, _Tokens(1, tokens), mode=0o600)
 
 
-def _hashed(secret: str) -> str:
+def _hash_secret(secret: str) -> str:
     # A secret is 256 random bits, so a slow hash would add nothing.
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -21,8 +21,8 @@ _LIBRARIES = (
 
 @cache
 def code_version() -> int:
-    """Changes with our code, with Python and with those libraries, so that no release has to remember to say so."""
-    checksum = zlib.crc32(repr((sys.version_info[:2], _installed_libraries())).encode())
+    """A checksum of our code and the versions of Python and those libraries. An upgrade invalidates every cache."""
+    checksum = zlib.crc32(repr((sys.version_info[:2], _list_installed_libraries())).encode())
     for folder, subfolders, names in os.walk(Path(__file__).parent.parent):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
         for name in sorted(names):
@@ -32,7 +32,7 @@ def code_version() -> int:
     return checksum
 
 
-def _installed_libraries() -> list[str]:
+def _list_installed_libraries() -> list[str]:
     """Such as `pyromark-0.10.0.dist-info`. Importing importlib.metadata would add a tenth to the hook's time."""
     found: set[str] = set()
     for folder in filter(None, sys.path):
@@ -42,14 +42,14 @@ def _installed_libraries() -> list[str]:
     return sorted(found)
 
 
-def _checksum(payload: bytes | memoryview) -> bytes:
+def _compute_checksum(payload: bytes | memoryview) -> bytes:
     return zlib.crc32(payload, code_version()).to_bytes(4)
 
 
 def read_cache(path: Path, kind: Any) -> Any:
     try:
         data = memoryview(path.read_bytes())
-        return msgspec.msgpack.decode(data[4:], type=kind) if data[:4] == _checksum(data[4:]) else None
+        return msgspec.msgpack.decode(data[4:], type=kind) if data[:4] == _compute_checksum(data[4:]) else None
     except (OSError, msgspec.DecodeError):
         return None
 
@@ -59,4 +59,4 @@ def write_cache(path: Path, value: Any) -> None:
     # A cache that cannot be written costs time, not results.
     with contextlib.suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, _checksum(payload) + payload)
+        write_atomically(path, _compute_checksum(payload) + payload)

@@ -20,7 +20,7 @@ class FileChange(Struct, frozen=True):
     after: str | None
     # A log only grows, so its old bytes are not kept and it is never undone.
     is_log: bool = False
-    # Of the new bytes, to tell them from what someone appends afterwards.
+    # The length of the new bytes, to tell them from what someone appends afterwards.
     size: int = 0
 
 
@@ -34,7 +34,7 @@ class Entry(Struct, frozen=True):
     files: tuple[FileChange, ...] = ()
     # New path -> old path.
     moves: dict[str, str] = {}
-    # Files whose prior versions go with this change.
+    # Files whose prior versions this change deletes.
     purges: tuple[str, ...] = ()
     undoes: int | None = None
     # The pages that the first operation was about.

@@ -48,24 +48,24 @@ class History:
         # Versions are read newest first, so this is usually the base of the next.
         self._last_read: dict[tuple[int, int], bytes] = {}
 
-    def _numbers(self) -> list[int]:
+    def _list_numbers(self) -> list[int]:
         names = os.listdir(self._folder) if self._folder.is_dir() else []
         return sorted((int(name) for name in names if name.isdigit()), reverse=True)
 
-    def _folder_of(self, number: int) -> Path:
+    def _locate_folder(self, number: int) -> Path:
         return self._folder / f"{number:08}"
 
     def entries(self) -> Iterator[tuple[int, Entry]]:
         """Newest first."""
-        for number in self._numbers():
+        for number in self._list_numbers():
             with contextlib.suppress(FileNotFoundError):  # just pruned
-                yield number, read_entry(self._folder_of(number))
+                yield number, read_entry(self._locate_folder(number))
 
     def version(self, number: int, index: int) -> bytes | None:
         """What an entry's file at `index` was before it. None if there was none, or it is purged or damaged."""
         place, deltas = (number, index), []
         try:
-            while isinstance(found := self._stored(*place), _Delta) and found.base > place:
+            while isinstance(found := self._read_stored(*place), _Delta) and found.base > place:
                 deltas.append(found)
                 place = found.base
         except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError):
@@ -80,10 +80,10 @@ class History:
         self._last_read = {(number, index): (data := b"".join(lines))}
         return data
 
-    def _stored(self, number: int, index: int) -> bytes | _Delta | None:
+    def _read_stored(self, number: int, index: int) -> bytes | _Delta | None:
         if (number, index) in self._last_read:
             return self._last_read[number, index]
-        file = self._folder_of(number) / str(index)
+        file = self._locate_folder(number) / str(index)
         if data := read_if_present(file.with_suffix(".gz")):
             return gzip.decompress(data)
         if data := read_if_present(file.with_suffix(".delta")):
@@ -91,9 +91,9 @@ class History:
         return read_if_present(file)
 
     def add(self, folder: Path, entry: Entry, limit: int) -> None:
-        """Take in the folder of a finished change, and drop the oldest ones past `limit` bytes."""
-        number = max(self._numbers(), default=0) + 1
-        os.rename(folder, self._folder_of(number))
+        """Store the folder of a finished change, and drop the oldest ones past `limit` bytes."""
+        number = max(self._list_numbers(), default=0) + 1
+        os.rename(folder, self._locate_folder(number))
         # The change is made by now. These only save space, so a failure must not be reported as the write's.
         with contextlib.suppress(OSError):
             self._prune(number, limit)
@@ -115,11 +115,11 @@ class History:
                 break
 
     def _shrink(self, place: tuple[int, int], base: tuple[int, int]) -> None:
-        whole = self._folder_of(place[0]) / f"{place[1]}.gz"
+        whole = self._locate_folder(place[0]) / f"{place[1]}.gz"
         if whole.exists() and whole.stat().st_size > _BLOCK // 4:
             old, new = self.version(*place), self.version(*base)
             if old and new:
-                delta = gzip.compress(msgspec.msgpack.encode(_Delta(base, _difference(old, new))), 6, mtime=0)
+                delta = gzip.compress(msgspec.msgpack.encode(_Delta(base, _compute_delta(old, new))), 6, mtime=0)
                 if len(delta) < whole.stat().st_size:
                     write_atomically(whole.with_suffix(".delta"), delta, durable=True)
                     whole.unlink()
@@ -128,16 +128,16 @@ class History:
         """A running total, which errs on the high side, spares most writes from measuring every folder."""
         counter = self._folder / "size"
         known = read_if_present(counter) or b""
-        total = _size_of(self._folder_of(newest))
+        total = _measure_folder(self._locate_folder(newest))
         if known.isdigit() and int(known) + total <= limit:
             total += int(known)
         else:
-            numbers = self._numbers()[1:]
+            numbers = self._list_numbers()[1:]
             for kept, number in enumerate(numbers):
-                if total + (size := _size_of(self._folder_of(number))) > limit * 0.9:
+                if total + (size := _measure_folder(self._locate_folder(number))) > limit * 0.9:
                     for each in reversed(numbers[kept:]):
-                        (self._folder_of(each) / ENTRY_NAME).unlink(missing_ok=True)
-                        shutil.rmtree(self._folder_of(each), ignore_errors=True)
+                        (self._locate_folder(each) / ENTRY_NAME).unlink(missing_ok=True)
+                        shutil.rmtree(self._locate_folder(each), ignore_errors=True)
                     break
                 total += size
         counter.write_text(str(total), encoding="ascii")
@@ -149,11 +149,11 @@ class History:
             for index, change in enumerate(entry.files):
                 proposal = self.version(number, index) if change.path.startswith(STATE) else None
                 if change.path in paths or (proposal and any(name in proposal for name in names)):
-                    remove_versions(self._folder_of(number), index)
+                    remove_versions(self._locate_folder(number), index)
         self._last_read = {}
 
 
-def _difference(old: bytes, base: bytes) -> list[bytes | tuple[int, int]]:
+def _compute_delta(old: bytes, base: bytes) -> list[bytes | tuple[int, int]]:
     """In linear time, which difflib does not promise."""
     lines = base.splitlines(keepends=True)
     places = {line: at for at, line in enumerate(lines)}
@@ -166,6 +166,6 @@ def _difference(old: bytes, base: bytes) -> list[bytes | tuple[int, int]]:
     return parts
 
 
-def _size_of(folder: Path) -> int:
+def _measure_folder(folder: Path) -> int:
     """On a disk, where the folder and each file take whole blocks."""
     return _BLOCK + sum(-(-file.stat().st_size // _BLOCK) * _BLOCK for file in os.scandir(folder))

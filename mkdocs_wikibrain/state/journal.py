@@ -83,9 +83,9 @@ class Journal:
             yield
 
     def settle(self) -> tuple[int, int]:
-        """For readers: wait for, or finish, a change that is half made. Returns a mark that any change moves."""
+        """For readers: wait for, or finish, a change that is half made. The result differs after any change."""
         deadline = time.monotonic() + _WAIT_SECONDS
-        while os.path.exists(self._pending) or self._resumable():
+        while os.path.exists(self._pending) or self._find_resumable():
             try:
                 # A live writer finishes by itself, and may then keep the lock: so try only briefly, and look again.
                 with self.locked(0.05):
@@ -94,12 +94,12 @@ class Journal:
                 if time.monotonic() > deadline:
                     raise
             except OSError as error:
-                raise _unfinished(error) from None
+                raise _make_unfinished_error(error) from None
         try:
             status = self._folder.stat()
         except OSError:
             return 0, 0  # never written to
-        # Where the clock is coarse, the count of subfolders still moves.
+        # The count of subfolders changes even where the clock is too coarse to.
         return status.st_mtime_ns, status.st_nlink
 
     def commit(self, entry: Entry, contents: Mapping[str, bytes | None]) -> None:
@@ -114,14 +114,14 @@ class Journal:
             if not (conflicts := transaction.apply(contents)):
                 return self._finish(transaction)
             left = self._revert(transaction, conflicts)
-            # An editor that saved over our text has left none of it behind.
+            # If editors overwrote all that we wrote, nothing of the change remains and it can be retried.
             if set(left) <= set(conflicts) and not any(self._pending.glob("*.by-hand")):
                 os.rename(self._pending, self._staging)
                 self._discard_staged()
                 raise FileChangedError(conflicts[0])
             raise ConflictError(self._put_aside(entry, conflicts, left))
         except OSError as error:
-            raise _unfinished(error) from None
+            raise _make_unfinished_error(error) from None
 
     def _stage(self, entry: Entry, contents: Mapping[str, bytes | None]) -> None:
         self._staging.mkdir(parents=True)
@@ -144,7 +144,7 @@ class Journal:
         sync_folder(self._folder)
 
     def _check_writable(self, file: Path) -> None:
-        """Found only after staging, this would leave a change that can be neither finished nor dropped."""
+        """Check before staging ends. A later failure would leave a change that can be neither finished nor dropped."""
         folder = next(each for each in file.parents if os.path.lexists(each))
         if not (folder.is_dir() and os.access(folder, os.W_OK)):
             raise WikibrainError(f"nothing was written: {self.path_of(folder)} is not a folder that can be written to")
@@ -153,7 +153,7 @@ class Journal:
         if (self._staging / ENTRY_NAME).exists():
             for index, change in enumerate(read_entry(self._staging).files):
                 with contextlib.suppress(OSError):
-                    self._staged_beside(change, index).unlink(missing_ok=True)
+                    self._locate_legacy_staged(change, index).unlink(missing_ok=True)
                 if change.before is None:
                     self._remove_if_empty(self.file(change.path).parent)
         shutil.rmtree(self._staging, ignore_errors=True)
@@ -180,14 +180,14 @@ class Journal:
     def _recover(self) -> None:
         """Finish the change of a writer that died, or revert it and say so."""
         try:
-            if not self._pending.exists() and (resumed := self._resumable()):
+            if not self._pending.exists() and (resumed := self._find_resumable()):
                 resumed.restage()
                 (resumed.folder / _CONFLICTS).unlink(missing_ok=True)
                 os.rename(resumed.folder, self._pending)
                 self._resume.unlink()
             if not self._pending.exists():
                 return
-            self._adopt_older_layout()
+            self._migrate_legacy_layout()
             transaction = Transaction(self._pending, self.file)
             entry, known = transaction.entry, read_if_present(self._pending / _CONFLICTS)
             if conflicts := known.decode().split("\n") if known else transaction.apply(None):
@@ -197,15 +197,15 @@ class Journal:
                 self._finish(transaction)
                 _warn(f"finished an interrupted {entry.operation}")
         except OSError as error:
-            raise _unfinished(error) from None
+            raise _make_unfinished_error(error) from None
 
     def _put_aside(self, entry: Entry, conflicts: list[str], left: list[str]) -> str:
         """Keep what a reverted change would have written. Returns what to tell the user."""
         self._set_aside.mkdir(exist_ok=True)
         folder = self._set_aside / f"{entry.time:%Y%m%d-%H%M%S}-{os.urandom(2).hex()}"
-        message = f"an interrupted {entry.operation} was not made, because someone changed {_listed(conflicts)}"
+        message = f"an interrupted {entry.operation} was not made, because someone changed {_format_paths(conflicts)}"
         if left:
-            message += f"; part of it may remain in {_listed(left)}"
+            message += f"; part of it may remain in {_format_paths(left)}"
         kept = [
             f"{file.name}: {entry.files[int(file.stem)].path}"
             for pattern in ("*.unapplied", "*.by-hand")
@@ -216,21 +216,21 @@ class Journal:
         os.rename(self._pending, folder)
         return f"{message}. Its unapplied text is set aside in {self.path_of(folder)}/"
 
-    def _resumable(self) -> Transaction | None:
+    def _find_resumable(self) -> Transaction | None:
         """A change that was set aside because `git stash` took half of it away, once that half is back."""
         with contextlib.suppress(OSError):
             transaction = Transaction(self._set_aside / self._resume.read_text(encoding="utf-8"), self.file)
             return transaction if transaction.can_resume() else None
         return None
 
-    def _staged_beside(self, change: FileChange, index: int) -> Path:
+    def _locate_legacy_staged(self, change: FileChange, index: int) -> Path:
         """Where earlier releases staged a file."""
         return self.file(change.path).with_name(f".{index}.wikibrain-partial")
 
-    def _adopt_older_layout(self) -> None:
+    def _migrate_legacy_layout(self) -> None:
         for index, change in enumerate(read_entry(self._pending).files):
             prior = self._pending / str(index)
-            if (staged := self._staged_beside(change, index)).exists():
+            if (staged := self._locate_legacy_staged(change, index)).exists():
                 shutil.move(staged, prior.with_suffix(".new"))
             elif prior.exists() and sha256_of(self.current(change.path)) == change.after:
                 shutil.copy(prior, prior.with_suffix(".old"))
@@ -255,7 +255,7 @@ class Journal:
         shutil.rmtree(self._project.cache_dir, ignore_errors=True)
 
 
-def _listed(paths: list[str]) -> str:
+def _format_paths(paths: list[str]) -> str:
     return ", ".join(paths[:3]) + (f" and {len(paths) - 3:,} more files" if len(paths) > 3 else "")
 
 
@@ -266,7 +266,7 @@ def _warn(message: str) -> None:
     logging.getLogger("wikibrain").warning("wikibrain: %s", message)
 
 
-def _unfinished(error: OSError) -> WikibrainError:
+def _make_unfinished_error(error: OSError) -> WikibrainError:
     return WikibrainError(
         f"the last change is recorded, but cannot be finished: {error.strerror or error}. "
         "Fix that, and the next command will finish it"

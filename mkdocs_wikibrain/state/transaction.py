@@ -29,7 +29,7 @@ class Transaction:
         self.steps = [_Step(change, locate(change.path), folder / str(index)) for index, change in files]
 
     def apply(self, contents: Mapping[str, bytes | None] | None) -> list[str]:
-        """Returns the files that someone else got to first. Only the live writer has the `contents`."""
+        """Returns the files that someone else changed first. `contents` is None when recovering from a crash."""
         if contents is None and (changed := [step.change.path for step in self.steps if step.is_disturbed()]):
             return changed
         for step in self.steps:
@@ -155,7 +155,7 @@ class _Step:
         return True
 
     def _leave(self, now: bytes | None) -> bool:
-        """The file is someone else's work by now. Returns whether it is free of the change."""
+        """Keep a file that someone has edited since. Returns whether none of our change is left in it."""
         if self.has_late_save() and self.old.read_bytes() != now:
             os.replace(self.old, self.stem.with_suffix(".by-hand"))
             return False

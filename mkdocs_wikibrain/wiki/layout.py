@@ -79,12 +79,12 @@ class Layout:
         agents, work_types = project.settings.agents.values(), project.settings.work_types.values()
         self._domains = {name.lower(): name for name in (*work_types, *(d for each in agents for d in each.domains))}
         self._by_folder: dict[str, Place] = {}
-        # It is asked about every page, and about both ends of every link, many times over.
-        self.place = lru_cache(maxsize=200_000)(self._place)
+        # Cached, because it is called many times for every page and link.
+        self.place = lru_cache(maxsize=200_000)(self._find_place)
 
-    def _place(self, path: str) -> Place:
+    def _find_place(self, path: str) -> Place:
         folder, _, name = path.rpartition("/")
-        place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._of_folder(folder))
+        place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._classify_folder(folder))
         if not (place.top or place.pitfalls or name.lower() in self._special_names):
             return place
         if name in self._preset.record_names or (place.top and _RECORD_AT_TOP.fullmatch(name)):
@@ -119,7 +119,7 @@ class Layout:
     def brand_path(self, client: str | None) -> str:
         return f"{self.client_folder(client)}/brand.md" if client else f"{self.folders.company}/brand/index.md"
 
-    def _of_folder(self, folder: str) -> Place:
+    def _classify_folder(self, folder: str) -> Place:
         names = self.folders
         parts = folder.split("/") if folder else []
         if self.languages and parts and (parts[0] in self.languages or _LOCALE.fullmatch(parts[0])):
@@ -150,7 +150,7 @@ class Layout:
         below = lowered[1:] if layer in ("company", "development") else lowered
         return Place(
             layer=layer,
-            domain=self._domain(parts, head),
+            domain=self._find_domain(parts, head),
             client=client,
             roster=roster,
             archived=archived,
@@ -161,7 +161,7 @@ class Layout:
             top=not (parts or roster or archived or raw),
         )
 
-    def _domain(self, parts: list[str], head: str) -> str | None:
+    def _find_domain(self, parts: list[str], head: str) -> str | None:
         lowered, domains = [part.lower() for part in parts], self.folders.domains.lower()
         if domains in lowered[:2]:
             return next(iter(parts[lowered.index(domains) + 1 :]), None)

@@ -16,9 +16,9 @@ class Lifecycle:
         for page in [page for page in pages.values() if page.relations and not layout.place(page.path).record]:
             for link in page.relations:
                 if link.rel in ("supersedes", "superseded-by"):
-                    self._note(page, link.rel, resolver.resolve(page.path, link).path)
+                    self._record_relation(page, link.rel, resolver.resolve(page.path, link).path)
 
-    def _note(self, page: Page, rel: str, other: str | None) -> None:
+    def _record_relation(self, page: Page, rel: str, other: str | None) -> None:
         if other is None or other not in self._pages or other == page.path:
             return
         old, new = (other, page.path) if rel == "supersedes" else (page.path, other)

@@ -162,7 +162,7 @@ class Wiki:
 
     @cached_property
     def contradicted(self) -> set[str]:
-        """Live pages at either end of a `contradicts` link. A client's page casts no doubt on a shared one."""
+        """Live pages at either end of a `contradicts` link. A client's page never marks a shared one."""
         doubted = set()
         for path in [path for path, page in self.live.items() if page.relations]:
             for other in self.related(path, "contradicts"):
@@ -226,7 +226,7 @@ class ScopedWiki(Wiki):
         self.graph.is_saved = whole.graph.is_saved
 
     def scoped(self, scope: Scope) -> "ScopedWiki":
-        """It can only narrow."""
+        """The result never has more clients or layers than this wiki."""
         return self.__whole.scoped(Scope(scope.clients & self.scope.clients, scope.layers & self.scope.layers))
 
     def with_changes(
@@ -235,7 +235,7 @@ class ScopedWiki(Wiki):
         return self.__whole.with_changes(changes, attachments).scoped(self.scope)
 
     def isolated(self) -> "ScopedWiki":
-        """As if no other page existed. A writer who could try names against the whole wiki would learn which do."""
+        """As if no page outside the scope existed, so that a writer cannot discover one by trying names."""
         return self._with_contents(self._contents).scoped(self.scope)
 
     @cached_property

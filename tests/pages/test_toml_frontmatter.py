@@ -88,7 +88,7 @@ def test_a_toml_page_in_lint_reading_writing_and_the_site(tmp_path):
     (tmp_path / "docs/queue.md").write_text("# Queue\n")
     brain = Brain.open(tmp_path)
     assert "hidden markup (line 2)" in brain.read("pools.md").warnings[0]
-    bundle = repr(brain.context("twenty connections", agent="backend"))
+    bundle = repr(brain.inject("twenty connections", agent="backend"))
     assert "Keep twenty" in bundle
     assert "+++" not in bundle + repr(brain.search("twenty"))
     brain.update("pools.md", "Keep thirty connections.")

@@ -21,7 +21,7 @@ def parse_date(text: str) -> datetime.date:
     from dateutil import parser
 
     text = re.sub(r"\s*\(.*", "", text[:60])
-    # A part that the text leaves out comes from the default, so two defaults expose it.
+    # dateutil fills missing parts from a default date. Parsing with two defaults shows if any is missing.
     defaults = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
     try:
         with warnings.catch_warnings(action="ignore"):

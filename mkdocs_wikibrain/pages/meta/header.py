@@ -9,7 +9,7 @@ from ..structure import OPAQUE, Structure
 from ..text import LineIndex
 from .frontmatter import Value
 
-# Others, such as LAYER or DATE, as often describe the page's subject as the page.
+# Other keys, such as LAYER or DATE, often describe the page's subject, not the page.
 _KEYS = frozenset(
     "owner updated last_updated last_confirmed scope agents status sources confidence "  # noqa: SIM905
     "tags summary priority stale_after".split()
@@ -33,7 +33,7 @@ def read_header(text: str, structure: Structure, lines: LineIndex, body_start: i
     first_line = lines.line_at(body_start)
     for number, line in enumerate(structure.prose[body_start:end].split("\n", _MAX_LINES)[:_MAX_LINES], first_line):
         offset = lines.starts[number - 1]
-        if fields := _fields_on(line, offset):
+        if fields := _find_fields(line, offset):
             # Bold fields are often set apart by blank lines, so that they render on lines of their own.
             if after_gap and not _BOLD_LINE.match(line):
                 break
@@ -51,7 +51,7 @@ def read_header(text: str, structure: Structure, lines: LineIndex, body_start: i
     return Header({key: value for key, value in values.items() if key in _KEYS}, range(first, last + 1), end)
 
 
-def _fields_on(line: str, offset: int) -> list[tuple[str, int, int]]:
+def _find_fields(line: str, offset: int) -> list[tuple[str, int, int]]:
     """(key, start, end) of each value on a line."""
     if field := FIELD.match(line):
         return [(field[1].lower(), offset + (field.start(2) if field[2] else len(line)), offset + len(line))]

@@ -23,26 +23,26 @@ def read_meta_links(text: str, frontmatter: Frontmatter, lines: LineIndex) -> li
         name = normalize_key(key)
         if (rel := _UNTYPED.get(name, relation_named(name) or None)) is None or name == "source":
             continue
-        for scalar in _scalars(value, rel):
-            for link in _links_in(text, scalar, rel, is_listed=scalar is not value):
+        for scalar in _walk_scalars(value, rel):
+            for link in _read_scalar_links(text, scalar, rel, is_listed=scalar is not value):
                 links.append(replace(link, line=lines.line_at(link.start), rel=link.rel or rel, in_frontmatter=True))
     return links
 
 
-def _scalars(value: Value, rel: str) -> Iterator[Value]:
+def _walk_scalars(value: Value, rel: str) -> Iterator[Value]:
     if isinstance(value.data, str):
         yield value
     elif isinstance(value.data, list):
         for item in value.data:
-            yield from _scalars(item, rel)
+            yield from _walk_scalars(item, rel)
     elif value.data:
         named = [value.data[key] for key in _TARGET_KEYS if key in value.data]
         # With no such key it is `Title: path`, as in a nav.
         for item in named[:1] or (() if rel == "source" else value.data.values()):
-            yield from _scalars(item, rel)
+            yield from _walk_scalars(item, rel)
 
 
-def _links_in(text: str, scalar: Value, rel: str, is_listed: bool) -> Iterator[Link]:
+def _read_scalar_links(text: str, scalar: Value, rel: str, is_listed: bool) -> Iterator[Link]:
     source = text[scalar.start : scalar.end]
     if "[[" in scalar.data or "](" in scalar.data:
         for link in read_links(source, source, LineIndex(source)):

@@ -24,13 +24,13 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 CONFIDENCE_WORDS = {"high": 0.9, "medium": 0.6, "low": 0.3, "uncertain": 0.1}
 
 
-def _text(value: Value) -> str:
+def _parse_text(value: Value) -> str:
     if not isinstance(value.data, str):
         raise ValueError(f"must be text, not a {'list' if isinstance(value.data, list) else 'mapping'}")
     return one_line(value.data)
 
 
-def _words(value: Value) -> tuple[str, ...]:
+def _parse_words(value: Value) -> tuple[str, ...]:
     if isinstance(value.data, dict):
         raise ValueError("must be a list, not a mapping")
     if isinstance(value.data, list):
@@ -42,21 +42,21 @@ def _words(value: Value) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(one_line, words))))
 
 
-def _tags(value: Value) -> tuple[str, ...]:
-    tags = (tag.lstrip("#") for word in _words(value) for tag in (word.split(" #") if word[0] == "#" else [word]))
+def _parse_tags(value: Value) -> tuple[str, ...]:
+    tags = (tag.lstrip("#") for word in _parse_words(value) for tag in (word.split(" #") if word[0] == "#" else [word]))
     return tuple(dict.fromkeys(filter(None, tags)))
 
 
-def _agents(value: Value) -> tuple[str, ...]:
+def _parse_agents(value: Value) -> tuple[str, ...]:
     if isinstance(value.data, str):
         value = Value(re.sub(r"\([^()]*\)", "", value.data), value.start, value.end)
-    return tuple(filter(None, (word.partition("(")[0].strip(" `") for word in _words(value))))
+    return tuple(filter(None, (word.partition("(")[0].strip(" `") for word in _parse_words(value))))
 
 
-def _choice(choices: dict[str, Any], advice: str) -> Callable[[Value], Any]:
+def _make_choice_parser(choices: dict[str, Any], advice: str) -> Callable[[Value], Any]:
     def read(value: Value) -> Any:
         # The first word decides, so that "⚠️ SUPERSEDED by [[x]]" is understood.
-        word = re.search(r"[^\W_]+", _text(value).lower())
+        word = re.search(r"[^\W_]+", _parse_text(value).lower())
         if not word or word[0] not in choices:
             nearest = did_you_mean(value.data[:40], advice.split(", "))
             raise ValueError(f"is not known{nearest}")
@@ -65,24 +65,24 @@ def _choice(choices: dict[str, Any], advice: str) -> Callable[[Value], Any]:
     return read
 
 
-def _date(value: Value) -> datetime.date | None:
+def _parse_date_value(value: Value) -> datetime.date | None:
     """A date, `{created, updated}`, `{by, at}`, or the latest of a list of those."""
     if isinstance(value.data, list):
-        return max(filter(None, map(_date, value.data)), default=None)
+        return max(filter(None, map(_parse_date_value, value.data)), default=None)
     if isinstance(value.data, dict):
         inner = next((value.data[key] for key in ("updated", "at", "created") if key in value.data), None)
-        return _date(inner) if inner else None
+        return _parse_date_value(inner) if inner else None
     # `reviewed: false` and `generated: true` say nothing about when.
     return None if not value.data or value.data.lower() in _FLAGS else parse_date(value.data.strip("*_` "))
 
 
-def _count(value: Value) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}", _text(value)):
+def _parse_count(value: Value) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", _parse_text(value)):
         raise ValueError("must be a whole number")
     return int(value.data)
 
 
-def _sources(value: Value) -> int:
+def _count_sources(value: Value) -> int:
     if isinstance(value.data, list):
         return len({repr(item.plain()) for item in value.data if item.data})
     if isinstance(value.data, dict):
@@ -90,11 +90,11 @@ def _sources(value: Value) -> int:
     if re.fullmatch(r"[0-9]{1,3}", value.data):
         return int(value.data)
     links = re.findall(r"\[\[[^\[\]]+\]\]|\[[^\[\]]*\]\([^()]+\)", value.data)
-    return len(set(links)) or len(_words(value))
+    return len(set(links)) or len(_parse_words(value))
 
 
-def _confidence(value: Value) -> float:
-    text = _text(value).lower()
+def _parse_confidence(value: Value) -> float:
+    text = _parse_text(value).lower()
     if found := re.match(r"([0-9]*[.,]?[0-9]+) ?(%?)", text):
         number = float(found[1].replace(",", ".")) / (100 if found[2] else 1)
         if number <= 1:
@@ -104,32 +104,41 @@ def _confidence(value: Value) -> float:
     raise ValueError("must be a number from 0 to 1, or high, medium, low or uncertain")
 
 
-_flag = _choice(_FLAGS, "true, false")
+_parse_flag = _make_choice_parser(_FLAGS, "true, false")
 
 # Each of Meta's fields: how it is read, and its spellings. The first spelling that a page has wins.
 _FIELDS: dict[str, tuple[Callable[[Value], Any], tuple[str, ...]]] = {
-    "title": (_text, ("title",)),
-    "summary": (_text, ("summary", "description")),
-    "owner": (lambda value: ", ".join(_words(value)), ("owner",)),
-    "layer": (_choice(_LAYERS, "company, development, clients"), ("layer",)),
-    "domain": (_text, ("domain",)),
-    "category": (_text, ("category", "type")),
-    "tags": (_tags, ("tags",)),
-    "aliases": (lambda value: (_text(value),) if isinstance(value.data, str) else _words(value), ("aliases", "alias")),
-    "agents": (_agents, ("relevance.agents", "agents")),
-    "scope": (_words, ("relevance.scope", "scope")),
-    "human": (_flag, ("relevance.human",)),
-    "status": (_choice(_STATUSES, "current, draft, deprecated, superseded"), ("status",)),
-    "priority": (_choice({each: each for each in ("high", "medium", "low")}, "high, medium, low"), ("priority",)),
-    "updated": (_date, ("last_updated", "updated", "updated_at", "modified", "date", "generated", "created")),
-    "confirmed": (_date, ("last_confirmed", "reviewed", "verified")),
-    "stale_after": (_date, ("stale_after",)),
-    "stale_after_days": (_count, ("stale_after_days",)),
-    "sources": (_sources, ("sources", "source_count")),
-    "confidence": (_confidence, ("confidence",)),
-    "corroborations": (_count, ("corroborations",)),
-    "retired_because": (_text, ("retired_because",)),
-    "explored": (_flag, ("explored",)),
+    "title": (_parse_text, ("title",)),
+    "summary": (_parse_text, ("summary", "description")),
+    "owner": (lambda value: ", ".join(_parse_words(value)), ("owner",)),
+    "layer": (_make_choice_parser(_LAYERS, "company, development, clients"), ("layer",)),
+    "domain": (_parse_text, ("domain",)),
+    "category": (_parse_text, ("category", "type")),
+    "tags": (_parse_tags, ("tags",)),
+    "aliases": (
+        lambda value: (_parse_text(value),) if isinstance(value.data, str) else _parse_words(value),
+        ("aliases", "alias"),
+    ),
+    "agents": (_parse_agents, ("relevance.agents", "agents")),
+    "scope": (_parse_words, ("relevance.scope", "scope")),
+    "human": (_parse_flag, ("relevance.human",)),
+    "status": (_make_choice_parser(_STATUSES, "current, draft, deprecated, superseded"), ("status",)),
+    "priority": (
+        _make_choice_parser({each: each for each in ("high", "medium", "low")}, "high, medium, low"),
+        ("priority",),
+    ),
+    "updated": (
+        _parse_date_value,
+        ("last_updated", "updated", "updated_at", "modified", "date", "generated", "created"),
+    ),
+    "confirmed": (_parse_date_value, ("last_confirmed", "reviewed", "verified")),
+    "stale_after": (_parse_date_value, ("stale_after",)),
+    "stale_after_days": (_parse_count, ("stale_after_days",)),
+    "sources": (_count_sources, ("sources", "source_count")),
+    "confidence": (_parse_confidence, ("confidence",)),
+    "corroborations": (_parse_count, ("corroborations",)),
+    "retired_because": (_parse_text, ("retired_because",)),
+    "explored": (_parse_flag, ("explored",)),
 }
 _SPELLINGS = {key: (field, rank) for field, (_, keys) in _FIELDS.items() for rank, key in enumerate(keys)}
 # Other tools use these keys for other things, so a value that does not fit is passed over.
@@ -173,7 +182,7 @@ def read_metadata(
             fields[field], field_lines[field] = parsed, line
     if "created" in values:
         with contextlib.suppress(ValueError):  # reported above, as a spelling of `updated`
-            fields["created"] = _date(values["created"])
+            fields["created"] = _parse_date_value(values["created"])
     if "summary" in fields and "summary" in header and values["summary"] is header["summary"]:
         fields["summary"] = plain_text(fields["summary"])
     return fields, field_lines, faults

@@ -25,7 +25,7 @@ class Conflict(NamedTuple):
 
 
 def find_conflicts(text: str, code_blocks: Sequence[Span] | None = None) -> list[Conflict]:
-    """In order, less those that one code block holds whole: it only shows them."""
+    """In order. A conflict that lies wholly inside one code block is an example, and is skipped."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return []
     if code_blocks is None:
@@ -50,7 +50,7 @@ def find_conflicts(text: str, code_blocks: Sequence[Span] | None = None) -> list
                 stack.pop()
             stack.append([marker])
         elif stack and sign[0] == ">":
-            found.append(_closed(stack.pop(), marker))
+            found.append(_build_conflict(stack.pop(), marker))
         elif stack:
             stack[-1].append(marker)
         elif _LEFT_OVER.match(marker[0]):
@@ -66,7 +66,7 @@ def find_conflicts(text: str, code_blocks: Sequence[Span] | None = None) -> list
     return outermost
 
 
-def _closed(markers: list[re.Match[str]], closer: re.Match[str]) -> Conflict:
+def _build_conflict(markers: list[re.Match[str]], closer: re.Match[str]) -> Conflict:
     opener, *inner = markers
     ancestor = next((each for each in inner if each[1]), None)
     divider = next((each for each in inner if each[2] and each.start() > (ancestor or opener).start()), None)

@@ -1,6 +1,6 @@
 """Finding passwords by what stands before them, however plain they look.
 
-This is too eager for the gate. It is for text from outside, where a word lost costs less than a password kept.
+This has too many false positives for lint. It is for imported text, where redacting too much is the safer error.
 """
 
 import re
@@ -64,7 +64,7 @@ def find_credentials(text: str) -> Iterator[Secret]:
     position = 0
     while match := _ASSIGNED.search(text, position):
         position = match.end("sign")
-        if span := _password_in(match):
+        if span := _find_password(match):
             position = span[1]
             yield Secret(_KIND, *span)
     lowered = text.lower()
@@ -76,7 +76,7 @@ def find_credentials(text: str) -> Iterator[Secret]:
                 yield Secret(_KIND, *match.span(1))
 
 
-def _password_in(match: re.Match[str]) -> tuple[int, int] | None:
+def _find_password(match: re.Match[str]) -> tuple[int, int] | None:
     group = next(name for name in ("quoted", "curled", "bare") if match[name])
     value = match[group].rstrip(".,;:)}*\\") if group == "bare" else match[group]
     if _STAND_IN.match(match[group]) or _STAND_IN.match(value) or _VARIABLE.fullmatch(value):
@@ -91,14 +91,14 @@ def _is_mixed(value: str) -> bool:
     return bool(_MIXED.match(value)) and " " not in value and not _TERM.match(value)
 
 
-def _word_before(match: re.Match[str]) -> str:
+def _find_word_before(match: re.Match[str]) -> str:
     """The whole name of which the match has the end, such as `DB_PASSWORD` or `--password`."""
     return re.split(r"[^\w-]", match.string[max(0, match.start() - 40) : match.end("name")])[-1]
 
 
 def _is_quoted_password(match: re.Match[str], value: str) -> bool:
-    sign, name = match["sign"].strip(" \t*"), _word_before(match)
-    # Between two spans of code or two strings, the quotes are an end and a start.
+    sign, name = match["sign"].strip(" \t*"), _find_word_before(match)
+    # The quotes may close one string or code span and open the next, and so enclose no password.
     if value != value.strip() or (value.count(" ") > 1 and (value[0].isupper() or not match["strong"])):
         return False
     if sign in (":", "：", "=", ":=", "=>"):
@@ -108,7 +108,7 @@ def _is_quoted_password(match: re.Match[str], value: str) -> bool:
 
 
 def _is_bare_password(match: re.Match[str], value: str) -> bool:
-    sign, name = match["sign"].strip(" \t*"), _word_before(match)
+    sign, name = match["sign"].strip(" \t*"), _find_word_before(match)
     is_variable = match["sign"] == "=" and name.isupper()
     if (_CODE.match(value) and not (is_variable and "(" not in value and "." not in value)) or "](" in value:
         return False

@@ -15,12 +15,12 @@ from .styles import hides, hiding_selectors
 CONFLICT_NOTE = "(A passage is left out here until its merge conflict is resolved.)"
 
 _NEVER_SHOWN = frozenset("script style template noscript noembed noframes datalist head title meta rp".split())  # noqa: SIM905
-# The element is shown, and what it holds is only for browsers that lack it.
+# The element is shown, but its content is only a fallback for old browsers.
 FALLBACK = frozenset({"iframe", "canvas"})
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
 _THREE_WORDS = re.compile(r"[^\W\d_]{2}\W*\s[^\W\d_]+\W*\s[^\W\d_]{2}")
 _SHOWN_ATTRIBUTES = frozenset({"title", "alt", "placeholder", "label", "value", "href", "src", "class", "style"})
-# What a drawing says of itself, and what a player holds for browsers that lack it.
+# An SVG's descriptions, and the fallback content of media elements.
 _UNSHOWN_INSIDE = {"desc": "<svg", "metadata": "<svg", "video": "<video", "audio": "<audio"}
 _BETWEEN_TAGS = re.compile(r"(?<=>)[^<]+")
 _CELL_EDGE = re.compile(r"\\.|\[\[[^][]*\]\]|(`++).{0,500}?\1|(?P<edge>\|)")
@@ -81,7 +81,7 @@ def obsidian_comments(text: str, structure: Structure) -> list[Span]:
 
 
 def comment_removals(text: str, structure: Structure) -> Iterator[tuple[int, int, str]]:
-    """Edits that take out Obsidian's comments. One that fills its lines takes them along, so that a table holds."""
+    """Edits that take out Obsidian's comments. Lines left empty are removed too, so that a table stays whole."""
     for start, end in obsidian_comments(text, structure):
         first = start - len(text[max(0, start - 80) : start].rpartition("\n")[2])
         rest = _REST_OF_LINE.match(text, end)
@@ -104,44 +104,44 @@ def hidden_markup(text: str, structure: Structure) -> list[Span]:
         [
             *find_frontmatter_comments(text[: structure.body_start]),
             *structure.comments,
-            *_surplus_cells(text, structure),
+            *_find_surplus_cells(text, structure),
         ]
     )
     if not any(mark in text for mark in ("<", "]:", "{")):
         return spans
     # Unlike `prose`, this keeps what <pre> and maths hold: a browser hides an element there too.
-    markup = _with_indented_html(mask(text, [(0, structure.body_start), *structure.code]), text, structure)
+    markup = _unmask_indented_html(mask(text, [(0, structure.body_start), *structure.code]), text, structure)
     selectors = frozenset[str]()
     if "<" in markup:
-        spans = merge_spans([*spans, *_declarations(markup)])
+        spans = merge_spans([*spans, *_find_declarations(markup)])
         markup = mask(markup, spans)
         selectors = hiding_selectors(markup)
-        spans += _elements(markup, text, structure, selectors)
-        spans += _unshown_parts(markup)
+        spans += _find_hidden_elements(markup, text, structure, selectors)
+        spans += _find_unshown_parts(markup)
     if "{" in markup:
-        spans += _with_attribute_lists(markup, selectors)
+        spans += _find_hidden_by_attributes(markup, selectors)
     if "]:" in markup:
-        spans += _unused_definitions(mask(markup, merge_spans(spans)), text, structure)
+        spans += _find_unused_definitions(mask(markup, merge_spans(spans)), text, structure)
     return merge_spans(spans)
 
 
-def _indented(text: str, structure: Structure) -> list[tuple[int, int, str]]:
+def _unmask_indented_code(text: str, structure: Structure) -> list[tuple[int, int, str]]:
     """Edits that unmask indented code."""
     return [(a, b, text[a:b]) for a, b in structure.code_blocks if not text.startswith(("```", "~~~"), a)]
 
 
-def _with_indented_html(markup: str, text: str, structure: Structure) -> str:
+def _unmask_indented_html(markup: str, text: str, structure: Structure) -> str:
     """Inside a block of HTML, indented lines are more of that HTML, though CommonMark takes them for code."""
-    if "</" not in markup or not (indented := _indented(text, structure)):
+    if "</" not in markup or not (indented := _unmask_indented_code(text, structure)):
         return markup
-    closers = _closers(splice(markup, indented))
+    closers = _find_closing_tags(splice(markup, indented))
     tags = (tag for tag in _TAG.finditer(markup) if tag[2].lower() in _BLOCK and "markdown" not in tag[3])
     starts = (tag.start() for tag in tags if markup[tag.start() - 1 : tag.start()] in ("", "\n"))
     edges = [edge for span in merge_spans((at, closers[at][1]) for at in starts if at in closers) for edge in span]
     return splice(markup, [edit for edit in indented if bisect_right(edges, edit[0]) % 2])
 
 
-def _declarations(markup: str) -> Iterator[Span]:
+def _find_declarations(markup: str) -> Iterator[Span]:
     reached, closers = 0, dict(_CLOSERS)
     for opener in _DECLARATION.finditer(markup) if "<!" in markup or "<?" in markup else ():
         if opener.start() < reached or not (closer := closers.get(opener[0].lstrip())):
@@ -151,7 +151,7 @@ def _declarations(markup: str) -> Iterator[Span]:
             continue
         # Inside a paragraph, an opener that the paragraph does not close is shown as it was typed.
         starts_line = not markup[max(0, opener.start() - 20) : opener.start()].rpartition("\n")[2].strip()
-        if starts_line or _paragraph_end(markup, opener.end()) > end:
+        if starts_line or _find_paragraph_end(markup, opener.end()) > end:
             reached = end + len(closer)
             yield opener.start(), reached
 
@@ -161,12 +161,12 @@ def is_hidden(element: str, attributes: str, selectors: frozenset[str]) -> bool:
     return element in _NEVER_SHOWN or is_shut or hides(attributes, selectors)
 
 
-def _elements(markup: str, text: str, structure: Structure, selectors: frozenset[str]) -> Iterator[Span]:
+def _find_hidden_elements(markup: str, text: str, structure: Structure, selectors: frozenset[str]) -> Iterator[Span]:
     tags = ((tag, is_hidden(tag[2].lower(), tag[3], selectors)) for tag in _TAG.finditer(markup) if not tag[1])
     openers = [(tag, is_whole) for tag, is_whole in tags if is_whole or tag[2].lower() in FALLBACK]
     if not openers:
         return
-    closers = _closers(splice(markup, _indented(text, structure)))
+    closers = _find_closing_tags(splice(markup, _unmask_indented_code(text, structure)))
     placeholders, reached = set(placeholder_tags(markup)), 0
     for tag, is_whole in (each for each in openers if each[0].start() >= reached):
         name, closer = tag[2].lower(), closers.get(tag.start())
@@ -180,11 +180,11 @@ def _elements(markup: str, text: str, structure: Structure, selectors: frozenset
         elif name in _VOID or (tag[3].endswith("/") and name not in _BLOCK and name != "span"):
             reached = tag.end()
         else:
-            reached = len(markup) if name in _BLOCK else _paragraph_end(markup, tag.end())
+            reached = len(markup) if name in _BLOCK else _find_paragraph_end(markup, tag.end())
         yield tag.start(), reached
 
 
-def _unshown_parts(markup: str) -> Iterator[Span]:
+def _find_unshown_parts(markup: str) -> Iterator[Span]:
     """Of elements that are seen: sentences in attributes such as `data-note`, and text that is only a fallback."""
     tags = [tag for tag in _TAG.finditer(markup) if not tag[1] and (" " in tag[3] or tag[2].lower() in _UNSHOWN_INSIDE)]
     spans: dict[int, list[Span]] = {}
@@ -197,7 +197,7 @@ def _unshown_parts(markup: str) -> Iterator[Span]:
         placeholders = set(placeholder_tags(markup))
         yield from (span for start, each in spans.items() if start not in placeholders for span in each)
     if holders := [tag for tag in tags if tag[2].lower() in _UNSHOWN_INSIDE]:
-        closers, lower, reached = _closers(markup), markup.lower(), 0
+        closers, lower, reached = _find_closing_tags(markup), markup.lower(), 0
         names = {name for name, needed in _UNSHOWN_INSIDE.items() if needed in lower}
         for tag in holders:
             if tag[2].lower() in names and tag.start() >= reached and tag.start() in closers:
@@ -207,7 +207,7 @@ def _unshown_parts(markup: str) -> Iterator[Span]:
                 yield from (each.span() for each in texts if each[0].strip())
 
 
-def _surplus_cells(text: str, structure: Structure) -> Iterator[Span]:
+def _find_surplus_cells(text: str, structure: Structure) -> Iterator[Span]:
     """A table shows only as many cells of a row as its header has."""
     for table in (block for block in structure.blocks if block.kind == "Table"):
         start, most = table.start, 0
@@ -224,7 +224,7 @@ def _surplus_cells(text: str, structure: Structure) -> Iterator[Span]:
             start += len(row) + 1
 
 
-def _closers(markup: str) -> dict[int, Span]:
+def _find_closing_tags(markup: str) -> dict[int, Span]:
     """The span of the tag that closes each element, by where the element starts."""
     closers: dict[int, Span] = {}
     opened: dict[str, list[int]] = {}
@@ -241,12 +241,12 @@ def _closers(markup: str) -> dict[int, Span]:
     return closers
 
 
-def _paragraph_end(markup: str, start: int) -> int:
+def _find_paragraph_end(markup: str, start: int) -> int:
     found = _PARAGRAPH_END.search(markup, start)
     return found.start() if found else len(markup)
 
 
-def _with_attribute_lists(markup: str, selectors: frozenset[str]) -> Iterator[Span]:
+def _find_hidden_by_attributes(markup: str, selectors: frozenset[str]) -> Iterator[Span]:
     """The inline element, heading, table cell or block to which attr_list gives attributes that hide it."""
     for found in _ATTRIBUTE_LIST.finditer(markup):
         if not hides(found[1], selectors):
@@ -269,7 +269,7 @@ def _with_attribute_lists(markup: str, selectors: frozenset[str]) -> Iterator[Sp
             yield max([first, *(each.end() for each in _BLOCK_START.finditer(markup, first, start))]), end
 
 
-def _unused_definitions(markup: str, text: str, structure: Structure) -> Iterator[Span]:
+def _find_unused_definitions(markup: str, text: str, structure: Structure) -> Iterator[Span]:
     """`[//]: # (a note)`, and any other definition of a link or an abbreviation that the page does not use."""
 
     def key(found: re.Match[str], group: int) -> str:
@@ -280,7 +280,7 @@ def _unused_definitions(markup: str, text: str, structure: Structure) -> Iterato
         markup, merge_spans([*(each.span(1) for each in definitions), *(each.span() for each in abbreviations)])
     )
     # A caption is often indented, and is then taken for code.
-    used = {key(label, 1) for label in _LABEL.finditer(splice(rest, _indented(text, structure)))} - {""}
+    used = {key(label, 1) for label in _LABEL.finditer(splice(rest, _unmask_indented_code(text, structure)))} - {""}
     # Of several definitions of one label, the last counts.
     last = {key(each, 2): each for each in definitions}
     yield from (each.span(1) for each in definitions if key(each, 2) not in used or last[key(each, 2)] is not each)

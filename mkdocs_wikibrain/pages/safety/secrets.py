@@ -74,7 +74,7 @@ _compiled = cache(re.compile)
 
 
 @cache
-def _needle_finder() -> BytesAhoCorasick:
+def _build_keyword_finder() -> BytesAhoCorasick:
     return BytesAhoCorasick([each.encode() for each in _NEEDLES], implementation=Implementation.DFA)
 
 
@@ -83,7 +83,9 @@ def find_secrets(text: str, *, with_samples: bool = False) -> list[Secret]:
     found = []
     # Unlike str.lower(), this keeps every offset.
     lowered = text.encode("ascii", "replace").lower()
-    present = {_NEEDLES[index] for index, _, _ in _needle_finder().find_matches_as_indexes(lowered, overlapping=True)}
+    present = {
+        _NEEDLES[index] for index, _, _ in _build_keyword_finder().find_matches_as_indexes(lowered, overlapping=True)
+    }
     for kind, needle, pattern in _TOKENS if present else ():
         if needle.lower() in present and needle in text:
             for match in _compiled(pattern).finditer(text):

@@ -24,7 +24,11 @@ def declared_versions(file: Path) -> dict[str, Version]:
     """The lowest version that the file allows of each package, under each name that people call it by."""
     try:
         text = file.read_text(encoding="utf-8-sig")
-        wanted = _of_python(tomllib.loads(text)) if file.suffix == ".toml" else _of_node(json.loads(text))
+        wanted = (
+            _read_python_versions(tomllib.loads(text))
+            if file.suffix == ".toml"
+            else _read_node_versions(json.loads(text))
+        )
     except OSError as error:
         raise WikibrainError(f"setting versions_from: {file} cannot be read: {error.strerror}") from None
     except (ValueError, AttributeError, TypeError, RecursionError) as error:
@@ -35,7 +39,7 @@ def declared_versions(file: Path) -> dict[str, Version]:
     return {name: parse_version(found[1]) for name, found in lowest.items() if name and found}
 
 
-def _of_node(package: Any) -> dict[str, str]:
+def _read_node_versions(package: Any) -> dict[str, str]:
     wanted: dict[str, str] = {}
     for table in ("engines", "peerDependencies", "devDependencies", "dependencies"):
         for name, constraint in package.get(table, {}).items():
@@ -45,7 +49,7 @@ def _of_node(package: Any) -> dict[str, str]:
     return wanted
 
 
-def _of_python(pyproject: Any) -> dict[str, str]:
+def _read_python_versions(pyproject: Any) -> dict[str, str]:
     project, poetry = pyproject.get("project", {}), pyproject.get("tool", {}).get("poetry", {})
     groups = [*pyproject.get("dependency-groups", {}).values(), *project.get("optional-dependencies", {}).values()]
     lines = [line for group in (*groups, project.get("dependencies", ())) for line in group if isinstance(line, str)]

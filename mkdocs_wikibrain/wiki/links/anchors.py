@@ -13,14 +13,14 @@ from ...settings.site import Site, Slugs
 from ...settings.yaml_file import PythonName
 from .names import normalize_name
 
-# The theme's, the tabs extension's, code line numbers and text fragments: none of them is in the Markdown.
+# Anchors that are not in the Markdown: the theme's, those of tabs and code lines, and text fragments.
 _NOT_IN_SOURCE = re.compile(r"top$|__|:~:")
 _SIGN = re.compile(r"[<>=≤≥≠]|!(?==)|(?<![\w-])-(?=\d)")
 _ICON = re.compile(r"(?<!\w):[a-z0-9_+-]+:(?!\w)")
 
 
 class _Spellings(NamedTuple):
-    """The ways to name a page's headings. The numbers are indexes into them."""
+    """Each name of a page's headings, mapped to the heading's index."""
 
     site_ids: list[str]
     host_ids: list[str]
@@ -32,7 +32,7 @@ class _Spellings(NamedTuple):
 class Anchors:
     def __init__(self, site: Site) -> None:
         self._site = site
-        # All by the hash of a page's bytes.
+        # These caches are keyed by the hash of a page's bytes.
         self._spellings: dict[str, _Spellings] = {}
         self._ids: dict[str, frozenset[str]] = {}
         self._names: dict[str, dict[str, str]] = {}
@@ -57,9 +57,9 @@ class Anchors:
             headings = self.heading_ids(body.headings)
             ids = {*headings, *body.html_ids, *(f"^{name}" for name in body.block_ids)}
             if not self._site.is_mkdocs:
-                ids.update(_code_host_ids(body.headings))
+                ids.update(_make_code_host_ids(body.headings))
             elif self._site.tab_slugs.slugify:
-                ids.update(self._tab_ids(page, headings, set(ids)))
+                ids.update(self._make_tab_ids(page, headings, set(ids)))
             self._ids[page.sha256] = frozenset(ids)
         return self._ids[page.sha256]
 
@@ -76,17 +76,21 @@ class Anchors:
 
     def heading_at(self, page: Page, anchor: str, by_name: bool) -> int | None:
         """The index of the heading that an anchor leads to."""
-        return self._spelled(page).by_id.get(self.find(page, anchor, by_name) or "")
+        return self._index_spellings(page).by_id.get(self.find(page, anchor, by_name) or "")
 
     def is_positional(self, page: Page, anchor: str) -> bool:
         """Whether it is an id such as `_1` or `setup_1`, which passes to another heading when one is added above."""
-        return anchor in self._spelled(page).positional
+        return anchor in self._index_spellings(page).positional
 
     def lasting_id(self, page: Page, index: int, like: tuple[Page, str] | None = None) -> str | None:
-        """A heading's id, unless it is positional. A bare folder has two kinds: `like` is a link whose kind to keep."""
-        own = self._spelled(page)
+        """A heading's id, unless it is positional. A bare folder has two styles of id; `like` shows which to use."""
+        own = self._index_spellings(page)
         choices = [own.site_ids[index], *own.host_ids[index : index + 1]]
-        if like[1] not in self._spelled(like[0]).site_ids if like else not page.body.headings[index].text.isascii():
+        if (
+            like[1] not in self._index_spellings(like[0]).site_ids
+            if like
+            else not page.body.headings[index].text.isascii()
+        ):
             choices.reverse()
         if page.body.headings[index].explicit_id == own.site_ids[index]:
             return own.site_ids[index]
@@ -94,7 +98,7 @@ class Anchors:
 
     def respelled(self, page: Page, anchor: str) -> str | None:
         """The lasting id of the one heading that an anchor spells another way."""
-        indexes = self._spelled(page).by_name.get(normalize_name(anchor), ())
+        indexes = self._index_spellings(page).by_name.get(normalize_name(anchor), ())
         if len(indexes) != 1:
             return None
         (index,) = indexes
@@ -103,12 +107,12 @@ class Anchors:
             None if signs and signs != _SIGN.findall(page.body.headings[index].text) else self.lasting_id(page, index)
         )
 
-    def _spelled(self, page: Page) -> _Spellings:
+    def _index_spellings(self, page: Page) -> _Spellings:
         if page.sha256 not in self._spellings:
             headings = page.body.headings
             site_ids = self.heading_ids(headings)
-            own = _Spellings(site_ids, [] if self._site.is_mkdocs else _code_host_ids(headings), {}, {}, set())
-            for ids, make in ((own.site_ids, self.heading_ids), (own.host_ids, _code_host_ids)):
+            own = _Spellings(site_ids, [] if self._site.is_mkdocs else _make_code_host_ids(headings), {}, {}, set())
+            for ids, make in ((own.site_ids, self.heading_ids), (own.host_ids, _make_code_host_ids)):
                 for index, anchor in enumerate(ids):
                     own.by_id.setdefault(anchor, index)
                     # Alone on a page, a heading gets the id that does not depend on the others.
@@ -129,7 +133,7 @@ class Anchors:
         pairs = zip(explicit, texts, strict=True)
         return [own or unique(self._heading_slug(text), taken, counters) for own, text in pairs]
 
-    def _tab_ids(self, page: Page, heading_ids: list[str], taken: set[str]) -> list[str]:
+    def _make_tab_ids(self, page: Page, heading_ids: list[str], taken: set[str]) -> list[str]:
         from markdown.extensions.toc import unique
 
         slugs, heading_lines = self._site.tab_slugs, [heading.line for heading in page.body.headings]
@@ -142,14 +146,14 @@ class Anchors:
 
     @cached_property
     def _heading_slug(self) -> Callable[[str], str]:
-        return _slugifier(self._site.heading_slugs, self._site.has_icons)
+        return _make_slugifier(self._site.heading_slugs, self._site.has_icons)
 
     @cached_property
     def _tab_slug(self) -> Callable[[str], str]:
-        return _slugifier(self._site.tab_slugs, self._site.has_icons)
+        return _make_slugifier(self._site.tab_slugs, self._site.has_icons)
 
 
-def _slugifier(slugs: Slugs, has_icons: bool) -> Callable[[str], str]:
+def _make_slugifier(slugs: Slugs, has_icons: bool) -> Callable[[str], str]:
     function: Any = slugs.slugify or PythonName("markdown.extensions.toc.slugify")
     try:
         if isinstance(named := function, PythonName):
@@ -167,7 +171,7 @@ def _slugifier(slugs: Slugs, has_icons: bool) -> Callable[[str], str]:
     return slugify
 
 
-def _code_host_ids(headings: tuple[Heading, ...]) -> list[str]:
+def _make_code_host_ids(headings: tuple[Heading, ...]) -> list[str]:
     """The anchors of GitHub and GitLab, where a bare folder is read."""
     ids: list[str] = []
     counts: dict[str, int] = {}

@@ -62,20 +62,20 @@ class Mentions:
             return "pointer"
         if not self._text:
             return "unclear"
-        first, last = self._block(link.line)
+        first, last = self._find_block(link.line)
         start = max(self._starts[first - 1], link.start - _MOST_CHARACTERS)
         end = min(self._starts[last], link.end + _MOST_CHARACTERS)
-        before = _SENTENCE_END.split(self._words(start, link.start))[-1]
-        after = _SENTENCE_END.split(self._words(link.end, end))[0]
+        before = _SENTENCE_END.split(self._extract_words(start, link.start))[-1]
+        after = _SENTENCE_END.split(self._extract_words(link.end, end))[0]
         if self._is_among_sources(first) or _BEFORE.search(before) or _AFTER.match(after):
             return "citation"
         # Pointed at the replacement, "[[old]] or [[new]]" would name one page twice.
-        is_compared = replacement and any(to == replacement for _, to in self._links_in(start, end))
+        is_compared = replacement and any(to == replacement for _, to in self._find_links(start, end))
         # New words in a heading would change its anchor.
-        in_heading = self._line(link.line).startswith("#")
+        in_heading = self._get_line(link.line).startswith("#")
         return "unclear" if is_compared or in_heading or _PAST.search(f"{before}\0{link.label} {after}") else "pointer"
 
-    def _block(self, line: int) -> tuple[int, int]:
+    def _find_block(self, line: int) -> tuple[int, int]:
         """The first and last line of the paragraph, field, list item or table row."""
         first = last = line
         while line - first < _MOST_LINES and self._continues(first):
@@ -85,13 +85,13 @@ class Mentions:
         return first, last
 
     def _continues(self, line: int) -> bool:
-        text, above = self._line(line), self._line(line - 1)
+        text, above = self._get_line(line), self._get_line(line - 1)
         return bool(text.strip() and above.strip("- \n") and above[0] != "#" and not _STARTS_BLOCK.match(text))
 
     def _is_among_sources(self, line: int) -> bool:
         """In a footnote, or under a label or a heading such as "Sources" or "History"."""
         for at in range(line, max(0, line - _MOST_LINES), -1):
-            text = self._line(at)
+            text = self._get_line(at)
             if _FOOTNOTE.match(text) or (
                 (label := _LABEL.match(text)) and (at == line or not text[label.end() :].strip("*_ \n"))
             ):
@@ -109,16 +109,16 @@ class Mentions:
     def _is_listed(self, link: Link) -> bool:
         return [mark[1] for mark in self._listing_marks if mark.start() < link.start][-1:] == [""]
 
-    def _words(self, start: int, end: int) -> str:
+    def _extract_words(self, start: int, end: int) -> str:
         """The text between two offsets, with one word in place of each link."""
-        links = [(link.start - start, link.end - start, "link") for link, _ in self._links_in(start, end)]
+        links = [(link.start - start, link.end - start, "link") for link, _ in self._find_links(start, end)]
         return " ".join(splice(self._text[start:end], links).split("\n"))
 
-    def _links_in(self, start: int, end: int) -> list[tuple[Link, str | None]]:
+    def _find_links(self, start: int, end: int) -> list[tuple[Link, str | None]]:
         first, last = (bisect_left(self._links, at, key=lambda each: each[0].start) for at in (start, end))
         return self._links[first:last]
 
-    def _line(self, line: int) -> str:
+    def _get_line(self, line: int) -> str:
         return self._text[self._starts[line - 1] : self._starts[line]] if 0 < line < len(self._starts) else ""
 
     @cached_property

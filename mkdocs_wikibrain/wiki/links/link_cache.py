@@ -19,7 +19,7 @@ from .names import normalize_name, without_suffix
 from .page_links import PageLinks
 from .resolver import BY_NAME
 
-# Fewer pages than this are quicker to go through again than the cache is to write.
+# Below this many pages, resolving their links again is quicker than writing the cache.
 _WORTH_SAVING = 20
 _ANY_NAME = ""
 
@@ -30,10 +30,10 @@ class LinkSummary(Struct, frozen=True, array_like=True, gc=False):
     to: dict[str, int]
     # Whether each link leads straight to a file of the wiki, and to an anchor that is there.
     is_sound: bool
-    # The files whose anchors that rests on.
+    # The files whose anchors it links to. If one changes, `is_sound` is computed again.
     anchored: tuple[str, ...]
     cites_source: bool
-    # The names that the page answers to, and those that its links ask for. Where they meet, a link may lead elsewhere.
+    # The page's own names, and the names that its links use. When a name changes, links that use it are redone.
     answers: tuple[str, ...]
     asks: tuple[str, ...]
 
@@ -65,7 +65,7 @@ def find_outdated(known: dict[str, LinkSummary], files: Mapping[str, Page]) -> s
         return changed
     touched, renamed, names = changed | (known.keys() - files.keys()), set[str](), {_ANY_NAME}
     for path in touched:
-        old, new = known[path].answers if path in known else (), _answers(files[path]) if path in files else ()
+        old, new = known[path].answers if path in known else (), _list_own_names(files[path]) if path in files else ()
         if old != new:
             renamed.add(path)
             names.update(old, new)
@@ -78,30 +78,33 @@ def find_outdated(known: dict[str, LinkSummary], files: Mapping[str, Page]) -> s
 
 
 def _hash_settings(links: PageLinks) -> bytes:
-    """A hash of all else that the resolver looks at, and of how anchors are made."""
+    """A hash of the resolver's inputs other than pages: the settings, the site's options and the attachments."""
     # The nav decides nothing here, and a set is printed in another order by each process.
     site = repr(replace(links.project.site, nav=frozenset()))
     return hashlib.sha256(msgspec.msgpack.encode([site, links.project.settings, sorted(links.attachments)])).digest()
 
 
-def _last_name(written: str) -> str:
+def _normalize_last_name(written: str) -> str:
     """The end of a path or a title, however it is spelled. For `..` and the like it is _ANY_NAME."""
     last = written.rstrip("/").rpartition("/")[2]
     return normalize_name(without_suffix(last.removesuffix(".html")))
 
 
-def _answers(page: Page) -> tuple[str, ...]:
+def _list_own_names(page: Page) -> tuple[str, ...]:
     meta, path = page.meta, page.path
     own = (path, folder_of(path), "index") if is_index(path) else (path,)
-    names = (*map(_last_name, own), *(_last_name(each) for each in (meta.title, *meta.aliases) if each))
-    # No link asks for the last of these. It makes any change that the resolver could notice a change of names.
+    names = (
+        *map(_normalize_last_name, own),
+        *(_normalize_last_name(each) for each in (meta.title, *meta.aliases) if each),
+    )
+    # The last item is no real name. It makes a new title, alias, status or redirect count as a rename.
     return *names, f"/{meta.title}/{meta.aliases}/{meta.status}/{meta.redirect and page.sha256}"
 
 
-def _asked_by(link: Link) -> set[str]:
+def _list_linked_names(link: Link) -> set[str]:
     if link.kind in BY_NAME:
-        return {_last_name(link.target.partition("#")[0].strip()), _last_name(link.target)}
-    return {_last_name(unquote(link.target.partition("#")[0].partition("?")[0]))}
+        return {_normalize_last_name(link.target.partition("#")[0].strip()), _normalize_last_name(link.target)}
+    return {_normalize_last_name(unquote(link.target.partition("#")[0].partition("?")[0]))}
 
 
 _unpack = msgspec.msgpack.Decoder(list[LinkSummary]).decode
@@ -117,18 +120,20 @@ def _summarize(links: PageLinks, path: str) -> LinkSummary:
     asks, folder = set[str](), f"/{folder_of(path)}".rstrip("/")
     for link, target in links.of(path) if path in pages or files[path].meta.redirect else ():
         other, location = target.path or "", link.target.partition("#")[0]
-        # Such a link leads where it does for as long as its page is there, which `to` watches over.
+        # An exact relative link changes only if its page goes, and `to` already tracks that.
         if not (link.kind == "markdown" and other in pages and normpath(f"{folder}/{location}") == f"/{other}"):
-            asks |= _asked_by(link)
+            asks |= _list_linked_names(link)
         if other in pages:
             if link.kind != "definition" and other != path:
                 to.setdefault(other, link.line)
         else:
-            # Whether a file beside the wiki exists is not something that the cache can know.
+            # The cache cannot know whether a file outside the wiki exists.
             is_sound = is_sound and (other in files or other in links.attachments)
             cites = cites or links.layout.place(other).raw
         if target.anchor and other in files:
             anchored.append(other)
             is_sound = is_sound and bool(find(files[other], target.anchor, link.kind in BY_NAME))
         is_sound, cites = is_sound and not (target.problem or target.via), cites or link.rel == "source"
-    return LinkSummary(files[path].sha256, to, is_sound, tuple(anchored), cites, _answers(files[path]), tuple(asks))
+    return LinkSummary(
+        files[path].sha256, to, is_sound, tuple(anchored), cites, _list_own_names(files[path]), tuple(asks)
+    )

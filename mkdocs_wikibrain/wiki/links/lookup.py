@@ -1,4 +1,4 @@
-"""From what a person or an agent calls a page to its path."""
+"""Finding a page's path from the name that a person or an agent gives."""
 
 import os
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ def find_page(wiki: Wiki, name: str) -> str:
         raise NotFoundError("name a page by its path or its title")
     # Seen from the list of clients, a name may stand for any page in this scope.
     viewpoint = inside(wiki.settings.folders.clients, "?")
-    path = name if name in wiki.files else _on_disk(wiki, name)
+    path = name if name in wiki.files else _find_on_disk(wiki, name)
     target = wiki.resolver.named(viewpoint, f"/{path}" if path in wiki.files else f"/{name}")
     if target.path not in wiki.files:
         target = wiki.resolver.named(viewpoint, name)
@@ -38,31 +38,31 @@ def find_page(wiki: Wiki, name: str) -> str:
 
 
 def select_pages(wiki: Wiki, names: Iterable[str]) -> list[str]:
-    """The pages among files and folders. A file that is no part of the wiki is passed over, as hooks hand in any."""
+    """The pages among files and folders. Files outside the wiki are skipped, because git hooks pass any file."""
     selected = []
     for name in names:
         if name in wiki.files:
             selected.append(name)
         elif not wiki.scope and os.path.exists(name):
-            selected += _files_at(wiki, _on_disk(wiki, name))
+            selected += _list_files_at(wiki, _find_on_disk(wiki, name))
         else:
             # A scoped reader's name is never looked for on disk: the answer would tell what else is there.
-            found = _files_at(wiki, _on_disk(wiki, name)) if wiki.scope else []
-            selected += found or _files_at(wiki, name.strip("/")) or [find_page(wiki, name)]
+            found = _list_files_at(wiki, _find_on_disk(wiki, name)) if wiki.scope else []
+            selected += found or _list_files_at(wiki, name.strip("/")) or [find_page(wiki, name)]
     return selected
 
 
-def _files_at(wiki: Wiki, path: str | None) -> list[str]:
+def _list_files_at(wiki: Wiki, path: str | None) -> list[str]:
     if path is None or path in wiki.files:
         return [path] if path else []
     return [each for each in wiki.files if path == "." or each.startswith(f"{path}/")]
 
 
-def _on_disk(wiki: Wiki, name: str) -> str | None:
+def _find_on_disk(wiki: Wiki, name: str) -> str | None:
     docs_dir = wiki.project.docs_dir
     try:
         if wiki.scope:
-            file = _entering(docs_dir, Path(os.path.abspath(name)))
+            file = _resolve_up_to_docs(docs_dir, Path(os.path.abspath(name)))
         else:
             file = Path(os.path.normpath(Path(name).parent.resolve() / Path(name).name))
     except (OSError, RuntimeError, ValueError):
@@ -72,7 +72,7 @@ def _on_disk(wiki: Wiki, name: str) -> str | None:
     return file.relative_to(docs_dir).as_posix() if file.is_relative_to(docs_dir) else None
 
 
-def _entering(docs_dir: Path, file: Path) -> Path:
+def _resolve_up_to_docs(docs_dir: Path, file: Path) -> Path:
     """Symbolic links are followed only as far as the docs folder, so nothing inside it can affect the result."""
     for folder in (*reversed(file.parents), file)[:_MAX_DEPTH]:
         if folder.resolve() == docs_dir:

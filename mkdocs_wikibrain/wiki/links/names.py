@@ -34,52 +34,52 @@ class Names:
         """Groups of paths that answer to a name, the closest kind of match first."""
         bare = without_suffix(name)
         exact = bare.lower()
-        yield _ending_in(self._by_name.get(exact.rpartition("/")[2], ()), exact, str.lower)
+        yield _filter_by_ending(self._by_name.get(exact.rpartition("/")[2], ()), exact, str.lower)
         if key := normalize_name(bare):
-            yield _ending_in(self._by_loose_name.get(key.rpartition("/")[2], ()), key, normalize_name)
+            yield _filter_by_ending(self._by_loose_name.get(key.rpartition("/")[2], ()), key, normalize_name)
             yield self._by_title.get(key, [])
             yield self._by_alias.get(key, [])
-            yield _ending_in(
+            yield _filter_by_ending(
                 self._indexes.get(key.rpartition("/")[2], ()), key, lambda path: normalize_name(path.rpartition("/")[0])
             )
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        return _grouped(
+        return _group_pairs(
             (without_suffix(path.rpartition("/")[2]).lower(), path) for path in (*self._pages, *self._attachments)
         )
 
     @cached_property
     def _by_loose_name(self) -> dict[str, list[str]]:
-        return _grouped((normalize_name(name), path) for name, paths in self._by_name.items() for path in paths)
+        return _group_pairs((normalize_name(name), path) for name, paths in self._by_name.items() for path in paths)
 
     @cached_property
     def _by_title(self) -> dict[str, list[str]]:
-        return _grouped(
+        return _group_pairs(
             (normalize_name(page.meta.title), path) for path, page in self._pages.items() if page.meta.title
         )
 
     @cached_property
     def _by_alias(self) -> dict[str, list[str]]:
-        return _grouped(
+        return _group_pairs(
             {(normalize_name(alias), path) for path, page in self._pages.items() for alias in page.meta.aliases}
         )
 
     @cached_property
     def _indexes(self) -> dict[str, list[str]]:
         parts = (path.rsplit("/", 2) for path in self._pages if path.endswith(INDEX_NAMES))
-        return _grouped(
+        return _group_pairs(
             (normalize_name(each[-2]), "/".join(each)) for each in parts if len(each) > 1 and each[-1] in INDEX_NAMES
         )
 
 
-def _ending_in(paths: Iterable[str], ending: str, spelling: Callable[[str], str]) -> list[str]:
+def _filter_by_ending(paths: Iterable[str], ending: str, spelling: Callable[[str], str]) -> list[str]:
     if "/" not in ending:
         return list(paths)
     return [path for path in paths if f"/{spelling(without_suffix(path))}".endswith(f"/{ending}")]
 
 
-def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+def _group_pairs(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for key, path in pairs:
         groups[key].append(path)

@@ -56,39 +56,39 @@ class Resolver:
         key = (source.rpartition("/")[0], link.target, link.kind in BY_NAME)
         if target := self._known.get(key):
             return target
-        target = self._checked(
-            source, self._by_name(source, link.target) if key[2] else self._by_path(source, link.target)
+        target = self._check_target(
+            source, self._resolve_name(source, link.target) if key[2] else self._resolve_path(source, link.target)
         )
-        # These are the answers that do not depend on which page of the folder asks.
+        # Cached results that are the same for every page of a folder.
         if link.target[0] not in "#?" and (key[2] or link.target.partition("#")[0].endswith(".md")):
             self._known[key] = target
         return target
 
     def named(self, source: str, name: str) -> Target:
         """As `[[name]]` would resolve on the page `source`."""
-        return self._checked(source, self._by_name(source, name))
+        return self._check_target(source, self._resolve_name(source, name))
 
-    def _by_path(self, source: str, written: str) -> Target:
+    def _resolve_path(self, source: str, written: str) -> Target:
         location, _, anchor = written.partition("#")
         location, anchor = unquote(location.partition("?")[0]), unquote(anchor)
         if not location:
             return Target(source, anchor)
-        wanted = _joined(folder_of(source), location)
+        wanted = _join_path(folder_of(source), location)
         if wanted in self._pages or wanted in self._attachments:
             return Target(wanted, anchor)
         site = self._project.site
         guesses = [wanted]
         if location.startswith(site.base_path):
-            guesses.append(_joined("", location.removeprefix(site.base_path)))
+            guesses.append(_join_path("", location.removeprefix(site.base_path)))
         elif not location.endswith(".md"):
             # Written for the browser, which starts from the page's URL.
-            guesses.append(_joined(folder_of(page_url(source, self._project)), location))
+            guesses.append(_join_path(folder_of(page_url(source, self._project)), location))
         for guess in guesses:
-            if found := self._file_at(guess) or self._unlisted(guess):
+            if found := self._find_file(guess) or self._find_unlisted(guess):
                 return Target(found, anchor)
         return Target(None, anchor, "missing", (wanted,))
 
-    def _by_name(self, source: str, written: str) -> Target:
+    def _resolve_name(self, source: str, written: str) -> Target:
         name, _, anchor = (part.strip() for part in written.partition("#"))
         if not name:
             return Target(source, anchor)
@@ -101,24 +101,24 @@ class Resolver:
 
     def _find(self, source: str, name: str, anchor: str) -> Target:
         folder, place = folder_of(source), self._layout.place(source)
-        wanted = _joined(folder, name)
+        wanted = _join_path(folder, name)
         is_path = name.startswith(("/", "./", "../"))
-        for guess in [wanted] if is_path or not folder else [wanted, _joined("", name)]:
-            if found := self._file_at(guess, folders=is_path or "/" in name):
+        for guess in [wanted] if is_path or not folder else [wanted, _join_path("", name)]:
+            if found := self._find_file(guess, folders=is_path or "/" in name):
                 return Target(found, anchor)
         seen_elsewhere = False
         for group in () if is_path else self._names.matches(name):
             visible = [path for path in group if may_link(place, self._layout.place(path))]
             seen_elsewhere |= bool(group)
             if visible:
-                best = self._best(visible, folder, place) if len(visible) > 1 else visible
+                best = self._pick_best(visible, folder, place) if len(visible) > 1 else visible
                 return Target(best[0], anchor) if len(best) == 1 else Target(None, anchor, "ambiguous", tuple(best))
-        wanted = wanted if is_path or "/" not in name else _joined("", name)
-        if found := self._unlisted(wanted):
+        wanted = wanted if is_path or "/" not in name else _join_path("", name)
+        if found := self._find_unlisted(wanted):
             return Target(found, anchor)
         return Target(None, anchor, "leak" if seen_elsewhere else "missing", (wanted,))
 
-    def _best(self, paths: list[str], folder: str, source: Place) -> list[str]:
+    def _pick_best(self, paths: list[str], folder: str, source: Place) -> list[str]:
         """Of several files with one name: a page before a redirect or a record, a sibling, and one still in use."""
 
         def rank(path: str) -> tuple[bool, ...]:
@@ -129,7 +129,7 @@ class Resolver:
         first = min(map(rank, paths))
         return sorted(path for path in paths if rank(path) == first)
 
-    def _file_at(self, path: str, folders: bool = True) -> str | None:
+    def _find_file(self, path: str, folders: bool = True) -> str | None:
         guesses = [path, f"{path.removesuffix('.html')}.md"]
         if folders:
             base = "" if path == "." else path.removesuffix("index.html").rstrip("/")
@@ -139,7 +139,7 @@ class Resolver:
             guesses += [unicodedata.normalize(form, guess) for form in ("NFC", "NFD") for guess in guesses]
         return next((guess for guess in guesses if guess in self._pages or guess in self._attachments), None)
 
-    def _unlisted(self, path: str) -> str | None:
+    def _find_unlisted(self, path: str) -> str | None:
         """A file that the build makes, or one that a bare folder's readers can reach though it is not listed."""
         if path in self._built or self._generated.match(path):
             return path
@@ -148,29 +148,29 @@ class Resolver:
         docs = self._project.docs_dir.as_posix()
         location = posixpath.normpath(f"{docs}/{path}")
         if path.startswith("../") and location.startswith(f"{docs}/"):
-            # Out of the folder and back in, which must not be a way round the clients' boundaries.
-            return self._file_at(location.removeprefix(f"{docs}/"))
+            # A path that leaves the folder and comes back must still respect the clients' boundaries.
+            return self._find_file(location.removeprefix(f"{docs}/"))
         return path if _exists(location) else None
 
-    def _checked(self, source: str, target: Target) -> Target:
-        target = self._redirected(target)
+    def _check_target(self, source: str, target: Target) -> Target:
+        target = self._follow_redirects(target)
         leads_to = target.path or (target.candidates[0] if target.problem == "missing" else None)
         if leads_to and not may_link(self._layout.place(source), self._layout.place(leads_to)):
             return replace(target, problem="leak")
         return target
 
-    def _redirected(self, target: Target) -> Target:
+    def _follow_redirects(self, target: Target) -> Target:
         first, path = target.path, target.path
         for _ in range(20):
             if not (path and (page := self._pages.get(path)) and page.meta.redirect):
                 return target if path == first else Target(path, target.anchor, via=first or "")
             written = next(link.target for link in page.relations if link.rel == "redirect")
-            if not (path := self._by_name(path, written).path):
+            if not (path := self._resolve_name(path, written).path):
                 break
         return Target(None, target.anchor, "missing", (first or "",))
 
 
-def _joined(folder: str, location: str) -> str:
+def _join_path(folder: str, location: str) -> str:
     path = location.lstrip("/") if location.startswith("/") else inside(folder, location)
     return posixpath.normpath(path) if "./" in path or "//" in path or path[-1:] in "./" else path
 

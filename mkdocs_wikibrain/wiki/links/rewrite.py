@@ -50,7 +50,7 @@ def _is_plain(written: str, plain: str) -> bool:
 
 
 def withhold(link: Link) -> Edit:
-    """The label goes with the target, since it is usually the target's title."""
+    """The label is removed too, since it is usually the target's title."""
     return link.start, link.end, "" if link.kind == "definition" else WITHHELD
 
 

@@ -19,31 +19,31 @@ class Suggester:
     def same_but_for_case(self, source: str, wanted: str) -> str | None:
         """The one file whose path differs from `wanted` only in letter case or the direction of its slashes."""
         key = without_suffix(wanted.replace("\\", "/")).lower()
-        same = [path for path in self._visible(source, _key(key)) if without_suffix(path).lower() == key]
+        same = [path for path in self._list_visible(source, _make_key(key)) if without_suffix(path).lower() == key]
         return same[0] if len(same) == 1 else None
 
     def nearest(self, source: str, wanted: str) -> str | None:
         """Never a file that the readers of `source` may not see."""
         if same := self.same_but_for_case(source, wanted):
             return same
-        for name in self._names_near(_key(wanted.replace("\\", "/"))):
-            paths = self._visible(source, name)
+        for name in self._find_similar_names(_make_key(wanted.replace("\\", "/"))):
+            paths = self._list_visible(source, name)
             # A page is no candidate for a missing image or download.
             if paths := [path for path in paths if (path in self._wiki.files) != _is_attachment(wanted)]:
                 parts = set(folder_of(wanted).split("/"))
                 return min(paths, key=lambda path: (len(parts.symmetric_difference(folder_of(path).split("/"))), path))
         return None
 
-    def _visible(self, source: str, name: str) -> list[str]:
+    def _list_visible(self, source: str, name: str) -> list[str]:
         place = self._wiki.place
         return [path for path in self._by_name.get(name, ()) if may_link(place(source), place(path))]
 
-    def _names_near(self, name: str) -> Iterator[str]:
+    def _find_similar_names(self, name: str) -> Iterator[str]:
         yield name
         if name not in self._near:
             import difflib
 
-            # A slip leaves either the start or the end of a name alone, so only its neighbours in
+            # A typo leaves either the start or the end of a name alone, so only its neighbours in
             # those two orders are compared, not every name in the wiki.
             forward, backward = self._sorted
             at, back_at = bisect_left(forward, name), bisect_left(backward, name[::-1])
@@ -58,7 +58,7 @@ class Suggester:
     def _by_name(self) -> dict[str, list[str]]:
         by_name: dict[str, list[str]] = {}
         for path in (*self._wiki.files, *self._wiki.attachments):
-            by_name.setdefault(_key(path), []).append(path)
+            by_name.setdefault(_make_key(path), []).append(path)
         return by_name
 
     @cached_property
@@ -70,5 +70,5 @@ def _is_attachment(path: str) -> bool:
     return bool(re.search(r"\.(?!md$|html$)[A-Za-z][A-Za-z0-9]{1,3}$", path, re.I))
 
 
-def _key(path: str) -> str:
+def _make_key(path: str) -> str:
     return normalize_name(without_suffix(name_of(path)))

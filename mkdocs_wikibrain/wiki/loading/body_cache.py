@@ -8,7 +8,7 @@ from zlib import crc32
 from ...pages.model import Page
 from ...state.cache import read_cache, write_cache
 
-# So that a changed page makes only a small file be written again.
+# The cache is split, so that one changed page rewrites only a small file.
 _SHARDS = 32
 # Path -> the hash of the page, and its packed body.
 _Shard = dict[str, tuple[str, bytes]]
@@ -22,12 +22,12 @@ class BodyCache:
 
     def of(self, page: Page) -> bytes:
         """From the file, if the cache has been damaged or cleared since the page was listed in it."""
-        sha256, packed = self._shard(_number(page.path)).get(page.path, (None, b""))
+        sha256, packed = self._load_shard(_pick_shard(page.path)).get(page.path, (None, b""))
         if sha256 == page.sha256:
             return packed
         parsed = self._parse(page.path)
         if sha256 is None and parsed.sha256 == page.sha256 and not self._has_losses:
-            # Only pages that are not listed get their bodies saved, so the next process must start afresh.
+            # Bodies are saved only for newly parsed pages, so make the next process parse them all.
             self._has_losses = True
             with suppress(OSError):
                 self._pages_file.unlink()
@@ -37,16 +37,16 @@ class BodyCache:
         """Add the bodies of pages that have just been parsed, and drop those that are no longer `current`."""
         added: dict[int, _Shard] = {}
         for page in pages:
-            added.setdefault(_number(page.path), {})[page.path] = page.sha256, page.packed_body
+            added.setdefault(_pick_shard(page.path), {})[page.path] = page.sha256, page.packed_body
         for number, shard in added.items():
-            kept = {path: each for path, each in self._shard(number).items() if path in current}
+            kept = {path: each for path, each in self._load_shard(number).items() if path in current}
             write_cache(self._folder / f"bodies-{number}", kept | shard)
 
-    def _shard(self, number: int) -> _Shard:
+    def _load_shard(self, number: int) -> _Shard:
         if number not in self._shards:
             self._shards[number] = read_cache(self._folder / f"bodies-{number}", _Shard) or {}
         return self._shards[number]
 
 
-def _number(path: str) -> int:
+def _pick_shard(path: str) -> int:
     return crc32(path.encode()) % _SHARDS

@@ -44,7 +44,7 @@ class Loader:
 
     def load(self) -> Wiki:
         """The wiki as it is now: the same object as last time if nothing has changed."""
-        # A scan that a write ran into may have seen only some of its files.
+        # A scan that overlapped a write may have seen only some of the written files.
         for _ in range(3):
             changes = self._journal.settle()
             wiki = self._load()
@@ -57,7 +57,7 @@ class Loader:
             started = time.time_ns()
             is_first = self._entries is None
             listing = scan(self.project, self._layout)
-            entries = self._cached_entries() if self._entries is None else self._entries
+            entries = self._read_cached_entries() if self._entries is None else self._entries
             changed = [
                 path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp
             ]
@@ -67,9 +67,11 @@ class Loader:
                 for path in changed:
                     page = parsed.get(path) or entries[path].page
                     # A file that could not be opened has no hash. It may only have been locked, so it is tried again.
-                    entries[path] = _Entry(_settled(listing.pages[path], started) if page.sha256 else _UNSETTLED, page)
+                    entries[path] = _Entry(
+                        _distrust_recent(listing.pages[path], started) if page.sha256 else _UNSETTLED, page
+                    )
                 entries = {path: entries[path] for path in sorted(listing.pages)}
-                # A process that stays alive keeps small changes to itself: the next one reads them quickly enough.
+                # A long-running process does not save small changes: the next one parses them quickly enough.
                 if is_first or len(changed) > 100:
                     self._save(entries)
             self._entries = entries
@@ -78,7 +80,7 @@ class Loader:
             self._last = listing, self._assemble(entries, listing)
             return self._last[1]
 
-    def _cached_entries(self) -> dict[str, _Entry]:
+    def _read_cached_entries(self) -> dict[str, _Entry]:
         entries, fetch = read_cache(self._cache_file, list[_Entry]) or [], self._bodies.of
         for entry in entries:
             force_setattr(entry.page, "fetch_body", fetch)
@@ -108,7 +110,7 @@ class Loader:
         return wiki.today == today() and self._history.is_up_to_date()
 
 
-def _settled(stamp: Stamp, now: int) -> Stamp:
+def _distrust_recent(stamp: Stamp, now: int) -> Stamp:
     """A file saved within its file system's last clock tick could change again under the same stamp."""
     tick = 2_000_000_000 if stamp[0] % 1_000_000_000 == 0 and stamp[1] % 1_000_000_000 == 0 else 20_000_000
     return _UNSETTLED if abs(now - max(stamp[:2])) < tick else stamp
@@ -122,7 +124,7 @@ def _parse_batch(docs_dir: Path, known: Sequence[tuple[str, str]]) -> bytes:
     for path, sha256 in known:
         try:
             with open(f"{docs_dir}/{path}", "rb", buffering=0) as file:
-                # Of a file past the limit, only enough to tell.
+                # Read just enough to tell that a file is past the limit.
                 is_too_large = os.fstat(file.fileno()).st_size > MAX_PAGE_BYTES
                 data = file.read(MAX_PAGE_BYTES + 1) if is_too_large else file.readall()
         except OSError as error:

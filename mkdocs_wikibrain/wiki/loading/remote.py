@@ -64,7 +64,7 @@ class RemoteSite:
             raise WikibrainError("the wiki's URL holds a password; give a bearer token with --token or WIKIBRAIN_TOKEN")
         self.url = str(parts.copy_with(query=None, fragment=None)).removesuffix(MANIFEST_NAME).rstrip("/") + "/"
         self._token = token or ""
-        # For each client whose copy is answering for the site, why.
+        # By client: why its cached copy is being used in place of the site.
         self.notices: dict[str | None, str] = {}
 
     def project(self, client: str | None) -> Project:
@@ -77,7 +77,7 @@ class RemoteSite:
             copy = copy if copy and _is_whole(root / "docs", copy) else None
             self.notices.pop(client, None)
             try:
-                copy = self._synced(root, client, copy)
+                copy = self._sync(root, client, copy)
             except _Unreachable as error:
                 if copy is None:
                     raise WikibrainError(
@@ -87,13 +87,13 @@ class RemoteSite:
         settings, site = parse_settings(copy.settings, root), Site(languages=copy.languages)
         return Project(root, root / "docs", settings, site, known_dates=copy.dates)
 
-    def _synced(self, root: Path, client: str | None, copy: _Copy | None) -> _Copy:
+    def _sync(self, root: Path, client: str | None, copy: _Copy | None) -> _Copy:
         headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
         with httpx.Client(headers=headers, timeout=_SECONDS) as http:
-            url = copy.manifest_url if copy else self._manifest_url(client, "clients")
+            url = copy.manifest_url if copy else self._find_manifest_url(client, "clients")
             answer = self._get(http, url, copy.etag if copy else "")
             if answer is None and client and not copy:
-                url = self._manifest_url(client, self.project(None).settings.folders.clients)
+                url = self._find_manifest_url(client, self.project(None).settings.folders.clients)
                 answer = self._get(http, url)
             if answer is None:
                 shutil.rmtree(root, ignore_errors=True)
@@ -106,22 +106,22 @@ class RemoteSite:
             body, etag = answer
             if copy and not body:
                 return copy
-            manifest = self._manifest(url, body)
+            manifest = self._parse_manifest(url, body)
             if copy is None or copy.mirror_sha256 != manifest.mirror_sha256:
-                packed, _ = self._get(http, self._joined(url, manifest.mirror)) or (b"", "")
+                packed, _ = self._get(http, self._join_url(url, manifest.mirror)) or (b"", "")
                 if hashlib.sha256(packed).hexdigest() != manifest.mirror_sha256:
                     raise _Unreachable("its mirror does not match its manifest, as during a deploy")
-                copy = self._unpacked(root, packed)
+                copy = self._unpack(root, packed)
         copy.manifest_url, copy.etag, copy.mirror_sha256 = url, etag, manifest.mirror_sha256
         write_cache(root / "copy", copy)
         return copy
 
-    def _manifest_url(self, client: str | None, clients_folder: str) -> str:
+    def _find_manifest_url(self, client: str | None, clients_folder: str) -> str:
         if client and ("/" in client or _UNSAFE.search(client)):
             raise NotFoundError(f'there is no client "{one_line(client, 60)}"')
         return self.url + (quote(f"{clients_folder}/{client}/") if client else "") + MANIFEST_NAME
 
-    def _manifest(self, url: str, body: bytes) -> _Manifest:
+    def _parse_manifest(self, url: str, body: bytes) -> _Manifest:
         try:
             manifest = msgspec.json.decode(body, type=_Manifest)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -130,7 +130,7 @@ class RemoteSite:
             raise WikibrainError(f"{url} is in format {manifest.format}, from a newer wikibrain; upgrade wikibrain")
         return manifest
 
-    def _joined(self, base: str, address: str) -> str:
+    def _join_url(self, base: str, address: str) -> str:
         """An address that the site gave, if it stays inside the site."""
         with contextlib.suppress(ValueError):
             url = urljoin(base, address)
@@ -146,13 +146,13 @@ class RemoteSite:
             try:
                 with http.stream("GET", url, headers={"If-None-Match": etag} if etag else {}) as response:
                     if not response.has_redirect_location:
-                        return self._body(response)
-                    url = self._joined(url, response.headers["location"])
+                        return self._read_body(response)
+                    url = self._join_url(url, response.headers["location"])
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 raise _Unreachable(one_line(str(error)) or type(error).__name__) from None
         raise _Unreachable("too many redirects")
 
-    def _body(self, response: httpx.Response) -> tuple[bytes, str] | None:
+    def _read_body(self, response: httpx.Response) -> tuple[bytes, str] | None:
         if response.status_code in (401, 403):
             raise ForbiddenError(
                 f"{self.url} answered {response.status_code}; give a valid token with --token or WIKIBRAIN_TOKEN"
@@ -170,10 +170,10 @@ class RemoteSite:
             raise _Unreachable("an empty answer")
         return bytes(body), response.headers.get("etag", "")
 
-    def _unpacked(self, root: Path, packed: bytes) -> _Copy:
+    def _unpack(self, root: Path, packed: bytes) -> _Copy:
         try:
             mirror = unpack_mirror(packed)
-            settings = _checked(mirror, root)
+            settings = _check_mirror(mirror, root)
         except WikibrainError as error:
             raise WikibrainError(f"{self.url}: {error}") from None
         docs = root / "docs"
@@ -192,7 +192,7 @@ class RemoteSite:
         return _Copy("", "", "", settings, mirror.dates, sizes, mirror.languages)
 
 
-def _checked(mirror: Mirror, root: Path) -> dict[str, Any]:
+def _check_mirror(mirror: Mirror, root: Path) -> dict[str, Any]:
     """The mirror's settings, once they and its paths are known to be harmless."""
     for path in mirror.pages:
         if _UNSAFE.search(path) or not path.endswith(MARKDOWN_SUFFIXES):

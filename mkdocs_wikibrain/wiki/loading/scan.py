@@ -51,14 +51,14 @@ class _Walk:
             path, is_link = prefix + name, entry.is_symlink()
             if is_link and not os.path.exists(entry.path):
                 continue  # it leads nowhere, or to itself
-            if is_link and self._leaks(entry.path, path):
+            if is_link and self._is_leak(entry.path, path):
                 listing.leaks.append(path)
             elif entry.is_dir():
                 real = os.path.realpath(entry.path) if is_link else ""
                 is_loop = real and (real in linked_from or Path(os.path.realpath(location)).is_relative_to(real))
                 if not is_loop and not self._is_tooling(path):
                     self.folder(entry.path, path, (*linked_from, real) if real else linked_from)
-            elif self._has_patterns and (reason := self._left_out(path)):
+            elif self._has_patterns and (reason := self._explain_exclusion(path)):
                 listing.left_out[path] = reason
             elif not name.endswith(MARKDOWN_SUFFIXES):
                 listing.attachments.add(path)
@@ -74,12 +74,12 @@ class _Walk:
             return path == "templates" and not self._site.excluded.rules
         return path.rpartition("/")[2] == "node_modules"
 
-    def _left_out(self, path: str) -> str:
+    def _explain_exclusion(self, path: str) -> str:
         if self._site.excluded.match(path, default=path.startswith("templates/")):
             return "exclude_docs"
         return "draft_docs" if self._site.drafts.match(path) else ""
 
-    def _leaks(self, location: str, path: str) -> bool:
+    def _is_leak(self, location: str, path: str) -> bool:
         real = Path(os.path.realpath(location))
         if not real.is_relative_to(self._docs_dir):
             return False

@@ -8,7 +8,7 @@ _LEAST = 0.1
 
 
 def base_confidence(meta: Meta) -> float | None:
-    """What the page's evidence is worth before time wears it down. None if it offers none."""
+    """The confidence that the page's evidence gives, before decay. None if it offers none."""
     if meta.confidence is not None:
         base = meta.confidence
     elif meta.sources:

@@ -25,7 +25,7 @@ _INSIDE_A_WORD = re.compile(rf"(?<=[^\W{CJK}])(?=[^\W{CJK}])")
 _HEADING_OR_ENTRY = re.compile(r"#|[-*+] \[(?![ xX]\])")
 _CONTEXT = 24
 _MOST_FOR_A_PHRASE = 20
-# Fewer pages than this are quicker to search again than the cache is to write.
+# Below this many pages, searching them again is quicker than writing the cache.
 _WORTH_SAVING = 20
 
 

@@ -1,4 +1,4 @@
-"""Logs and reports tell of every shared layer, so a reader who lacks one is given only part of them."""
+"""Logs and reports cover every shared layer, so a reader who lacks one is given only part of them."""
 
 import re
 

@@ -17,7 +17,7 @@ from ..wiki import Wiki
 # Words, and the signs that change what they say: `x < 5` is not `x > 5`, nor `-1` `1`.
 _TOKEN = re.compile(rf"(?:[^\W_]|[{MARKS}])+|!=|(?<![^\s(])-(?=\d)|[<>=%+#$€£≤≥≠]")
 _STEP = re.compile(r"\s*[>›»]\s*")
-# Headings often hold these other signs, so they part a path only where it leads to a section.
+# Headings often contain these signs, so they count as separators only if the path then finds a section.
 _ANY_STEP = re.compile(r"\s*(?:[>›»→/]|::)\s*")
 # A label that ends a heading, as in `Steps <span>new</span>`.
 _BADGE = re.compile(r"<(span|small|sup|mark)\b[^<>]*>[^<>]*</\1>$")
@@ -40,14 +40,14 @@ def name_key(name: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(text) or text.split())
 
 
-def _shown(name: str) -> str:
-    """What a heading that is written so would show."""
+def _render_name(name: str) -> str:
+    """The text that a heading with this Markdown would show."""
     bare = re.sub(r"^#+\s*|\s#+$", "", name.strip())
     return plain_text(re.sub(rf" {ATTRIBUTE_LIST.pattern}$", "", bare))
 
 
 def is_named(heading: Heading, name: str) -> bool:
-    return name_key(heading.text) in (name_key(name), name_key(_shown(name)))
+    return name_key(heading.text) in (name_key(name), name_key(_render_name(name)))
 
 
 def sections_of(document: Document) -> list[Section]:
@@ -90,23 +90,23 @@ class Outline:
 
     def get(self, name: str) -> Section | None:
         """None if no section has the name, and an error if several do."""
-        found = self._matches(name.strip()) if len(name) <= _MAX_NAME else []
+        found = self._find_matches(name.strip()) if len(name) <= _MAX_NAME else []
         if len(found) > 1:
-            choices = first_few([f"#{self._anchors[each]} ({self._label(each)})" for each in found], 8)
+            choices = first_few([f"#{self._anchors[each]} ({self._format_label(each)})" for each in found], 8)
             raise WikibrainError(
                 f'{self._path} has {len(found)} sections "{one_line(name, 100)}"; name one by its anchor: {choices}'
             )
         return found[0] if found else None
 
     def missing(self, name: str, advice: str = "") -> NotFoundError:
-        near = " or ".join(f'"{self._label(each)}"' for each in self.similar(name)[:3])
+        near = " or ".join(f'"{self._format_label(each)}"' for each in self.similar(name)[:3])
         known = first_few([each.heading.text for each in self.sections], 30) or "none"
         hints = [f"its sections: {known}", advice, near and f"did you mean {near}?"]
         return NotFoundError("; ".join([f'{self._path} has no section "{one_line(name, 100)}"', *filter(None, hints)]))
 
     def similar(self, name: str, within: Section | None = None) -> list[Section]:
-        """Those that the name may be a slip for. Another number makes another name: `Step 2` is not `Step 1`."""
-        wanted = normalize_name(_shown(name[:200]))
+        """The sections that the name may be a typo of. Numbers must match: `Step 2` is not `Step 1`."""
+        wanted = normalize_name(_render_name(name[:200]))
 
         def is_similar(text: str) -> bool:
             # Less a leading number or a closing remark, as in `2. Steps (new)`.
@@ -119,26 +119,28 @@ class Outline:
         below = (each for each in self.sections if not within or within.start < each.start < within.end)
         return [each for each in below if wanted and is_similar(each.heading.text)]
 
-    def _matches(self, name: str) -> list[Section]:
-        if (found := self._named(name, self.sections)) or len(steps := list(_ANY_STEP.finditer(name))) > _MAX_STEPS:
+    def _find_matches(self, name: str) -> list[Section]:
+        if (found := self._find_named(name, self.sections)) or len(
+            steps := list(_ANY_STEP.finditer(name))
+        ) > _MAX_STEPS:
             return found
         # A heading may hold a `>` of its own, so each is tried as the last step.
         for step in reversed(steps):
             top, last = name[: step.start()], name[step.end() :]
-            if not any(self._named(last, [each]) for each in self.sections):
+            if not any(self._find_named(last, [each]) for each in self.sections):
                 continue
-            parents = self._matches(top)
+            parents = self._find_matches(top)
             below = [each for each in self.sections if any(one.start < each.start < one.end for one in parents)]
             if not parents and name_key(top) == name_key(self._title):
                 below = self.sections
-            if found := self._named(last, below):
+            if found := self._find_named(last, below):
                 return [each for each in found if self._parents[each] in parents] or found
         return []
 
-    def _named(self, name: str, among: Iterable[Section]) -> list[Section]:
+    def _find_named(self, name: str, among: Iterable[Section]) -> list[Section]:
         """The closest kind of match decides: `#anchor`, then the exact text or anchor, then the words."""
         sections, level = list(among), len(name) - len(name.lstrip("#"))
-        bare, texts = name[level:].strip(), (name, _shown(name) or name)
+        bare, texts = name[level:].strip(), (name, _render_name(name) or name)
         by_anchor = [each for each in sections if self._anchors[each] == bare]
         if by_anchor and name == f"#{bare}":
             return by_anchor
@@ -147,22 +149,22 @@ class Outline:
         exact = [each for each in sections if each.heading.text in texts or each in by_anchor]
         if bare != texts[1] or not exact:
             # Markup may be all that tells two headings apart.
-            exact = [each for each in sections if self._source(each) == bare] or exact
+            exact = [each for each in sections if self._get_source(each) == bare] or exact
         at_level = [[each for each in group if each.heading.level == level] for group in (exact, by_words)]
         found = next(filter(None, [*at_level, exact, by_words]), [])
-        return (found or [each for each in sections if self._key_without_badge(each) in keys]) if bare else []
+        return (found or [each for each in sections if self._make_key_without_badge(each) in keys]) if bare else []
 
-    def _key_without_badge(self, section: Section) -> tuple[str, ...] | None:
-        source = re.sub(rf" {ATTRIBUTE_LIST.pattern}$", "", self._source(section)[:_MAX_NAME])
-        return name_key(_shown(source[: badge.start()])) if (badge := _BADGE.search(source)) else None
+    def _make_key_without_badge(self, section: Section) -> tuple[str, ...] | None:
+        source = re.sub(rf" {ATTRIBUTE_LIST.pattern}$", "", self._get_source(section)[:_MAX_NAME])
+        return name_key(_render_name(source[: badge.start()])) if (badge := _BADGE.search(source)) else None
 
-    def _source(self, section: Section) -> str:
+    def _get_source(self, section: Section) -> str:
         return self._text[section.heading.start : section.heading.end].partition("\n")[0].strip("# ")
 
-    def _label(self, section: Section) -> str:
+    def _format_label(self, section: Section) -> str:
         parent = self._parents[section]
         text = one_line(section.heading.text, 80)
-        return f"{self._label(parent)} > {text}" if parent and parent.heading.level > 1 else text
+        return f"{self._format_label(parent)} > {text}" if parent and parent.heading.level > 1 else text
 
 
 def split_path(name: str) -> tuple[str, str]:

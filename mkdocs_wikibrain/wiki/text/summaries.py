@@ -39,7 +39,7 @@ def repeated_entries(wiki: Wiki, path: str) -> list[int]:
 def with_current_summaries(wiki: Wiki, path: str, text: str) -> str:
     """In the page's frontmatter, and in the lines that list other pages. Each line keeps its number."""
     if (page := wiki.files.get(path)) and page.meta.outdated_summary is not None:
-        text = _with_own_summary(text)
+        text = _refresh_own_summary(text)
     for _, target in wiki.links(path) if page and "wikibrain:pages" in text else ():
         if (listed := wiki.files.get(target.path or "")) and (old := listed.meta.outdated_summary):
             link, is_safe = f"]({href(path, listed.path)})", not any(to.problem for _, to in wiki.links(listed.path))
@@ -49,7 +49,7 @@ def with_current_summaries(wiki: Wiki, path: str, text: str) -> str:
     return text
 
 
-def _with_own_summary(text: str) -> str:
+def _refresh_own_summary(text: str) -> str:
     from ...pages.meta.summary import ORIGIN_KEY, current_summary, origin_of
     from ...pages.parse import Document
 
