@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.edit.text.frontmatter import add_to_list, merge_frontmatter, remove_key, set_key
+from mkdocs_wikibrain.edit.text.links import remove_link
 from mkdocs_wikibrain.pages.meta.frontmatter import read_frontmatter
-from mkdocs_wikibrain.pages.parse import parse_page
+from mkdocs_wikibrain.pages.parse import Document, parse_page
+from mkdocs_wikibrain.pages.text import splice
 from tests.support import findings, mkdocs, write_wiki
 
 PAGE = """+++
@@ -100,3 +102,10 @@ def test_a_toml_page_in_lint_reading_writing_and_the_site(tmp_path):
     assert "thirty" in html
     assert "+++" not in html
     assert "Pools # and more" in next((tmp_path / "site").rglob("*manifest*.json")).read_text()
+
+
+@pytest.mark.parametrize(("value", "left"), [('"a.md"', ""), ('["a.md", "b.md"]', ["b.md"]), ("['a.md']", [])])
+def test_removing_a_link_leaves_valid_toml(value, left):
+    document = Document(f"+++\nrelated = {value}\n+++\n")
+    text = splice(document.text, [remove_link(document, document.links[0])])
+    assert tomllib.loads(text.strip("+\n")) == {"related": left}

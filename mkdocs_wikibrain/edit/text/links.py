@@ -177,6 +177,8 @@ def remove_link(document: Document, link: Link) -> Edit:
     text = document.text
     quoted = text[link.start - 1] in "\"'" and text[link.end] == text[link.start - 1]
     start, end = link.start - quoted, link.end + quoted
+    if document.frontmatter.format == "toml" and text[:start].rstrip(" \t").endswith("="):
+        return link.start, link.end, ""  # a TOML key must keep a value
     comma = re.compile(r"[ \t]*,[ \t]*").match(text, end)
     return start, comma.end() if comma else end, ""
 
