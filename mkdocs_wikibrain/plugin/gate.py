@@ -26,20 +26,22 @@ def report_findings(wiki: Wiki, report: LintReport, *, strict: bool, serving: bo
     shown, remainders = limit_infos(report.findings)
     for finding in shown:
         # MkDocs' strict mode counts what is logged as a warning, and time passing must not fail a build.
-        is_calm = finding.severity == "info" or (finding.severity == "warning" and finding.rule in time_dependent)
+        is_informational = finding.severity == "info" or (
+            finding.severity == "warning" and finding.rule in time_dependent
+        )
         is_error = finding in fatal or finding.severity == "error"
-        level = logging.ERROR if is_error else logging.INFO if is_calm else logging.WARNING
+        level = logging.ERROR if is_error else logging.INFO if is_informational else logging.WARNING
         log.log(level, "%s", as_line(finding, wiki.project.docs_dir))
     for line in (*remainders, as_summary(report.summary)):
         log.info("%s", line)
     if fatal:
         raise PluginError(
             f"wikibrain: the gate failed on {pluralize(len(fatal), 'finding')}, so no site was built. "
-            f"`wikibrain explain RULE` tells how to fix each.{_other_preset(wiki)}"
+            f"`wikibrain explain RULE` tells how to fix each.{_preset_hint(wiki)}"
         )
 
 
-def _other_preset(wiki: Wiki) -> str:
+def _preset_hint(wiki: Wiki) -> str:
     """An existing site that names no preset fails on nearly every line."""
     if not wiki.project.preset.required_layers or any(wiki.place(path).layer == "company" for path in wiki.pages):
         return ""
@@ -47,7 +49,7 @@ def _other_preset(wiki: Wiki) -> str:
 
 
 class AlreadyChecked(logging.Filter):
-    """Drops MkDocs' own word on what the linter judges, with its opt-outs and its baseline."""
+    """Drops MkDocs' own warnings about what the linter already checks, so that opt-outs and the baseline apply."""
 
     wiki: Wiki | None = None
 

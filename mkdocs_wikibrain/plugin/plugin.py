@@ -1,4 +1,4 @@
-"""The plugin: MkDocs' events, each handed on to the part that does the work."""
+"""The plugin: each MkDocs event is delegated to the module that does the work."""
 
 import math
 from collections.abc import Callable
@@ -27,7 +27,7 @@ from ..publish.output import write_files
 from ..publish.publication import Publication
 from ..publish.views.view import View
 from ..render.extension import WikibrainExtension
-from ..render.page import SitePages, struck_through
+from ..render.page import SitePages, strike_through
 from ..settings.project import Project
 from ..settings.site import exclusions, site_from_config
 from ..settings.validation import parse_settings
@@ -40,7 +40,7 @@ from .gate import AlreadyChecked, log, report_findings
 from .mode import Mode, mode_of, relax_strict_mode
 from .output import check_output
 from .preview import Preview
-from .views import STYLESHEETS, Drawn, Views, add_own_files
+from .views import STYLESHEETS, Prerendered, Views, add_own_files
 
 
 class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -52,7 +52,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _view_names: dict[str, str]
     _views: Views
     _files: Files
-    _drawn: Callable[[], Drawn]
+    _await_prerendered: Callable[[], Prerendered]
 
     def __init__(self) -> None:
         self._command, self._dirty = "build", False
@@ -70,7 +70,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._preview = Preview(lambda: self._wiki.project)
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
-        """The settings are checked by the same code for every door, in `on_config`."""
+        """Only store the options. `on_config` validates them, with the code that every interface uses."""
         self._options = options
         return super().load_config({}, config_file_path)
 
@@ -103,7 +103,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @event_priority(100)
     def _withhold(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        """First, so that no other plugin sees a withheld client."""
+        """Runs first, so that no other plugin sees a withheld client."""
         try:
             self._wiki = self._loader_for(config).load()
         except WikibrainError as error:
@@ -117,7 +117,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @event_priority(-110)
     def _gate(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        """Last, so that other plugins' pages count as link targets. mkdocs-static-i18n runs at -100."""
+        """Runs last, so that other plugins' pages count as link targets. mkdocs-static-i18n runs at -100."""
         privacy.withhold_files(files, self._publication)
         wiki = self._wiki
         built = {file.src_uri for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
@@ -150,7 +150,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             privacy.clear_outdated(Path(config.site_dir), self._publication)
         self._views = self._views_of(self._publication)
         # MkDocs now renders every page on one core.
-        self._drawn = run_in_background(self._views.drawn, Drawn)
+        self._await_prerendered = run_in_background(self._views.prerender, Prerendered)
 
     def _views_of(self, publication: Publication) -> Views:
         mode = self._mode
@@ -177,7 +177,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._mode.serving:
-            source.keep_serving(page)
+            source.catch_render_errors(page)
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         file = page.file
@@ -206,14 +206,14 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         wiki, path = self._publication.source, page.file.src_uri
-        return struck_through(html) if path in wiki.pages and wiki.status(path) == "superseded" else html
+        return strike_through(html) if path in wiki.pages and wiki.status(path) == "superseded" else html
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         self._files = files
-        source.drop_what_the_theme_lacks(files, env, config)
-        drawn, publication = self._drawn(), privacy.less_unbuilt_pages(self._publication, files)
+        source.drop_unsupported_meta(files, env, config)
+        prerendered, publication = self._await_prerendered(), privacy.without_unbuilt_pages(self._publication, files)
         if publication is self._publication:
-            self._views.done = drawn
+            self._views.prerendered = prerendered
         else:
             self._publication, self._views = publication, self._views_of(publication)
 
@@ -221,7 +221,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_page_context(
         self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
-        """Last, so that the site's search has read the page without its figures and backlinks."""
+        """Runs last, so that the site's search has indexed the page without its figures and backlinks."""
         page.content = self._views.content_of(page)
 
     def _write_agent_files(self, *, config: MkDocsConfig) -> None:
@@ -235,7 +235,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @event_priority(-math.inf)
     def _check_output(self, *, config: MkDocsConfig) -> None:
-        """After every other plugin has written."""
+        """Check for leaks after every other plugin has written its files."""
         try:
             check_output(self._publication, self._files, config)
         except PluginError as error:
@@ -264,7 +264,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         server.builder, self._is_rebuild = rebuild, True
         if self._mode.private:
             site: Any = server.get_app()
-            server.set_app(self._preview.wrapping(site, server.mount_path, self._view_url))
+            server.set_app(self._preview.wrap(site, server.mount_path, self._view_url))
         self._server = server
         self._watch_named_files()
 

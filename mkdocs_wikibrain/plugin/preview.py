@@ -64,7 +64,7 @@ class Preview:
             _OPEN + render("proposals", reviews=reviews, more=len(pending[_MAX_PROPOSALS:]), problem=problem) + _CLOSE
         )
 
-    def wrapping(self, site: Application, mount_path: str, url_of: Callable[[str], str | None]) -> Application:
+    def wrap(self, site: Application, mount_path: str, url_of: Callable[[str], str | None]) -> Application:
         """`url_of` gives the address of a view, or None for one that is turned off."""
 
         def application(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:

@@ -111,7 +111,7 @@ def _addresses(entries: Any) -> list[str]:
     return [entries] if isinstance(entries, str) else []
 
 
-def less_unbuilt_pages(publication: Publication, files: Files) -> Publication:
+def without_unbuilt_pages(publication: Publication, files: Files) -> Publication:
     """What another plugin keeps off the site, such as a blog's drafts, must not be there as Markdown either."""
     built = {file.src_uri for file in files.documentation_pages()}
     urls = set(map(publication.url_of, built))

@@ -1,4 +1,4 @@
-"""Giving MkDocs a page's text and metadata in a form that it neither loses nor trips over."""
+"""Passing a page's text and metadata to MkDocs in a form that it neither drops nor crashes on."""
 
 from collections.abc import Callable
 from html import escape
@@ -48,10 +48,10 @@ def read_source(publication: Publication, path: str, file: Path) -> tuple[str, d
     source, body = text[frontmatter.start : frontmatter.end], text[frontmatter.body_start :]
     if frontmatter.fault and source:
         body += f"\n\n<pre><code>{escape(source)}</code></pre>\n"
-    return body, _harmless(load_typed(text, frontmatter), page.meta)
+    return body, _sanitize_meta(load_typed(text, frontmatter), page.meta)
 
 
-def _harmless(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:
+def _sanitize_meta(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:
     """Themes read these keys, and crash on a value of another type."""
     kept = {str(key): value for key, value in meta.items() if isinstance(value, _TYPES.get(key, object))}
     if kept.pop("title", None) is not None and parsed.title:
@@ -67,7 +67,7 @@ def _harmless(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:
     return kept
 
 
-def drop_what_the_theme_lacks(files: Files, environment: Environment, config: MkDocsConfig) -> None:
+def drop_unsupported_meta(files: Files, environment: Environment, config: MkDocsConfig) -> None:
     def has(template: str) -> bool:
         try:
             environment.get_template(template)
@@ -85,7 +85,7 @@ def drop_what_the_theme_lacks(files: Files, environment: Environment, config: Mk
             del page.meta["status"]
 
 
-def keep_serving(page: Page) -> None:
+def catch_render_errors(page: Page) -> None:
     """Show why a page could not be rendered, in place of hanging the whole preview."""
     render: Callable[[MkDocsConfig, Files], None] = page.render
 

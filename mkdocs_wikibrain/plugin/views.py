@@ -49,7 +49,7 @@ def add_own_files(files: Files, config: MkDocsConfig, wiki: Wiki, private: bool)
     return views
 
 
-class Drawn(Struct):
+class Prerendered(Struct):
     """What depends on the wiki alone, and so need not wait for MkDocs to render it."""
 
     panels: dict[str, tuple[str, str]] = {}
@@ -64,25 +64,26 @@ class Views:
     ) -> None:
         self._view, self._findings, self._names, self._proposals = view, findings, names, proposals
         self._panels = PagePanels(view)
-        self.done = Drawn()
+        self.prerendered = Prerendered()
 
-    def drawn(self) -> Drawn:
+    def prerender(self) -> Prerendered:
         paths = self._view.wiki.files if self._view.wiki.settings.views.strip else ()
         views = {path: self._view_at(path) for path, name in self._names.items() if name != "proposals"}
-        return Drawn({path: self._panels.of(path) for path in paths}, self.agent_files(), views)
+        return Prerendered({path: self._panels.of(path) for path in paths}, self.agent_files(), views)
 
     def agent_files(self) -> dict[str, bytes]:
-        return self.done.agent_files or agent_files(self._view.publication, self._findings)
+        return self.prerendered.agent_files or agent_files(self._view.publication, self._findings)
 
     def content_of(self, page: Page) -> str:
         path, html = page.file.src_uri, page.content or ""
         if path in self._names:
             page.edit_url = None
             script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
-            return f'{html}<div class="wikibrain-view">{self.done.views.get(path) or self._view_at(path)}</div>{script}'
+            body = self.prerendered.views.get(path) or self._view_at(path)
+            return f'{html}<div class="wikibrain-view">{body}</div>{script}'
         if not self._view.wiki.settings.views.strip:
             return html
-        top, bottom = self.done.panels.get(path) or self._panels.of(path)
+        top, bottom = self.prerendered.panels.get(path) or self._panels.of(path)
         at = title.end() if (title := _TITLE.match(html)) else 0
         return html[:at] + top + html[at:] + bottom
 

@@ -29,20 +29,22 @@ def served_paths(publication: Publication) -> list[str]:
 
 def served_markdown(publication: Publication, path: str) -> str:
     if path not in publication.served:
-        publication.served[path] = _served(publication, path)
+        publication.served[path] = _render_served(publication, path)
     return publication.served[path]
 
 
-def _served(publication: Publication, path: str) -> str:
+def _render_served(publication: Publication, path: str) -> str:
     wiki, text = publication.source, publication.text(path)
     is_live = path in wiki.live
     if wiki.files[path].body.has_unseen:
         text = visible_text(text, Document(text).structure, notes_conflicts=True)
-    if is_live and not any(_edit(publication, path, link, target) for link, target in wiki.links(path)):
+    if is_live and not any(_link_edit(publication, path, link, target) for link, target in wiki.links(path)):
         return text
     document = Document(text)
     edits = [
-        edit for link in document.links if (edit := _edit(publication, path, link, wiki.resolver.resolve(path, link)))
+        edit
+        for link in document.links
+        if (edit := _link_edit(publication, path, link, wiki.resolver.resolve(path, link)))
     ]
     if not is_live and path in wiki.pages:
         replacement = publication.visible.replacement(path)
@@ -54,7 +56,7 @@ def _served(publication: Publication, path: str) -> str:
     return splice(text, edits)
 
 
-def _edit(publication: Publication, path: str, link: Link, target: Target) -> Edit | None:
+def _link_edit(publication: Publication, path: str, link: Link, target: Target) -> Edit | None:
     if target.path and target.path.endswith(MARKDOWN_SUFFIXES) and target.path not in publication.source.files:
         # A page that another plugin generates exists only as HTML.
         url = publication.url_of(target.path)

@@ -96,7 +96,7 @@ def _box(kind: str, label: str, html: str) -> str:
     return f'<div class="wikibrain-banner wikibrain-{kind}" role="note"><strong>{label}.</strong> {html}</div>'
 
 
-def struck_through(html: str) -> str:
+def strike_through(html: str) -> str:
     """A superseded page's content, from its banner on, marked as no longer true."""
     if not (banner := _RETIRED_BANNER.search(html)):
         return html

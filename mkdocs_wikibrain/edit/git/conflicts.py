@@ -20,8 +20,8 @@ Choose = Callable[[str, list[str]], str | None]
 class _Side(NamedTuple):
     """One side of a conflict in an index."""
 
-    # What is not generated. A date is left out, and so is a whole block.
-    frame: list[str]
+    # The lines that are not generated: all but the date and the list of pages.
+    hand_written: list[str]
     # Link target -> line.
     entries: dict[str, str]
     dates: list[str]
@@ -39,7 +39,7 @@ def resolve_record(text: str) -> Iterator[Edit]:
 
 
 def resolve_json(text: str) -> Iterator[Edit]:
-    """A proposal or a learning is named by what it says, so two branches can each make the same one."""
+    """Resolve records that differ only in their time: ids come from content, so two branches can make one twice."""
     for conflict in find_conflicts(text, ()):
         if conflict.ours and conflict.theirs:
             ours, theirs = text[slice(*conflict.ours)], text[slice(*conflict.theirs)]
@@ -48,24 +48,24 @@ def resolve_json(text: str) -> Iterator[Edit]:
 
 
 def resolve_index(text: str, choose: Choose = lambda _, lines: lines[0] if len(lines) == 1 else None) -> Iterator[Edit]:
-    """For each conflict whose sides differ only in the list of pages and the date."""
+    """Resolve each conflict whose sides differ only in the list of pages and the date."""
     for conflict in find_conflicts(text):
         if conflict.ours and conflict.theirs:
-            ours, theirs = _side(text, conflict, conflict.ours), _side(text, conflict, conflict.theirs)
-            base = _side(text, conflict, conflict.base).entries if conflict.base else {}
-            is_generated = (ours.frame, ours.ends_in_block) == (theirs.frame, theirs.ends_in_block)
-            if is_generated and (entries := _merged_entries(ours.entries, theirs.entries, base, choose)) is not None:
-                lines = _rebuilt(
+            ours, theirs = _parse_side(text, conflict, conflict.ours), _parse_side(text, conflict, conflict.theirs)
+            base = _parse_side(text, conflict, conflict.base).entries if conflict.base else {}
+            is_generated = (ours.hand_written, ours.ends_in_block) == (theirs.hand_written, theirs.ends_in_block)
+            if is_generated and (entries := _merge_entries(ours.entries, theirs.entries, base, choose)) is not None:
+                lines = _rebuild_side(
                     ours if ours.entries or not theirs.entries else theirs, entries, ours.dates + theirs.dates
                 )
                 yield conflict.start, conflict.end, "".join(f"{line}\n" for line in lines)
 
 
-def _side(text: str, conflict: Conflict, span: Span) -> _Side:
+def _parse_side(text: str, conflict: Conflict, span: Span) -> _Side:
     above, own = text[: conflict.start], text[slice(*span)]
     frontmatter = _FRONTMATTER.match(above + own + text[conflict.end :])
     in_block, offset = above.rfind(OPEN) > above.rfind(CLOSE), conflict.start
-    frame, entries, dates, lines = [], {}, [], own.split("\n")[:-1]
+    hand_written, entries, dates, lines = [], {}, [], own.split("\n")[:-1]
     for line in lines:
         if line in (OPEN, CLOSE):
             in_block = line == OPEN
@@ -74,12 +74,12 @@ def _side(text: str, conflict: Conflict, span: Span) -> _Side:
         elif frontmatter and offset < frontmatter.end() and _DATE.fullmatch(line):
             dates.append(line)
         elif line:
-            frame.append(line)
+            hand_written.append(line)
         offset += len(line) + 1
-    return _Side(frame, entries, dates, lines, in_block)
+    return _Side(hand_written, entries, dates, lines, in_block)
 
 
-def _merged_entries(
+def _merge_entries(
     ours: dict[str, str], theirs: dict[str, str], base: dict[str, str], choose: Choose
 ) -> list[str] | None:
     merged = []
@@ -94,7 +94,7 @@ def _merged_entries(
     return merged
 
 
-def _rebuilt(side: _Side, entries: list[str], dates: list[str]) -> list[str]:
+def _rebuild_side(side: _Side, entries: list[str], dates: list[str]) -> list[str]:
     """The side's lines, with all the entries in the place of its last, and the latest date."""
     own, lines = list(side.entries.values()), []
     for line in side.lines:

@@ -10,9 +10,9 @@ from .view import Ref, View, render
 
 # The map is drawn twice, since one that is shrunk to fit a phone cannot be read.
 _WIDTHS = {"wide": 760, "narrow": 360}
-# Past this many pages a drawing is a smear, so only the group's hubs are drawn and the rest are listed.
-_MOST_DRAWN, _HUBS = 30, 12
-_MOST_CYCLES = 20
+# Past this many pages a drawing is unreadable, so only the group's hubs are drawn and the rest are listed.
+_MAX_DRAWN, _HUBS = 30, 12
+_MAX_CYCLES = 20
 _MARKS = ("cycle", "orphan", "stale")
 
 
@@ -54,15 +54,15 @@ def graph_page(view: View, here: str) -> str:
         pages=len(wiki.pages),
         links=sum(map(len, wiki.graph.outbound.values())),
         totals=_counts(view, list(wiki.pages)),
-        cycles=[[view.ref(here, path) for path in cycle.loop] for cycle in wiki.graph.dependency_cycles[:_MOST_CYCLES]],
-        more_cycles=len(view.cycles[_MOST_CYCLES:]),
+        cycles=[[view.ref(here, path) for path in cycle.loop] for cycle in wiki.graph.dependency_cycles[:_MAX_CYCLES]],
+        more_cycles=len(view.cycles[_MAX_CYCLES:]),
     )
 
 
 def _group(view: View, here: str, group_id: str, name: str, paths: list[str]) -> Group:
     wiki = view.wiki
     drawn, listed = paths, []
-    if len(paths) > _MOST_DRAWN:
+    if len(paths) > _MAX_DRAWN:
         drawn = sorted(paths, key=lambda path: -len(wiki.graph.inbound.get(path, ())))[:_HUBS]
         listed = sorted(paths, key=lambda path: wiki.title(path).casefold())
     return Group(
@@ -81,7 +81,7 @@ def _counts(view: View, paths: list[str]) -> dict[str, int]:
 
 
 def _arcs(view: View, paths: list[str]) -> list[Arc]:
-    """One for each linked pair of pages, with the most telling kinds last so that they are drawn on top."""
+    """An arc for each linked pair of pages. Typed links and cycles come last, so that they are drawn on top."""
     rows = {path: row for row, path in enumerate(paths)}
     kinds: dict[tuple[int, int], int] = {}
     for source, row in rows.items():

@@ -100,7 +100,7 @@ def _rules(view: View, here: str) -> list[Rule]:
 
 
 def _review_queue(view: View, here: str) -> list[Queued]:
-    """Stale pages first, by how much rides on them; then pages that are doubtful in other ways."""
+    """Stale pages first, shallow and much-used ones before the rest; then pages with other problems."""
     wiki = view.wiki
     # A built site must not depend on usage, which differs from one machine to the next.
     usage = usage_of(wiki) if view.serving else {}

@@ -1,4 +1,4 @@
-"""What every view starts from."""
+"""The data and template helpers that all views share."""
 
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -41,19 +41,19 @@ class View:
         self.publication, self.url, self.serving, self.private = publication, url, serving, private
         # Withheld clients are not in it, so no view can show or count them.
         self.wiki = publication.visible
-        self.findings = [self._discreet(each) for each in findings if self._is_shown(each.path)]
+        self.findings = [self._redact_finding(each) for each in findings if self._is_shown(each.path)]
 
     def _is_shown(self, path: str) -> bool:
         # A missing layer is reported on its folder.
         return self.private or path in self.wiki.files or (path.endswith("/") and self.publication.shows(path))
 
-    def _discreet(self, finding: Finding) -> Finding:
-        tells = finding.rule == "client-leak" or self.publication.names_withheld_client(finding.message)
-        return replace(finding, message="see the build's log") if tells and not self.private else finding
+    def _redact_finding(self, finding: Finding) -> Finding:
+        reveals_client = finding.rule == "client-leak" or self.publication.names_withheld_client(finding.message)
+        return replace(finding, message="see the build's log") if reveals_client and not self.private else finding
 
     @cached_property
     def tokens(self) -> dict[str, int]:
-        """As in the manifest."""
+        """Each page's token count, the same as in the manifest."""
         wiki = self.wiki
         served = {path: served_markdown(self.publication, path) for path in wiki.pages}
         # Most pages are served as they are written, and the counts of those are cached.
