@@ -85,7 +85,7 @@ def test_keys_are_copied_between_formats():
 
 
 def test_a_toml_page_in_lint_reading_writing_and_the_site(tmp_path):
-    write_wiki(tmp_path, {"index.md": "# Home\n\n[[pools]]\n", "pools.md": PAGE})
+    write_wiki(tmp_path, {"index.md": "# Home\n\n[[pools]]\n", "pools.md": PAGE}, preset="open")
     assert findings(tmp_path, "broken-link") == [("broken-link", "pools.md", 6)]
     (tmp_path / "docs/queue.md").write_text("# Queue\n")
     brain = Brain.open(tmp_path)
