@@ -9,8 +9,9 @@ import msgspec
 
 from ..brain import Brain
 from ..errors import WikibrainError, needs_extra
+from ..hosts.location import locate_wiki
 from ..state.access_tokens import Token
-from .common import emit, format_option, scope_options, warn, with_brain
+from .common import emit, format_option, scope_options, warn, wiki_options, with_brain
 
 
 @contextmanager
@@ -36,12 +37,13 @@ def serve(brain: Brain, host: str, port: int, allowed_hosts: tuple[str, ...]) ->
 
 @click.command()
 @scope_options
-@with_brain
-def mcp(brain: Brain, agent: str | None, client: str | None) -> None:
+@wiki_options
+def mcp(wiki: str | None, preset: str | None, token: str | None, agent: str | None, client: str | None) -> None:
     """Serve MCP on standard input and output. The agent and the client are fixed at launch."""
     with _prepare_server():
         from ..server.caller import Caller
         from ..server.mcp import serve_stdio
+    brain = Brain.open(locate_wiki(wiki, "."), preset, token=token)
     # A wrong name is refused now, where a person sees it, and not on the agent's first call.
     brain.check_scope(agent=agent, client=client)
     serve_stdio(brain, Caller(agent, client, may_write=not brain.url))
