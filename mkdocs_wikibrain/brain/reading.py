@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from ..pages.model import Brand
 from ..recall import listing
 from ..recall.brand import BrandFinding, brand_of, check_draft
 from ..recall.bundle.assembly import Bundle
+from ..recall.bundle.client_hint import client_hints
 from ..recall.bundle.conversation import Conversation
 from ..recall.bundle.injection import inject, inject_turn
 from ..recall.listing import Filters
@@ -50,8 +51,12 @@ class Reading(Base):
         work_type: str | None = None,
         tags: Iterable[str] = (),
         record: bool = True,
+        permitted_clients: Collection[str] | None = None,
     ) -> Bundle:
-        """What the agent must know for the task, in at most `budget` tokens. `record=False` is for a preview."""
+        """What the agent must know for the task, in at most `budget` tokens. `record=False` is for a preview.
+
+        A warning says if the task names a client that was not given. `permitted_clients` limits which it may name.
+        """
         check_length(task)
         open_wiki = self._open(client)
         reader, searcher = open_wiki.reader_and_searcher(agent, client)
@@ -59,7 +64,8 @@ class Reading(Base):
         bundle = inject(reader, searcher, open_wiki.line_counts, task, work_type, as_names(tags), budget)
         if record:
             self._record(reader, "injected", [each.path for each in bundle.included])
-        return replace(bundle, warnings=[*self.notices, *bundle.warnings])
+        hints = client_hints(open_wiki.wiki, reader, task, permitted_clients)
+        return replace(bundle, warnings=[*self.notices, *bundle.warnings, *hints])
 
     def converse(
         self,

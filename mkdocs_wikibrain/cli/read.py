@@ -48,8 +48,6 @@ def inject(
         sys.stdout.write(bundle.text)
     for warning in bundle.warnings[len(brain.notices) :]:
         warn(warning)
-    if not bundle.included and not bundle.omitted:
-        warn("the wiki has nothing for this task")
 
 
 @click.command(context_settings=_PLAIN_TEXT)

@@ -93,6 +93,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     publish_clients: tuple[str, ...] = ()
     views: Views = field(default_factory=Views)
     budget: Positive = 15_000
+    hook_budget: Positive = 1_500
+    relevance: Literal["strict", "normal", "loose"] = "normal"
     stale_pages: Literal["label", "skip"] = "label"
     language: Language = "english"
     synonyms: dict[str, tuple[str, ...]] = {}

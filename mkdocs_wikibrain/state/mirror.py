@@ -16,7 +16,7 @@ MAX_BYTES = 1024**3
 # The settings that reading depends on. No other is published, and no other is taken from a site.
 SHARED_SETTINGS = (
     *("preset", "folders", "stale_after_days", "paths", "budget", "stale_pages"),
-    *("language", "synonyms", "agents", "work_types"),
+    *("language", "synonyms", "agents", "work_types", "hook_budget", "relevance"),
 )
 
 

@@ -1,8 +1,11 @@
 """Entry points that build a bundle, for one task or for one turn of a conversation."""
 
+from copy import copy
+
+from msgspec.structs import replace
+
 from ..index.schema import IndexedPage
 from ..reader import Reader
-from ..search.query import read_query
 from ..search.ranking import score_page
 from ..search.searcher import ScopedSearcher
 from .assembly import Assembly, Bundle
@@ -11,12 +14,7 @@ from .line_counts import LineCounts
 from .reading_lists import TIERS, Tier
 from .selection import Candidate, Selection
 
-# A prompt made only of these words ("thanks", "go ahead") asks for nothing, so no pages are retrieved.
-_SMALL_TALK = (
-    "thanks thank you thx ty cheers ok okay yes yeah yep no nope sure great good nice perfect cool fine done right "
-    "correct looks lgtm continue go on ahead proceed hi hello hey bye much very lot awesome works worked got now all "
-    "please do that this makes sense sounds appreciate job well it's that's many again so too help"
-)
+NO_MATCH = "nothing matched: no page is about this task"
 
 
 def inject(
@@ -28,16 +26,17 @@ def inject(
     tags: tuple[str, ...],
     budget: int,
 ) -> Bundle:
-    query = read_query(task, searcher, reader.wiki.settings.synonyms)
-    selection = Selection(reader, searcher, query, work_type, tags)
+    selection = Selection(reader, searcher, task, work_type, tags)
     bundle = Assembly(reader, selection, searcher.page, counts, budget, TIERS, {}).bundle()
+    if selection.is_unmatched:
+        return replace(bundle, warnings=[NO_MATCH, *bundle.warnings])
     if not (best := selection.best) or _has_best_passage(bundle, best, searcher.page(best.path)):
         return bundle
     # The budget is too small for the passage that matters most, so its page is offered line by line.
     from ..index.passages import cut_finely
 
     page = cut_finely(searcher.page(best.path), searcher.analyzer)
-    scores = score_page(page, query, searcher).passages
+    scores = score_page(page, selection.query, searcher).passages
     best.passages = [score and best.score * score / max(scores) for score in scores]
 
     def page_of(path: str) -> IndexedPage:
@@ -49,6 +48,20 @@ def inject(
 def _has_best_passage(bundle: Bundle, best: Candidate, page: IndexedPage) -> bool:
     first = best.passages.index(max(best.passages)) if best.passages else 0
     return not page.passages or page.text_of(page.passages[first]).rstrip() in bundle.text
+
+
+def prompt_candidates(
+    reader: Reader, searcher: ScopedSearcher, counts: LineCounts, selection: Selection
+) -> list[Candidate]:
+    """What a prompt is due, within `hook_budget`.
+
+    It is packed as if the conversation were new, so that asking again does not make room for weaker passages.
+    """
+    selection = copy(selection)
+    selection.candidates = {each.path: each for each in selection.for_prompt()}
+    budget = min(reader.wiki.settings.hook_budget, reader.wiki.settings.budget)
+    parts = Assembly(reader, selection, searcher.page, counts, budget, ("pitfalls", "task"), {}).parts()
+    return [replace(part.candidate, only=frozenset(part.chosen)) for part in parts]
 
 
 def inject_turn(
@@ -63,16 +76,13 @@ def inject_turn(
 
     The start (no prompt) gets identity and role; later turns get pitfalls and task pages.
     """
-    wiki, analyzer = reader.wiki, searcher.analyzer
-    is_small_talk = set(analyzer.query_terms(prompt or "")) <= set(analyzer.terms(_SMALL_TALK))
-    query = read_query("" if is_small_talk else prompt or "", searcher, wiki.settings.synonyms)
-    selection = Selection(reader, searcher, query, None, ())
+    wiki = reader.wiki
+    selection = Selection(reader, searcher, prompt or "", None, ())
     tiers: list[Tier] = ["identity", "role"] if prompt is None or conversation.is_start_pending else []
-    if selection.best:
-        tiers += ["pitfalls", "task"]
-        for candidate in selection.candidates.values():
-            # What did not fit at the start is offered again if the prompt is about it.
-            candidate.tier = "task" if candidate.is_direct and candidate.tier not in tiers else candidate.tier
+    start = {path: each for path, each in selection.candidates.items() if each.tier in tiers}
+    due = prompt_candidates(reader, searcher, counts, selection)
+    selection.candidates = start | {each.path: each for each in due if each.path not in start}
+    tiers += ["pitfalls", "task"]
     given, budget = conversation.given(wiki), min(wiki.settings.budget, max_characters // 3)
     while True:
         assembly = Assembly(reader, selection, searcher.page, counts, budget, tiers, given)

@@ -84,14 +84,19 @@ class Packer:
     def wanted(self, candidate: Candidate) -> set[int]:
         """The passages that neither the bundle nor the conversation has."""
         part = self.part(candidate)
-        return set(range(len(part.page.passages))).difference(part.chosen, self._given.get(candidate.path, ()))
+        allowed = range(len(part.page.passages)) if candidate.only is None else candidate.only
+        return set(allowed).difference(part.chosen, self._given.get(candidate.path, ()))
 
     def take(self, candidate: Candidate, passage: int | None, limit: int) -> bool:
         """Add a passage, or the rest of the page for None, if that takes at most `limit` tokens. True if it is in."""
         part = self.part(candidate)
         if passage is None:
             chosen = part.chosen | self.wanted(candidate)
-        elif passage in part.chosen or passage in self._given.get(candidate.path, ()):
+        elif (
+            passage in part.chosen
+            or passage in self._given.get(candidate.path, ())
+            or (candidate.only is not None and passage not in candidate.only)
+        ):
             return True
         elif part.page.passages[passage].tokens > min(limit, self.room) + 10:
             return False

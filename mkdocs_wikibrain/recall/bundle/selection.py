@@ -5,20 +5,30 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...errors import NotFoundError, did_you_mean
 from ...pages.text import one_line
 from ...wiki.layout import folder_of, is_index
 from ..listing import tag_keys
 from ..reader import Reader
-from ..search.query import Query, original_words
+from ..search.query import original_words, read_query
 from ..search.ranking import Match, rank, scale, sort_matches
+from ..search.relevance import THRESHOLDS, Relevance, requests_in
 from ..search.searcher import ScopedSearcher
 from . import reading_lists
 from .reading_lists import Reading, Tier
 
 # Matches below this share of the best score are noise. The bar is halved for a match in the title or tags.
 RELEVANT = 0.35
+# How many of the best matches may show that the wiki is about the task. Among more, one would by chance.
+_WITNESSES = 5
+# Shares of the relevance threshold: for further matches once one has passed it, and for one line of a long task.
+_SUPPORTING, _ONE_LINE = 0.4, 1.4
+# The share of the best page, or of a page's best passage, that another needs to be given to a prompt.
+_PROMPT_SHARE = 0.6
+# A prompt may have one page, and one passage of a page, for each this many tokens of `hook_budget`.
+_TOKENS_PER_PAGE, _TOKENS_PER_PASSAGE = 500, 300
 _DEPENDENCY = 0.8
 _TAGGED = 0.7
 _DOMAIN_INDEX = 0.5
@@ -34,36 +44,79 @@ class Candidate(Struct, gc=False):
     passages: list[float] = []
     # Whether the task matches it directly, rather than through a page that depends on it.
     is_direct: bool = False
+    # The only passages that may be given; None for any.
+    only: frozenset[int] | None = None
 
 
 class Selection:
     def __init__(
-        self, reader: Reader, searcher: ScopedSearcher, query: Query, work_type: str | None, tags: tuple[str, ...]
+        self, reader: Reader, searcher: ScopedSearcher, task: str, work_type: str | None, tags: tuple[str, ...]
     ) -> None:
-        self._reader, self._wiki, self._tags = reader, reader.wiki, tag_keys(tags)
+        self._reader, self._wiki, self._tags, self._searcher = reader, reader.wiki, tag_keys(tags), searcher
         self.candidates: dict[str, Candidate] = {}
         self.exclusions: dict[str, str] = {}
         declared = self._domain_of(work_type) if work_type else None
-        self._matches = self._filter_relevant(rank(self._wiki, searcher, query), query, declared)
-        self.domains = [declared] if declared else self._inferred_domains(query, searcher)
+        # The task, or else the line of it that matched.
+        for text, factor in ((task, 1.0), *((line, _ONE_LINE) for line in requests_in(task))):
+            self.query = read_query(text, searcher, self._wiki.settings.synonyms)
+            self._relevance = Relevance(self.query, searcher)
+            self._threshold = factor * THRESHOLDS[self._wiki.settings.relevance]
+            self._matches = self._relevant_matches(declared)
+            if self._matches:
+                break
+        self._is_blank = not task.strip()
+        self.domains = [declared] if declared else self._inferred_domains() if self._matches else []
         own = reader.agent.domains if not declared and set(self.domains).isdisjoint(reader.agent.domains) else ()
 
         self._add_readings([*reading_lists.identity(reader), *reading_lists.role(reader)])
         self._add_readings(
             each for domain in (*self.domains, *own) for each in reading_lists.pitfalls(self._wiki, domain)
         )
-        self._add_matches(original_words(query, searcher.analyzer) if self._matches else {})
+        self._add_matches(original_words(self.query, searcher.analyzer) if self._matches else {})
         self._add_tagged()
-        for path in reading_lists.domain_indexes(self._wiki, declared) if declared else ():
+        for path in reading_lists.domain_indexes(self._wiki, declared) if declared and not self.is_unmatched else ():
             if candidate := self._add(path, "task", f"the index of the {declared} domain"):
                 candidate.score = _DOMAIN_INDEX
         self._add_dependencies()
+
+    @property
+    def is_unmatched(self) -> bool:
+        """Whether there is a task, and no page is about it. It then gets only what any task would."""
+        return not self._is_blank and self.best is None
 
     @property
     def best(self) -> Candidate | None:
         """The direct match with the highest score."""
         direct = (each for each in self.candidates.values() if each.is_direct)
         return max(direct, key=lambda each: each.score, default=None)
+
+    def for_prompt(self) -> list[Candidate]:
+        """The few passages that a prompt is about. What the conversation already has does not change them."""
+        matches = [
+            match
+            for match in self._matches[:_WITNESSES]
+            if match.page.path in self.candidates and self._relevance.of(match) >= _PROMPT_SHARE * self._threshold
+        ]
+        # The order of the matches is the better guide to which is right, so the first need not pass on its own.
+        matches = matches[:1] + [
+            match
+            for match in matches[1:]
+            if match.score >= _PROMPT_SHARE * matches[0].score and self._relevance.of(match) >= self._threshold
+        ]
+        return [self._narrow(match) for match in matches[: max(1, self._wiki.settings.hook_budget // _TOKENS_PER_PAGE)]]
+
+    def _narrow(self, match: Match) -> Candidate:
+        page, budget = match.page, self._wiki.settings.hook_budget
+        is_pitfalls = self._wiki.place(page.path).pitfalls
+        candidate = replace(self.candidates[page.path], tier="pitfalls" if is_pitfalls else "task")
+        covered = {index: self._relevance.coverage(page, index) for index, score in enumerate(match.passages) if score}
+        # A short page is one thought, unless it is a list of pitfalls. One matched by title is read from the top.
+        is_short = page.tokens <= budget // 3 and not is_pitfalls
+        if not (most := max(covered.values(), default=0.0)) or (is_short and candidate.score == 1):
+            return candidate
+        best = sorted(covered, key=lambda index: -match.passages[index])
+        fitting = best[:1] + [index for index in best[1:] if covered[index] >= _PROMPT_SHARE * most]
+        return replace(candidate, only=frozenset(fitting[: max(1, budget // _TOKENS_PER_PASSAGE)]))
 
     def background(self) -> list[Candidate]:
         """Pages for this agent or client that do not match the task."""
@@ -84,6 +137,8 @@ class Selection:
         )
 
     def _unused(self, readings: Iterable[Reading]) -> list[Candidate]:
+        if self.is_unmatched:
+            return []
         wiki, found = self._wiki, dict[str, Candidate]()
         # A brand foundation is in the identity tier, unless it is empty.
         brand = wiki.layout.brand_path(self._reader.client)
@@ -99,18 +154,25 @@ class Selection:
             raise NotFoundError(f'there is no work type or domain "{one_line(work_type, 60)}"{advice}')
         return types.get(work_type, work_type)
 
-    def _filter_relevant(self, matches: list[Match], query: Query, declared: str | None) -> list[Match]:
-        def is_evidence(match: Match) -> bool:
-            # One ordinary word in common is not enough, unless it is much of the task or it names the page.
-            share = sum(query.weights[term] for term in match.terms) / query.total
-            return match.is_named or share >= 0.25 or (len(match.terms) > 1 and share >= 0.15) or len(match.terms) > 2
-
+    def _relevant_matches(self, declared: str | None) -> list[Match]:
         # Episodes are dropped first, so that none sets the best score that other matches are compared with.
-        matches = [match for match in matches if is_evidence(match) and not self._is_episode(match.page.path)]
+        matches = rank(self._wiki, self._searcher, self.query)
+        episodes = [match for match in matches if self._wiki.is_episode(match.page.path)]
+        matches = [match for match in matches if not self._wiki.is_episode(match.page.path)]
+        for match in episodes:
+            if self._relevance.of(match) >= self._threshold:
+                self._is_episode(match.page.path)
         for match in matches:
             scale(match, self._boost(match.page.path, declared))
         matches = sort_matches(self._promote_frames(matches))
-        return [match for match in matches if match.score * (1 + match.is_named) >= RELEVANT * matches[0].score]
+        if all(self._relevance.of(match) < self._threshold for match in matches[:_WITNESSES]):
+            return []
+        return [
+            match
+            for match in matches
+            if match.score * (1 + match.is_named) >= RELEVANT * matches[0].score
+            and self._relevance.of(match) >= _SUPPORTING * self._threshold
+        ]
 
     def _boost(self, path: str, declared: str | None) -> float:
         wiki, meta = self._wiki, self._wiki.files[path].meta
@@ -133,13 +195,13 @@ class Selection:
                     scale(frame, 1.05 * best.score / frame.score)
         return matches
 
-    def _inferred_domains(self, query: Query, searcher: ScopedSearcher) -> list[str]:
+    def _inferred_domains(self) -> list[str]:
         """The domains that the task names, and the one that holds most of its best matches."""
         domains = self._wiki.groups.by_domain
         named = [
             name
             for name in sorted(domains)
-            if (terms := searcher.analyzer.terms(name)) and all(each in query.weights for each in terms)
+            if (terms := self._searcher.analyzer.terms(name)) and all(each in self.query.weights for each in terms)
         ]
         votes: Counter[str] = Counter()
         for match in self._matches[:5]:

@@ -21,9 +21,19 @@ _NOT_WORDS = re.compile(
     r"|FIX:"
 )
 _LANGUAGE_SUFFIX = re.compile(r"(?<=[A-Za-z])(?:\+\+|#)(?![\w#+])")
-_CAMEL_CASE = re.compile(r"\b[A-Za-z]{1,30}?[a-z][A-Z][a-z][A-Za-z]{0,60}\b")
+# Such as useSyncStore, getURL and HTTPServer, but not URLs or iOS.
+_CAMEL_JOINT = "[a-z][A-Z][a-z]|[a-z]{2}[A-Z]{2}|[A-Z]{3}[a-z]{3}"
+_CAMEL_CASE = re.compile(rf"\b[A-Za-z]{{0,30}}?(?:{_CAMEL_JOINT})[A-Za-z0-9]{{0,60}}\b")
 _CAMEL_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CJK_RUN = f"[{CJK}]+"
+_ESCAPE = re.compile(r"\\(?=[-_.])")
+# Two words and what joins them, as in `lib/i18n` and `i18n.ts`; or a word and its sigil, as in `--force` and `.env`.
+_JOINT = re.compile(
+    r"(?<![a-z0-9])(?=([a-z0-9]{1,40}(?:::|->|__|[-_./:@=\\])[a-z0-9]{1,40}))"
+    r"|(?<![\w.$@/-])((?:--?|__|[.$@])[a-z][a-z0-9]{0,40})"
+)
+_ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
+_LATIN_AND_CYRILLIC = ("english", "german", "french", "spanish", "portuguese", "italian", "dutch", "swedish", "russian")
 
 
 class Analyzer:
@@ -36,23 +46,55 @@ class Analyzer:
         steps += [] if language == "none" else [tantivy.Filter.stemmer(language)]
         for step in steps:
             builder = builder.filter(step)
-        self._analyze = builder.build().analyze
-        self._query_stop_words = frozenset(self._analyze(_ENGLISH_QUERY_STOP_WORDS) if language == "english" else ())
+        # The terms of plain words, with no regard to markup, identifiers or scripts.
+        self.stems = builder.build().analyze
+        self._query_stop_words = frozenset(self.stems(_ENGLISH_QUERY_STOP_WORDS) if language == "english" else ())
 
     def terms(self, text: str) -> list[str]:
         text = _NOT_WORDS.sub(" ", text)
         if "++" in text or "#" in text:
             text = _LANGUAGE_SUFFIX.sub(lambda sign: "plusplus" if sign[0] == "++" else "sharp", text)
-        if re.search("[a-z][A-Z][a-z]", text):
+        if re.search(_CAMEL_JOINT, text):
             text = _CAMEL_CASE.sub(lambda word: f"{word[0]} {_CAMEL_BOUNDARY.sub(' ', word[0])}", text)
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
             text = re.sub(_CJK_RUN, _bigrams, text)
-        return self._analyze(text)
+        return self.stems(text)
+
+    def spellings(self, text: str) -> list[str]:
+        """Extra terms for what `terms` loses: the punctuation inside a name, and an acronym that is a stop word."""
+        text = unescape(_NOT_WORDS.sub(" ", text))
+        acronyms = [word for word in _ACRONYM.findall(text) if self._query_stop_words.issuperset(self.stems(word))]
+        return [pair or sigil for pair, sigil in _JOINT.findall(text.lower())] + [f"^{word}" for word in acronyms]
 
     def query_terms(self, text: str) -> list[str]:
         terms = self.terms(text)
         return [term for term in terms if term not in self._query_stop_words] or terms
+
+
+def is_spelling(term: str) -> bool:
+    return term.isascii() and not term.isalnum()
+
+
+def unescape(text: str) -> str:
+    """Without the backslashes that Markdown allows in a name, as in `FAST\\_PATH`."""
+    return _ESCAPE.sub("", text) if "\\" in text else text
+
+
+def foreign_stop_words(text: str) -> set[str]:
+    """The stop words of a text that is not in English, whatever the `language` setting. Empty for English."""
+    words = set(analyzer_for("none").stems(text))
+    found = [words.difference(_without_stop_words(language).analyze(text)) for language in _LATIN_AND_CYRILLIC]
+    found[0] |= words.intersection(_ENGLISH_QUERY_STOP_WORDS.split())
+    most = max(found, key=len)
+    # One short word, such as "die" or "os", proves nothing.
+    return most if most is not found[0] and (len(most) > len(found[0]) + 1 or not text.isascii()) else set()
+
+
+@cache
+def _without_stop_words(language: str) -> tantivy.TextAnalyzer:
+    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple()).filter(tantivy.Filter.lowercase())
+    return builder.filter(tantivy.Filter.stopword(language)).filter(tantivy.Filter.ascii_fold()).build()
 
 
 def is_cjk_character(term: str) -> bool:

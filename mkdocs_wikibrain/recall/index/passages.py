@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +16,8 @@ from ...pages.safety.invisible import find_invisible
 from ...pages.structure import Block
 from ...pages.text import UnreadableError, one_line, printable, splice
 from ...pages.tokenizer import count_each
-from .analyzer import Analyzer, analyzer_for
+from .analyzer import Analyzer, analyzer_for, is_spelling
+from .banners import MAX_BANNER, announces_status, banner_end
 from .citations import escape_citations
 from .schema import Heading, IndexedPage, Passage, join_terms
 from .term_weights import encode_weights
@@ -24,6 +26,11 @@ from .term_weights import encode_weights
 _TARGET_SIZE, _MAX_SIZE = 600, 1200
 # The target and maximum when the budget is too small for an ordinary passage.
 _FINE_SIZES = 1, 160
+
+# A banner is among this many blocks at the top of its page or section.
+_OPENING_BLOCKS = 3
+# Each banner takes a pass over the page, so their number is bounded.
+_MAX_BANNERS = 50
 
 _EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[^"<>]*"></a>')
 _LINE = re.compile(r".+")
@@ -65,7 +72,8 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
     names = [analyzer.terms(name) for name in (source.title, *source.meta.aliases)]
     name_terms = [term for name in names for term in name] + analyzer.terms(" , ".join(source.meta.tags))
     summary = analyzer.terms(source.meta.summary)
-    in_headings = sum(len(heading.terms.split()) for heading in headings)
+    in_headings = sum(not is_spelling(term) for heading in headings for term in heading.terms.split())
+    spelled = analyzer.spellings(" , ".join([source.title, *source.meta.aliases, *source.meta.tags]))
     return IndexedPage(
         path=source.path,
         title=source.title,
@@ -76,8 +84,8 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
         tokens=tokens,
         first_line=first_line,
         names=tuple(map(join_terms, names)),
-        name_terms=join_terms(name_terms),
-        summary_terms=join_terms(summary),
+        name_terms=join_terms(name_terms + spelled),
+        summary_terms=join_terms(summary + analyzer.spellings(source.meta.summary)),
         length=len(name_terms) + len(summary) + in_headings + sum(passage.length for passage in passages),
         headings=headings,
         passages=passages,
@@ -98,16 +106,19 @@ def _cut(
     text: str, analyzer: Analyzer, target_size: int, max_size: int
 ) -> tuple[tuple[Heading, ...], tuple[Passage, ...]]:
     cutter = _Cutter(Document(text, has_frontmatter=False), target_size, max_size)
-    pieces = list(_merge_pieces(cutter.pieces(), target_size, max_size))
+    pieces = list(_merge_pieces(text, cutter.pieces(), target_size, max_size))
     endings = ["\n\n" if _BLOCK_END.match(text, piece.end, piece.end + 200) else "\n" for piece in pieces]
     texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
     counts = count_each([*texts, *cutter.headings])
-    terms = [analyzer.terms(each) for each in (*texts, *cutter.headings)]
+    words = [analyzer.terms(each) for each in (*texts, *cutter.headings)]
+    terms = [
+        join_terms(own + analyzer.spellings(each)) for own, each in zip(words, (*texts, *cutter.headings), strict=True)
+    ]
     passages = tuple(
-        Passage(piece.start, piece.end, ending, count, piece.headings, join_terms(own), len(own))
-        for piece, ending, count, own in zip(pieces, endings, counts, terms, strict=False)
+        Passage(piece.start, piece.end, endings[index], counts[index], piece.headings, terms[index], len(words[index]))
+        for index, piece in enumerate(pieces)
     )
-    return tuple(map(Heading, cutter.headings, counts[len(pieces) :], map(join_terms, terms[len(pieces) :]))), passages
+    return tuple(map(Heading, cutter.headings, counts[len(pieces) :], terms[len(pieces) :])), passages
 
 
 def _readable_body(source: Source) -> tuple[str, int]:
@@ -169,11 +180,48 @@ class _Cutter:
                 pieces += self._split_block(block, headings)
         pieces += self._split_lines(reached, len(self._text), tuple(heading for _, heading in trail))
         # A page of nothing but headings is one piece.
-        return self._join_unsplittable(pieces) or list(self._trim(0, len(self._text), ()))
+        return self._lift_banners(self._join_unsplittable(pieces)) or list(self._trim(0, len(self._text), ()))
+
+    def _lift_banners(self, pieces: list[_Piece]) -> list[_Piece]:
+        """Make each banner a heading of the pieces that it covers, so that none is shown without it."""
+        banners: list[tuple[int, int, bool]] = []
+        for headings, group in groupby(pieces, key=lambda piece: piece.headings):
+            first, *rest = group
+            opening = [first, *(piece for piece in rest if self._text.endswith("\n\n", 0, piece.start))]
+            is_top = first is pieces[0] and self._is_page_wide(headings)
+            for start, _, _ in opening[:_OPENING_BLOCKS]:
+                if end := banner_end(self._text, start, is_top):
+                    banners.append((start, end, is_top))
+        for banner in banners[:_MAX_BANNERS]:
+            pieces = self._lift_banner(pieces, *banner)
+        return pieces
+
+    def _is_page_wide(self, headings: tuple[int, ...]) -> bool:
+        return all(self.headings[each].startswith("# ") or announces_status(self.headings[each]) for each in headings)
+
+    def _lift_banner(self, pieces: list[_Piece], start: int, end: int, is_page_wide: bool) -> list[_Piece]:
+        above = next((piece.headings for piece in pieces if piece.start == start), None)
+        if above is None:
+            return pieces
+        inside = {piece for piece in pieces if start <= piece.start < end}
+        covered = {piece for piece in pieces if is_page_wide or piece.headings[: len(above)] == above} - inside
+        if not covered:
+            return pieces
+        # A banner too long to repeat stays a passage too, and its start stands for it.
+        is_long = (end := max(piece.end for piece in inside)) - start > MAX_BANNER
+        if is_long:
+            end = max(self._text.rfind(" ", start, start + MAX_BANNER // 2), start + MAX_BANNER // 4)
+        lifted = (*above, self._add_heading(start, end, " …\n\n" if is_long else "\n\n"))
+        return [
+            piece._replace(headings=tuple(dict.fromkeys(lifted + piece.headings))) if piece in covered else piece
+            for piece in pieces
+            if is_long or piece not in inside
+        ]
 
     def _split_block(self, block: Block, headings: tuple[int, ...]) -> Iterator[_Piece]:
         start = self._line_start(block.start)
-        if block.end - start <= self._max_size or block.kind == "CodeBlock":
+        is_short = block.end - start <= self._max_size and self._text.count("PITFALL:", start, block.end) < 2
+        if is_short or block.kind == "CodeBlock":
             yield from self._trim(start, block.end, headings)
         elif block.kind == "Table":
             rows = self._text.index("\n", self._text.index("\n", start) + 1) + 1
@@ -236,10 +284,13 @@ class _Cutter:
         return joined
 
 
-def _merge_pieces(pieces: list[_Piece], target_size: int, max_size: int) -> Iterator[_Piece]:
+def _merge_pieces(text: str, pieces: list[_Piece], target_size: int, max_size: int) -> Iterator[_Piece]:
     current = None
     for piece in pieces:
         fits = current and current.end - current.start < target_size and piece.end - current.start <= max_size
+        # Each pitfall is matched and given on its own.
+        if current and fits and "PITFALL:" in text[piece.start : piece.end]:
+            fits = "PITFALL:" not in text[current.start : current.end]
         if current and fits and piece.headings == current.headings:
             current = current._replace(end=piece.end)
         else:

@@ -6,7 +6,7 @@ CUT_MARK = "[…]\n\n"
 
 
 class Heading(Struct, frozen=True, array_like=True, gc=False):
-    """Context that is shown above a passage: a section heading, or the header row of its table."""
+    """Context that is shown above a passage: a section heading, the header row of its table, or a banner."""
 
     text: str
     tokens: int

@@ -63,7 +63,7 @@ def _matching_lines(match: Match, query: Query, searcher: ScopedSearcher) -> lis
 
 
 def _weight(text: str, query: Query, searcher: ScopedSearcher) -> float:
-    terms = set(searcher.analyzer.terms(text))
+    terms = {*searcher.analyzer.terms(text), *searcher.analyzer.spellings(text)}
     return sum(weight for term, weight in query.weights.items() if term in terms)
 
 

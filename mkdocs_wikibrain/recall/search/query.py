@@ -11,6 +11,7 @@ from ...errors import WikibrainError
 from ..index.analyzer import Analyzer, is_cjk_character, lone_cjk_characters
 from ..index.schema import join_terms
 from .searcher import ScopedSearcher, idf
+from .spelling import Name, names_in
 
 MAX_BYTES = 100 * 1024
 # A long task is cut to this many of its rarest terms.
@@ -19,6 +20,8 @@ _SYNONYM = 0.8
 _ADJACENT = 0.25
 # One Chinese, Japanese or Korean character says less than the pairs that it is in.
 _CHARACTER = 0.5
+# The punctuation of a name, on top of its words.
+_SPELLING = 0.3
 
 
 class Query(Struct, frozen=True):
@@ -34,6 +37,9 @@ class Query(Struct, frozen=True):
     # The query's terms in order, for matching a title exactly. Empty if it is too long to be a title.
     title_terms: list[str]
     text: str
+    # Every term in order, without synonyms or spellings.
+    terms: list[str]
+    names: list[Name]
 
 
 def check_length(text: str) -> None:
@@ -54,6 +60,9 @@ def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple
     for term in _synonyms_of(join_terms(terms), searcher, synonyms):
         if term not in weights and (count := searcher.pages_with(term)):
             weights[term] = _SYNONYM * idf(searcher.pages, count)
+    for term in searcher.analyzer.spellings(text):
+        if count := searcher.pages_with(term):
+            weights[term] = _SPELLING * idf(searcher.pages, count)
     weights = dict(sorted(weights.items(), key=lambda each: (-each[1], each[0]))[:_MAX_TERMS])
     pairs = [
         (f" {one} ", f" {other} ", f" {one}  {other} ", _ADJACENT * (weights[one] + weights[other]) / 2)
@@ -64,7 +73,8 @@ def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple
     lone = lone_cjk_characters(" ".join([text, *synonyms, *(each for group in synonyms.values() for each in group)]))
     key_terms = frozenset(term for term in weights if not is_cjk_character(term) or term in lone)
     title_terms = searcher.analyzer.terms(text) if len(text) <= 300 else []
-    return Query(weights, needles, pairs[:_MAX_TERMS], key_terms, total, title_terms, text)
+    names = names_in(text, weights, searcher.analyzer)
+    return Query(weights, needles, pairs[:_MAX_TERMS], key_terms, total, title_terms, text, terms, names)
 
 
 def original_words(query: Query, analyzer: Analyzer) -> dict[str, str]:

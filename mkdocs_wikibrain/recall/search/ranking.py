@@ -9,6 +9,7 @@ from ...wiki.wiki import Wiki
 from ..index.schema import IndexedPage, join_terms
 from .query import Query
 from .searcher import ScopedSearcher
+from .spelling import spelling_factors
 
 # BM25's parameters: term frequency saturation, and length normalisation.
 _K1, _B = 1.2, 0.75
@@ -49,11 +50,14 @@ def rank(
     if not query.key_terms:
         return []
     matches: dict[str, Match] = {}
-    for page in searcher.best_pages(query.weights, query.title_terms, among, min(limit, searcher.pages) + CANDIDATES):
+    pages = searcher.best_pages(query.weights, query.title_terms, among, min(limit, searcher.pages) + CANDIDATES)
+    spelled = spelling_factors(query.names, wiki, pages)
+    for page in pages:
         match = score_page(page, query, searcher)
         if not match.terms:
             continue
-        if join_terms(query.title_terms) in page.names:
+        scale(match, spelled[page.path])
+        if query.title_terms and join_terms(query.title_terms) in page.names:
             scale(match, _EXACT_TITLE)
         if page.path not in wiki.live:
             if not (replacement := wiki.replacement(page.path)) or replacement not in wiki.live:
