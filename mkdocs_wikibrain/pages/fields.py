@@ -14,15 +14,18 @@ BOLD_FIELD = re.compile(r"\*\*([^*:\n]{1,40})(?:\*\*:|:\*\*)[ \t]*")
 LOGIC = re.compile(r"(?:IF|WHEN|UNLESS|THEN|ELSE|OTHERWISE|AND|OR|USE_WHEN)\b|.*(?:[→⇒←↔⟶]|->|=>)")
 LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
 
+# Each field that is a trigger, and its key in `when`.
+TRIGGER_FIELDS = {"WHEN_FILE": "files", "WHEN_COMMAND": "commands", "WHEN_ERROR": "errors", "WHEN_PROMPT": "prompts"}
+
 # Keys of the format itself. They may repeat, so two pages that give them different values do not disagree.
 FORMAT_KEYS = frozenset(
     "RULE RECOMMENDATION PITFALL IMPACT FIX USE_WHEN DECISION PRINCIPLE PURPOSE WHAT WHY HOW WHO WHEN WHERE "  # noqa: SIM905
     "OWNER UPDATED SCOPE AGENTS STATUS TAGS SUMMARY NOTE EXAMPLE GOOD BAD SEE SEE_ALSO RELATED SOURCE SOURCES "
     "DEPENDS_ON EXTENDS SUPERSEDES INSPIRED_BY CONTRADICTS".split()
-)
+).union(TRIGGER_FIELDS)
 
 # An agent that misses one of these misses an instruction, so a typo in them is reported wherever it stands.
-_BINDING_KEYS = frozenset({"RULE", "RECOMMENDATION", "PITFALL", "IMPACT", "FIX", "USE_WHEN"})
+_BINDING_KEYS = frozenset({"RULE", "RECOMMENDATION", "PITFALL", "IMPACT", "FIX", "USE_WHEN", *TRIGGER_FIELDS})
 
 _NEAR_FIELD = re.compile(r"(\*\*)?([A-Za-z][\w-]+(?: [A-Za-z]+)?)(?:\*\*)?( ?[:：])(?:\*\*)?([ \t]*)(.?)")
 _PITFALL_FIELD = re.compile(r"\n[ \t]*+(?:[-*+][ \t]++)?(PITFALL|IMPACT|FIX):(?=\s|$)[ \t]*(.*)")

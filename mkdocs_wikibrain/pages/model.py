@@ -55,6 +55,26 @@ class Fault(Struct, frozen=True, array_like=True, gc=False):
     mark: str = ""
 
 
+class Trigger(Struct, frozen=True, omit_defaults=True, gc=False):
+    """When a page, or one section or pitfall of it, applies."""
+
+    always: bool = False
+    files: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    prompts: tuple[str, ...] = ()
+    stop: bool = False
+    # Where it is written.
+    line: int = 0
+    # The first and last line of the part that it gives, or None for the whole page.
+    span: tuple[int, int] | None = None
+
+    @property
+    def patterns(self) -> dict[str, tuple[str, ...]]:
+        kinds = {"files": self.files, "commands": self.commands, "errors": self.errors, "prompts": self.prompts}
+        return {kind: patterns for kind, patterns in kinds.items() if patterns}
+
+
 class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     title: str = ""
     summary: str = ""
@@ -82,6 +102,11 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     redirect: bool = False
     # The derived summary that the file holds, if the body has changed since. `summary` is then the current one.
     outdated_summary: str | None = None
+    triggers: tuple[Trigger, ...] = ()
+
+    @property
+    def is_always_on(self) -> bool:
+        return any(trigger.always for trigger in self.triggers)
 
 
 class Brand(Struct, frozen=True, forbid_unknown_fields=True):

@@ -30,6 +30,7 @@ from .safety.secrets import find_secrets
 from .sketch import sketch_of
 from .structure import read_structure
 from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, blank, decode, short_hash, splice, without_invisible
+from .triggers import read_triggers
 
 _encode = msgspec.msgpack.Encoder().encode
 # The first word decides: a page that is "current, partly superseded by [[x]]" is still in use.
@@ -122,7 +123,9 @@ def _read(document: Document) -> tuple[Meta, Body]:
     if any(link.rel == "superseded-by" for link in links):
         meta["status"] = "superseded"
     meta["redirect"] = any(link.rel == "redirect" for link in links)
+    meta["triggers"], trigger_faults = read_triggers(text, document.undisputed.values, structure, lines)
 
+    faults += trigger_faults
     faults += filter(None, [document.undisputed.fault])
     faults += (unseen := list(_find_unseen_faults(document)))
     # Git's `=======` makes a heading of the line above it, which no fix must respell.

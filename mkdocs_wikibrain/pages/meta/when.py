@@ -1,0 +1,160 @@
+"""A page's `when`, and the keys with which other tools' rule files say the same."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from ...errors import did_you_mean
+from ...triggers.globs import expand_braces
+from ...triggers.shell import split_commands
+from ...triggers.table import KINDS
+from ..model import Fault, Trigger
+from ..text import LineIndex, one_line
+from .metadata import normalize_key
+from .values import Value
+
+MAX_PATTERNS = 200
+MAX_PATTERN_LENGTH = 500
+
+FILE_KEYS = ("paths", "globs", "applyto", "apply_to")
+_ALWAYS_KEYS = ("alwaysapply", "always_apply")
+_KEYS = ("always", *KINDS, "stop")
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+# An item of a list with commas: a quoted one, or one whose commas are all in braces or brackets.
+_ITEM = re.compile(r"""\s*(?:(["'`])(.*?)\1\s*(?=,|$)|((?:\{(?:[^{}]|\{[^{}]*\})*\}|\[[^\[\]]*\]|[^,])+))""")
+_REGEX = re.compile(r"^\^|\\[dwsb.]|\.\+|\(\?|\([^()]*\|[^()]*\)|[\w)]\$$")
+_NESTED_KEY = re.compile(r"^[ \t]*(\w+):(?=\s|$)", re.M)
+
+
+class TriggerReader:
+    """Collects a page's triggers and what is wrong with them. A bad pattern is dropped, and the others still work."""
+
+    def __init__(self) -> None:
+        self.faults: list[Fault] = []
+        self._count = 0
+
+    def report(self, line: int, message: str) -> None:
+        self.faults.append(Fault("invalid-trigger", line, message))
+
+    def check_patterns(self, kind: str, key: str, patterns: Iterable[str], line: int) -> list[str]:
+        kept = []
+        for pattern in map(one_line, patterns):
+            self._count += 1
+            if self._count == MAX_PATTERNS + 1:
+                self.report(line, f"the page is past the limit of {MAX_PATTERNS} trigger patterns; use wider ones")
+            if self._count > MAX_PATTERNS:
+                break
+            if cause := _find_fault(kind, pattern):
+                self.report(line, f'{key} "{one_line(pattern, 60)}" {cause}')
+            else:
+                kept.append(pattern)
+        return kept
+
+    def read_frontmatter(self, frontmatter: dict[str, Value], lines: LineIndex) -> list[Trigger]:
+        found: dict[str, Any] = {}
+        first_line = 0
+        for written, value in frontmatter.items():
+            key = normalize_key(written)
+            if value.data is None or key not in ("when", *FILE_KEYS, *_ALWAYS_KEYS):
+                continue
+            first_line = first_line or lines.line_at(value.start)
+            if key == "when":
+                self._read_when(value, lines, found)
+            elif key in _ALWAYS_KEYS:
+                self._read_key("always", written, value, lines, found)
+            elif key.startswith("apply") and split_list(str(value.data)) in (["**"], ["**/*"]):
+                found["always"] = True  # which is what it means to Copilot
+            elif key != "paths" or _is_text_or_list(value):  # OpenAPI's `paths` is a mapping
+                self._read_key("files", written, value, lines, found)
+        if found.get("files") and all(each.startswith("!") for each in found["files"]):
+            self.report(first_line, 'the file patterns are all exceptions; put one such as "**" before them')
+            del found["files"]
+        if found.get("stop") and not (found.get("files") or found.get("commands")):
+            self.report(first_line, "when.stop refuses an edit or a command, so it needs files or commands")
+            del found["stop"]
+        return [Trigger(**found, line=first_line)] if any(found.values()) else []
+
+    def _read_when(self, when: Value, lines: LineIndex, found: dict[str, Any]) -> None:
+        entries = _salvage_mapping(when) if isinstance(when.data, str) else when.data
+        if not isinstance(entries, dict) or (not entries and isinstance(when.data, str)):
+            # Notes of a meeting use `when` for its date.
+            if not (isinstance(when.data, str) and re.search(r"\d{4}|\d:\d\d", when.data)):
+                self.report(lines.line_at(when.start), f"when must be a mapping with any of {', '.join(_KEYS)}")
+            return
+        for written, value in entries.items():
+            if (key := normalize_key(written)) in _KEYS:
+                self._read_key(key, f"when.{key}", value, lines, found)
+            else:
+                advice = did_you_mean("files" if key in FILE_KEYS else key[:40], _KEYS) or f"; use {', '.join(_KEYS)}"
+                self.report(lines.line_at(value.start), f"when.{one_line(written, 40)} is not known{advice}")
+
+    def _read_key(self, kind: str, key: str, value: Value, lines: LineIndex, found: dict[str, Any]) -> None:
+        line = lines.line_at(value.start)
+        if kind not in KINDS:
+            if (flag := _FLAGS.get(str(value.data).lower())) is None:
+                self.report(line, f"{key} must be true or false")
+            found[kind] = bool(flag or found.get(kind))
+        elif value.data is None or not _is_text_or_list(value):
+            self.report(line, f"{key} must be text or a list of texts; quote one that holds a colon or starts with !")
+        else:
+            for item in value.data if isinstance(value.data, list) else [value]:
+                is_list = kind == "files" or (item is value and item.data.startswith(("- ", '["', "['")))
+                patterns = split_list(item.data or "") if is_list else [item.data or ""]
+                # Cursor writes `globs: ""` for a rule that has none.
+                patterns = patterns or [""] * key.startswith("when.")
+                kept = self.check_patterns(kind, key, patterns, lines.line_at(item.start))
+                found[kind] = (*found.get(kind, ()), *kept)
+
+
+def _is_text_or_list(value: Value) -> bool:
+    items = value.data if isinstance(value.data, list) else [value]
+    return not any(isinstance(item.data, list | dict) for item in items)
+
+
+def _salvage_mapping(value: Value) -> dict[str, Value]:
+    """The keys of a `when` that YAML rejects, as it does for an unquoted `*.sql`."""
+    _, *pieces = _NESTED_KEY.split(re.sub(r"(?<=\s)#\s.*", "", value.data))
+    return {
+        key: Value(text.strip(), value.start, value.end) for key, text in zip(pieces[::2], pieces[1::2], strict=True)
+    }
+
+
+def split_list(text: str) -> list[str]:
+    """The items of `a, b`, `[a, "b"]` or `- a` lines, whether or not YAML accepts them."""
+    text = re.sub(r"(?<=\s)#\s.*", "", text).strip()
+    # `[Mm]akefile` and `[a-z]*.[ch]` are patterns, not lists.
+    if re.fullmatch(r"\[(?![^\[\]]*\]).*\]|\[[^\[\]]*\]", text, re.S):
+        text = text[1:-1]
+    items = (item for line in text.split("\n") for item in _ITEM.finditer(line.strip().removeprefix("- ")))
+    return [pattern for item in items if (pattern := (item[2] or item[3] or "").strip())]
+
+
+def _find_fault(kind: str, pattern: str) -> str:
+    if not pattern.strip("!/" if kind == "files" else ""):
+        return "is empty; write a pattern, in quotes if it starts with ! or #"
+    if len(pattern) > MAX_PATTERN_LENGTH:
+        return f"is past the limit of {MAX_PATTERN_LENGTH} characters; shorten it"
+    if kind in ("errors", "prompts"):
+        is_regex = re.search(r"\w ?\.[*+] ?\w|\\[dws][+*]|^\^.*\$$|^\(\?i\)", pattern)
+        return "looks like a regular expression; write a part of the text as it is" if is_regex else ""
+    if _REGEX.search(pattern) or (kind == "commands" and re.search(r"(?:^| )\.\*(?: |$)", pattern)):
+        return "looks like a regular expression; write literal text, with * for what varies"
+    if kind == "commands":
+        return "" if split_commands(pattern) else "names no program"
+    return _find_glob_fault(pattern)
+
+
+def _find_glob_fault(pattern: str) -> str:
+    bare = re.sub(r"\\.", "", pattern)
+    if re.match(r"!?(?:~/|[A-Za-z]:[\\/])", pattern) or ".." in pattern.split("/"):
+        return "is outside the repository; write the path from its root"
+    if re.search(r"\w\\[\w*]", pattern):
+        return "has a backslash; separate folders with /"
+    for opener, closer in ("{}", "[]"):
+        if bare.count(opener) > bare.count(closer):
+            return f"has a {opener} that is never closed; close it, or write \\{opener}"
+    try:
+        expand_braces(pattern)
+    except ValueError as cause:
+        return str(cause)
+    return ""
