@@ -47,7 +47,7 @@ class Upkeep(Base):
         """The figures of the whole wiki; with an agent, a client or `scoped`, of what that reader may see."""
         from ..edit.actor import Actor
         from ..edit.log import read_additions
-        from ..edit.review.review import visible_proposals
+        from ..edit.review.proposals import visible_proposals
         from ..lint.run import lint
         from ..publish.health import health_of
 

@@ -156,7 +156,8 @@ class Writing(Base):
     def proposals(self, **who: Unpack[ActorOptions]) -> list[api.ProposalInfo]:
         """The pending proposals, oldest first."""
         from ..edit.actor import actor_of
-        from ..edit.review.review import summarize_proposal, visible_proposals
+        from ..edit.review.proposals import visible_proposals
+        from ..edit.review.review import summarize_proposal
 
         return list(map(summarize_proposal, visible_proposals(self._wiki, actor_of(self._wiki, **who))))
 

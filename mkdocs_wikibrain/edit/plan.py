@@ -11,6 +11,7 @@ from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
 from ..wiki.metrics.confidence import base_confidence
 from .changeset import Changeset
 from .checks import carry_baseline
+from .fixes.respelling import respell_new_lines
 from .operations import add, extend, model, move, purge, retire, update
 from .operations.model import Operation
 from .operations.placement import check_no_symlink
@@ -75,6 +76,8 @@ def stage(changes: Changeset, wanted: Iterable[Operation]) -> list[Operation]:
 
 def complete(changes: Changeset) -> None:
     """Stage what follows from any operation: warnings, derived text, index entries and link updates."""
+    if changes.actor.is_agent:
+        respell_new_lines(changes)
     edited = [path for path in changes.targets if path in changes.wiki.pages and path in changes.before.pages]
     for path in edited:
         keep_sections(changes, path)

@@ -27,7 +27,7 @@ from .log import append_to_logs, include_excluded_records
 from .operations.model import Operation, Rebrand, Update
 from .operations.placement import check_no_symlink
 from .review.diffs import full_diff
-from .review.proposals import Proposal, proposal_id, save_proposal
+from .review.proposals import Proposal, find_overlaps, proposal_id, save_proposal
 from .review.undo import stage_undo
 
 OUT_OF_SCOPE = "this would change pages outside the writer's scope; a person can do it at the wiki's folder"
@@ -120,6 +120,8 @@ class Writer:
             if from_outside:
                 policy.check_effects(changes)
             findings = check_changeset(changes, actor)
+            if actor.is_agent:
+                changes.warnings += find_overlaps(changes.before, actor, changes.targets, resolved)
             is_direct = not propose and policy.may_apply(changes, actor, "write")
             if not is_direct and not policy.may_be_proposed(operations):
                 raise ForbiddenError(OUT_OF_SCOPE)

@@ -37,9 +37,7 @@ _HEADERS = {
 
 
 def http_app(brain: Brain, *, is_public: bool = False, allowed_hosts: tuple[str, ...] = ()) -> ASGIApp:
-    mcp = mcp_server(
-        brain, lambda context: _parse_caller(context.request, dict(context.request.query_params)), refresh=False
-    )  # type: ignore[arg-type, union-attr]
+    mcp = mcp_server(brain, lambda context: _parse_mcp_caller(context.request), refresh=False)
     sessions = StreamableHTTPSessionManager(mcp, json_response=True, stateless=True, max_request_body_size=MAX_BODY)
 
     @asynccontextmanager
@@ -115,6 +113,10 @@ def _parse_caller(request: Request, arguments: dict[str, Any]) -> Caller:
     if not all(isinstance(name, str | None) for name in (agent, client)):
         raise WikibrainError("agent and client must be text")
     return resolve_caller(request.scope["wikibrain.token"], agent, client)
+
+
+def _parse_mcp_caller(request: Any) -> Caller:
+    return _parse_caller(request, dict(request.query_params))
 
 
 async def _read_body(request: Request) -> dict[str, Any]:

@@ -1,31 +1,33 @@
 """The tools and routes that take in what an agent has read or found. They take text: never a path or a URL."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from ..brain import Brain
+from ..edit.operations.model import doc
 from ..errors import ForbiddenError
 from ..learn.formatting import ingest_lines, learn_lines
 from ..learn.sessions.agent_report import ReportedLearning
 from ..learn.sources.digest import Claim
 from .caller import Caller
-from .tools import Tool, Write, as_agent, identify
+from .tools import DryRun, Tool, Write, as_agent, identify
 
 
 class Learn(Tool):
-    """Report what this session taught. type: pitfall, rule, decision, fact, procedure. confidence: 0 to 1.
-    Contradictions and confirmations of the wiki: {page, summary}."""
+    """Report what this session taught."""
 
     name = "wiki_learn"
     route = "POST /api/learn"
     writes = True
 
-    session_id: str | int = ""
-    agent: str | None = None
-    learnings: tuple[ReportedLearning, ...] = ()
-    contradictions: tuple[dict[str, Any] | str, ...] = ()
-    confirmations: tuple[dict[str, Any] | str, ...] = ()
+    session_id: Annotated[str | int, doc("This session")] = ""
+    agent: Annotated[str | None, doc("Your name")] = None
+    learnings: Annotated[
+        tuple[ReportedLearning, ...], doc("type: pitfall, rule, decision, fact or procedure; confidence: 0 to 1")
+    ] = ()
+    contradictions: Annotated[tuple[dict[str, Any] | str, ...], doc("Wrong pages: {page, summary}")] = ()
+    confirmations: Annotated[tuple[dict[str, Any] | str, ...], doc("Right pages: {page, summary}")] = ()
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         # The caller's own name comes first: with a token, it is the only one that is known to be true.
@@ -37,20 +39,20 @@ class Learn(Tool):
 
 
 class Crystal(Write):
-    """File finished research. With `decision`, it is a precedent for later tasks."""
+    """File finished research."""
 
     name = "wiki_crystal"
     route = "POST /api/crystal"
 
-    topic: str
-    question: str = ""
-    findings: tuple[str, ...] = ()
-    entities: tuple[str, ...] = ()
-    lessons: tuple[str, ...] = ()
-    contradictions: tuple[str, ...] = ()
-    open_questions: tuple[str, ...] = ()
-    decision: str = ""
-    dry_run: bool = False
+    topic: Annotated[str, doc("Page title")]
+    question: Annotated[str, doc("What was asked")] = ""
+    findings: Annotated[tuple[str, ...], doc("What was found")] = ()
+    entities: Annotated[tuple[str, ...], doc("Things involved")] = ()
+    lessons: Annotated[tuple[str, ...], doc("Advice")] = ()
+    contradictions: Annotated[tuple[str, ...], doc("Conflicts found")] = ()
+    open_questions: Annotated[tuple[str, ...], doc("Still unknown")] = ()
+    decision: Annotated[str, doc("Becomes a precedent")] = ""
+    dry_run: DryRun = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         parts = msgspec.to_builtins(self)
@@ -58,18 +60,20 @@ class Crystal(Write):
 
 
 class Source(Write):
-    """Compile a source's text into the wiki. Each claim needs an exact quote from it."""
+    """Compile a source's text into the wiki."""
 
     name = "wiki_source"
     route = "POST /api/source"
 
-    text: str
-    title: str = ""
-    summary: str = ""
-    claims: tuple[Claim, ...] = ()
-    counter_arguments: tuple[str, ...] = ()
-    data_gaps: tuple[str, ...] = ()
-    dry_run: bool = False
+    text: Annotated[str, doc("The full text")]
+    title: Annotated[str, doc("Its title")] = ""
+    summary: Annotated[str, doc("Its gist")] = ""
+    claims: Annotated[
+        tuple[Claim, ...], doc("Each with an exact quote; `replaces` names wiki text that it outdates")
+    ] = ()
+    counter_arguments: Annotated[tuple[str, ...], doc("The case against")] = ()
+    data_gaps: Annotated[tuple[str, ...], doc("What it omits")] = ()
+    dry_run: DryRun = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         reading = {key: value for key, value in msgspec.to_builtins(self).items() if key not in ("text", "dry_run")}

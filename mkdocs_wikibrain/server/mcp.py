@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import anyio
+import msgspec
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -11,14 +12,21 @@ from mcp.server.stdio import stdio_server
 
 from .. import __version__
 from ..brain import Brain
-from ..errors import NotFoundError, WikibrainError, did_you_mean
+from ..edit.actor import UNNAMED_AGENT
+from ..errors import RefusedError, WikibrainError, did_you_mean
 from ..learn.model.prompts import FOR_AGENTS
+from ..pages.text import one_line
+from ..settings.model import Agent, Settings
+from ..settings.presets import PRESETS
 from .caller import Caller
+from .instructions import describe_format, write_instructions
+from .limits import cut_to_fit, select_part
 from .table import TOOLS, build_schema, describe_tool, parse_request
+from .tools import Context, Tool
 
 Request = ServerRequestContext[Any, Any]
 
-_INSTRUCTIONS = "The team's wiki. wiki_context gives what a task needs; cite the pages that you rely on."
+_PART = {"type": "integer", "description": "Of a long result, from 1"}
 
 
 def mcp_server(brain: Brain, resolve_caller: Callable[[Request], Caller], *, refresh: bool) -> Server[Any]:
@@ -26,47 +34,71 @@ def mcp_server(brain: Brain, resolve_caller: Callable[[Request], Caller], *, ref
     tools = {tool.name: tool for tool in TOOLS if tool.name}
 
     async def list_tools(context: Request, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        may_write = resolve_caller(context).may_write
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(
-                    name=name,
-                    description=describe_tool(tool),
-                    input_schema=build_schema(tool),
-                    annotations=None if tool.writes else types.ToolAnnotations(read_only_hint=True),
-                )
-                for name, tool in tools.items()
-                if may_write or not tool.writes
-            ]
-        )
+        try:
+            caller, settings = resolve_caller(context), brain.settings
+        except WikibrainError as error:
+            raise MCPError(types.INVALID_PARAMS, str(error)) from None
+        offered = (tool for tool in tools.values() if caller.may_write or not tool.writes)
+        return types.ListToolsResult(tools=[_define_tool(tool, settings, caller) for tool in offered])
 
-    def answer(context: Request, name: str, arguments: dict[str, Any]) -> str:
-        if name not in tools:
-            raise NotFoundError(f"there is no such tool{did_you_mean(name, tools)}")
-        caller = resolve_caller(context)
-        request = parse_request(tools[name], arguments, caller)
+    def answer(context: Request, tool: type[Tool], arguments: dict[str, Any]) -> str:
+        caller, part = resolve_caller(context), _parse_part(arguments.pop("part", None) if tool.is_paged else None)
+        request = parse_request(tool, arguments, caller)
         if refresh:
             brain.refresh()
-        return "\n".join([request.run_as_text(brain, caller), *brain.notices])
+        text = request.run_as_text(brain, caller)
+        text = select_part(text, part) if tool.is_paged else cut_to_fit(text)
+        return "\n".join([text, *(one_line(notice, 300) for notice in brain.notices[:3])])
 
     async def call_tool(context: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in tools:
+            raise MCPError(types.INVALID_PARAMS, f"there is no such tool{did_you_mean(params.name[:100], tools)}")
         try:
-            text, failed = await anyio.to_thread.run_sync(answer, context, params.name, params.arguments or {}), False
+            text = await anyio.to_thread.run_sync(answer, context, tools[params.name], dict(params.arguments or {}))
+            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=False)
+        except RefusedError as error:
+            text = f"{error}\n{describe_format(brain.settings)}"
         except WikibrainError as error:
-            text, failed = str(error), True
+            text = str(error)
         except OSError as error:
-            text, failed = f"the wiki's files cannot be used: {error.strerror}", True
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+            text = f"the wiki's files cannot be used: {error.strerror}"
+        return types.CallToolResult(content=[types.TextContent(text=cut_to_fit(text))], is_error=True)
 
     return Server(
         "wikibrain",
         version=__version__,
-        instructions=_INSTRUCTIONS,
+        instructions=write_instructions(brain.settings),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_prompts=_list_prompts,
         on_get_prompt=_get_prompt,
     )
+
+
+def _define_tool(tool: type[Tool], settings: Settings, caller: Caller) -> types.Tool:
+    description, schema = describe_tool(tool), build_schema(tool)
+    if tool.is_paged:
+        schema["properties"]["part"] = _PART
+    if tool.name == "wiki_add":
+        description += f" {describe_format(settings)}"
+        schema["properties"]["category"]["description"] = ", ".join(PRESETS[settings.preset].homes)
+    if tool.writes or tool.records:
+        # An agent with neither right can only propose, which destroys nothing.
+        agent = settings.agents.get(caller.agent or UNNAMED_AGENT, Agent())
+        is_destructive = tool.overwrites and bool(agent.write or agent.review)
+        hints = types.ToolAnnotations(destructive_hint=is_destructive, open_world_hint=False)
+    else:
+        hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    # Claude Code otherwise defers a tool until the model searches for it.
+    meta = {"anthropic/alwaysLoad": True} if tool is Context else None
+    return types.Tool(name=tool.name, description=description, input_schema=schema, annotations=hints, _meta=meta)
+
+
+def _parse_part(value: Any) -> int:
+    try:
+        return 1 if value is None else msgspec.convert(value, int, strict=False)
+    except msgspec.ValidationError:
+        raise WikibrainError("part must be a whole number, from 1") from None
 
 
 async def _list_prompts(context: Request, params: types.PaginatedRequestParams | None) -> types.ListPromptsResult:

@@ -1,22 +1,26 @@
 """The tools and routes of the operations, with arguments derived from the operations' own fields."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar, Literal, cast
+from typing import Annotated, Any, ClassVar, Literal, cast
 
 import msgspec
 from msgspec.structs import FieldInfo
 
 from ..brain import Brain
 from ..edit.operations import model
+from ..edit.operations.model import doc
 from ..pages.meta.metadata import CONFIDENCE_WORDS
 from .caller import Caller
-from .tools import Tool, Write, identify
+from .tools import DryRun, Tool, Write, identify
 
 # A name, a type and a default, as `msgspec.defstruct` takes them.
 Field = tuple[str, Any, Any]
 
-# `confidence` is how sure the proposal's author is.
-_PROPOSAL_FIELDS: list[Field] = [("dry_run", bool, False), ("context", str, ""), ("confidence", float | None, None)]
+_PROPOSAL_FIELDS: list[Field] = [
+    ("dry_run", DryRun, False),
+    ("context", Annotated[str, doc("Why, for the reviewer")], ""),
+    ("confidence", Annotated[float | None, doc("Yours, 0 to 1")], None),
+]
 
 
 def copy_fields(fields: Iterable[FieldInfo]) -> list[Field]:
@@ -53,13 +57,14 @@ def _derive_tool(operation: type[model.Operation]) -> type[Tool]:
         operation.__name__,
         __doc__=operation.__doc__,
         operation=name,
+        overwrites=operation not in (model.Add, model.Confirm),
         name="" if operation.for_people_only else f"wiki_{name}",
         route=f"POST /api/{name}",
     )
 
 
 class Ingest(Write):
-    """Add a page, or extend the one with this title. `pages` takes several at once, all or none."""
+    """Add a page, or extend the one with this title."""
 
     name = "wiki_ingest"
     route = "POST /api/ingest"
@@ -78,10 +83,9 @@ def _derive_ingest_tool() -> type[Tool]:
     page: Any = msgspec.defstruct("IngestedPage", fields, module=__name__, forbid_unknown_fields=True)
     own: list[Field] = [
         # Optional, since `pages` may be given instead.
-        ("title", str, ""),
-        ("content", str, ""),
-        ("confidence", Literal["high", "medium", "low", "uncertain"] | None, None),
-        ("pages", tuple[page, ...], ()),
+        *((name, kind, "") for name, kind, _ in fields if name in ("title", "content")),
+        ("confidence", Annotated[Literal["high", "medium", "low", "uncertain"] | None, doc("The page's")], None),
+        ("pages", Annotated[tuple[page, ...], doc("Several at once, all or none")], ()),
     ]
     return add_fields(Ingest, [*fields, *_PROPOSAL_FIELDS, *own])
 

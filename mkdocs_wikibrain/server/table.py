@@ -35,6 +35,10 @@ def build_schema(tool: type[Tool], *, complete: bool = False) -> dict[str, Any]:
     for name, tools in _SHOWN_ONLY_ON.items() if tool.writes and not complete else ():
         if tool.name not in tools:
             schema["properties"].pop(name, None)
+    for each in () if complete else schema["properties"].values():
+        # A list's own description covers the fields of its items.
+        for field in each.get("items", {}).get("properties", {}).values():
+            field.pop("description", None)
     return dict(schema)
 
 
@@ -48,6 +52,9 @@ def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, A
         given = next(each for each in schema["anyOf"] if each.get("type") != "null")
         return _compact(given, definitions) | {key: schema[key] for key in ("description",) if key in schema}
     compact = {key: value for key, value in schema.items() if value}
+    if "enum" in compact:
+        # Gemini's API refuses a whole list of tools for one enum without a type.
+        compact["type"] = "string"
     if "items" in compact:
         compact["items"] = _compact(compact["items"], definitions)
     if "properties" in schema:

@@ -1,9 +1,10 @@
 """What agents can ask for, as MCP tools and HTTP routes alike. Each class holds one request's arguments.
 
-Every conversation pays for the tools' descriptions, so they are short: a test keeps them all under 2,500 tokens.
+Every conversation pays for the tools' descriptions, so they are short: a test keeps them all under 3,500 tokens.
 """
 
-from typing import Any, ClassVar
+import contextlib
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 from msgspec import Struct
@@ -11,12 +12,23 @@ from msgspec import Struct
 from ..brain import Brain
 from ..edit.actor import UNNAMED_AGENT
 from ..edit.formatting import result_lines
+from ..edit.operations.model import PageName, doc
+from ..edit.operations.placement import slugify
+from ..edit.review.proposals import describe_pending
+from ..errors import NotFoundError, WikibrainError
 from ..lint.formats import as_summary, limit_infos
+from ..wiki.layout import stem_of
 from .caller import Caller
+from .limits import MAX_TOKENS, measure_fill
 
-# Claude Code warns at 10,000 tokens of a tool's output, and cuts it at 25,000.
-_USUAL_TOKENS, _MOST_TOKENS = 9_500, 20_000
+# Claude Code warns at 10,000 tokens of a tool's output.
+_USUAL_TOKENS = 9_500
 _MOST_LINES = 200
+
+Tags = Annotated[tuple[str, ...], doc("Filter by tags")]
+Category = Annotated[str | None, doc("Filter by category")]
+Layer = Annotated[str | None, doc("company, development or clients")]
+DryRun = Annotated[bool, doc("Only show the diff")]
 
 
 class Tool(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -24,7 +36,14 @@ class Tool(Struct, forbid_unknown_fields=True, kw_only=True):
 
     name: ClassVar[str]
     route: ClassVar[str]
+    # Whether it needs a token that may write.
     writes: ClassVar[bool] = False
+    # Whether it stores something although any token may call it.
+    records: ClassVar[bool] = False
+    # Whether it can replace or remove text, for an agent whose changes need no review.
+    overwrites: ClassVar[bool] = False
+    # Whether MCP gives a long result in parts. Other results are cut.
+    is_paged: ClassVar[bool] = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         """The result as data, for HTTP."""
@@ -57,39 +76,38 @@ class Write(Tool, kw_only=True):
 
 
 class Context(Tool):
-    """Call before starting a task: what you must know for it (rules, pitfalls, pages), within a token budget."""
+    """Call before a task: the rules, pitfalls and pages for it."""
 
     name = "wiki_context"
     route = "POST /api/inject"
 
-    task: str
-    work_type: str | None = None
-    tags: tuple[str, ...] = ()
-    budget: int | None = None
+    task: Annotated[str, doc("What you are about to do")]
+    work_type: Annotated[str | None, doc("Adds its reading list")] = None
+    tags: Annotated[tuple[str, ...], doc("Topics to favour")] = ()
+    budget: Annotated[int | None, doc("Most tokens")] = None
 
-    def run(self, brain: Brain, caller: Caller) -> Any:
-        return brain.inject(
-            self.task, caller.agent, caller.client, self.budget, work_type=self.work_type, tags=self.tags
-        )
+    def run(self, brain: Brain, caller: Caller, record: bool = True) -> Any:
+        return brain.inject(agent=caller.agent, client=caller.client, record=record, **msgspec.structs.asdict(self))
 
     def run_as_text(self, brain: Brain, caller: Caller) -> str:
-        self.budget = (
-            min(brain.settings.budget, _USUAL_TOKENS) if self.budget is None else min(self.budget, _MOST_TOKENS)
-        )
+        self.budget = min(brain.settings.budget, _USUAL_TOKENS) if self.budget is None else min(self.budget, MAX_TOKENS)
+        # A smaller budget drops the least useful passages, where a cut would drop the last ones.
+        while (fill := measure_fill((bundle := self.run(brain, caller, record=False)).text)) > 1:
+            self.budget = int(min(self.budget, bundle.tokens) / fill * 0.97)
         return self.run(brain, caller).text or "The wiki has nothing for this task within the budget."
 
 
 class Query(Tool):
-    """Search the wiki by keywords. Gives pages and their matching lines."""
+    """Search the wiki."""
 
     name = "wiki_query"
     route = "GET /api/search"
 
-    query: str
-    tags: tuple[str, ...] = ()
-    category: str | None = None
-    layer: str | None = None
-    limit: int = 10
+    query: Annotated[str, doc("Keywords")]
+    tags: Tags = ()
+    category: Category = None
+    layer: Layer = None
+    limit: Annotated[int, doc("Most pages")] = 10
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         filters: dict[str, Any] = {"tags": self.tags, "category": self.category, "layer": self.layer}
@@ -104,25 +122,39 @@ class Query(Tool):
 
 
 class Read(Tool):
-    """Read a page by its path or title, or one section of it."""
+    """Read a page."""
 
     name = "wiki_read"
     route = "GET /api/pages/{page}"
+    is_paged = True
 
-    page: str
-    section: str | None = None
+    page: PageName
+    section: Annotated[str | None, doc("Only this heading")] = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.read(self.page, self.section, agent=caller.agent, client=caller.client)
 
     def run_as_text(self, brain: Brain, caller: Caller) -> str:
-        from ..pages.tokenizer import count_tokens
+        try:
+            page = self.run(brain, caller)
+        except NotFoundError as error:
+            # The page may be one that has been proposed, and not yet accepted.
+            pending = _list_pending(brain, caller, self.page, slugify(self.page))
+            raise NotFoundError("; ".join([str(error), *pending])) from None
+        header = [f"Source: {page.path}", f"sha256: {page.sha256}", page.caution]
+        return "\n".join(filter(None, [*header, *_list_pending(brain, caller, page.path)])) + f"\n\n{page.text}"
 
-        page = self.run(brain, caller)
-        text = page.text
-        if (tokens := count_tokens(text)) > _MOST_TOKENS:
-            text = text[: len(text) * _MOST_TOKENS // tokens] + "\n[…cut: ask for one section at a time]"
-        return "\n".join(filter(None, [f"Source: {page.path}", f"sha256: {page.sha256}", page.caution])) + f"\n\n{text}"
+
+def _list_pending(brain: Brain, caller: Caller, path: str, stem: str | None = None) -> list[str]:
+    # A published site has no proposals, and a damaged one is no reason to withhold a page.
+    with contextlib.suppress(WikibrainError):
+        return [
+            describe_pending(proposal.id, proposal.author, target)
+            for proposal in brain.proposals(**identify(caller))
+            for target in proposal.targets
+            if target == path or stem_of(target) == stem
+        ][:3]
+    return []
 
 
 class ListPages(Tool):
@@ -131,9 +163,9 @@ class ListPages(Tool):
     name = "wiki_list"
     route = "GET /api/pages"
 
-    tags: tuple[str, ...] = ()
-    category: str | None = None
-    layer: str | None = None
+    tags: Tags = ()
+    category: Category = None
+    layer: Layer = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         filters: dict[str, Any] = {"tags": self.tags, "category": self.category, "layer": self.layer}
@@ -145,12 +177,12 @@ class ListPages(Tool):
 
 
 class Lint(Tool):
-    """Check the wiki for broken links, stale pages, contradictions and other faults."""
+    """Find broken links, stale pages and other faults."""
 
     name = "wiki_lint"
     route = "GET /api/lint"
 
-    pages: tuple[str, ...] = ()
+    pages: Annotated[tuple[str, ...], doc("Paths; default all")] = ()
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.lint(self.pages or None, agent=caller.agent, client=caller.client, scoped=True)

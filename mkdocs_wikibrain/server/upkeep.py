@@ -1,8 +1,9 @@
 """The tools and routes of upkeep."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from ..brain import Brain
+from ..edit.operations.model import PageName, Reason, doc
 from .caller import Caller
 from .tools import Tool
 
@@ -12,10 +13,11 @@ class Feedback(Tool):
 
     name = "wiki_feedback"
     route = "POST /api/feedback"
+    records = True
 
-    page: str
-    verdict: Literal["followed", "overridden", "wrong"]
-    note: str = ""
+    page: PageName
+    verdict: Annotated[Literal["followed", "overridden", "wrong"], doc("What happened")]
+    note: Reason = ""
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         path = brain.feedback(self.page, self.verdict, self.note, agent=caller.agent, client=caller.client, scoped=True)

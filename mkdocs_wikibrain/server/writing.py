@@ -1,15 +1,16 @@
 """The tools and routes that write and review. Those of the operations are derived in operations.py."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from ..brain import Brain
 from ..edit.formatting import log_line, proposal_line, result_lines, review_lines
+from ..edit.operations.model import doc
 from ..pages.model import Brand
 from .caller import Caller
 from .operations import OPERATION_TOOLS, add_fields, copy_fields
-from .tools import Tool, Write, as_agent, identify
+from .tools import DryRun, Tool, Write, as_agent, identify
 
 
 class Undo(Write):
@@ -17,8 +18,9 @@ class Undo(Write):
 
     name = "wiki_undo"
     route = "POST /api/undo"
+    overwrites = True
 
-    dry_run: bool = False
+    dry_run: DryRun = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return brain.undo(**self.arguments(caller))
@@ -29,13 +31,14 @@ class Review(Write):
 
     name = "wiki_review"
     route = "POST /api/review"
+    overwrites = True
+    is_paged = True
 
-    action: Literal["list", "show", "accept", "reject"]
-    id: str = ""
-    reason: str = ""
-    # A person's own version of the page.
-    text: str | None = None
-    expected_hash: str | None = None
+    action: Annotated[Literal["list", "show", "accept", "reject"], doc("What to do")]
+    id: Annotated[str, doc("The proposal")] = ""
+    reason: Annotated[str, doc("Why you reject it")] = ""
+    text: Annotated[str | None, doc("A person's own version of the page")] = None
+    expected_hash: Annotated[str | None, doc("The sha256 that `show` gave")] = None
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         if self.action == "list":
@@ -49,7 +52,7 @@ class Review(Write):
     def run_as_text(self, brain: Brain, caller: Caller) -> str:
         result = self.run(brain, as_agent(caller))
         if self.action == "list":
-            return "\n".join(map(proposal_line, result["proposals"][:200])) or "Nothing waits for review."
+            return "\n".join(map(proposal_line, result["proposals"])) or "Nothing waits for review."
         return "\n".join(review_lines(result) if self.action == "show" else result_lines(result))
 
 
@@ -59,7 +62,7 @@ class Log(Tool):
     name = "wiki_log"
     route = "GET /api/log"
 
-    limit: int = 20
+    limit: Annotated[int, doc("Most entries")] = 20
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         return {"entries": brain.log(min(self.limit, 200), agent=caller.agent, client=caller.client)}

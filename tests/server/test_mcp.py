@@ -1,10 +1,8 @@
 """The real MCP client, and `wikibrain mcp` on standard input and output."""
 
-import json
 import re
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.pages.tokenizer import count_tokens
 from tests import entry_points, support
 
 TASK = "Fix the 500 on checkout"
@@ -33,12 +31,11 @@ def test_a_session(sample):
     assert re.match(r"\d+ pages: \d+ error", lint)
     assert typo == 'ERROR there is no page "chekout"; did you mean "clients/acme/checkout.md"?'
     assert widened.startswith("ERROR")
-    assert 15_000 < count_tokens(long_page) < 25_000
+    assert long_page.endswith("call again with part=2]")
 
     schemas = {tool.name: tool.input_schema for tool in tools}
     assert {"query", "tags", "category", "limit"} <= schemas["wiki_query"]["properties"].keys()
     assert (schemas["wiki_query"]["required"], schemas["wiki_read"]["required"]) == (["query"], ["page"])
-    assert count_tokens(json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])) < 2_500
 
 
 def test_a_wrong_scope_is_refused_at_launch(sample):

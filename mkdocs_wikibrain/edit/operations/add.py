@@ -18,6 +18,7 @@ from ...wiki.scope import Scope
 from ...wiki.text.sections import name_key
 from ...wiki.wiki import Wiki
 from ..changeset import Changeset, name_keys
+from ..fixes.respelling import respell_text
 from ..text.body import extend_page, has_title, strip_title, trim, unclosed_line
 from ..text.compiled_page import complete_compiled_page
 from ..text.derived import with_summary_origin
@@ -160,7 +161,11 @@ def _extend(changes: Changeset, path: str, content: Document, operation: Add) ->
     # The same input twice changes nothing, though its sections may have gone to different places.
     known = _normalise_lines(old)
     parts = re.split(r"(?m)^##+ .*", body) if wiki.is_generated(path) else [body]
-    is_known = all(_normalise_lines(part) in known for part in parts if part.strip())
+    is_known = all(
+        _normalise_lines(part) in known or _normalise_lines(respell_text(part)) in known
+        for part in parts
+        if part.strip()
+    )
     text = merge_frontmatter(old if is_known else extend_page(wiki, path, old, body), content.text)
     text = add_to_list(text, "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
     text = add_sources(wiki, path, text, operation.sources)

@@ -10,7 +10,15 @@ from msgspec import Meta, Struct, field, structs
 
 from ...pages.model import Brand
 
-ExpectedHash = Annotated[str | None, Meta(description="wiki_read's sha256")]
+
+def doc(text: str) -> Meta:
+    """A field's description, for its tool's schema."""
+    return Meta(description=text)
+
+
+PageName = Annotated[str, doc("Path or title")]
+Reason = Annotated[str, doc("Why")]
+ExpectedHash = Annotated[str | None, doc("wiki_read's sha256")]
 
 
 class _Operation(
@@ -31,18 +39,17 @@ class _Operation(
 
 
 class Add(_Operation, frozen=True):
-    """Add a page. Categories: architecture, decision, pattern, debugging, environment, session-log, reference,
-    convention. A write may wait for review: say why in `context`. Any write takes `dry_run`, to show its diff."""
+    """Add a page. Any write may wait for review, and takes `dry_run`."""
 
-    internal_fields = ("page_confidence",)
+    internal_fields: ClassVar[tuple[str, ...]] = ("page_confidence",)
 
-    title: str
-    content: str
-    path: str | None = None
-    category: str | None = None
-    tags: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()
-    summary: str = ""
+    title: Annotated[str, doc("Page title")]
+    content: Annotated[str, doc("Markdown body")]
+    path: Annotated[str | None, doc("File or folder/; default by category")] = None
+    category: Annotated[str | None, doc("Picks the folder")] = None
+    tags: Annotated[tuple[str, ...], doc("Topics")] = ()
+    sources: Annotated[tuple[str, ...], doc("URLs or paths")] = ()
+    summary: Annotated[str, doc("One sentence")] = ""
     # For the page's frontmatter. How sure a proposal's author is belongs to the request, not to the operation.
     page_confidence: str | None = field(default=None, name="confidence")
 
@@ -84,21 +91,21 @@ class Update(_Operation, frozen=True):
 
     internal_fields = ("base",)
 
-    page: str
-    content: str
-    section: str | None = None
-    append: bool = False
+    page: PageName
+    content: Annotated[str, doc("New Markdown")]
+    section: Annotated[str | None, doc("Only this heading")] = None
+    append: Annotated[bool, doc("Add at the end")] = False
     expected_hash: ExpectedHash = None
     # In a proposal: the page as its author saw it, so that later edits can be merged with this one.
     base: str | None = None
-    replace: Annotated[str | None, Meta(description="Text that occurs once, for `content` to replace")] = None
+    replace: Annotated[str | None, doc("Text that occurs once, for `content` to replace")] = None
 
 
 class Confirm(_Operation, frozen=True):
     """Record that a page still holds."""
 
-    page: str
-    source: str | None = None
+    page: PageName
+    source: Annotated[str | None, doc("New evidence")] = None
     expected_hash: ExpectedHash = None
 
 
@@ -107,30 +114,30 @@ class Approve(_Operation, frozen=True):
 
     for_people_only = True
 
-    page: str
+    page: PageName
     expected_hash: ExpectedHash = None
 
 
 class Move(_Operation, frozen=True):
     """Move a page to a new path, with its links."""
 
-    page: str
-    to: str
+    page: PageName
+    to: Annotated[str, doc("New path")]
     expected_hash: ExpectedHash = None
 
 
 class Deprecate(_Operation, frozen=True):
     """Retire a page that no longer holds."""
 
-    page: str
-    reason: str
+    page: PageName
+    reason: Reason
     expected_hash: ExpectedHash = None
 
 
 class Delete(Deprecate, frozen=True):
     """Move a page to the archive."""
 
-    reason: str = ""
+    reason: Reason = ""
 
 
 class Purge(_Operation, frozen=True):
@@ -138,16 +145,16 @@ class Purge(_Operation, frozen=True):
 
     for_people_only = True
 
-    page: str
+    page: PageName
     expected_hash: ExpectedHash = None
 
 
 class Supersede(_Operation, frozen=True):
     """Mark a page as replaced by another."""
 
-    page: str
-    by: str
-    reason: str
+    page: PageName
+    by: Annotated[str, doc("The new page")]
+    reason: Reason
     expected_hash: ExpectedHash = None
 
 

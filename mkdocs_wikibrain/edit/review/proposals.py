@@ -11,13 +11,15 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ...errors import NotFoundError, WikibrainError
-from ...pages.text import one_line
+from ...pages.text import one_line, printable
 from ...settings.project import Project
 from ...state.files import read_record, write_record
 from ...state.folder import state_folder
 from ...state.journal import STATE
-from ..actor import UNNAMED_AGENT
-from ..operations.model import Operation
+from ...wiki.text.sections import name_key
+from ...wiki.wiki import Wiki
+from ..actor import UNNAMED_AGENT, Actor
+from ..operations.model import Add, Operation
 
 
 class Proposal(Struct, frozen=True, omit_defaults=True):
@@ -88,6 +90,36 @@ def read_proposals(project: Project, folder: str = "pending") -> list[Proposal]:
             # Times are to the second, and an agent makes several proposals in one.
             found[proposal.time, file.stat().st_mtime_ns, proposal.id] = proposal
     return [found[key] for key in sorted(found)]
+
+
+def visible_proposals(wiki: Wiki, actor: Actor) -> list[Proposal]:
+    def is_visible(proposal: Proposal) -> bool:
+        return proposal.client in (None, actor.client) and all(actor.sees(wiki, path) for path in proposal.targets)
+
+    return [each for each in read_proposals(wiki.project) if actor.scope is None or is_visible(each)]
+
+
+def find_overlaps(wiki: Wiki, actor: Actor, targets: Iterable[str], change: Iterable[Operation]) -> list[str]:
+    """A note for each pending proposal in the actor's scope that changes the same page, or adds one with its title."""
+    paths, titles = set(targets), _added_titles(change)
+    # A damaged proposal is reported by `review`, and need not stop a write.
+    with contextlib.suppress(WikibrainError):
+        return [
+            describe_pending(
+                each.id, each.author, next((path for path in each.targets if path in paths), each.targets[0])
+            )
+            for each in visible_proposals(wiki, actor)
+            if paths.intersection(each.targets) or titles & _added_titles(each.change)
+        ][:3]
+    return []
+
+
+def _added_titles(change: Iterable[Operation]) -> set[tuple[str, ...]]:
+    return {name_key(each.title) for each in change if isinstance(each, Add)}
+
+
+def describe_pending(name: str, author: str, path: str) -> str:
+    return printable(f"pending proposal {name} by {one_line(author, 90)} already covers {path}")
 
 
 def find_proposal(proposals: list[Proposal], name: str) -> Proposal:

@@ -25,7 +25,7 @@ from ..operations.update import CONFLICT_MARK, MergeError
 from ..text.frontmatter import stamp
 from ..writer import OUT_OF_SCOPE, Writer, WriteResult
 from .diffs import full_diff
-from .proposals import Proposal, agent_mark, agent_marks, find_proposal, journal_path, read_proposals
+from .proposals import Proposal, agent_mark, agent_marks, find_proposal, journal_path, visible_proposals
 
 
 class ProposalInfo(Struct, frozen=True):
@@ -50,13 +50,6 @@ class Review(ProposalInfo, frozen=True):
     warnings: list[str]
     # Why it cannot be applied as it stands, if it cannot.
     conflict: str | None
-
-
-def visible_proposals(wiki: Wiki, actor: Actor) -> list[Proposal]:
-    def is_visible(proposal: Proposal) -> bool:
-        return proposal.client in (None, actor.client) and all(actor.sees(wiki, path) for path in proposal.targets)
-
-    return [each for each in read_proposals(wiki.project) if actor.scope is None or is_visible(each)]
 
 
 def summarize_proposal(proposal: Proposal) -> ProposalInfo:
