@@ -13,6 +13,8 @@ class Caller(Struct, frozen=True):
     # Only a token can show that the caller is a person. Anyone else is taken for an agent.
     person: str | None = None
     may_write: bool = True
+    # The clients that it could ask for. None for a local caller, who can ask for any.
+    clients: tuple[str, ...] | None = None
 
 
 def resolve_caller(token: Token | None, agent: str | None, client: str | None) -> Caller:
@@ -26,8 +28,8 @@ def resolve_caller(token: Token | None, agent: str | None, client: str | None) -
     # A token for one client need not name it on every request.
     client = token.clients[0] if client is None and len(token.clients) == 1 else client or None
     if token.kind == "agent":
-        return Caller(token.name, client, None, token.access == "write")
-    return Caller(agent or None, client, token.name, token.access == "write")
+        return Caller(token.name, client, None, token.access == "write", token.clients)
+    return Caller(agent or None, client, token.name, token.access == "write", token.clients)
 
 
 def no_such_client(client: str) -> NotFoundError:

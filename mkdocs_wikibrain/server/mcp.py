@@ -119,7 +119,9 @@ async def _get_prompt(context: Request, params: types.GetPromptRequestParams) ->
 
 
 def serve_stdio(brain: Brain, caller: Caller) -> None:
-    server = mcp_server(brain, lambda _: caller, refresh=True)
+    # The scope is fixed at launch, so no other client can be asked for.
+    pinned = msgspec.structs.replace(caller, clients=())
+    server = mcp_server(brain, lambda _: pinned, refresh=True)
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):

@@ -24,6 +24,7 @@ from .limits import MAX_TOKENS, measure_fill
 # Claude Code warns at 10,000 tokens of a tool's output.
 _USUAL_TOKENS = 9_500
 _MOST_LINES = 200
+_WARNING_BYTES = 1_000
 
 Tags = Annotated[tuple[str, ...], doc("Filter by tags")]
 Category = Annotated[str | None, doc("Filter by category")]
@@ -87,14 +88,17 @@ class Context(Tool):
     budget: Annotated[int | None, doc("Most tokens")] = None
 
     def run(self, brain: Brain, caller: Caller, record: bool = True) -> Any:
-        return brain.inject(agent=caller.agent, client=caller.client, record=record, **msgspec.structs.asdict(self))
+        reader: dict[str, Any] = {"agent": caller.agent, "client": caller.client, "permitted_clients": caller.clients}
+        return brain.inject(**msgspec.structs.asdict(self), **reader, record=record)
 
     def run_as_text(self, brain: Brain, caller: Caller) -> str:
         self.budget = min(brain.settings.budget, _USUAL_TOKENS) if self.budget is None else min(self.budget, MAX_TOKENS)
         # A smaller budget drops the least useful passages, where a cut would drop the last ones.
-        while (fill := measure_fill((bundle := self.run(brain, caller, record=False)).text)) > 1:
+        while (fill := measure_fill((bundle := self.run(brain, caller, record=False)).text, _WARNING_BYTES)) > 1:
             self.budget = int(min(self.budget, bundle.tokens) / fill * 0.97)
-        return self.run(brain, caller).text or "The wiki has nothing for this task within the budget."
+        bundle = self.run(brain, caller)
+        warnings = [f"warning: {each}" for each in bundle.warnings if each not in brain.notices]
+        return "\n".join([bundle.text or "The wiki has nothing for this task within the budget.", *warnings])
 
 
 class Query(Tool):

@@ -183,4 +183,4 @@ def test_mcp_over_http(guarded):
         entry_points.mcp_over_http(http, token), ("wiki_context", {"task": TASK, "budget": 900})
     )
     assert context == Brain.open(root).inject(TASK, "backend", "acme", 900).text
-    assert all(tool.annotations.read_only_hint for tool in tools)
+    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["wiki_feedback"]

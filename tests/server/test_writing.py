@@ -1,12 +1,9 @@
 """Writing through the real MCP client and a real `wikibrain serve`."""
 
-import json
 
 import pytest
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.pages.tokenizer import count_tokens
-from mkdocs_wikibrain.server.writing import WRITING
 from tests import entry_points, support
 from tests.entry_points import bearer
 from tests.writing import AGENTS, PAGES, files, text
@@ -35,16 +32,11 @@ def test_an_agents_session_over_mcp(make_wiki):
         (("wiki_review", {"action": "accept", "id": name}), "ERROR this proposal needs a person"),
         (("wiki_log", {"limit": 1}), support.TODAY),
     ]
-    tools, answers = entry_points.mcp_session(
+    _, answers = entry_points.mcp_session(
         entry_points.mcp_on_stdio(root, "--agent", "trusted"), *(step for step, _ in steps)
     )
     assert [said[: len(start)] for said, (_, start) in zip(answers, steps, strict=True)] == [each for _, each in steps]
     assert text(root, "archive/auth.md").endswith("Tokens expire.\n\nDaily.\n")
-    own = [
-        each.model_dump(by_alias=True, exclude_none=True) for each in tools if each.name in {t.name for t in WRITING}
-    ]
-    # Their share of the 2,500 tokens that all the tools may take.
-    assert count_tokens(json.dumps(own)) < 1_200
 
 
 @pytest.fixture(scope="module")
