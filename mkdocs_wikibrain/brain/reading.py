@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from ..pages.model import Brand
 from ..recall import listing
 from ..recall.brand import BrandFinding, brand_of, check_draft
+from ..recall.bundle import triggers
 from ..recall.bundle.assembly import Bundle
 from ..recall.bundle.client_hint import client_hints
 from ..recall.bundle.conversation import Conversation
 from ..recall.bundle.injection import inject, inject_turn
+from ..recall.bundle.repository_paths import repository_paths
 from ..recall.listing import Filters
 from ..recall.reader import Reader
 from ..recall.search.hits import Hit, search
@@ -43,29 +45,36 @@ class Reading(Base):
 
     def inject(
         self,
-        task: str,
+        task: str = "",
         agent: str | None = None,
         client: str | None = None,
         budget: int | None = None,
         *,
         work_type: str | None = None,
         tags: Iterable[str] = (),
+        file: str | Iterable[str] | None = None,
+        command: str | None = None,
+        error: str | None = None,
         record: bool = True,
         permitted_clients: Collection[str] | None = None,
     ) -> Bundle:
         """What the agent must know for the task, in at most `budget` tokens. `record=False` is for a preview.
 
+        `file` (one or several), `command` and `error` add the pages that they trigger, with or without a task.
         A warning says if the task names a client that was not given. `permitted_clients` limits which it may name.
         """
-        check_length(task)
+        for text in (task, command or ""):
+            check_length(text)
         open_wiki = self._open(client)
         reader, searcher = open_wiki.reader_and_searcher(agent, client)
         budget = reader.wiki.settings.budget if budget is None else require_positive("budget", budget)
-        bundle = inject(reader, searcher, open_wiki.line_counts, task, work_type, as_names(tags), budget)
+        files, outside = repository_paths([file] if isinstance(file, str) else file or (), reader.wiki.project.root)
+        event = triggers.Event(files, command or "", error or "", task)
+        bundle = inject(reader, searcher, open_wiki.line_counts, task, work_type, as_names(tags), budget, event)
         if record:
             self._record(reader, "injected", [each.path for each in bundle.included])
         hints = client_hints(open_wiki.wiki, reader, task, permitted_clients)
-        return replace(bundle, warnings=[*self.notices, *bundle.warnings, *hints])
+        return replace(bundle, warnings=[*self.notices, *bundle.warnings, *outside, *hints])
 
     def converse(
         self,

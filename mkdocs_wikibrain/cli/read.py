@@ -1,5 +1,6 @@
 """Commands that read: inject, search, list, read, brand and index."""
 
+import os
 import sys
 from collections.abc import Iterator
 
@@ -23,7 +24,10 @@ _PLAIN_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 @click.command(context_settings=_PLAIN_TEXT)
-@click.argument("task")
+@click.argument("task", required=False)
+@click.option("--file", "files", metavar="PATH", multiple=True, help="Also give what this file triggers.")
+@click.option("--command", metavar="TEXT", help="Also give what this shell command triggers.")
+@click.option("--error", metavar="TEXT", help="Also give what this output triggers; - reads standard input.")
 @click.option("--work-type", metavar="NAME", help="A work type from the settings, or a domain.")
 @click.option("--tag", "tags", metavar="TAG", multiple=True, help="Also give the pages with this tag.")
 @click.option("--budget", type=int, help="The most tokens to give. Default: the budget setting, 15,000.")
@@ -32,7 +36,10 @@ _PLAIN_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 @with_brain
 def inject(
     brain: Brain,
-    task: str,
+    task: str | None,
+    files: tuple[str, ...],
+    command: str | None,
+    error: str | None,
     work_type: str | None,
     tags: tuple[str, ...],
     budget: int | None,
@@ -41,13 +48,28 @@ def inject(
     output: str,
 ) -> None:
     """Print what an agent must know for TASK. For a TASK of -, read it from standard input."""
-    bundle = brain.inject(read_input() if task == "-" else task, agent, client, budget, work_type=work_type, tags=tags)
+    if task is None and command is None and error is None and not files:
+        raise click.UsageError("give a TASK, or one of --file, --command and --error")
+    if task == error == "-":
+        raise click.UsageError("only one of TASK and --error can be read from standard input")
+    task, error = (read_input() if text == "-" else text for text in (task, error))
+    paths = [path for file in files for path in _spellings(file)]
+    bundle = brain.inject(
+        task or "", agent, client, budget, work_type=work_type, tags=tags, file=paths, command=command, error=error
+    )
     if output == "json":
         emit(output, bundle, ())
     else:
         sys.stdout.write(bundle.text)
     for warning in bundle.warnings[len(brain.notices) :]:
         warn(warning)
+
+
+def _spellings(file: str) -> list[str]:
+    """A path is from the repository's root, and also from the current folder if the file is there."""
+    if file.startswith("../"):
+        return [os.path.abspath(file)]
+    return [file, os.path.abspath(file)] if os.path.lexists(file) else [file]
 
 
 @click.command(context_settings=_PLAIN_TEXT)

@@ -24,6 +24,10 @@ class PageGroups:
         """The pages that name each agent."""
         return self._group(lambda page: page.meta.agents)
 
+    @cached_property
+    def with_triggers(self) -> list[str]:
+        return [path for path, page in self._pages.items() if page.meta.triggers]
+
     def _group(self, keys_of: Callable[[Page], Iterable[str | None]]) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
         for path, page in self._pages.items():

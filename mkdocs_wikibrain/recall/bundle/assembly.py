@@ -17,6 +17,8 @@ _TIER_LIMITS = {"role": 2_500, "pitfalls": 1_500, "task": 10_000}
 # Shares of the budget. _RESERVED is kept for strong matches, _FIRST_PASSAGE caps the single best passage,
 # and _BACKGROUND caps pages that concern the agent or client but do not match the task.
 _RESERVED, _FIRST_PASSAGE, _BACKGROUND = 0.33, 0.75, 0.2
+# Always-on pages are packed before anything else, up to this share.
+_ALWAYS_ON = 0.5
 _STRONG_SCORE = 0.6
 # A whole page is scored at this share of its best passage's score.
 _REST_OF_PAGE = 0.7
@@ -64,7 +66,7 @@ class Assembly:
         tiers: Collection[Tier],
         given: Mapping[str, Collection[int]],
     ) -> None:
-        self._selection, self._budget = selection, budget
+        self._wiki, self._selection, self._budget = reader.wiki, selection, budget
         header = _format_header(reader) if "identity" in tiers and not given else ""
         (header_tokens,) = counts.of(header) if header else (0,)
         self._header = header if header_tokens <= budget // 4 else ""
@@ -81,6 +83,10 @@ class Assembly:
     def _fill(self) -> None:
         packer, budget, candidates = self._packer, self._budget, self._candidates
         offers = sorted((offer for each in candidates for offer in self._offers(each)), key=lambda offer: -offer[0])
+        floor = packer.room - int(_ALWAYS_ON * budget)
+        for candidate in (each for each in candidates if each.tier == "identity"):
+            if self._wiki.files[candidate.path].meta.is_always_on:
+                packer.take(candidate, None, packer.room - floor)
         self._reserve([offer for offer in offers if offer[1].is_direct and offer[0] > 0])
         by_tier: dict[str, list[_Offer]] = {tier: [each for each in offers if each[1].tier == tier] for tier in TIERS}
         for tier in ("identity", "role"):

@@ -13,6 +13,7 @@ from .conversation import Conversation
 from .line_counts import LineCounts
 from .reading_lists import TIERS, Tier
 from .selection import Candidate, Selection
+from .triggers import Event, add_triggered, triggered
 
 NO_MATCH = "nothing matched: no page is about this task"
 
@@ -25,12 +26,19 @@ def inject(
     work_type: str | None,
     tags: tuple[str, ...],
     budget: int,
+    event: Event | None = None,
 ) -> Bundle:
+    """The bundle for a task, with what `event` triggers."""
+    event = event or Event()
     selection = Selection(reader, searcher, task, work_type, tags)
-    bundle = Assembly(reader, selection, searcher.page, counts, budget, TIERS, {}).bundle()
-    if selection.is_unmatched:
+    is_unmatched = selection.is_unmatched or (not selection.best and any((event.files, event.command, event.error)))
+    # Background reading goes with a matching task, not with a trigger.
+    tiers = [tier for tier in TIERS if not (is_unmatched and tier == "general")]
+    add_triggered(selection.candidates, fired := triggered(reader, searcher, event))
+    bundle = Assembly(reader, selection, searcher.page, counts, budget, tiers, {}).bundle()
+    if is_unmatched and not fired:
         return replace(bundle, warnings=[NO_MATCH, *bundle.warnings])
-    if not (best := selection.best) or _has_best_passage(bundle, best, searcher.page(best.path)):
+    if fired or not (best := selection.best) or _has_best_passage(bundle, best, searcher.page(best.path)):
         return bundle
     # The budget is too small for the passage that matters most, so its page is offered line by line.
     from ..index.passages import cut_finely

@@ -29,7 +29,22 @@ def identity(reader: Reader) -> list[Reading]:
     readings = [Reading(f"{wiki.settings.folders.company}/rules/constitution.md", "identity", "the constitution")]
     if (brand := wiki.layout.brand_path(reader.client)) in wiki.live and wiki.files[brand].body.brand:
         readings.append(Reading(brand, "identity", "the brand foundation"))
-    return [each for each in readings if each.path in wiki.live]
+    owed = [each for each in readings if each.path in wiki.live]
+    return owed + [each for each in always_on(wiki) if all(each.path != other.path for other in owed)]
+
+
+def always_on(wiki: Wiki) -> list[Reading]:
+    paths = [path for path in triggering_pages(wiki) if wiki.files[path].meta.is_always_on]
+    return [Reading(path, "identity", "always on") for path in sort_by_priority(wiki, paths)]
+
+
+def triggering_pages(wiki: Wiki) -> list[str]:
+    """The pages whose triggers count. What a raw source or one session's record says of itself does not."""
+    return [
+        path
+        for path in wiki.groups.with_triggers
+        if not (wiki.place(path).raw or wiki.place(path).transcript or wiki.is_episode(path) or is_skipped(wiki, path))
+    ]
 
 
 def role(reader: Reader) -> list[Reading]:
