@@ -22,13 +22,13 @@ from .reading_lists import Reading, Tier
 # Matches below this share of the best score are noise. The bar is halved for a match in the title or tags.
 RELEVANT = 0.35
 # How many of the best matches may show that the wiki is about the task. Among more, one would by chance.
-_WITNESSES = 5
+_WITNESSES = 4
 # Shares of the relevance threshold: for further matches once one has passed it, and for one line of a long task.
-_SUPPORTING, _ONE_LINE = 0.4, 1.4
+_SUPPORTING, _ONE_LINE = 0.4, 1.5
 # The share of the best page, or of a page's best passage, that another needs to be given to a prompt.
 _PROMPT_SHARE = 0.6
 # A prompt may have one page, and one passage of a page, for each this many tokens of `hook_budget`.
-_TOKENS_PER_PAGE, _TOKENS_PER_PASSAGE = 500, 300
+_TOKENS_PER_PAGE, _TOKENS_PER_PASSAGE = 375, 300
 _DEPENDENCY = 0.8
 _TAGGED = 0.7
 _DOMAIN_INDEX = 0.5

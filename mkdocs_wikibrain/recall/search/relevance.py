@@ -20,7 +20,7 @@ from .word_ranks import MAX_RANK, word_rank
 THRESHOLDS = {"strict": 1.4, "normal": 1.0, "loose": 0.7}
 
 # Sets the scale, so that the normal threshold is 1.
-_SCALE = 1.2
+_SCALE = 1.15
 # A covered word counts once, and this much more: if the title, an alias or a tag has it, or else the summary or a
 # heading; if it stands beside the same word as in the task; and up to the last figure as the page repeats it.
 _IN_NAME, _IN_OUTLINE, _IN_PHRASE, _REPEATED = 3.0, 1.0, 1.0, 3.0
@@ -44,15 +44,16 @@ _SMALL_TALK = (
     "looks lgtm continue go ahead proceed hi hello hey bye much very lot awesome works worked got now all sense "
     "sounds appreciate well many again too help hmm oh lets try retry redo undo stop wait still maybe actually "
     "really probably already instead please don doesn didn isn wasn aren won couldn shouldn wouldn haven ll ve re "
-    "danke ja nein weiter nochmal versuch bitte merci oui gracias спасибо да нет продолжай попробуй ещё еще раз "
-    "пожалуйста 谢谢 好的 继续 再试一次"
+    "danke ja nein weiter nochmal versuch bitte warum richtig machen kannst merci oui gracias "
+    "спасибо да нет продолжай попробуй ещё еще раз почему подробнее пожалуйста 谢谢 好的 继续 再试一次"
 )
 _INSTRUCTIONS = (
     "run rerun test commit push pull merge rebase branch pr diff fix fail broken wrong issue problem bug error check "
     "verify review add remove delete rename update change edit make write create implement revert start explain "
     "show tell summarize summarise describe understand think know want need like file code function method variable "
     "line comment readme lint clean shorter longer thing stuff something anything everything way one other same "
-    "next last first today see look find use get keep put "
+    "next last first today see look find use get keep put build log plan following step option address "
+    "handle give print question "
     "fehler datei erklär geändert funktioniert запусти тесты коммит исправь ошибку файл объясни сделай напиши "
     "работает 运行 测试 提交 代码 文件 错误 修复 解释 函数"
 )
@@ -63,8 +64,9 @@ class Relevance:
 
     def __init__(self, query: Query, searcher: ScopedSearcher) -> None:
         self._query, self._searcher = query, searcher
-        small_talk, _ = _stock_terms(searcher.analyzer)
+        small_talk, vague = _stock_terms(searcher.analyzer)
         self._is_small_talk = bool(query.terms) and small_talk.issuperset(query.terms)
+        self._is_vague = not query.names and all(_is_vague(term, vague) for term in query.terms)
         weights = dict(_weigh_terms(query, searcher))
         # A word that no page has counts half: it may be the task's subject, or only a name from its code.
         asked = set(query.terms)
@@ -101,6 +103,9 @@ class Relevance:
         if self._query.title_terms and join_terms(self._query.title_terms) in page.names:
             return math.inf
         name, summary = page.name_terms.split(), page.summary_terms.split()
+        if self._is_vague:
+            # "Run the tests" is about a page only if the page is named for it.
+            return _COMPLETE if len(self._query.terms) > 1 and set(name).issuperset(self._query.terms) else 0.0
         parts = [each.terms for each in page.headings] + [each.terms for each in page.passages]
         whole = "".join([page.name_terms, page.summary_terms, *parts])
         saturation = 2 * (0.25 + 0.75 * page.length / 300)
@@ -142,8 +147,11 @@ def _weigh_terms(query: Query, searcher: ScopedSearcher) -> Iterator[tuple[str, 
             continue
         in_language = max(0.0, math.log(ranks.get(term, MAX_RANK) / _COMMONEST)) / math.log(MAX_RANK / _COMMONEST)
         in_wiki = idf(searcher.pages + _PRIOR_PAGES, max(1, searcher.pages_with(term))) / rarest
-        is_vague = term in vague or term.isdigit() or (len(term) == 1 and term.isascii())
-        yield term, in_language * (1 + in_wiki) / 2 * (_VAGUE if is_vague else 1)
+        yield term, in_language * (1 + in_wiki) / 2 * (_VAGUE if _is_vague(term, vague) else 1)
+
+
+def _is_vague(term: str, vague: frozenset[str]) -> bool:
+    return term in vague or term.isdigit() or (len(term) == 1 and term.isascii())
 
 
 def _rank_terms(text: str, analyzer: Analyzer) -> Mapping[str, float]:
