@@ -1,4 +1,4 @@
-"""A marker is planted all over one client's pages. No door may show it to a reader with another scope."""
+"""A marker is planted all over one client's pages. No entry point may show it to a reader with another scope."""
 
 import gzip
 import shutil

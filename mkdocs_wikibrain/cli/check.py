@@ -25,6 +25,8 @@ _COLOURS = {"error": "red", "warning": "yellow", "info": None}
 @click.option("--fix", is_flag=True, help="Fix what has one right answer.")
 @click.option("--unsafe-fixes", is_flag=True, help="Also infer tags, unlink dead links and merge duplicates.")
 @click.option("--dry-run", is_flag=True, help="With --fix: show the diff, and write nothing.")
+@click.option("--agent", metavar="NAME", help="Check only what this agent may see.")
+@click.option("--client", metavar="NAME", help="Check only the shared layers and this client's pages.")
 @format_option("github")
 @with_brain
 def lint(
@@ -35,16 +37,20 @@ def lint(
     fix: bool,
     unsafe_fixes: bool,
     dry_run: bool,
+    agent: str | None,
+    client: str | None,
     output: str,
 ) -> int:
     """Check the wiki, or only some of its PAGES and folders."""
     if (unsafe_fixes or dry_run) and not fix:
         raise WikibrainError("--unsafe-fixes and --dry-run go with --fix; add that")
+    if (agent or client) and (fix or write_baseline):
+        raise WikibrainError("--fix and --write-baseline work on the whole wiki; leave out --agent and --client")
     fixes = brain.fix(pages or None, unsafe=unsafe_fixes, dry_run=dry_run) if fix else None
     if write_baseline and not dry_run:
         warn(f"the baseline now accepts {pluralize(brain.write_baseline(), 'finding')}; commit it")
     if fixes is None:
-        report = brain.lint(pages or None)
+        report = brain.lint(pages or None, agent=agent, client=client)
         emit(output, report, report_lines(report, brain.docs_dir, output, show_all))
         return int(report.failed)
     verb = "would fix" if dry_run else "fixed"

@@ -8,10 +8,14 @@ _USAGE = (
     "The team's wiki: its rules, pitfalls and decisions. Before starting a task, call wiki_context with the task. "
     "wiki_query searches and wiki_read opens a page. Cite the pages that you rely on."
 )
+_TRIGGERS = (
+    "To say when a page applies, give it frontmatter `when: {files, commands, errors, prompts}`, or give one section "
+    "or pitfall WHEN_FILE:, WHEN_COMMAND:, WHEN_ERROR: or WHEN_PROMPT: lines."
+)
 
 
 def write_instructions(settings: Settings) -> str:
-    return f"{_USAGE} To record something, use wiki_add or wiki_update. {describe_format(settings)}"
+    return f"{_USAGE} To record something, use wiki_add or wiki_update. {describe_format(settings)} {_TRIGGERS}"
 
 
 def describe_format(settings: Settings) -> str:

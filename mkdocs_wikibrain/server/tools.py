@@ -82,14 +82,19 @@ class Context(Tool):
     name = "wiki_context"
     route = "POST /api/inject"
 
-    task: Annotated[str, doc("What you are about to do")]
+    task: Annotated[str | None, doc("What you are about to do")] = None
+    file: Annotated[str | None, doc("A file you will edit, from the repository's root")] = None
+    command: Annotated[str | None, doc("A command you will run")] = None
+    error: Annotated[str | None, doc("An error you got")] = None
     work_type: Annotated[str | None, doc("Adds its reading list")] = None
     tags: Annotated[tuple[str, ...], doc("Topics to favour")] = ()
     budget: Annotated[int | None, doc("Most tokens")] = None
 
     def run(self, brain: Brain, caller: Caller, record: bool = True) -> Any:
+        if (self.task, self.file, self.command, self.error) == (None,) * 4:
+            raise WikibrainError("give a `task`, or a `file`, `command` or `error`")
         reader: dict[str, Any] = {"agent": caller.agent, "client": caller.client, "permitted_clients": caller.clients}
-        return brain.inject(**msgspec.structs.asdict(self), **reader, record=record)
+        return brain.inject(**msgspec.structs.asdict(self) | {"task": self.task or ""}, **reader, record=record)
 
     def run_as_text(self, brain: Brain, caller: Caller) -> str:
         self.budget = min(brain.settings.budget, _USUAL_TOKENS) if self.budget is None else min(self.budget, MAX_TOKENS)

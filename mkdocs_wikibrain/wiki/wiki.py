@@ -203,8 +203,8 @@ class Wiki:
 class ScopedWiki(Wiki):
     """One reader's pages. Nothing in it leads to another page.
 
-    Some facts about its own pages depend on pages outside it: what retired one, what links to it, and whether a name
-    belongs to another client. For those it asks the whole wiki, and passes on only the verdict.
+    Some facts about its own pages depend on pages outside it: what retired one, and whether a name belongs to
+    another client. For those it asks the whole wiki, and passes on only the verdict.
     """
 
     scope: Scope
@@ -241,10 +241,6 @@ class ScopedWiki(Wiki):
     @cached_property
     def live(self) -> dict[str, Page]:
         return {path: page for path, page in self.__whole.live.items() if path in self.files}
-
-    @cached_property
-    def orphans(self) -> list[str]:
-        return [path for path in self.__whole.orphans if path in self.files]
 
     def status(self, path: str) -> Status:
         return self.__whole.status(self.files[path].path)

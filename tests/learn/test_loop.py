@@ -1,4 +1,4 @@
-"""From one agent's pitfall to the next agent's context, with no model, through each door."""
+"""From one agent's pitfall to the next agent's context, with no model, through each entry point."""
 
 import anyio
 import mcp

@@ -8,6 +8,11 @@ import httpx
 import pytest
 
 from mkdocs_wikibrain import Brain, RefusedError, WikibrainError
+from mkdocs_wikibrain.lint.run import lint
+from mkdocs_wikibrain.publish.publication import Publication
+from mkdocs_wikibrain.publish.views.view import View
+from mkdocs_wikibrain.settings.project import find_project
+from mkdocs_wikibrain.wiki.loading.loader import Loader
 from tests import support
 from tests.support import configure, findings, wikibrain, write_files, write_wiki
 
@@ -182,3 +187,18 @@ def test_a_package_adds_rules(tmp_path, monkeypatch, module, attribute):
     write_files(tmp_path / "packages", files)
     monkeypatch.syspath_prepend(tmp_path / "packages")
     assert findings(write_wiki(tmp_path / "wiki", PAGES, preset="open"), "needs-owner") == [("needs-owner", "a.md", 1)]
+
+
+def test_a_site_that_withholds_a_client_shows_no_custom_message(tmp_path):
+    source = rule_with("yield Problem('a.md', 1, ' '.join(page.title for page in wiki.pages))")
+    root = project(tmp_path, source, {**PAGES, "clients/acme/index.md": "# Merger plans\n"})
+    wiki = Loader(find_project(root)).load()
+    for private in (True, False):
+        view = View(
+            Publication(wiki, all_clients=private),
+            lint(wiki).findings,
+            lambda _, target: target,
+            serving=True,
+            private=private,
+        )
+        assert ["Merger" in each.message for each in view.findings if each.rule == "mine"] == [private]

@@ -115,3 +115,13 @@ def test_a_read_tells_of_a_pending_proposal_in_scope(make_wiki):
     assert f"pending proposal {changed} by agent:careful already covers development/pool.md" in pool
     assert added in cards
     assert "pending" not in "".join(entry_points.mcp_session(serve(root, None, "globex"), *reads)[1])
+
+
+def test_context_for_a_file_with_no_task(make_wiki):
+    page = "---\nwhen: {files: ['*.sql']}\n---\n# Schema\n\nLock first.\n"
+    root = make_wiki({"index.md": "# Home\n", "schema.md": page}, preset="open")
+    calls = [("wiki_context", each) for each in ({"file": "db/a.sql"}, {}, {"task": "feed the tapirs"})]
+    triggered, empty, unmatched = entry_points.mcp_session(serve(root), *calls)[1]
+    assert "Lock first." in triggered
+    assert empty.startswith("ERROR give a `task`")
+    assert "warning: nothing matched" in unmatched

@@ -7,7 +7,7 @@ from mkdocs_wikibrain.settings.project import find_project
 from mkdocs_wikibrain.wiki.loading.loader import Loader
 from mkdocs_wikibrain.wiki.scope import Scope
 from mkdocs_wikibrain.wiki.wiki import ScopedWiki
-from tests.support import LAYERS
+from tests.support import LAYERS, wikibrain
 
 PAGES = {
     **LAYERS,
@@ -30,9 +30,19 @@ def test_nothing_derived_from_a_view_has_another_clients_page(make_wiki):
 
 def test_lint_and_health_agree_on_a_page_that_only_a_client_links_to(make_wiki):
     brain = Brain.open(make_wiki({**PAGES, "development/lost.md": "# Lost\n"}, agents={"backend": {}}))
-    for who in ({}, {"agent": "backend"}):
-        assert [each.path for each in brain.lint(**who).findings if each.rule == "orphan"] == ["development/lost.md"]
-        assert brain.health(**who).orphans == 1
+    # A reader is not told that a page outside its scope links to queue.md.
+    for who, orphans in (({}, ["lost"]), ({"agent": "backend"}, ["lost", "queue"])):
+        found = [each.path for each in brain.lint(**who).findings if each.rule == "orphan"]
+        assert found == [f"development/{name}.md" for name in orphans]
+        assert brain.health(**who).orphans == len(orphans)
+
+
+def test_the_lint_command_takes_a_scope(make_wiki):
+    root = make_wiki({**PAGES, "clients/globex/bad.md": "# Bad\n\n[[nothing]]\n"}, agents={"backend": {}})
+    shown = wikibrain(root, "lint", "--agent", "backend").stdout
+    assert ("queue.md:1: warning orphan" in shown, "globex" in shown) == (True, False)
+    assert "globex/bad.md" in wikibrain(root, "lint", "--client", "globex", status=1).stdout
+    assert "whole wiki" in wikibrain(root, "lint", "--fix", "--client", "globex", status=2).stderr
 
 
 def test_a_link_to_a_client_that_is_typed_after_opening_is_withheld(make_wiki):

@@ -68,7 +68,7 @@ class LinkFixer:
         if to == target.path and not target.via:
             return (Patch(path, with_anchor(link, anchor), rule, "respelled the anchor"),)
         edits = [relink.follow_redirect(wiki, path, link, to, anchor, target.anchor)]
-        edits += relink.kept_words(document := context.document(path), link)
+        edits += relink.keep_heading_label(document := context.document(path), link)
         if to != meant:
             edits += [edit for each in uses for edit in relink.relabel_link(wiki, each, meant, to)]
             # A listing's line has the old page's summary, which must not pass for the new one's.

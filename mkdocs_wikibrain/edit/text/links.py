@@ -45,7 +45,7 @@ def repoint_link(wiki: Wiki, source: str, link: Link, to: str, keep_anchor: bool
     return link.target_start, link.target_end, address + (mark + anchor if keep_anchor else "")
 
 
-def kept_words(document: Document, link: Link) -> Iterator[Edit]:
+def keep_heading_label(document: Document, link: Link) -> Iterator[Edit]:
     """A bare wikilink in a heading gets its old name as its label, so that the heading keeps its anchor."""
     if link.kind == "wiki" and not link.label and any(heading.line == link.line for heading in document.headings):
         yield link.target_end, link.end - 2, f"|{link.target}"
@@ -108,7 +108,7 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
             links = [(link, after.resolver.resolve(path, link)) for link in document.links if link.kind != "reference"]
             misdirected = [(link, to) for link, now in links if (to := wanted(path, link, now))]
             edits = [repoint_link(after, path, link, to) for link, to in misdirected]
-            edits += [edit for link, _ in misdirected for edit in kept_words(document, link)]
+            edits += [edit for link, _ in misdirected for edit in keep_heading_label(document, link)]
             edited[path] = splice(document.text, edits)
     for path, text in edited.items():
         changes.put(path, text)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ...lint.finding import Finding
 from ...lint.formats import pluralize
+from ...lint.registry import builtin_rules
 from ...pages.text import one_line
 from ...pages.tokenizer import count_each
 from ...wiki.metrics.sizes import token_counts
@@ -49,6 +50,8 @@ class View:
 
     def _redact_finding(self, finding: Finding) -> Finding:
         reveals_client = finding.rule == "client-leak" or self.publication.names_withheld_client(finding.message)
+        # A custom rule reads every client's pages, and its message could quote any of them.
+        reveals_client |= bool(self.publication.withheld) and finding.rule not in builtin_rules()
         return replace(finding, message="see the build's log") if reveals_client and not self.private else finding
 
     @cached_property

@@ -140,7 +140,7 @@ def test_only_the_pages_asked_for_and_the_links_to_their_headings(make_wiki):
 
 
 @pytest.mark.parametrize("fail_on", ["error", "warning"])
-def test_a_finding_on_a_mended_line_is_not_new(make_wiki, fail_on):
+def test_a_finding_on_a_fixed_line_is_not_new(make_wiki, fail_on):
     prose = "This is a whole paragraph of prose, and it points at [the set-up](Setup.md) for the rest of the story.\n"
     root = make_wiki({"a.md": prose, "setup.md": ""}, rules=QUIET | {"prose": "warning"}, fail_on=fail_on)
     assert ("prose", "a.md", 1) in support.findings(root)

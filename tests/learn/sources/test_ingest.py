@@ -121,7 +121,7 @@ def test_the_command_tells_a_mistyped_path_from_text(root):
     assert support.wikibrain(root, "ingest", SAID).stdout.startswith("unchanged")
 
 
-def test_a_remote_door_takes_a_path_or_a_url_for_text(root, server):
+def test_a_remote_caller_takes_a_path_or_a_url_for_text(root, server):
     (file := root / "private.txt").write_text(SAID)
     calls = [("wiki_source", {"text": each}) for each in (str(file), server.url)]
     answers = entry_points.mcp_session(entry_points.mcp_on_stdio(root), *calls)[1]

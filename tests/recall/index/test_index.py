@@ -56,7 +56,7 @@ def test_many_processes_at_once(make_wiki):
 @pytest.mark.parametrize(
     "damage", [Path.unlink, lambda file: file.write_bytes(b""), lambda file: file.write_bytes(file.read_bytes()[::-1])]
 )
-def test_damage_to_any_file_of_the_cache_is_mended(make_wiki, damage):
+def test_damage_to_any_file_of_the_cache_is_repaired(make_wiki, damage):
     root = make_wiki(PAGES, preset="open")
     expected = Brain.open(root).inject("badger")
     for number in range(len(cache_files())):
