@@ -1,6 +1,7 @@
 """Cutting a page into passages. A code block, a table row and a pitfall with its impact and fix stay whole."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -16,6 +17,7 @@ from ...pages.safety.invisible import find_invisible
 from ...pages.structure import Block
 from ...pages.text import UnreadableError, one_line, printable, splice
 from ...pages.tokenizer import count_each
+from ...pages.triggers import part_boundaries
 from .analyzer import Analyzer, analyzer_for, is_spelling
 from .banners import MAX_BANNER, announces_status, banner_end
 from .citations import escape_citations
@@ -106,7 +108,7 @@ def _cut(
     text: str, analyzer: Analyzer, target_size: int, max_size: int
 ) -> tuple[tuple[Heading, ...], tuple[Passage, ...]]:
     cutter = _Cutter(Document(text, has_frontmatter=False), target_size, max_size)
-    pieces = list(_merge_pieces(text, cutter.pieces(), target_size, max_size))
+    pieces = list(_merge_pieces(text, cutter.pieces(), cutter.boundaries, target_size, max_size))
     endings = ["\n\n" if _BLOCK_END.match(text, piece.end, piece.end + 200) else "\n" for piece in pieces]
     texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
     counts = count_each([*texts, *cutter.headings])
@@ -161,6 +163,8 @@ class _Cutter:
         self._levels = {start: level for level, start, _ in self._structure.headings}
         self._unsplittable = sorted([*self._structure.code_blocks, *self._pitfalls()])
         self.headings: list[str] = []
+        # No passage crosses the edge of a part that has its own trigger.
+        self.boundaries = part_boundaries(document.structure, document.lines)
 
     def pieces(self) -> list[_Piece]:
         trail: list[tuple[int, int]] = []
@@ -221,7 +225,7 @@ class _Cutter:
     def _split_block(self, block: Block, headings: tuple[int, ...]) -> Iterator[_Piece]:
         start = self._line_start(block.start)
         is_short = block.end - start <= self._max_size and self._text.count("PITFALL:", start, block.end) < 2
-        if is_short or block.kind == "CodeBlock":
+        if (is_short and not _crosses(self.boundaries, start, block.end - 2)) or block.kind == "CodeBlock":
             yield from self._trim(start, block.end, headings)
         elif block.kind == "Table":
             rows = self._text.index("\n", self._text.index("\n", start) + 1) + 1
@@ -284,10 +288,21 @@ class _Cutter:
         return joined
 
 
-def _merge_pieces(text: str, pieces: list[_Piece], target_size: int, max_size: int) -> Iterator[_Piece]:
+def _crosses(boundaries: list[int], start: int, last: int) -> bool:
+    return bisect_right(boundaries, start) < bisect_right(boundaries, last)
+
+
+def _merge_pieces(
+    text: str, pieces: list[_Piece], boundaries: list[int], target_size: int, max_size: int
+) -> Iterator[_Piece]:
     current = None
     for piece in pieces:
-        fits = current and current.end - current.start < target_size and piece.end - current.start <= max_size
+        fits = (
+            current is not None
+            and current.end - current.start < target_size
+            and piece.end - current.start <= max_size
+            and not _crosses(boundaries, current.start, piece.start)
+        )
         # Each pitfall is matched and given on its own.
         if current and fits and "PITFALL:" in text[piece.start : piece.end]:
             fits = "PITFALL:" not in text[current.start : current.end]

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ...wiki.metrics.confidence import confidence
 from ...wiki.wiki import Wiki
+from ..index.analyzer import is_spelling
 from ..index.schema import IndexedPage, join_terms
 from .query import Query
 from .searcher import ScopedSearcher
@@ -22,6 +23,7 @@ _EXACT_TITLE = 1.5
 _PRIORITY = {"high": 1.2, "medium": 1.0, "low": 0.8}
 _STALE = 0.7
 CANDIDATES = 30
+_SPELLED = 10
 
 
 class Match(Struct, gc=False):
@@ -51,6 +53,10 @@ def rank(
         return []
     matches: dict[str, Match] = {}
     pages = searcher.best_pages(query.weights, query.title_terms, among, min(limit, searcher.pages) + CANDIDATES)
+    if query.names and (joints := {term: weight for term, weight in query.weights.items() if is_spelling(term)}):
+        # One mention of a name must not be crowded out by pages that are full of its words.
+        found = {page.path for page in pages}
+        pages += [page for page in searcher.best_pages(joints, [], among, _SPELLED) if page.path not in found]
     spelled = spelling_factors(query.names, wiki, pages)
     for page in pages:
         match = score_page(page, query, searcher)

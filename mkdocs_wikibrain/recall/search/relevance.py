@@ -53,7 +53,7 @@ _INSTRUCTIONS = (
     "show tell summarize summarise describe understand think know want need like file code function method variable "
     "line comment readme lint clean shorter longer thing stuff something anything everything way one other same "
     "next last first today see look find use get keep put build log plan following step option address "
-    "handle give print question "
+    "handle give open print question "
     "fehler datei erklär geändert funktioniert запусти тесты коммит исправь ошибку файл объясни сделай напиши "
     "работает 运行 测试 提交 代码 文件 错误 修复 解释 函数"
 )
@@ -64,10 +64,10 @@ class Relevance:
 
     def __init__(self, query: Query, searcher: ScopedSearcher) -> None:
         self._query, self._searcher = query, searcher
-        small_talk, vague = _stock_terms(searcher.analyzer)
+        small_talk, _ = _stock_terms(searcher.analyzer)
         self._is_small_talk = bool(query.terms) and small_talk.issuperset(query.terms)
-        self._is_vague = not query.names and all(_is_vague(term, vague) for term in query.terms)
         weights = dict(_weigh_terms(query, searcher))
+        self._is_vague = all(weight <= _VAGUE for weight in weights.values())
         # A word that no page has counts half: it may be the task's subject, or only a name from its code.
         asked = set(query.terms)
         total = sum(
@@ -147,11 +147,8 @@ def _weigh_terms(query: Query, searcher: ScopedSearcher) -> Iterator[tuple[str, 
             continue
         in_language = max(0.0, math.log(ranks.get(term, MAX_RANK) / _COMMONEST)) / math.log(MAX_RANK / _COMMONEST)
         in_wiki = idf(searcher.pages + _PRIOR_PAGES, max(1, searcher.pages_with(term))) / rarest
-        yield term, in_language * (1 + in_wiki) / 2 * (_VAGUE if _is_vague(term, vague) else 1)
-
-
-def _is_vague(term: str, vague: frozenset[str]) -> bool:
-    return term in vague or term.isdigit() or (len(term) == 1 and term.isascii())
+        is_vague = term in vague or term.isdigit() or (len(term) == 1 and term.isascii())
+        yield term, in_language * (1 + in_wiki) / 2 * (_VAGUE if is_vague else 1)
 
 
 def _rank_terms(text: str, analyzer: Analyzer) -> Mapping[str, float]:

@@ -13,7 +13,7 @@ _MAX_NAMES = 8
 # What is left of the score of a page without the name, when the name is the whole query.
 _WITHOUT = 0.1
 # How far a page falls short with the name in another letter case, or only as part of a longer name.
-_OTHER_CASE, _INSIDE = 0.5, 0.75
+_OTHER_CASE, _INSIDE = 0.7, 0.85
 _WORD = re.compile(r"(?<![\w@$.-])(?:--?|[.@$])?\w{1,100}(?:(?:::|->|[-./:@=\\])\w{1,100}){0,20}", re.A)
 _PLAIN = re.compile(r"[A-Z]?[a-z]*|\d+|[A-Z]")
 _HYPHENATED = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+|[A-Z0-9]+s?")
