@@ -1,17 +1,15 @@
 """Commands that set things up."""
 
-import os
 import shlex
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from ..brain import Brain
-from ..hosts.connect import HOSTS
-from ..hosts.connect import connect as connect_host
+from ..errors import WikibrainError
+from ..hosts.connect import HOSTS, apply_changes, find_obstacles, find_project_folder, open_setup, plan_setup
+from ..hosts.options import Options
 from ..scaffold.init import init_wiki
-from .common import PRESET_NAMES, emit, format_option, scope_options, warn, with_brain
+from .common import PRESET_NAMES, emit, format_option, scope_options, warn, wiki_options
 
 
 @click.command()
@@ -26,27 +24,44 @@ def init(folder: Path, preset: str, output: str) -> None:
 
 
 @click.command()
-@click.argument("host", type=click.Choice(HOSTS))
+@click.argument("host", type=click.Choice(list(HOSTS)))
 @click.option(
     "--project",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=".",
-    help="The folder that the agent works in. Default: this one.",
+    help="The folder that the agent works in. Default: the repository's root, or else this folder.",
 )
+@click.option("--check", is_flag=True, help="Change nothing; exit 1 if the set-up is broken or out of date.")
 @scope_options
 @format_option()
-@with_brain
-def connect(brain: Brain, host: str, project: Path, agent: str | None, client: str | None, output: str) -> None:
-    """Add the wiki to HOST's configuration in a project. Other settings stay, and running it again is safe."""
-    brain.check_scope(agent=agent, client=client)
-    preset = click.get_current_context().params["preset"]
-    chosen = {"--preset": preset, "--agent": agent, "--client": client}
-    options = [word for flag, value in chosen.items() if value for word in (flag, value)]
-    wiki = brain.url or Path(os.path.relpath(brain.config_file or brain.docs_dir, project.resolve())).as_posix()
-    files = {file.as_posix(): changed for file, changed in connect_host(host, project, wiki, options).items()}
-    emit(
-        output, {"files": files}, (f"{'updated' if changed else 'unchanged'} {file}" for file, changed in files.items())
-    )
-    # The host would only say that a server failed.
-    if not find_spec("mcp"):
-        warn('the MCP server will not start until you install mkdocs-wikibrain with its "server" extra')
+@wiki_options
+def connect(host: str, project: Path | None, check: bool, token: str | None, output: str, **given: str | None) -> int:
+    """Set HOST up to use the wiki in a project. Other settings stay.
+
+    Run it again to bring the set-up up to date. With no options, it keeps those of the last run.
+    """
+    if check:
+        problems = _find_problems(host, project, Options(**given), token)
+        lines = [*problems, f"`wikibrain connect {host}` brings the files up to date."]
+        emit(output, {"ok": not problems, "problems": problems}, lines if problems else [f"{host} is up to date"])
+        return 1 if problems else 0
+    project = project or find_project_folder(host)
+    plan = plan_setup(host, project, *open_setup(host, project, Options(**given), token))
+    apply_changes(plan.changes)
+    files = {change.file.as_posix(): bool(change.reasons) for change in plan.changes}
+    removed = [change.file.as_posix() for change in plan.changes if change.text is None]
+    verbs = {file: "updated" if changed else "unchanged" for file, changed in files.items()}
+    lines = [f"{verb} {file}" for file, verb in (verbs | dict.fromkeys(removed, "removed")).items()]
+    emit(output, {"files": files, "removed": removed, "notes": plan.notes}, [*lines, *plan.notes])
+    for warning in (*plan.warnings, *find_obstacles(host, project)):
+        warn(warning)
+    return 0
+
+
+def _find_problems(host: str, project: Path | None, given: Options, token: str | None) -> list[str]:
+    try:
+        project = project or find_project_folder(host)
+        plan = plan_setup(host, project, *open_setup(host, project, given, token), is_check=True)
+        outdated = [f"{change.file.as_posix()}: {reason}" for change in plan.changes for reason in change.reasons]
+        return [*outdated, *find_obstacles(host, project)]
+    except WikibrainError as error:
+        return [str(error)]
