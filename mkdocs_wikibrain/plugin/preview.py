@@ -100,6 +100,8 @@ class Preview:
                 int(budget) if budget else None,
                 work_type=form.get("work_type"),
                 record=False,
+                # The form has a list of clients, so it needs no hint about the command line.
+                permitted_clients=(),
             )
         except (WikibrainError, OSError) as error:
             return "200 OK", _banner(str(error))

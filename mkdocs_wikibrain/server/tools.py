@@ -102,7 +102,9 @@ class Context(Tool):
         while (fill := measure_fill((bundle := self.run(brain, caller, record=False)).text, _WARNING_BYTES)) > 1:
             self.budget = int(min(self.budget, bundle.tokens) / fill * 0.97)
         bundle = self.run(brain, caller)
-        warnings = [f"warning: {each}" for each in bundle.warnings if each not in brain.notices]
+        # The text itself marks the pages that were cut, and every result ends with the notices.
+        unsaid = ("cut to fit", *brain.notices)
+        warnings = [f"warning: {each}" for each in bundle.warnings if not each.startswith(unsaid)]
         return "\n".join([bundle.text or "The wiki has nothing for this task within the budget.", *warnings])
 
 
