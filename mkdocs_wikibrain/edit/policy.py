@@ -57,6 +57,8 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
     # Changing another agent's instructions needs review: an agent may accept it, but not write it directly.
     if changes.files and (not layers or (right == "write" and instructs_others(changes, actor.name))):
         return False
+    if any(_changes_enforcement(changes, path) for path in _affected(changes)):
+        return False
     attached = [path for path in changes.others if path in changes.wiki.attachments]
     for path in (*changes.files, *attached, *find_altered_pages(changes)):
         if not actor.sees(wiki, path):
@@ -69,6 +71,24 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
         if changes.actor.client and wiki.place(path).client != changes.actor.client:
             return False
     return True
+
+
+def _changes_enforcement(changes: Changeset, path: str) -> bool:
+    """Whether a page starts or ceases to be always on or to stop calls, or stops other calls than it did.
+
+    Retiring such a page counts, and so does moving it to other readers.
+    """
+    old_path = changes.origins.get(path, path)
+    return _enforcement(changes.before, old_path) != _enforcement(changes.wiki, changes.moves.get(path, path))
+
+
+def _enforcement(wiki: Wiki, path: str) -> list[object]:
+    triggers = wiki.files[path].meta.triggers if path in wiki.files else ()
+    return [
+        (each.always, each.stop and each.patterns, path in wiki.live, wiki.place(path).client)
+        for each in triggers
+        if each.always or each.stop
+    ]
 
 
 def _opts_out(changes: Changeset, path: str) -> bool:

@@ -22,13 +22,14 @@ from .rules import (
     parsing,
     presets,
     safety,
+    triggers,
     trust,
     wording,
 )
 
 # In the order of the reference, and of the findings on one line.
 _MODULES = (
-    *(parsing, metadata, clients, links, graph, freshness),
+    *(parsing, metadata, triggers, clients, links, graph, freshness),
     *(agentic_format, content, safety, trust, wording, presets),
 )
 

@@ -5,11 +5,14 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from .fields import FIELD, TRIGGER_FIELDS
+from .meta.lists import split_list
 from .meta.values import Value
-from .meta.when import MAX_PATTERNS, TriggerReader, split_list
+from .meta.when import MAX_PATTERNS, TriggerReader
 from .model import Fault, Trigger
+from .safety.conflicts import find_conflicts
+from .safety.hidden import hidden_markup
 from .structure import Structure
-from .text import LineIndex
+from .text import LineIndex, blank, splice
 
 _PREFIX = r"^[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?"
 _WHEN_FIELD = re.compile(rf"{_PREFIX}(WHEN_[A-Z_]+):(?=\s|$)", re.M)
@@ -34,7 +37,12 @@ def read_triggers(
     reader = TriggerReader()
     triggers = reader.read_frontmatter(frontmatter, lines)
     fields = _find_fields(structure, lines)
-    rows = text.split("\n") if fields else []
+    rows: list[str] = []
+    if fields:
+        # Patterns are published and shown to agents, so one that a reader of the page cannot see does not count.
+        unseen = [*hidden_markup(text, structure), *(each[:2] for each in find_conflicts(text, structure.code_blocks))]
+        rows = splice(text, [(start, end, blank(text[start:end])) for start, end in unseen]).split("\n")
+        fields = [field for field in fields if field.key in rows[field.line - 1]]
     patterns: dict[Span | None, dict[str, tuple[str, ...]]] = {}
     first_lines: dict[Span | None, int] = {}
     for key, line, span in fields:

@@ -11,12 +11,14 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from ..lint.finding import Finding
-from ..pages.model import Priority
+from ..pages.model import Page, Priority
+from ..pages.safety.hidden import visible_line
 from ..pages.tokenizer import TOKENIZER, count_each
 from ..recall.bundle.reading_lists import TIERS, Reading, Tier, agent_readings, domain_readings, within_budget
 from ..recall.reader import agent_names, reader_of
 from ..settings.model import Agent
 from ..state.mirror import MIRROR_NAME
+from ..triggers.table import KINDS
 from ..wiki.metrics.confidence import confidence
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
@@ -30,6 +32,27 @@ class ManifestLink(Struct):
 
     to: str
     rel: str | None
+
+
+class Patterns(Struct, omit_defaults=True):
+    files: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    prompts: tuple[str, ...] = ()
+
+
+class SectionWhen(Patterns, omit_defaults=True, kw_only=True):
+    """The triggers of a section, or of one pitfall in it. `section` is its heading."""
+
+    section: str
+
+
+class When(Patterns, omit_defaults=True):
+    """When a page applies. `files` are as in .gitignore, with braces. A key that is false or empty is left out."""
+
+    always: bool = False
+    stop: bool = False
+    sections: tuple[SectionWhen, ...] = ()
 
 
 class ManifestPage(Struct):
@@ -53,6 +76,7 @@ class ManifestPage(Struct):
     url: str
     markdown: str
     links: list[ManifestLink]
+    when: When | None = None
 
 
 class ReadingList(Struct):
@@ -170,6 +194,7 @@ class Manifests:
             url=relative_url(base, self._publication.url_of(path)),
             markdown=relative_url(base, path),
             links=[ManifestLink(to, rel) for to, rel in links],
+            when=_when(wiki.files[path]),
         )
 
     def _agents(self, client: str | None) -> dict[str, AgentReadingList]:
@@ -197,6 +222,24 @@ class Manifests:
         ratio = round(stale / len(pages), 4) if pages else 0.0
         lost = sum(map(is_own, self._orphans))
         return ManifestHealth(len(pages), stale, ratio, lost, severities["error"], severities["warning"])
+
+
+def _when(page: Page) -> When | None:
+    whole = [each for each in page.meta.triggers if each.span is None]
+    sections = tuple(
+        SectionWhen(**each.patterns, section=_heading_above(page, each.span[0]))
+        for each in page.meta.triggers
+        if each.span
+    )
+    files, commands, errors, prompts = (
+        tuple(pattern for each in whole for pattern in each.patterns.get(kind, ())) for kind in KINDS
+    )
+    when = When(files, commands, errors, prompts, page.meta.is_always_on, any(each.stop for each in whole), sections)
+    return when if page.meta.triggers else None
+
+
+def _heading_above(page: Page, line: int) -> str:
+    return visible_line(next((each.text for each in reversed(page.body.headings) if each.line <= line), ""))
 
 
 def relative_url(base: str, location: str) -> str:

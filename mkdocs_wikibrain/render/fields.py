@@ -1,11 +1,13 @@
 """Turning paragraphs of `KEY: value` lines into definition lists."""
 
+import re
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.treeprocessors import Treeprocessor
-from markdown.util import HTML_PLACEHOLDER_RE, AtomicString
+from markdown.util import HTML_PLACEHOLDER_RE, AtomicString, code_escape
 
-from ..pages.fields import FIELD, LOGIC
+from ..pages.fields import FIELD, LOGIC, TRIGGER_FIELDS
+from ..pages.text import unescape_html
 
 _PITFALL_PARTS = ("IMPACT", "FIX")
 _MARKED_KEYS = ("RULE", "RECOMMENDATION", "PITFALL", *_PITFALL_PARTS)
@@ -59,14 +61,20 @@ class _FieldGrouper:
 
     def _add_field(self, key: str, value: str) -> None:
         in_pitfall = self._list is not None and "wikibrain-pitfall" in self._list.attrib["class"]
-        ends_pitfall = in_pitfall and self._open is None and key not in _PITFALL_PARTS
+        ends_pitfall = in_pitfall and self._open is None and key not in (*_PITFALL_PARTS, *TRIGGER_FIELDS)
         if self._list is None or key == "PITFALL" or ends_pitfall:
             self._list = Element("dl", {"class": "wikibrain-fields" + " wikibrain-pitfall" * (key == "PITFALL")})
             self._blocks.append(self._list)
         term = SubElement(self._list, "dt", {"class": f"wikibrain-{key.lower()}"} if key in _MARKED_KEYS else {})
         term.text = AtomicString(key)
         self._open = SubElement(self._list, "dd")
-        self._open.text = value
+        if key in TRIGGER_FIELDS and value and "`" not in value and not HTML_PLACEHOLDER_RE.search(value):
+            # As Markdown, `**/*.sql` would lose its stars.
+            code = SubElement(self._open, "code")
+            code.text = AtomicString(code_escape(re.sub(r"\\([*_])", r"\1", unescape_html(value))))
+            self._open = None
+        else:
+            self._open.text = value
 
 
 def _can_be_value(element: Element) -> bool:

@@ -1,5 +1,7 @@
 """Whether a command line runs the command that a trigger names."""
 
+from itertools import pairwise
+
 from .globs import longest_literal, matches_name
 from .shell import split_commands
 
@@ -37,7 +39,7 @@ Call = tuple[list[str], list[str]]
 def literal(pattern: str) -> str:
     """Text that every matching command line holds."""
     calls = [_split_assignments(words)[1] for words in split_commands(pattern)]
-    return max((longest_literal(word) for words in calls for word in words), key=len, default="")
+    return max((longest_literal(word) for words in calls for word in _split_values(words)), key=len, default="")
 
 
 def read_calls(line: str, depth: int = 0) -> list[Call]:
@@ -77,7 +79,9 @@ def _unwrap(words: list[str]) -> tuple[str, list[str]]:
         return "", []
     at = start = len(name.split())
     while at < len(words) and words[at].startswith("-"):
-        at += 2 if words[at] in _WRAPPERS[name].split() else 1
+        # In `-euo pipefail`, the last letter takes the value.
+        option = words[at] if words[at].startswith("--") else f"-{words[at][-1]}"
+        at += 2 if option in _WRAPPERS[name].split() and (name in (*_SHELLS, "sudo") or option == words[at]) else 1
     flags = "".join(each for each in words[start:at] if each.startswith("-") and not each.startswith("--"))
     if name in _SHELLS and "c" in flags:
         return "".join(words[at : at + 1]), []
@@ -97,11 +101,25 @@ def _matches_call(wanted: Call, call: Call) -> bool:
     (variables, pattern), (assigned, words) = wanted, call
     if not pattern or not _matches_program(pattern[0], words[0]):
         return False
+    pattern, words = _split_values(pattern), _split_values(words)
     unordered = [*variables, *filter(_is_option, pattern[1:])]
-    present = [*assigned, *words[1:], *(each.partition("=")[0] for each in words[1:] if each.startswith("--"))]
-    if not all(any(matches_name(each, word) for word in present) for each in unordered):
+    if not all(any(matches_name(each, word) for word in (*assigned, *words[1:])) for each in unordered):
         return False
-    return _matches_operands([each for each in pattern[1:] if not _is_option(each)], words)
+    operands = [
+        word
+        for before, word in pairwise(pattern)
+        if not _is_option(word) and not (before.startswith("-") and _has_value(words, before, word))
+    ]
+    return _matches_operands(operands, words)
+
+
+def _split_values(words: list[str]) -> list[str]:
+    """`--context=prod` is `--context prod`."""
+    return [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
+
+
+def _has_value(words: list[str], option: str, value: str) -> bool:
+    return any(before == option and matches_name(value, word) for before, word in pairwise(words))
 
 
 def _matches_program(pattern: str, program: str) -> bool:
@@ -124,8 +142,7 @@ def _matches_operands(operands: list[str], words: list[str]) -> bool:
             continue
         for at in range(min(reached), len(words)):
             # An option is passed over, and so is what may be its value: `git -C app push` is `git push`.
-            may_be_value = words[at - 1].startswith("-") and "=" not in words[at - 1]
-            if at in reached and (_is_option(words[at]) or may_be_value):
+            if at in reached and (_is_option(words[at]) or words[at - 1].startswith("-")):
                 reached.add(at + 1)
         reached = {at + 1 for at in reached if at < len(words) and matches_name(operand, words[at])}
         if not reached:

@@ -10,7 +10,11 @@ from mkdocs_wikibrain.lint.explain import explain
 from mkdocs_wikibrain.lint.registry import builtin_rules
 from tests.support import LAYERS, findings, write_wiki
 
-OPTIONS = {"oversized": {"max_page_tokens": 20}, "outdated-version": {"versions_from": ["docs/package.json"]}}
+OPTIONS = {
+    "always-on-too-large": {"budget": 10},
+    "oversized": {"max_page_tokens": 20},
+    "outdated-version": {"versions_from": ["docs/package.json"]},
+}
 
 
 @pytest.mark.parametrize("rule", builtin_rules())

@@ -11,14 +11,15 @@ from ..text.frontmatter import add_to_list
 from .context import FixContext, Patch, PatchGroup
 
 
-def quote_wikilinks(context: FixContext, rule: str) -> Iterator[PatchGroup]:
+def quote_values(context: FixContext, rule: str) -> Iterator[PatchGroup]:
     for path in context.pages_with(rule):
         document, patches = context.document(path), dict[int, Patch]()
         starts, fault = document.lines.starts, document.frontmatter.fault
         # YAML reports one fault at a time.
         while fault and fault.wrong and fault.line not in patches:
             edit = starts[fault.line - 1], starts[fault.line - 1] + len(fault.wrong), fault.right
-            patches[fault.line] = Patch(path, edit, fault.rule, "quoted the wikilinks")
+            what = "wikilinks" if "[[" in fault.wrong else "patterns"
+            patches[fault.line] = Patch(path, edit, fault.rule, f"quoted the {what}")
             fault = read_frontmatter(splice(document.text, [each.edit for each in patches.values()])).fault
         if patches and not fault:
             yield tuple(patches.values())

@@ -35,7 +35,7 @@ def unreadable_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     return parser_faults(unreadable_page.name, pages)
 
 
-@rule("invalid-frontmatter", severity="error", fix="frontmatter.quote_wikilinks")
+@rule("invalid-frontmatter", severity="error", fix="frontmatter.quote_values")
 def invalid_frontmatter(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """Frontmatter that is not valid YAML.
 

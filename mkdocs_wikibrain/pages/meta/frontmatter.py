@@ -4,6 +4,7 @@ python-frontmatter finds and splits it. Its `parse` and `loads` are not used, be
 needs exact offsets.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -15,7 +16,8 @@ from msgspec import Struct
 
 from ...settings.yaml_file import unseen_fault
 from ..model import Fault
-from ..text import UnreadableError
+from ..text import UnreadableError, one_line
+from .lists import split_list
 from .toml_reader import TomlReader
 from .values import MAX_BYTES, MAX_DEPTH, TOO_DEEP, Value
 
@@ -28,6 +30,9 @@ _Format = Literal["yaml", "toml"]
 _Keys = tuple[dict[str, Value], dict[str, int]]
 _KEY_LINE = re.compile(r"""^(?:"[^"\n]+"[ \t]*|'[^'\n]+'[ \t]*|[^\s#:\-][^:\n]*+):(?=\s|\Z)""", re.M)
 _BARE_WIKILINKS = re.compile(r"^([ \t]*(?:[\w-]+:|-)[ \t]+)(\[?\[\[[^\[\]\n\"].*\]\]\]?)[ \t]*$", re.M)
+_BARE_GLOBS = re.compile(
+    r"([ \t]*(?:(?i:globs|paths|apply_?to|files):|-(?=[ \t]+[*{]))[ \t]+)(?![\"'])([^\n#]*[*{][^\n#]*?)(?=\s+#|\s*$)"
+)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -268,6 +273,11 @@ def _explain(error: Exception, text: str, start: int, end: int) -> Fault:
         message = f"wikilinks in frontmatter need quotes; write {right.strip()}"
         only_links = not re.sub(r"\[\[[^\[\]\"\\]+\]\]|[\s,\[\]]", "", bare[2])
         return Fault("invalid-frontmatter", first_line + index, message, *((bare[0], right) if only_links else ()))
+    if bare := _BARE_GLOBS.match(lines[index]):
+        is_list = bare[2].startswith("[") and bare[2].endswith("]")
+        right = bare[1] + json.dumps(split_list(bare[2]) if is_list else bare[2], ensure_ascii=False)
+        message = f"patterns in frontmatter need quotes; write {one_line(right, 200)}"
+        return Fault("invalid-frontmatter", first_line + index, message, bare[0], right)
     cause = getattr(error, "problem", None) or str(error).split("\n")[0]
     hint = "; quote a value that holds a colon" if "mapping values" in cause else ""
     return Fault("invalid-frontmatter", first_line + index, f"the frontmatter is not valid YAML: {cause}{hint}")

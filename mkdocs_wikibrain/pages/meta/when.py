@@ -10,6 +10,7 @@ from ...triggers.shell import split_commands
 from ...triggers.table import KINDS
 from ..model import Fault, Trigger
 from ..text import LineIndex, one_line
+from .lists import split_list
 from .metadata import normalize_key
 from .values import Value
 
@@ -20,10 +21,8 @@ FILE_KEYS = ("paths", "globs", "applyto", "apply_to")
 _ALWAYS_KEYS = ("alwaysapply", "always_apply")
 _KEYS = ("always", *KINDS, "stop")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-# An item of a list with commas: a quoted one, or one whose commas are all in braces or brackets.
-_ITEM = re.compile(r"""\s*(?:(["'`])(.*?)\1\s*(?=,|$)|((?:\{(?:[^{}]|\{[^{}]*\})*\}|\[[^\[\]]*\]|[^,])+))""")
 _REGEX = re.compile(r"^\^|\\[dwsb.]|\.\+|\(\?|\([^()]*\|[^()]*\)|[\w)]\$$")
-_NESTED_KEY = re.compile(r"^[ \t]*(\w+):(?=\s|$)", re.M)
+_NESTED_KEY = re.compile(r"(?:^[ \t]*|, *(?=(?:always|files|commands|errors|prompts|stop):))(\w+):(?=\s|$)", re.M)
 
 
 class TriggerReader:
@@ -62,7 +61,7 @@ class TriggerReader:
                 self._read_when(value, lines, found)
             elif key in _ALWAYS_KEYS:
                 self._read_key("always", written, value, lines, found)
-            elif key.startswith("apply") and split_list(str(value.data)) in (["**"], ["**/*"]):
+            elif key.startswith("apply") and {"**", "**/*"}.intersection(split_list(str(value.plain()))):
                 found["always"] = True  # which is what it means to Copilot
             elif key != "paths" or _is_text_or_list(value):  # OpenAPI's `paths` is a mapping
                 self._read_key("files", written, value, lines, found)
@@ -94,16 +93,24 @@ class TriggerReader:
             if (flag := _FLAGS.get(str(value.data).lower())) is None:
                 self.report(line, f"{key} must be true or false")
             found[kind] = bool(flag or found.get(kind))
-        elif value.data is None or not _is_text_or_list(value):
-            self.report(line, f"{key} must be text or a list of texts; quote one that holds a colon or starts with !")
-        else:
-            for item in value.data if isinstance(value.data, list) else [value]:
-                is_list = kind == "files" or (item is value and item.data.startswith(("- ", '["', "['")))
-                patterns = split_list(item.data or "") if is_list else [item.data or ""]
-                # Cursor writes `globs: ""` for a rule that has none.
-                patterns = patterns or [""] * key.startswith("when.")
-                kept = self.check_patterns(kind, key, patterns, lines.line_at(item.start))
-                found[kind] = (*found.get(kind, ()), *kept)
+            return
+        for item in value.data if isinstance(value.data, list) else [value]:
+            line = lines.line_at(item.start)
+            if (text := _text_of(item, may_hold_colon=item is not value and kind != "files")) is None:
+                self.report(line, f"{key} must be text or a list of texts")
+                continue
+            patterns = split_list(text) if kind == "files" else [text]
+            # Cursor writes `globs: ""` for a rule that has none.
+            if patterns or item is not value or key.startswith("when."):
+                found[kind] = (*found.get(kind, ()), *self.check_patterns(kind, key, patterns or [""], line))
+
+
+def _text_of(value: Value, may_hold_colon: bool) -> str | None:
+    # To YAML, an unquoted `TypeError: x is undefined` in a list is a mapping.
+    if may_hold_colon and isinstance(value.data, dict) and len(value.data) == 1:
+        ((key, rest),) = value.data.items()
+        return None if isinstance(rest.data, list | dict) else f"{key}: {rest.data or ''}"
+    return None if isinstance(value.data, list | dict) else value.data or ""
 
 
 def _is_text_or_list(value: Value) -> bool:
@@ -113,20 +120,17 @@ def _is_text_or_list(value: Value) -> bool:
 
 def _salvage_mapping(value: Value) -> dict[str, Value]:
     """The keys of a `when` that YAML rejects, as it does for an unquoted `*.sql`."""
-    _, *pieces = _NESTED_KEY.split(re.sub(r"(?<=\s)#\s.*", "", value.data))
-    return {
-        key: Value(text.strip(), value.start, value.end) for key, text in zip(pieces[::2], pieces[1::2], strict=True)
-    }
-
-
-def split_list(text: str) -> list[str]:
-    """The items of `a, b`, `[a, "b"]` or `- a` lines, whether or not YAML accepts them."""
-    text = re.sub(r"(?<=\s)#\s.*", "", text).strip()
-    # `[Mm]akefile` and `[a-z]*.[ch]` are patterns, not lists.
-    if re.fullmatch(r"\[(?![^\[\]]*\]).*\]|\[[^\[\]]*\]", text, re.S):
-        text = text[1:-1]
-    items = (item for line in text.split("\n") for item in _ITEM.finditer(line.strip().removeprefix("- ")))
-    return [pattern for item in items if (pattern := (item[2] or item[3] or "").strip())]
+    text = value.data[1:-1] if value.data.startswith("{") and value.data.endswith("}") else value.data
+    _, *pieces = _NESTED_KEY.split(text)
+    entries = {}
+    for key, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        written = re.sub(r"(?<=\s)#\s.*", "", piece).strip()
+        if written.startswith(("- ", "[", '"', "'")):
+            items = split_list(written, at_commas=written[0] != "-")
+            entries[key] = Value([Value(item, value.start, value.end) for item in items], value.start, value.end)
+        else:
+            entries[key] = Value(written, value.start, value.end)
+    return entries
 
 
 def _find_fault(kind: str, pattern: str) -> str:

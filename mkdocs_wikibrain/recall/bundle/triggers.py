@@ -1,7 +1,7 @@
 """The pages and passages that a file, a command, an error or a prompt triggers."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from msgspec import Struct
@@ -14,11 +14,8 @@ from ...wiki.wiki import Wiki
 from ..index.schema import IndexedPage
 from ..reader import Reader
 from ..search.searcher import ScopedSearcher
-from .assembly import Assembly, Bundle
-from .line_counts import LineCounts
-from .packing import Part
 from .reading_lists import sort_by_priority, triggering_pages
-from .selection import Candidate, Selection
+from .selection import Candidate
 
 # A passage with this share of the best one's score is about the task in its own right.
 _OWN_MATCH = 0.6
@@ -32,13 +29,6 @@ class Event(Struct, frozen=True):
     command: str = ""
     error: str = ""
     prompt: str = ""
-
-
-class Triggered(Struct, frozen=True):
-    bundle: Bundle
-    parts: list[Part]
-    # The `stop` pages that a file or the command matches, whether or not they were given before.
-    stops: list[str]
 
 
 class _Firing(Struct, frozen=True):
@@ -122,20 +112,6 @@ def add_triggered(candidates: dict[str, Candidate], additions: Iterable[Candidat
         )
 
 
-def trigger_bundle(
-    reader: Reader,
-    searcher: ScopedSearcher,
-    counts: LineCounts,
-    event: Event,
-    given: Mapping[str, Collection[int]],
-    budget: int,
-) -> Triggered:
-    """Only what the event triggers, without the passages in `given`."""
-    selection = Selection(reader, searcher, "", None, ())
-    selection.candidates = {each.path: each for each in triggered(reader, searcher, event)}
-    assembly = Assembly(reader, selection, searcher.page, counts, budget, ("task",), given)
-    return Triggered(assembly.bundle(), assembly.parts(), stop_pages(reader.wiki, event))
-
-
 def stop_pages(wiki: Wiki, event: Event) -> list[str]:
+    """The `stop` pages that a file or the command matches."""
     return [each.path for each in _fire(wiki, event) if each.stops]
