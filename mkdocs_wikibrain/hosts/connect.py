@@ -70,7 +70,7 @@ HOSTS = {
         HookFile(
             ".gemini/settings.json",
             dict.fromkeys(("SessionStart", "BeforeAgent", "PreCompress", "SessionEnd", "AfterTool"), "")
-            | {"BeforeTool": "write_file|replace|run_shell_command|read_file|read_many_files"},
+            | {"BeforeTool": "write_file|replace|run_shell_command|read_file|read_many_files|invoke_agent"},
             timeout=15_000,
         ),
         switches={"hooksConfig.enabled": False, "mcp.excluded": "wikibrain"},
