@@ -8,7 +8,7 @@ from ..pages.safety.secrets import redact_secrets
 from ..wiki.wiki import Wiki
 from .bundle.packing import Part
 from .bundle.selection import Candidate
-from .bundle.triggers import _passages_in, live_triggers
+from .bundle.triggers import live_triggers, passages_in
 from .index.schema import CUT_MARK
 from .reader import Reader
 from .search.searcher import ScopedSearcher
@@ -33,7 +33,7 @@ def standing_rules(reader: Reader, searcher: ScopedSearcher) -> list[StandingRul
     for path, trigger in live_triggers(wiki):
         if trigger.always or (trigger.files and not wiki.files[path].meta.is_always_on):
             chosen = passages.setdefault((path, () if trigger.always else trigger.files), set())
-            chosen.update(_passages_in(searcher.page(path), trigger.span))
+            chosen.update(passages_in(searcher.page(path), trigger.span))
     rules = []
     for (path, files), chosen in passages.items():
         part = Part(Candidate(path, "task", ""), searcher.page(path), "", 0, 0)

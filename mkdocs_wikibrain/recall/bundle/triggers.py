@@ -76,7 +76,7 @@ def triggered(reader: Reader, searcher: ScopedSearcher, event: Event) -> list[Ca
     candidates = []
     for rank, (path, firings) in enumerate(by_page.items(), 1):
         page, score = searcher.page(path), 1 + 1 / rank
-        only = frozenset(index for each in firings for index in _passages_in(page, each.trigger.span))
+        only = frozenset(index for each in firings for index in passages_in(page, each.trigger.span))
         reasons = dict.fromkeys(f'the {each.kind.removesuffix("s")} matches "{each.pattern}"' for each in firings)
         scores = [score * (index in only) for index in range(len(page.passages))]
         if only:
@@ -84,7 +84,7 @@ def triggered(reader: Reader, searcher: ScopedSearcher, event: Event) -> list[Ca
     return candidates
 
 
-def _passages_in(page: IndexedPage, span: tuple[int, int] | None) -> range:
+def passages_in(page: IndexedPage, span: tuple[int, int] | None) -> range:
     if span is None:
         return range(len(page.passages))
     starts = LineIndex(page.text).starts

@@ -71,12 +71,9 @@ def test_a_subagent_is_a_conversation_of_its_own(host, project, model):
     read = host.read(project / "migrations/001.sql")
     subagent = model.script("Have a look around", read)
     host.run(project, "Carry on", read, *host.delegate("Have a look around"))
-    if host.name == "gemini":
-        # It has no event for a subagent's start, and a subagent's tool events look like its parent's.
-        assert "select 1;" in subagent.text(1)
-    else:
-        assert ALWAYS in subagent.text(0)
-        assert [subagent.text(turn).count(MIGRATIONS) for turn in range(2)] == [0, 1]
+    # Gemini CLI has no event for a subagent's start, so that comes with its first tool result.
+    assert subagent.text(1 if host.name == "gemini" else 0).count(ALWAYS) == 1
+    assert [subagent.text(turn).count(MIGRATIONS) for turn in range(2)] == [0, 1]
 
 
 def test_an_mcp_call_is_answered_within_the_scope(host, project):
