@@ -13,14 +13,16 @@ from ..recall.brand import BrandFinding, brand_of, check_draft
 from ..recall.bundle import triggers
 from ..recall.bundle.assembly import Bundle
 from ..recall.bundle.client_hint import client_hints
-from ..recall.bundle.conversation import Conversation
-from ..recall.bundle.injection import inject, inject_turn
+from ..recall.bundle.conversation import StoredConversation
+from ..recall.bundle.injection import inject
 from ..recall.bundle.repository_paths import repository_paths
+from ..recall.bundle.turns import Limit, answer_turn
 from ..recall.listing import Filters
 from ..recall.reader import Reader
 from ..recall.search.hits import Hit, search
 from ..recall.search.query import check_length
 from ..state.usage import Event, record_use
+from ..triggers.turn import Turn, utf16_length
 from .base import Base, as_names, require_positive
 
 
@@ -87,21 +89,20 @@ class Reading(Base):
     ) -> Bundle:
         """What to add to a conversation that it does not have yet.
 
-        With no prompt, that is identity and role; with one, its pitfalls and task pages.
+        With no prompt, that is a session's start; with one, the passages that it is about or that it triggers.
         """
         check_length(prompt or "")
-        open_wiki = self._open(client)
-        reader, searcher = open_wiki.reader_and_searcher(agent, client)
-        memory = Conversation(reader.wiki.project, conversation)
-        bundle = inject_turn(
-            reader, searcher, open_wiki.line_counts, memory, prompt, require_positive("max_characters", max_characters)
-        )
+        open_wiki, limit = self._open(client), Limit(require_positive("max_characters", max_characters), utf16_length)
+        reader, turn = self._reader(agent, client), Turn("resume" if prompt is None else "prompt", prompt=prompt or "")
+        stored = StoredConversation(reader.wiki.project.cache_dir, conversation)
+        stored.note(turn)
+        bundle = answer_turn(open_wiki, agent, client, stored, turn, limit).bundle
         self._record(reader, "injected", [each.path for each in bundle.included])
         return bundle
 
     def forget(self, conversation: str, *, client: str | None = None) -> None:
         """Note that a conversation no longer has what it was given, as after it is compacted."""
-        Conversation(self._open(client).wiki.project, conversation).forget()
+        StoredConversation(self._open(client).wiki.project.cache_dir, conversation).forget()
 
     def pages(
         self,

@@ -1,27 +1,135 @@
-"""What a host's hook needs before the wiki is open, since loading it can take longer than the host waits."""
+"""The engine behind the hook. Unlike `Brain`, it answers from what it has when the wiki is not ready."""
 
+import contextlib
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-from ..errors import WikibrainError
-from ..recall.bundle.conversation import Conversation
-from ..settings.project import find_project
-from .base import is_url
+from ..recall.bundle.conversation import Conversation, StoredConversation
+from ..recall.bundle.triggers import live_triggers
+from ..recall.bundle.turns import Limit, Reply, answer_turn
+from ..recall.index.triage import Triage
+from ..recall.open_wiki import OpenWiki
+from ..recall.reader import Reader, reader_of
+from ..settings.project import CONFIG_NAMES, Project, cache_dir_for, find_project
+from ..state.files import write_atomically
+from ..state.usage import record_use
+from ..triggers.cache import MAX_WATCHED, TriggerCache
+from ..triggers.table import compile_table
+from ..triggers.turn import Turn
+from ..wiki.layout import MARKDOWN_SUFFIXES
+from .base import Site, is_url
 from .indexer import index_in_background
 
-
-def queue_transcript(
-    wiki: str | None, preset: str | None, file: Path, session: str, agent: str | None, client: str | None
-) -> None:
-    """Queue a finished session for `learn`, if the wiki is a folder and its `capture` setting is on."""
-    if not is_url(wiki) and (project := find_project(wiki, preset)).settings.capture:
-        from ..learn.queue import Queue
-
-        Queue(project).capture(file, session, agent, client)
+_SITE_SECONDS = 1.5
+# The host takes no answer to these.
+_UNANSWERED = ("compact", "delegate", "return")
 
 
-def require_index(wiki: str | None, preset: str | None, conversation: str, *, is_start: bool) -> None:
-    """Raise while a large wiki's first index is being built. A later prompt then gets the conversation's start."""
-    if not is_url(wiki) and index_in_background(project := find_project(wiki, preset)):
-        if is_start:
-            Conversation(project, conversation).postpone_start()
-        raise WikibrainError("the search index is being built in the background; a later prompt will get its context")
+class Session:
+    def __init__(self, options: Mapping[str, str | None]) -> None:
+        """`options` are the hook's: wiki, preset, token, agent and client."""
+        self._options, self._started = options, time.time_ns()
+        self._wiki, self._preset, self._token = options["wiki"], options["preset"], options["token"]
+        self._agent, self._client = options["agent"], options["client"]
+        self._site: Site | None = None
+        self._triage = Triage("")
+
+    @cached_property
+    def _project(self) -> Project:
+        if not is_url(self._wiki):
+            return find_project(self._wiki, self._preset)
+        from ..wiki.loading.remote import RemoteSite
+
+        self._site = RemoteSite(self._wiki, self._token, _SITE_SECONDS)
+        return self._site.project(self._client)
+
+    @property
+    def _cache_dir(self) -> Path:
+        """A site's is known without reaching it."""
+        is_site = is_url(self._wiki)
+        return cache_dir_for(repr((self._wiki, self._token, self._client))) if is_site else self._project.cache_dir
+
+    def answer(self, name: str, turn: Turn, limit: Limit) -> Reply | None:
+        """`name` is the conversation's. Without one, the turn is a conversation of its own."""
+        stored = StoredConversation(self._cache_dir, name)
+        conversation = stored if name else _Unnamed()
+        conversation.note(turn)
+        if turn.kind in _UNANSWERED:
+            return None
+        self._triage = Triage(turn.prompt)
+        open_wiki = OpenWiki(lambda: self._project, self._triage)
+        # Done first, so that later tool calls are quick even if this answer misses its deadline.
+        self._cache_triggers(reader_of(open_wiki.wiki, self._agent, self._client), stored.folder)
+        reply = answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit)
+        if (paths := tuple(each.path for each in reply.bundle.included)) and not self._site:
+            # Usage is optional: a wiki on a read-only disk must still answer.
+            with contextlib.suppress(OSError):
+                record_use(self._project, "injected", paths, self._agent, self._client)
+        return reply
+
+    def finish(self) -> list[str]:
+        """Leave what was postponed to a background process. Returns the warnings for the user."""
+        # The journal prints a folder's notices itself.
+        notices = sorted(set(self._site.notices.values())) if self._site else []
+        if postponed := len(self._triage.postponed):
+            notices.append(f"{postponed:,} new or changed pages were not searched; {self.catch_up()}")
+        return notices
+
+    def catch_up(self) -> str:
+        """Start reading the wiki in the background. Returns how that stands."""
+        wiki = self._wiki if is_url(self._wiki) else str(self._project.config_file or self._project.root)
+        return index_in_background(self._cache_dir, wiki, self._preset, self._token, self._client)
+
+    def preview(self) -> Callable[[str, Turn, Limit], Reply | None]:
+        """A function like `answer` that records nothing, and has no deadline."""
+        open_wiki, conversations = OpenWiki(lambda: self._project), dict[str, Conversation]()
+
+        def answer(name: str, turn: Turn, limit: Limit) -> Reply | None:
+            (conversation := conversations.setdefault(name, Conversation())).note(turn)
+            if turn.kind in _UNANSWERED:
+                return None
+            return answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit)
+
+        return answer
+
+    def queue_transcript(self, file: str, session: str) -> None:
+        """Queue a finished session for `learn`, if the wiki is a folder and its `capture` setting is on."""
+        if not is_url(self._wiki) and self._project.settings.capture:
+            from ..learn.queue import Queue
+
+            Queue(self._project).capture(Path(file).expanduser(), session, self._agent, self._client)
+
+    def _cache_triggers(self, reader: Reader, conversations: Path) -> None:
+        triggers = live_triggers(reader.wiki)
+        table, cache = compile_table(trigger.patterns for _, trigger in triggers), TriggerCache(self._options)
+        watched = islice(_watched_paths(self._project, [path for path, _ in triggers]), MAX_WATCHED)
+        if data := cache.pack(table, str(conversations), watched, self._started):
+            with contextlib.suppress(OSError):
+                Path(cache.file).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_atomically(Path(cache.file), data)
+
+
+class _Unnamed(Conversation):
+    def save(self) -> bool:
+        return False
+
+
+def _watched_paths(project: Project, triggering: list[str]) -> Iterator[str]:
+    """What a change of triggers would touch, the most telling first.
+
+    A folder changes when a page is added to it, and when git or an editor replaces one.
+    """
+    if project.config_file:
+        yield from map(str, sorted(project.root.glob("*.y*ml")))
+    else:
+        yield from (str(project.root / name) for name in CONFIG_NAMES)
+    pages: list[str] = []
+    for folder, subfolders, names in os.walk(project.docs_dir, followlinks=True):
+        subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name != "node_modules")
+        pages += (os.path.join(folder, name) for name in sorted(names) if name.endswith(MARKDOWN_SUFFIXES))
+        yield folder
+    yield from dict.fromkeys([*(os.path.join(project.docs_dir, path) for path in triggering), *pages])

@@ -1,1 +1,5 @@
-"""The entry point for agent hosts: Claude Code's hook events, and writing each host's configuration."""
+"""The entry point for agent hosts: answering their hook events, and writing their configuration.
+
+Each host has a module that reads its events and transcripts, and words its answers. These run on every tool call, so
+they import nothing slow.
+"""

@@ -1,56 +1,88 @@
-"""Answering Claude Code's hook events."""
+"""Claude Code's hook events and transcripts."""
 
-import os
-import sys
-from pathlib import Path
+from __future__ import annotations
 
-import msgspec
+import re
 
-from ..brain import Brain
-from ..brain.sessions import queue_transcript, require_index
-from ..errors import WikibrainError
+from ..triggers.turn import Turn, utf16_length
+from . import events
+from .events import list_of, mapping_of, message_text, text_at
 
-MAX_CHARACTERS = 10_000
-# A longer prompt is cut, not refused. At four bytes a character, this stays under the limit of 100 KB.
-_MAX_PROMPT_CHARACTERS = 25_000
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
 
+    from .events import Event
 
-class Event(msgspec.Struct):
-    hook_event_name: str
-    session_id: str = ""
-    transcript_path: str = ""
-    cwd: str = ""
-    prompt: str = ""
-    source: str = ""
+MAX_LENGTH = 10_000
+length_of = utf16_length
+
+_EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+# What the host itself writes into a transcript in the user's name.
+_NOT_A_PROMPT = ("<local-command-", "<command-", "<bash-", "<task-notification", "[Request interrupted")
 
 
-def answer(
-    data: bytes, wiki: str | None, preset: str | None, token: str | None, agent: str | None, client: str | None
-) -> bytes:
-    """What to print for an event: nothing, if there is nothing to add."""
-    try:
-        event = msgspec.json.decode(data.decode("utf-8-sig"), type=Event)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise WikibrainError(f"standard input is not a hook event: {error}") from None
-    if event.hook_event_name not in ("SessionStart", "UserPromptSubmit", "SessionEnd"):
-        return b""
-    if wiki is None and os.path.isdir(event.cwd):
-        os.chdir(event.cwd)
-    # An event with no session id is a conversation of its own.
-    conversation = event.session_id or os.urandom(8).hex()
-    if event.hook_event_name == "SessionEnd":
-        # Claude Code allows this event a second and a half, so the wiki is not opened.
-        if event.transcript_path:
-            queue_transcript(wiki, preset, Path(event.transcript_path).expanduser(), event.session_id, agent, client)
-        return b""
-    require_index(wiki, preset, conversation, is_start=event.hook_event_name == "SessionStart")
-    brain = Brain.open(wiki, preset, token=token)
-    if event.hook_event_name == "SessionStart" and event.source != "resume":
-        brain.forget(conversation, client=client)
-    prompt = event.prompt[:_MAX_PROMPT_CHARACTERS] if event.hook_event_name == "UserPromptSubmit" else None
-    bundle = brain.converse(conversation, prompt, agent=agent, client=client, max_characters=MAX_CHARACTERS)
-    # The journal prints a folder's notices itself.
-    for notice in brain.notices if brain.url else ():
-        print(f"wikibrain: {notice}", file=sys.stderr)
-    output = {"hookEventName": event.hook_event_name, "additionalContext": bundle.text}
-    return msgspec.json.encode({"hookSpecificOutput": output}) + b"\n" if bundle.text else b""
+def read_call(event: Event) -> Turn:
+    tool, arguments = event.get("tool_name"), event.get("tool_input")
+    files = [text_at(arguments, "file_path", "notebook_path")]
+    return events.call_turn(
+        event,
+        reads=files if tool == "Read" else (),
+        edits=files if tool in _EDITORS else (),
+        command=text_at(arguments, "command") if tool in ("Bash", "PowerShell") else "",
+    )
+
+
+def read_turn(event: Event, read_call: Callable[[Event], Turn] = read_call) -> Turn | None:
+    match event["hook_event_name"]:
+        case "SessionStart" | "SubagentStart":
+            return events.start_turn(event)
+        case "UserPromptSubmit":
+            return Turn("prompt", prompt=text_at(event, "prompt"))
+        case "PreToolUse":
+            return read_call(event)
+        case "PostToolUse":
+            return Turn("after", output=events.output_of(event, read_call(event), event.get("tool_response")))
+        case "PostToolUseFailure":
+            return Turn("after", output=events.all_text([event.get("error"), event.get("tool_response")]))
+        case "SessionEnd":
+            return Turn("end")
+    return None
+
+
+def format_answer(event: Event, text: str, is_refusal: bool) -> Event:
+    if not is_refusal:
+        return events.context_answer(event, text)
+    refusal = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text}
+    return {"hookSpecificOutput": refusal}
+
+
+def read_transcript(entries: Iterable[Event]) -> Iterator[Event]:
+    """The events that the host would have sent."""
+    calls: dict[str, Event] = {}
+    for entry in entries:
+        subagent = (text_at(entry, "agentId") or "subagent") if entry.get("isSidechain") else ""
+        common = {"cwd": entry.get("cwd"), "agent_id": subagent}
+        content = mapping_of(entry.get("message")).get("content")
+        if entry.get("isCompactSummary"):
+            yield {**common, "hook_event_name": "SessionStart", "source": "compact"}
+        elif entry.get("type") in ("user", "assistant") and not entry.get("isMeta"):
+            if entry["type"] == "user" and not subagent and (prompt := _read_prompt(message_text(content))):
+                yield {**common, "hook_event_name": "UserPromptSubmit", "prompt": prompt}
+            yield from ({**common, **each} for each in _read_blocks(map(mapping_of, list_of(content)), calls))
+
+
+def _read_prompt(text: str) -> str:
+    prompt = re.sub(r"(?s)<system-reminder>.*?(?:</system-reminder>|\Z)", "", text).strip()
+    return "" if prompt.startswith(_NOT_A_PROMPT) else prompt
+
+
+def _read_blocks(blocks: Iterable[Event], calls: dict[str, Event]) -> Iterator[Event]:
+    for block in blocks:
+        if block.get("type") == "tool_use":
+            call = calls[text_at(block, "id")] = {"tool_name": block.get("name"), "tool_input": block.get("input")}
+            yield {**call, "hook_event_name": "PreToolUse"}
+        elif block.get("type") == "tool_result":
+            name = "PostToolUseFailure" if block.get("is_error") else "PostToolUse"
+            call = calls.pop(text_at(block, "tool_use_id"), {})
+            yield {**call, "hook_event_name": name, "tool_response": message_text(block.get("content"))}

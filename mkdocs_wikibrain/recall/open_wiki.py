@@ -10,22 +10,24 @@ from ..wiki.wiki import Wiki
 from .bundle.line_counts import LineCounts
 from .index.allocator import release_large_buffers
 from .index.store import OutdatedWikiError, SearchIndex
+from .index.triage import Triage
 from .reader import Reader, reader_of
 from .search.searcher import ScopedSearcher, Searcher
 
 
 class OpenWiki:
-    def __init__(self, find_project: Callable[[], Project]) -> None:
-        self._find_project = find_project
+    def __init__(self, find_project: Callable[[], Project], triage: Triage | None = None) -> None:
+        """With `triage`, it neither waits for another process nor works through a large backlog of pages."""
+        self._find_project, self._triage = find_project, triage
         self._lock = threading.RLock()
         # Messages about what crash recovery set aside. They are kept until the next write.
         self.notices: list[str] = []
         self._open(find_project())
 
     def _open(self, project: Project) -> None:
-        loader = Loader(project, self.notices)
+        loader = Loader(project, self.notices, self._triage.postpone_parsing if self._triage else None)
         self.wiki: Wiki = loader.load()
-        self._loader, self._index = loader, SearchIndex(project)
+        self._loader, self._index = loader, SearchIndex(project, self._triage)
 
     def refresh(self) -> Wiki:
         """Reload the wiki and its settings."""

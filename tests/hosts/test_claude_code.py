@@ -50,8 +50,9 @@ def test_a_prompt_that_asks_for_nothing_gets_nothing(sample, prompt):
 def test_an_answer_fits_in_10000_characters(make_wiki, line):
     text = f"{line}\n\n" * 2000
     root = make_wiki({"company/rules/constitution.md": text, "a.md": text})
-    for told in (hook(root, "SessionStart"), hook(root, "UserPromptSubmit", prompt="tapirs " * 50_000)):
-        assert 5_000 < len(told.encode("utf-16-le")) // 2 <= 10_000
+    assert 5_000 < len(hook(root, "SessionStart").encode("utf-16-le")) // 2 <= 10_000
+    told = hook(root, "UserPromptSubmit", prompt="tapirs " * 50_000, session="two")
+    assert 0 < len(told.encode("utf-16-le")) // 2 <= 10_000
 
 
 @pytest.mark.parametrize(
@@ -62,21 +63,3 @@ def test_a_failure_never_blocks_the_prompt(sample, flags, stdin):
     event = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": PROMPT})
     done = support.wikibrain(sample, "hook", *flags, stdin=event if stdin is None else stdin)
     assert (done.stdout, len(done.stderr.splitlines())) == ("", 1)
-
-
-def test_a_large_wiki_is_first_indexed_in_the_background_and_the_start_comes_late(make_wiki, monkeypatch):
-    pages = {f"{number}.md": f"# Page\n\nword{number}\n" for number in range(320)}
-    root = make_wiki(pages | {"company/rules/constitution.md": "# Constitution\n\nBe honest.\n"})
-    assert hook(root, "SessionStart") == ""
-    late = support.eventually(lambda: hook(root, "UserPromptSubmit", prompt="word7"))
-    assert "Be honest." in late
-    assert "word7" in late
-    monkeypatch.setenv("WIKIBRAIN_CACHE", os.path.join(root, "mkdocs.yml"))
-    assert "word8" in hook(root, "UserPromptSubmit", prompt="word8")
-
-
-def test_no_second_build_starts_while_the_first_is_still_reading_pages(make_wiki, monkeypatch):
-    root = make_wiki({f"{number}.md": "# Page\n" for number in range(320)})
-    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a second build was started"))
-    with indexer_lock(find_project(root)), pytest.raises(WikibrainError, match="being built"):
-        answer(b'{"hook_event_name": "UserPromptSubmit"}', str(root), None, None, None, None)

@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from tests import entry_points, support
+from tests.hosts import calls
 
 PAGES = {"a.md": "# Tapirs\n\nThey eat figs.\n"}
 
@@ -44,6 +45,19 @@ def test_a_warm_hook_imports_only_the_listed_modules(make_wiki):
     assert (
         list_warm_imports(make_wiki(PAGES)) == Path(__file__).with_name("hook_imports.txt").read_text("utf-8").split()
     )
+
+
+def test_a_tool_call_that_matches_nothing_loads_neither_the_wiki_nor_a_library(make_wiki):
+    root = make_wiki(calls.PAGES)
+    event = json.dumps({"hook_event_name": "PreToolUse", **calls.tool("Bash", command="make test")})
+    command = [sys.executable, "-c", RUN_HOOK, "hook"]
+
+    def list_slow_imports():
+        names = subprocess.run(command, cwd=root, input=event, capture_output=True, text=True, check=True).stderr
+        return {"click", "msgspec", "pathlib", "hashlib", "mkdocs_wikibrain.brain"}.intersection(names.split())
+
+    assert "msgspec" in list_slow_imports()
+    assert not list_slow_imports()
 
 
 if __name__ == "__main__":

@@ -2,55 +2,145 @@
 
 import contextlib
 import hashlib
+import sys
 import time
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from ...settings.project import Project
+from msgspec import Struct
+
 from ...state.cache import read_cache, write_cache
-from ...wiki.wiki import Wiki
-from .packing import Part
+from ...triggers.cache import owed_marker
+from ...triggers.turn import Turn
+from ..index.schema import IndexedPage
 
 _RETENTION_SECONDS = 30 * 24 * 3600
-_Given = dict[str, tuple[str, list[int]]]
+
+
+class Memory(Struct):
+    # By page, a checksum of each passage given. After an edit, only the passages that changed are new.
+    given: dict[str, set[int]] = {}
+    # The `stop` pages that have refused a call.
+    refused: set[str] = set()
+    hints: set[str] = set()
+    has_started: bool = False
+    has_introduction: bool = False
+    # Whether part of the start is still to be given.
+    is_owed: bool = False
+    # While subagents that the host does not name are at work: how many, and their parent's memory.
+    subagents: int = 0
+    parent: "Memory | None" = None
+
+    def passages_of(self, page: IndexedPage) -> set[int]:
+        known = self.given.get(page.path)
+        return {index for index in range(len(page.passages)) if _checksum(page, index) in known} if known else set()
+
+    def record(self, page: IndexedPage, passages: Iterable[int]) -> None:
+        self.given.setdefault(page.path, set()).update(_checksum(page, index) for index in passages)
+
+
+def _checksum(page: IndexedPage, index: int) -> int:
+    passage = page.passages[index]
+    text = "".join([*(page.headings[each].text for each in passage.headings), page.text[passage.start : passage.end]])
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 class Conversation:
-    def __init__(self, project: Project, name: str) -> None:
-        self._file = (
-            project.cache_dir / "conversations" / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
-        )
-        self._pending = self._file.with_suffix(".owed")
+    """One that is kept in memory alone, as for a replay."""
 
-    @property
-    def is_start_pending(self) -> bool:
-        return self._pending.exists()
+    def __init__(self) -> None:
+        self.memory = Memory()
 
-    def postpone_start(self) -> None:
-        """Record that the index was not ready, so identity and role are sent with the first prompt after it is."""
-        write_cache(self._pending, True)
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        yield
 
-    def given(self, wiki: Wiki) -> dict[str, set[int]]:
-        """The passages already sent, by page. A page that has changed since counts as not sent."""
-        known = read_cache(self._file, _Given) or {}
-        return {
-            path: set(passages)
-            for path, (sha256, passages) in known.items()
-            if path in wiki.files and wiki.files[path].sha256 == sha256
-        }
+    def save(self) -> bool:
+        """False if the next turn will not know of this one."""
+        return True
 
-    def record(self, wiki: Wiki, parts: Iterable[Part]) -> None:
+    def note(self, turn: Turn) -> None:
+        """Take in what a turn says of the conversation itself. This needs no wiki, so it is done before loading one."""
+        if turn.is_tool_call:
+            return
+        with self.locked():
+            memory = self.memory
+            if turn.kind in ("start", "compact"):
+                memory = Memory(has_started=True, is_owed=True)
+            elif turn.kind == "resume":
+                memory.has_started = memory.is_owed = True
+            elif turn.kind == "delegate":
+                parent = memory.parent or memory
+                memory = Memory(has_started=True, is_owed=True, subagents=memory.subagents + 1, parent=parent)
+            elif turn.kind == "return" and memory.subagents > 1:
+                memory.subagents -= 1
+            elif memory.parent:
+                # A prompt ends the subagents too, since one that is cancelled sends no event.
+                memory = memory.parent
+            else:
+                return
+            self.memory = memory
+            self.save()
+
+
+class StoredConversation(Conversation):
+    """One that is shared between processes, since a host runs the hooks of parallel tool calls at once."""
+
+    def __init__(self, cache_dir: Path, name: str) -> None:
+        super().__init__()
+        self.folder = cache_dir / "conversations"
+        self._file = self.folder / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
+        self._marker = Path(owed_marker(str(self.folder), name))
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            # With a read-only cache, things are repeated.
+            with contextlib.suppress(OSError):
+                self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self.folder.mkdir(mode=0o700, exist_ok=True)
+                stack.enter_context(_lock(self._file.with_suffix(".lock")))
+            self.memory = read_cache(self._file, Memory) or self.memory
+            yield
+
+    def save(self) -> bool:
+        write_cache(self._file, self.memory)
         with contextlib.suppress(OSError):
-            self._pending.unlink()
-        given = self.given(wiki)
-        for part in parts:
-            given.setdefault(part.page.path, set()).update(part.chosen)
-        write_cache(self._file, {path: (wiki.files[path].sha256, sorted(passages)) for path, passages in given.items()})
+            if self.memory.is_owed:
+                self._marker.touch()
+            else:
+                self._marker.unlink()
+        return bool(read_cache(self._file, Memory) == self.memory)
+
+    def note(self, turn: Turn) -> None:
+        if turn.kind == "start":
+            self._delete_idle()
+        super().note(turn)
 
     def forget(self) -> None:
-        """Delete the record of this conversation, and of any that has been idle for 30 days."""
+        with self.locked():
+            self.memory = Memory()
+            self.save()
+
+    def _delete_idle(self) -> None:
         with contextlib.suppress(OSError):
-            self._file.unlink()
-        with contextlib.suppress(OSError):
-            for file in self._file.parent.iterdir():
+            for file in self.folder.iterdir():
                 if file.stat().st_mtime < time.time() - _RETENTION_SECONDS:
                     file.unlink()
+
+
+@contextlib.contextmanager
+def _lock(file: Path) -> Iterator[None]:
+    # filelock imports asyncio, which is too slow for every prompt.
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        with FileLock(file):
+            yield
+    else:
+        import fcntl
+
+        with file.open("wb") as handle:
+            fcntl.flock(handle, fcntl.LOCK_EX)
+            yield

@@ -1,4 +1,4 @@
-"""Entry points that build a bundle, for one task or for one turn of a conversation."""
+"""The bundle for one task, and the pages that a prompt is due."""
 
 from copy import copy
 
@@ -9,9 +9,8 @@ from ..reader import Reader
 from ..search.ranking import score_page
 from ..search.searcher import ScopedSearcher
 from .assembly import Assembly, Bundle
-from .conversation import Conversation
 from .line_counts import LineCounts
-from .reading_lists import TIERS, Tier
+from .reading_lists import TIERS
 from .selection import Candidate, Selection
 from .triggers import Event, add_triggered, triggered
 
@@ -70,33 +69,3 @@ def prompt_candidates(
     budget = min(reader.wiki.settings.hook_budget, reader.wiki.settings.budget)
     parts = Assembly(reader, selection, searcher.page, counts, budget, ("pitfalls", "task"), {}).parts()
     return [replace(part.candidate, only=frozenset(part.chosen)) for part in parts]
-
-
-def inject_turn(
-    reader: Reader,
-    searcher: ScopedSearcher,
-    counts: LineCounts,
-    conversation: Conversation,
-    prompt: str | None,
-    max_characters: int,
-) -> Bundle:
-    """The bundle for one turn, without what the conversation already has.
-
-    The start (no prompt) gets identity and role; later turns get pitfalls and task pages.
-    """
-    wiki = reader.wiki
-    selection = Selection(reader, searcher, prompt or "", None, ())
-    tiers: list[Tier] = ["identity", "role"] if prompt is None or conversation.is_start_pending else []
-    start = {path: each for path, each in selection.candidates.items() if each.tier in tiers}
-    due = prompt_candidates(reader, searcher, counts, selection)
-    selection.candidates = start | {each.path: each for each in due if each.path not in start}
-    tiers += ["pitfalls", "task"]
-    given, budget = conversation.given(wiki), min(wiki.settings.budget, max_characters // 3)
-    while True:
-        assembly = Assembly(reader, selection, searcher.page, counts, budget, tiers, given)
-        bundle = assembly.bundle()
-        # The host counts characters as JavaScript does, in UTF-16 code units.
-        if (length := len(bundle.text.encode("utf-16-le")) // 2) <= max_characters:
-            conversation.record(wiki, assembly.parts())
-            return bundle
-        budget = min(budget - 1, int(0.97 * bundle.tokens * max_characters / length))

@@ -10,6 +10,7 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 import msgspec
@@ -26,6 +27,11 @@ from ...wiki.wiki import Wiki
 from ...workers import in_batches
 from ..listing import shown_names
 from ..search.searcher import Searcher, partition_of
+from .schema import IndexedPage
+from .triage import MAX_BACKLOG, PATIENCE, Triage
+
+if TYPE_CHECKING:
+    from .passages import Source
 
 
 class OutdatedWikiError(Exception):
@@ -52,7 +58,8 @@ class _Snapshot(Struct):
 
 
 class SearchIndex:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, triage: Triage | None = None) -> None:
+        self._triage = triage
         self._language = project.settings.language
         layout = hashlib.sha256(repr((project.settings.folders, self._language)).encode()).hexdigest()[:8]
         self._folder = project.cache_dir / f"search-{layout}"
@@ -90,6 +97,8 @@ class SearchIndex:
         return None
 
     def _sync(self, wiki: Wiki, pages: dict[str, Page], allow_changed: bool) -> Searcher:
+        if self._triage:
+            return self._sync_quickly(self._triage, wiki, pages, allow_changed)
         if self._in_memory is None:
             with contextlib.suppress(OSError, ValueError):
                 return self._sync_on_disk(wiki, pages, allow_changed)
@@ -98,6 +107,36 @@ class SearchIndex:
         self._in_memory = index, self._update(index, snapshot, wiki, pages, allow_changed)
         return self._searcher_of(*self._in_memory)
 
+    def _sync_quickly(self, triage: Triage, wiki: Wiki, pages: dict[str, Page], allow_changed: bool) -> Searcher:
+        """If the shared index cannot be brought up to date at once, a private copy of it is, as far as time allows."""
+        snapshot = read_cache(self.snapshot_file, _Snapshot)
+        snapshot = snapshot if snapshot and self._is_intact(snapshot) else _Snapshot()
+        if not triage.postponed and len(_backlog(snapshot, pages)) <= MAX_BACKLOG:
+            with contextlib.suppress(OSError, ValueError):
+                return self._sync_on_disk(wiki, pages, allow_changed)
+        index, snapshot = self._copy()
+        postponed = triage.postpone_indexing(wiki.project, _backlog(snapshot, pages))
+        indexed = {path: page for path, page in pages.items() if path not in postponed}
+        snapshot = self._update(index, snapshot, wiki, indexed, allow_changed)
+        index.config_reader("manual")
+        return _PartialSearcher(index, snapshot, wiki, postponed)
+
+    def _copy(self) -> tuple[tantivy.Index, _Snapshot]:
+        """The index as it was last committed, in a temporary folder; or else an empty one."""
+        import shutil
+        from tempfile import TemporaryDirectory
+
+        if snapshot := read_cache(self.snapshot_file, _Snapshot):
+            with contextlib.suppress(OSError, ValueError):
+                self._temporary = TemporaryDirectory(prefix="wikibrain-", ignore_cleanup_errors=True)
+                # tantivy rewrites this list of its files while a writer is at work.
+                files = {name: stamp for name, stamp in snapshot.files.items() if name != ".managed.json"}
+                for name in files:
+                    shutil.copyfile(self._folder / name, f"{self._temporary.name}/{name}")
+                if self._is_intact(_Snapshot(files=files)):
+                    return tantivy.Index.open(self._temporary.name), snapshot
+        return tantivy.Index(_schema()), _Snapshot()
+
     def _sync_on_disk(self, wiki: Wiki, pages: dict[str, Page], allow_changed: bool) -> Searcher:
         import shutil
 
@@ -105,7 +144,7 @@ class SearchIndex:
 
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # tantivy allows one writer.
-        with FileLock(self.lock_file):
+        with FileLock(self.lock_file, timeout=PATIENCE if self._triage else -1):
             if searcher := self._open_if_current(_fingerprint(wiki, pages)):
                 return searcher
             snapshot = read_cache(self.snapshot_file, _Snapshot)
@@ -156,15 +195,11 @@ class SearchIndex:
     ) -> Iterator[tantivy.Document]:
         if not paths:
             return
-        from ...wiki.links.rewrite import conceal_leaks
-        from .passages import Source, index_pages
+        from .passages import index_pages
 
         def index_batch(batch: Sequence[str]) -> list[tuple[_Entry, str, str, bytes]]:
             texts = {path: wiki.store.text_and_hash(path) for path in batch}
-            current = {path: with_current_summaries(wiki, path, texts[path][0]) for path in batch}
-            sources = [
-                Source(path, *shown_names(wiki, path), conceal_leaks(wiki, path, current[path])) for path in batch
-            ]
+            sources = [_source(wiki, path, texts[path][0]) for path in batch]
             return [
                 (_entry(wiki, path, texts[path][1], length), path, terms, packed)
                 for path, length, terms, packed in index_pages(self._language, sources)
@@ -193,6 +228,33 @@ class SearchIndex:
         except OSError:
             return {}
         return {name: (status.st_size, status.st_mtime_ns) for name, status in files.items()}
+
+
+class _PartialSearcher(Searcher):
+    """It does not find the postponed pages, but can still give one that is asked for by its path."""
+
+    def __init__(self, index: tantivy.Index, snapshot: _Snapshot, wiki: Wiki, postponed: set[str]) -> None:
+        super().__init__(index, snapshot.totals, wiki.settings.language)
+        self._wiki, self._postponed = wiki, postponed
+
+    def page(self, path: str) -> IndexedPage:
+        if path in self._postponed and path not in self._by_path:
+            from .passages import indexed_page
+
+            self._by_path[path] = indexed_page(_source(self._wiki, path, self._wiki.store.text(path)), self.analyzer)
+        return super().page(path)
+
+
+def _source(wiki: Wiki, path: str, text: str) -> "Source":
+    from ...wiki.links.rewrite import conceal_leaks
+    from .passages import Source
+
+    return Source(path, *shown_names(wiki, path), conceal_leaks(wiki, path, with_current_summaries(wiki, path, text)))
+
+
+def _backlog(snapshot: _Snapshot, pages: dict[str, Page]) -> list[str]:
+    entries = msgspec.msgpack.decode(snapshot.packed_entries, type=dict[str, _Entry])
+    return [path for path, page in pages.items() if path not in entries or entries[path].sha256 != page.sha256]
 
 
 def _schema() -> tantivy.Schema:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -32,8 +32,14 @@ class _Entry(Struct, array_like=True, gc=False):
 
 
 class Loader:
-    def __init__(self, project: Project, notices: list[str] | None = None) -> None:
-        self.project = project
+    def __init__(
+        self,
+        project: Project,
+        notices: list[str] | None = None,
+        postpone: Callable[[Project, dict[str, str]], set[str]] | None = None,
+    ) -> None:
+        """`postpone` is given each changed file's last known hash, and names those to leave out of the wiki."""
+        self.project, self._postpone = project, postpone
         self._layout = Layout(project)
         self._journal = Journal(project, notices)
         self._cache_file = project.cache_dir / "pages"
@@ -61,7 +67,12 @@ class Loader:
             changed = [
                 path for path, stamp in listing.pages.items() if path not in entries or entries[path].stamp != stamp
             ]
-            parsed = self._parse([(path, entries[path].page.sha256 if path in entries else "") for path in changed])
+            hashes = {path: entries[path].page.sha256 if path in entries else "" for path in changed}
+            postponed = self._postpone(self.project, hashes) if self._postpone else set()
+            for path in postponed:
+                del listing.pages[path], hashes[path]
+            changed = list(hashes)
+            parsed = self._parse(list(hashes.items()))
             parsed = {path: page for path, page in parsed.items() if path not in entries or page != entries[path].page}
             if changed or len(entries) != len(listing.pages):
                 for path in changed:
@@ -72,7 +83,7 @@ class Loader:
                     )
                 entries = {path: entries[path] for path in sorted(listing.pages)}
                 # A long-running process does not save small changes: the next one parses them quickly enough.
-                if is_first or len(changed) > 100:
+                if (is_first or len(changed) > 100) and not postponed:
                     self._save(entries)
             self._entries = entries
             if self._last and not parsed and self._last[0] == listing and self._is_current(self._last[1]):

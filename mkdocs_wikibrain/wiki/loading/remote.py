@@ -8,13 +8,14 @@ import datetime
 import hashlib
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urljoin
 
 import httpx
 import msgspec
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from ...errors import ForbiddenError, NotFoundError, WikibrainError
@@ -53,7 +54,9 @@ class _Copy(Struct):
 
 
 class RemoteSite:
-    def __init__(self, url: str, token: str | None) -> None:
+    def __init__(self, url: str, token: str | None, patience: float | None = None) -> None:
+        """`patience` is how many seconds to wait for the site, or for another process, when there is a copy."""
+        self._patience = patience
         try:
             parts = httpx.URL(url)
         except httpx.InvalidURL as error:
@@ -72,11 +75,13 @@ class RemoteSite:
         # Another token may see other pages, so it has a copy of its own.
         root = cache_dir_for(repr((self.url, self._token, client))) / "mirror"
         root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(root.with_suffix(".lock")):
+        with self._locked(root) as is_locked:
             copy = read_cache(root / "copy", _Copy)
             copy = copy if copy and _is_whole(root / "docs", copy) else None
             self.notices.pop(client, None)
             try:
+                if not is_locked:
+                    raise _Unreachable("another process is still fetching it")
                 copy = self._sync(root, client, copy)
             except _Unreachable as error:
                 if copy is None:
@@ -87,9 +92,19 @@ class RemoteSite:
         settings, site = parse_settings(copy.settings, root), Site(languages=copy.languages)
         return Project(root, root / "docs", settings, site, known_dates=copy.dates)
 
+    @contextlib.contextmanager
+    def _locked(self, root: Path) -> Iterator[bool]:
+        lock = FileLock(root.with_suffix(".lock"))
+        with contextlib.suppress(Timeout):
+            lock.acquire(self._patience)
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()
+
     def _sync(self, root: Path, client: str | None, copy: _Copy | None) -> _Copy:
         headers = {"Authorization": f"Bearer {self._token}"} if self._token else {}
-        with httpx.Client(headers=headers, timeout=_SECONDS) as http:
+        with httpx.Client(headers=headers, timeout=(copy and self._patience) or _SECONDS) as http:
             url = copy.manifest_url if copy else self._find_manifest_url(client, "clients")
             answer = self._get(http, url, copy.etag if copy else "")
             if answer is None and client and not copy:

@@ -1,0 +1,124 @@
+"""What the hosts' events have in common."""
+
+from __future__ import annotations
+
+import os
+
+from ..triggers.globs import relative_path
+from ..triggers.turn import Turn
+from .location import SETTINGS_FILES, folders_upward, is_repository_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any
+
+    Event = dict[str, Any]
+
+_MAX_DEPTH = 8
+# Programs whose operands are files that they show.
+_VIEWERS = ("cat", "sed", "head", "tail", "nl", "less", "bat")
+
+
+def text_at(record: Any, *keys: str) -> str:
+    """The first of these fields that holds text. Formats move, so any other value counts as absent."""
+    values = map(mapping_of(record).get, keys)
+    return next((value for value in values if value and isinstance(value, str)), "")
+
+
+def mapping_of(value: Any) -> Event:
+    return value if isinstance(value, dict) else {}
+
+
+def list_of(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def all_text(value: Any) -> str:
+    """Every string inside a value, one on each line."""
+    return "\n".join(_strings(value, _MAX_DEPTH))
+
+
+def _strings(value: Any, depth: int) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif depth:
+        for each in value.values() if isinstance(value, dict) else list_of(value):
+            yield from _strings(each, depth - 1)
+
+
+def message_text(content: Any) -> str:
+    """The text of a transcript's message, which is a string or a list of blocks."""
+    return (
+        content if isinstance(content, str) else "\n".join(filter(None, (text_at(x, "text") for x in list_of(content))))
+    )
+
+
+def conversation_of(event: Event) -> str:
+    """Empty if the event names none. A subagent is a conversation of its own."""
+    session, subagent = text_at(event, "session_id"), text_at(event, "agent_id")
+    return f"{session}\0{subagent}" if subagent else session
+
+
+def start_turn(event: Event) -> Turn:
+    is_kept = event.get("source") == "resume" or event["hook_event_name"] == "SubagentStart"
+    return Turn("resume" if is_kept else "start")
+
+
+def call_turn(
+    event: Event, *, reads: Sequence[str] = (), edits: Sequence[str] = (), command: str = "", folder: str = ""
+) -> Turn:
+    """Before a tool call. `folder` is where the call runs, if that is not the event's own."""
+    cwd = text_at(event, "cwd") or os.getcwd()
+    root, cwd = repository_root(cwd), os.path.join(cwd, folder)
+
+    def inside(files: Sequence[str]) -> list[str]:
+        return [path for file in files if file and (path := relative_path(file, root, cwd))]
+
+    return Turn("before", reads=inside([*reads, *_viewed_files(command, cwd)]), edits=inside(edits), command=command)
+
+
+def output_of(event: Event, call: Turn, response: Any) -> str:
+    """What a tool that succeeded printed. An edit repeats the agent's own text, and a page only quotes an error."""
+    is_page = bool(call.reads) and not call.command and all(each.endswith(".md") for each in call.reads)
+    return "" if call.edits or is_page or "wikibrain" in text_at(event, "tool_name") else all_text(response)
+
+
+def repository_root(cwd: str) -> str:
+    """Outside git, it is the folder that holds the host's settings."""
+    folders, home = folders_upward(cwd), os.path.realpath(os.path.expanduser("~"))
+    for folder in folders:
+        if is_repository_root(folder) and not _is_submodule(folder):
+            return folder
+    for folder in folders:
+        if folder != home and any(os.path.exists(os.path.join(folder, name)) for name in SETTINGS_FILES):
+            return folder
+    project = os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or cwd)
+    return project if project in folders else cwd
+
+
+def _is_submodule(folder: str) -> bool:
+    try:
+        with open(os.path.join(folder, ".git"), "rb") as file:
+            return b".git/modules/" in file.read(4096)
+    except OSError:
+        return False
+
+
+def _viewed_files(command: str, cwd: str) -> list[str]:
+    """Codex has no tool for reading a file, and the other hosts' agents often use the shell too."""
+    if not any(f"{name} " in command for name in _VIEWERS):
+        return []
+    from ..triggers.commands import read_calls
+
+    files = []
+    for _, (program, *operands) in read_calls(command):
+        if program == "cd" and operands:
+            cwd = os.path.join(cwd, operands[-1])
+        elif program in _VIEWERS:
+            files += filter(os.path.isfile, (os.path.join(cwd, each) for each in operands))
+    return files
+
+
+def context_answer(event: Event, text: str) -> Event:
+    return {"hookSpecificOutput": {"hookEventName": event["hook_event_name"], "additionalContext": text}}

@@ -1,0 +1,96 @@
+"""A reader's triggers in one cache file, so that a tool call which matches none needs nothing else of the wiki.
+
+The file can only say "nothing to do". If it is missing, damaged or outdated, or anything matches, the wiki decides.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import zlib
+
+from . import table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+    from .turn import Turn
+
+# How many files and folders can be checked for changes on every tool call.
+MAX_WATCHED = 1000
+# A file saved within a tick of its file system's clock could change again under the same times.
+_TICK, _COARSE_TICK = 20_000_000, 2_000_000_000
+
+
+class TriggerCache:
+    def __init__(self, options: Mapping[str, str | None]) -> None:
+        """`options` are the hook's, which name the wiki and the reader."""
+        token = zlib.crc32(ascii(options["token"]).encode())
+        self._key = ascii(
+            (options["wiki"] or os.getcwd(), options["preset"], options["agent"], options["client"], token)
+        )
+        self.file = os.path.join(_cache_folder(), "triggers", f"{zlib.crc32(self._key.encode()):08x}")
+
+    def rules_out(self, turn: Turn, conversation: str) -> bool:
+        """Whether the tool call certainly gets nothing."""
+        known = self._read()
+        return (
+            known is not None
+            and not os.path.exists(owed_marker(known["conversations"], conversation))
+            and not table.match(known["table"], turn.files, turn.command, turn.output)
+        )
+
+    def pack(self, triggers: table.Table, conversations: str, watched: Iterable[str], loaded_at: int) -> bytes | None:
+        """What the file should hold; None if it does already. `loaded_at` is when reading the wiki began."""
+        if (known := self._read()) and (known["table"], known["conversations"]) == (triggers, conversations):
+            return None
+        # An upgrade rewrites the first of these.
+        stamps = {path: _stamp(path) for path in (table.__file__, *watched)}
+        settled = {path: None if _is_recent(stamp, loaded_at) else stamp for path, stamp in stamps.items()}
+        record = {"key": self._key, "table": triggers, "conversations": conversations, "stamps": settled}
+        payload = json.dumps(record, separators=(",", ":")).encode()
+        return zlib.crc32(payload).to_bytes(4) + payload
+
+    def _read(self) -> dict[str, Any] | None:
+        try:
+            with open(self.file, "rb") as file:
+                checksum, payload = file.read(4), file.read()
+            known: dict[str, Any] = json.loads(payload) if checksum == zlib.crc32(payload).to_bytes(4) else {}
+        except (OSError, ValueError):
+            return None
+        is_current = known.get("key") == self._key and all(
+            _stamp(path) == each for path, each in known["stamps"].items()
+        )
+        return known if is_current else None
+
+
+def owed_marker(folder: str, conversation: str) -> str:
+    """A file that exists while something is still to be given to the conversation, whatever it does next."""
+    name = ascii(conversation).encode()
+    return os.path.join(folder, f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}.owed")
+
+
+def _stamp(path: str) -> list[int]:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return []
+    return [status.st_mtime_ns, status.st_ctime_ns, status.st_size]
+
+
+def _is_recent(stamp: list[int], loaded_at: int) -> bool:
+    return bool(stamp) and stamp[1] > loaded_at - (_TICK if stamp[1] % 1_000_000_000 else _COARSE_TICK)
+
+
+def _cache_folder() -> str:
+    """What platformdirs gives, where that is simple: importing it would take a third of the time allowed."""
+    if folder := os.environ.get("WIKIBRAIN_CACHE"):
+        return folder
+    if usual := {"linux": "~/.cache", "darwin": "~/Library/Caches"}.get(sys.platform):
+        return os.path.join(os.environ.get("XDG_CACHE_HOME", "").strip() or os.path.expanduser(usual), "wikibrain")
+    from platformdirs import user_cache_dir
+
+    return user_cache_dir("wikibrain")
