@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from typing import Any
 
-    Event = dict[str, Any]
+Event = dict[str, "Any"]
 
 _MAX_DEPTH = 8
 # Programs whose operands are files that they show.

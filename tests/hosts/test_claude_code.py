@@ -1,13 +1,7 @@
 import json
-import os
-import subprocess
 
 import pytest
 
-from mkdocs_wikibrain.brain.indexer import indexer_lock
-from mkdocs_wikibrain.errors import WikibrainError
-from mkdocs_wikibrain.hosts.claude_code import answer
-from mkdocs_wikibrain.settings.project import find_project
 from tests import support
 from tests.entry_points import hook
 

@@ -1,11 +1,11 @@
 """The hook answers from what it has, whatever it would otherwise wait for."""
 
 import shutil
+import subprocess
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
-import subprocess
-import time
 from unittest import mock
 
 import pytest
@@ -112,7 +112,7 @@ def test_past_the_deadline_the_start_comes_with_the_next_event(root, spawned, mo
 
 
 def test_a_silent_site_is_answered_from_its_mirror(make_wiki, monkeypatch, capsys):
-    root = make_wiki({"tapirs.md": "# Tapirs\n\nTapirs eat figs.\n"})
+    root = make_wiki({"tapirs.md": "# Tapirs\n\nTapirs eat figs.\n"}, preset="open")
     support.wikibrain(root, "manifest", "--out", root / "site")
     monkeypatch.setattr(sessions, "_SITE_SECONDS", 0.1)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=root / "site")) as server:

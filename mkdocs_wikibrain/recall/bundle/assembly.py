@@ -67,7 +67,7 @@ class Assembly:
         given: Mapping[str, Collection[int]],
     ) -> None:
         self._wiki, self._selection, self._budget = reader.wiki, selection, budget
-        header = _format_header(reader) if "identity" in tiers and not given else ""
+        header = format_header(reader) if "identity" in tiers and not given else ""
         (header_tokens,) = counts.of(header) if header else (0,)
         self._header = header if header_tokens <= budget // 4 else ""
         room = budget - (header_tokens if self._header else 0)
@@ -192,7 +192,7 @@ class Assembly:
         )
 
 
-def _format_header(reader: Reader) -> str:
+def format_header(reader: Reader) -> str:
     """The header that names the agent and client.
 
     It states facts, because text that reads as a command can trip a host's defences against prompt injection.
