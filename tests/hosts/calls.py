@@ -36,7 +36,7 @@ def page(when, text):
 
 PAGES = {
     "migrations.md": page("{files: ['migrations/**']}", "Never rename a column."),
-    "freeze.md": page("{commands: [make deploy], files: [/prod.env], stop: true}", "Nothing ships until March."),
+    "freeze.md": page("{commands: [make deploy], files: [/prod.env], stop: true}", "Frozen until March."),
     "pool.md": page("{errors: [QueuePool limit of size]}", "Close each session."),
     "ship.md": page("{prompts: [ship it]}", "Tag the commit first."),
     "always.md": page("{always: true}", "Be honest."),
