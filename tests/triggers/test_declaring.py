@@ -94,6 +94,12 @@ def test_fields(body, patterns):
     assert ([each.patterns for each in triggers], faults) == ([patterns] if patterns else [], [])
 
 
+def test_a_field_of_unclosed_comments_is_refused():
+    triggers, (fault,) = read("title: A", "WHEN_ERROR: " + "<!--" * 20_000)
+    assert triggers == ()
+    assert "limit of 500" in fault
+
+
 def test_unquoted_patterns_are_fixed(make_wiki):
     root = make_wiki({"index.md": "---\nglobs: *.ts, *.js\nwhen:\n  files: [*.sql] # db\n---\n# A\n"}, preset="open")
     Brain.open(root).fix()

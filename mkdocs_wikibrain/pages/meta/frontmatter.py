@@ -31,7 +31,8 @@ _Keys = tuple[dict[str, Value], dict[str, int]]
 _KEY_LINE = re.compile(r"""^(?:"[^"\n]+"[ \t]*|'[^'\n]+'[ \t]*|[^\s#:\-][^:\n]*+):(?=\s|\Z)""", re.M)
 _BARE_WIKILINKS = re.compile(r"^([ \t]*(?:[\w-]+:|-)[ \t]+)(\[?\[\[[^\[\]\n\"].*\]\]\]?)[ \t]*$", re.M)
 _BARE_GLOBS = re.compile(
-    r"([ \t]*(?:(?i:globs|paths|apply_?to|files):|-(?=[ \t]+[*{]))[ \t]+)(?![\"'])([^\n#]*[*{][^\n#]*?)(?=\s+#|\s*$)"
+    r"([ \t]*(?:(?i:globs|paths|apply_?to|files):|-(?=[ \t]+[*{]))[ \t]++)"
+    r"(?![\"'])(?=[^#*{]*+[*{])([^#]*[^#\s])(?=\s++#|\s*+$)"
 )
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
