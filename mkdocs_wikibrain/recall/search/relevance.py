@@ -37,6 +37,8 @@ _COMMONEST = 10
 _FOREIGN_RANK = 0.1
 # The share of its weight that a word keeps if it says little of the subject.
 _VAGUE = 0.25
+# A task has a subject if one of its words weighs this much.
+_TELLING = 0.3
 
 # What is said to an agent whatever the subject.
 _SMALL_TALK = (
@@ -67,7 +69,7 @@ class Relevance:
         small_talk, _ = _stock_terms(searcher.analyzer)
         self._is_small_talk = bool(query.terms) and small_talk.issuperset(query.terms)
         weights = dict(_weigh_terms(query, searcher))
-        self._is_vague = all(weight <= _VAGUE for weight in weights.values())
+        self._is_vague = all(weight < _TELLING for weight in weights.values())
         # A word that no page has counts half: it may be the task's subject, or only a name from its code.
         asked = set(query.terms)
         total = sum(

@@ -16,7 +16,7 @@ _WITHOUT = 0.1
 _OTHER_CASE, _INSIDE = 0.7, 0.85
 _WORD = re.compile(r"(?<![\w@$.-])(?:--?|[.@$])?\w{1,100}(?:(?:::|->|[-./:@=\\])\w{1,100}){0,20}", re.A)
 _PLAIN = re.compile(r"[A-Z]?[a-z]*|\d+|[A-Z]")
-_HYPHENATED = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+|[A-Z0-9]+s?")
+_PROSE_LIKE = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+|[A-Z0-9][A-Za-z0-9]*")
 
 
 class Name(Struct, frozen=True):
@@ -34,7 +34,7 @@ def names_in(text: str, weights: Mapping[str, float], analyzer: Analyzer) -> lis
             terms = dict.fromkeys(analyzer.terms(word) + analyzer.spellings(word))
             share = sum(weights.get(term, 0.0) for term in terms) / total
             # Hyphens and capitals are also ordinary prose, so they decide only when they are most of the query.
-            names.append(Name(word, share**3 if _HYPHENATED.fullmatch(word) else share))
+            names.append(Name(word, share**3 if _PROSE_LIKE.fullmatch(word) else share))
     return sorted((each for each in names if each.share > 0.1), key=lambda each: -each.share)[:_MAX_NAMES]
 
 
