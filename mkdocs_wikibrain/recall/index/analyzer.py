@@ -21,8 +21,8 @@ _NOT_WORDS = re.compile(
     r"|FIX:"
 )
 _LANGUAGE_SUFFIX = re.compile(r"(?<=[A-Za-z])(?:\+\+|#)(?![\w#+])")
-# Such as useSyncStore, getURL and HTTPServer, but not URLs, iOS or MariaDB.
-_CAMEL_JOINT = r"[a-z][A-Z][a-z]|\b[a-z]{2,30}[A-Z]{2}|[A-Z]{3}[a-z]{3}"
+# Such as useSyncStore and getURL, but not URLs, iOS or MariaDB.
+_CAMEL_JOINT = r"[a-z][A-Z][a-z]|\b[a-z]{2,30}[A-Z]{2}"
 _CAMEL_CASE = re.compile(rf"\b[A-Za-z]{{0,30}}?(?:{_CAMEL_JOINT})[A-Za-z0-9]{{0,60}}\b")
 _CAMEL_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CJK_RUN = f"[{CJK}]+"

@@ -8,6 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+from .analyzer import is_spelling
+
 _GRADES = 12
 _TYPICAL_LENGTH = 300
 # The bonus, in grades, for a term in the title, an alias or a tag.
@@ -18,7 +20,8 @@ _EXACT_NAME = 4_000_000
 
 def encode_weights(counts: Counter[str], name_terms: Iterable[str], names: Iterable[list[str]]) -> str:
     """What is indexed for a page, apart from its bare terms. `names` is the terms of its title and of each alias."""
-    norm = 1.2 * (0.25 + 0.75 * counts.total() / _TYPICAL_LENGTH)
+    length = sum(count for term, count in counts.items() if not is_spelling(term))
+    norm = 1.2 * (0.25 + 0.75 * length / _TYPICAL_LENGTH)
     grades = {count: f"|{math.ceil(_GRADES * count / (count + norm))}" for count in set(counts.values())}
     graded = [term + grades[count] for term, count in counts.items()]
     return " ".join([*graded, *(f"{term}|name" for term in name_terms), *map(_exact, names)])
