@@ -67,7 +67,9 @@ class ClaudeCode(Program):
         switches = ("DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER", "DISABLE_ERROR_REPORTING")
         self.environment |= dict.fromkeys((*switches, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"), "1")
         self.environment |= {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": self.model.url}
-        self.environment["ENABLE_TOOL_SEARCH"] = "false"
+        # The scripted model does not search for tools, nor wait for a server that is still starting.
+        self.environment |= {"ENABLE_TOOL_SEARCH": "false", "MCP_CONNECTION_NONBLOCKING": "0"}
+        self.environment["MCP_CONNECT_TIMEOUT_MS"] = "60000"
         support.write_files(self.home, {".claude/settings.json": '{"enabledMcpjsonServers": ["wikibrain"]}'})
 
     def arguments(self, prompt):

@@ -11,7 +11,8 @@ ALWAYS = "Commit messages are written in the imperative."
 REFUNDS = "A refund over 500 euros needs the treasurer's signature."
 MIGRATIONS = "A merged migration is never edited."
 SCRIPTS = "Scripts begin with set -euo pipefail."
-FREEZE = "Releases are frozen until the audit ends."
+# Codex drops the last full stop of a refusal.
+FREEZE = "Releases are frozen until the audit ends"
 POOL = "Return each connection in a finally block."
 ACME, GLOBEX = "Acme is invoiced quarterly.", "Globex is invoiced weekly."
 PAGES = {
