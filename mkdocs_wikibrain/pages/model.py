@@ -11,6 +11,7 @@ Status = Literal["current", "draft", "deprecated", "superseded"]
 Priority = Literal["high", "medium", "low"]
 # "meta" is a plain path or name in frontmatter; "definition" is the `[label]: target` of a reference link.
 LinkKind = Literal["markdown", "image", "reference", "definition", "html", "wiki", "embed", "meta"]
+ReferenceKind = Literal["path", "identifier", "target", "value"]
 
 RELATIONS = ("depends-on", "supersedes", "extends", "inspired-by", "contradicts")
 
@@ -128,6 +129,23 @@ class Claim(Struct, frozen=True, array_like=True, gc=False):
     line: int
 
 
+class Reference(Struct, frozen=True, array_like=True, gc=False):
+    """Something that a page may name in a repository."""
+
+    kind: ReferenceKind
+    # As it is written.
+    text: str
+    line: int
+    # The path, identifier or target alone, or the name that is given a value.
+    name: str
+    # The value; a target's tool (make, npm or just); or the file that holds a described identifier.
+    detail: str = ""
+    # Listed under `describes:`.
+    described: bool = False
+    # A link's target. `name` is then from the repository's root.
+    linked: bool = False
+
+
 class OptOut(Struct, frozen=True, array_like=True, gc=False):
     rule: str  # or "all"
     line: int  # 0 for the whole page
@@ -157,6 +175,11 @@ class Body(Struct, frozen=True, array_like=True, dict=True):
     not_prose: bytes = b""
     # Whether it holds hidden markup, invisible text or a merge conflict.
     has_unseen: bool = False
+    packed_references: bytes = b"\x90"
+
+    @cached_property
+    def references(self) -> tuple[Reference, ...]:
+        return _decode_references(self.packed_references)
 
     @cached_property
     def links(self) -> tuple[Link, ...]:
@@ -169,6 +192,7 @@ class Body(Struct, frozen=True, array_like=True, dict=True):
 
 _decode_links = msgspec.msgpack.Decoder(tuple[Link, ...]).decode
 _decode_headings = msgspec.msgpack.Decoder(tuple[Heading, ...]).decode
+_decode_references = msgspec.msgpack.Decoder(tuple[Reference, ...]).decode
 _decode_body = msgspec.msgpack.Decoder(Body).decode
 
 

@@ -23,6 +23,7 @@ from .meta.metadata import read_metadata
 from .meta.opt_outs import read_opt_outs
 from .meta.summary import current_summary, stored
 from .model import Body, Fault, Heading, Link, Meta, Page
+from .references import read_references
 from .safety.conflicts import Conflict, find_conflicts
 from .safety.hidden import hidden_markup, merge_spans, obsidian_comments, visible_line, visible_text
 from .safety.invisible import find_invisible
@@ -144,6 +145,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
     return Meta(**meta), Body(
         packed_links=_encode(links),
         packed_headings=_encode(headings),
+        packed_references=_encode(read_references(text, document.undisputed.values, structure, lines)),
         html_ids=read_html_ids(structure.prose) + read_code_ids(text, structure),
         block_ids=tuple(mark[1] for mark in read_block_ids(structure.prose)),
         faults=tuple(faults),

@@ -44,6 +44,7 @@ class PathSettings(Struct, frozen=True, forbid_unknown_fields=True):
     rules: dict[str, Level] = {}
     stale_after_days: Positive | None = None
     versions_from: tuple[str, ...] = ()
+    code: tuple[str, ...] | None = None
 
 
 class Views(Struct, frozen=True, forbid_unknown_fields=True):
@@ -87,6 +88,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     generated: tuple[str, ...] = ()
     banned_phrases: tuple[str, ...] = ()
     versions_from: tuple[str, ...] = ()
+    # None is the repository that holds the wiki.
+    code: tuple[str, ...] | None = None
     retention_rate: Rate = 0.02
     retention_rates: dict[str, Rate] = {}
 
