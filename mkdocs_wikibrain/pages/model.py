@@ -76,6 +76,13 @@ class Trigger(Struct, frozen=True, omit_defaults=True, gc=False):
         return {kind: patterns for kind, patterns in kinds.items() if patterns}
 
 
+class FileRule(Struct, frozen=True, array_like=True, gc=False):
+    """A rule or pitfall that names files: the names as written, and its first and last line."""
+
+    files: tuple[str, ...]
+    span: tuple[int, int]
+
+
 class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     title: str = ""
     summary: str = ""
@@ -104,6 +111,7 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     # The derived summary that the file holds, if the body has changed since. `summary` is then the current one.
     outdated_summary: str | None = None
     triggers: tuple[Trigger, ...] = ()
+    file_rules: tuple[FileRule, ...] = ()
 
     @property
     def is_always_on(self) -> bool:

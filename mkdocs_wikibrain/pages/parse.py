@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from . import fields
 from .claims import is_checkable, prose_size, read_claims
+from .file_rules import read_file_rules
 from .headings import is_partly_generated, read_block_ids, read_code_ids, read_headings, read_html_ids, read_tabs
 from .links import read_includes, read_links
 from .meta.brand import read_brand
@@ -125,6 +126,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
         meta["status"] = "superseded"
     meta["redirect"] = any(link.rel == "redirect" for link in links)
     meta["triggers"], trigger_faults = read_triggers(text, document.undisputed.values, structure, lines)
+    meta["file_rules"] = read_file_rules(text, structure, lines)
 
     faults += trigger_faults
     faults += filter(None, [document.undisputed.fault])

@@ -91,11 +91,11 @@ def _find_fields(structure: Structure, lines: LineIndex) -> list[_Field]:
     if "WHEN_" not in structure.prose:
         return []
     found = [(each[1], lines.line_at(each.start())) for each in _WHEN_FIELD.finditer(structure.prose)]
-    outline = _Outline(structure, lines)
+    outline = Outline(structure, lines)
     return [_Field(key, line, outline.part_at(line)) for key, line in found[: MAX_PATTERNS + 1]]
 
 
-class _Outline:
+class Outline:
     """The lines of each section and pitfall."""
 
     def __init__(self, structure: Structure, lines: LineIndex) -> None:
@@ -108,15 +108,15 @@ class _Outline:
             for line in range(lines.line_at(start), lines.line_at(end - 1) + 1)
         }
         self._keys = [field[1] if (field := _ANY_FIELD.match(row)) else "" for row in self._rows]
-        self._pitfalls: list[Span] = []
+        self.pitfalls: list[Span] = []
         for line, key in enumerate(self._keys):
             if key == "PITFALL":
-                self._pitfalls.append((self._pitfall_start(line), self._pitfall_end(line)))
+                self.pitfalls.append((self._pitfall_start(line), self._pitfall_end(line)))
 
     def part_at(self, line: int) -> Span | None:
-        at = bisect_right(self._pitfalls, line, key=lambda span: span[0])
-        if at and line <= self._pitfalls[at - 1][1]:
-            return self._pitfalls[at - 1]
+        at = bisect_right(self.pitfalls, line, key=lambda span: span[0])
+        if at and line <= self.pitfalls[at - 1][1]:
+            return self.pitfalls[at - 1]
         at = bisect_right(self._headings, line, key=lambda heading: heading[0])
         if not at or (at == 1 and self._headings[0][1] == 1):
             return None

@@ -34,6 +34,11 @@ def normalize_path(path: str) -> str:
     return normal + "/" * path.endswith("/")
 
 
+def names_file(name: str, path: str) -> bool:
+    """Whether a name in a page, which may leave out the first folders, stands for the file."""
+    return f"/{path}".endswith(f"/{name}")
+
+
 def expand_braces(pattern: str) -> list[str]:
     """Raises `ValueError` past MAX_ALTERNATIVES."""
     done, pending = [], [pattern]

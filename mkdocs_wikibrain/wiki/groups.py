@@ -28,6 +28,10 @@ class PageGroups:
     def with_triggers(self) -> list[str]:
         return [path for path, page in self._pages.items() if page.meta.triggers]
 
+    @cached_property
+    def with_file_rules(self) -> list[str]:
+        return [path for path, page in self._pages.items() if page.meta.file_rules]
+
     def _group(self, keys_of: Callable[[Page], Iterable[str | None]]) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
         for path, page in self._pages.items():

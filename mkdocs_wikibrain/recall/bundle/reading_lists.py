@@ -39,12 +39,12 @@ def always_on(wiki: Wiki) -> list[Reading]:
 
 
 def triggering_pages(wiki: Wiki) -> list[str]:
-    """The pages whose triggers count. What a raw source or one session's record says of itself does not."""
-    return [
-        path
-        for path in wiki.groups.with_triggers
-        if not (wiki.place(path).raw or wiki.place(path).transcript or wiki.is_episode(path) or is_skipped(wiki, path))
-    ]
+    return [path for path in wiki.groups.with_triggers if may_trigger(wiki, path)]
+
+
+def may_trigger(wiki: Wiki, path: str) -> bool:
+    """Whether a page's triggers count. What a raw source or one session's record says of itself does not."""
+    return not (wiki.place(path).raw or wiki.place(path).transcript or wiki.is_episode(path) or is_skipped(wiki, path))
 
 
 def role(reader: Reader) -> list[Reading]:

@@ -14,6 +14,7 @@ from ...wiki.wiki import Wiki
 from ..index.schema import IndexedPage
 from ..reader import Reader
 from ..search.searcher import ScopedSearcher
+from .file_rules import rules_for
 from .reading_lists import sort_by_priority, triggering_pages
 from .selection import Candidate
 
@@ -29,6 +30,8 @@ class Event(Struct, frozen=True):
     command: str = ""
     error: str = ""
     prompt: str = ""
+    # Those of `files` that it is changing; None for all of them.
+    edits: tuple[str, ...] | None = None
 
 
 class _Firing(Struct, frozen=True):
@@ -73,6 +76,8 @@ def triggered(reader: Reader, searcher: ScopedSearcher, event: Event) -> list[Ca
     by_page: dict[str, list[_Firing]] = {}
     for firing in _fire(reader.wiki, event):
         by_page.setdefault(firing.path, []).append(firing)
+    for path, rule, name in rules_for(reader.wiki, event.files if event.edits is None else event.edits):
+        by_page.setdefault(path, []).append(_Firing(path, Trigger(span=rule.span), "files", name))
     candidates = []
     for rank, (path, firings) in enumerate(by_page.items(), 1):
         page, score = searcher.page(path), 1 + 1 / rank

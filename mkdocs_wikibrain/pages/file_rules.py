@@ -1,0 +1,79 @@
+"""The rules and pitfalls of a page that name a file. Such a one needs no trigger to be given when the file is edited."""
+
+import re
+from collections.abc import Iterator
+
+from .model import FileRule
+from .structure import Structure
+from .text import LineIndex
+from .triggers import Outline, Span
+
+# A rule that names more files than this is a list of examples.
+_MAX_FILES = 4
+_MAX_RULES = 200
+_MAX_LINE = 2000
+_START = r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?"
+_LABEL = re.compile(rf"{_START}[*_]{{0,2}}(?i:rule|pitfall|gotcha)(?: \d+)?[*_]{{0,2}}:")
+_ORDER = re.compile(rf"{_START}[*_]{{0,2}}(?i:never|always|do not|don['’]t)\b|.*\b(?:must|MUST|NEVER)\b")
+_ENDS_RULE = re.compile(r"\s*$|[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]|[#|]|[*_]{0,2}[A-Z][\w ]{1,20}[*_]{0,2}:[*_]{0,2}\s)")
+_LIST_ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])[ \t]")
+_RULES_HEADING = re.compile(r"#+[\W\d]*(?:\w+ )?(?:rules|pitfalls|gotchas)\W*$", re.I)
+_FILE = re.compile(
+    r"""(?<![\w./:@~$*{}<>\\-]) (?:\.{1,2}/)*+
+        ( (?:[\w.@\[\]-]++/)*+ (?: [\w.-]*\.[A-Za-z]\w{0,11} | (?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins)file )
+        | (?<=`) (?:[\w.-]++/)++ [\w-]++ (?=`) )
+        (?![\w/*-]|\.\w|\()""",
+    re.X,
+)
+# What follows these words, to the end of the clause, is an example or further reading.
+_ASIDE = re.compile(
+    r"""(?:\b(?:see|cf|compare|e\.g|for\ example|for\ instance|such\ as|like|unlike|similar\ to|as\ in|as\ with|example
+             |(?:described|documented|explained|shown|listed|found|seen|noticed|discovered|details)\ (?:in|at|by|while)
+             |according\ to|source|related)(?![\w/-]|\.\w))
+        \.?.*?(?:[;)]|\.\s|$)
+      | \w+://\S+""",
+    re.X | re.I,
+)
+_ABBREVIATIONS = frozenset({"e.g", "i.e"})
+
+
+def read_file_rules(text: str, structure: Structure, lines: LineIndex) -> tuple[FileRule, ...]:
+    rows, prose = ["", *text.split("\n")], ["", *structure.prose.split("\n")]
+    rules = []
+    for first, last in _find_rules(prose, structure, lines):
+        # A line of a code block, or one that is all a comment, has no letter in `prose`.
+        shown = (rows[line][:_MAX_LINE] for line in range(first, last + 1) if re.search(r"\w", prose[line]))
+        words = re.sub(r"<!--.*?(?:-->|$)", "", "\n".join(shown), flags=re.S)
+        words = re.sub(r"\n(?![ \t>*+-]*[A-Z_]+:)", " ", words)
+        files = [name for row in words.split("\n") for name in _FILE.findall(_ASIDE.sub(" ", row))]
+        files = [name for name in dict.fromkeys(files) if name not in _ABBREVIATIONS]
+        if 0 < len(files) <= _MAX_FILES:
+            rules.append(FileRule(tuple(files), (first, last)))
+    return tuple(rules[:_MAX_RULES])
+
+
+def rule_boundaries(text: str, structure: Structure, lines: LineIndex) -> set[int]:
+    """The offsets at which such a rule starts or ends, so that it can be given without its neighbours."""
+    spans = [rule.span for rule in read_file_rules(text, structure, lines)]
+    return {lines.starts[line] for first, last in spans for line in (first - 1, last)}
+
+
+def _find_rules(prose: list[str], structure: Structure, lines: LineIndex) -> Iterator[Span]:
+    pitfalls = dict(Outline(structure, lines).pitfalls) if "PITFALL:" in structure.prose else {}
+    line, is_rules_section = 1, False
+    while line < len(prose):
+        row, last = prose[line][:_MAX_LINE], line
+        if line in pitfalls:
+            last = pitfalls[line]
+            yield line, last
+        elif row.startswith("#"):
+            is_rules_section = bool(_RULES_HEADING.match(row))
+        elif row:
+            is_item = bool(_LIST_ITEM.match(row))
+            # In running prose, "must" is too common to mark a rule.
+            is_order = (is_item or row.lstrip("*_").startswith(("Never", "Always", "Do not"))) and _ORDER.match(row)
+            if is_order or (is_item and is_rules_section) or _LABEL.match(row):
+                while last + 1 < len(prose) and not _ENDS_RULE.match(prose[last + 1]):
+                    last += 1
+                yield line, last
+        line = last + 1
