@@ -24,9 +24,11 @@ RELEVANT = 0.35
 # How many of the best matches may show that the wiki is about the task. Among more, one would by chance.
 _WITNESSES = 4
 # Shares of the relevance threshold: for further matches once one has passed it, and for one line of a long task.
-_SUPPORTING, _ONE_LINE = 0.4, 1.5
+_SUPPORTING, _ONE_LINE = 0.4, 1.4
 # The share of the best page, or of a page's best passage, that another needs to be given to a prompt.
 _PROMPT_SHARE = 0.6
+# A match this close to the best is as likely to be the right one.
+_CLOSE = 0.8
 # A prompt may have one page, and one passage of a page, for each this many tokens of `hook_budget`.
 _TOKENS_PER_PAGE, _TOKENS_PER_PASSAGE = 375, 300
 _DEPENDENCY = 0.8
@@ -98,12 +100,13 @@ class Selection:
             if match.page.path in self.candidates and self._relevance.of(match) >= _PROMPT_SHARE * self._threshold
         ]
         # The order of the matches is the better guide to which is right, so the first need not pass on its own.
-        matches = matches[:1] + [
-            match
-            for match in matches[1:]
-            if match.score >= _PROMPT_SHARE * matches[0].score and self._relevance.of(match) >= self._threshold
-        ]
+        matches = [match for match in matches if match is matches[0] or self._is_rival(match, matches[0])]
         return [self._narrow(match) for match in matches[: max(1, self._wiki.settings.hook_budget // _TOKENS_PER_PAGE)]]
+
+    def _is_rival(self, match: Match, best: Match) -> bool:
+        if self._relevance.of(match) >= self._threshold:
+            return match.score >= _PROMPT_SHARE * best.score
+        return match.score >= _CLOSE * best.score and not self._wiki.place(match.page.path).pitfalls
 
     def _narrow(self, match: Match) -> Candidate:
         page, budget = match.page, self._wiki.settings.hook_budget

@@ -20,11 +20,11 @@ from .word_ranks import MAX_RANK, word_rank
 THRESHOLDS = {"strict": 1.4, "normal": 1.0, "loose": 0.7}
 
 # Sets the scale, so that the normal threshold is 1.
-_SCALE = 1.15
+_SCALE = 1.05
 # A covered word counts once, and this much more: if the title, an alias or a tag has it, or else the summary or a
 # heading; if it stands beside the same word as in the task; and up to the last figure as the page repeats it.
-_IN_NAME, _IN_OUTLINE, _IN_PHRASE, _REPEATED = 3.0, 1.0, 1.0, 3.0
-# Chance matches grow with the task's weight, and with the logarithm of the wiki's size, to about this power.
+_IN_NAME, _IN_OUTLINE, _IN_PHRASE, _REPEATED = 2.0, 1.0, 1.0, 3.0
+# Chance matches grow with the task's weight to about this power, and slowly with the wiki's size.
 _CHANCE = 0.6
 # A passage that has all of a task, with a rare word in it, is at least this relevant however long its page is.
 _COMPLETE = 1.4
@@ -82,7 +82,7 @@ class Relevance:
         self._known: dict[str, float] = {}
         self._phrases = set(pairwise(query.terms))
         # Below the weight of one fairly rare word, a task is too vague for its shortness to count in its favour.
-        self._unit = _SCALE / (max(total, 0.5) * math.log(searcher.pages + _PRIOR_PAGES)) ** _CHANCE
+        self._unit = _SCALE / max(total, 0.5) ** _CHANCE / math.sqrt(math.log(searcher.pages + _PRIOR_PAGES))
 
     def of(self, match: Match) -> float:
         if (path := match.page.path) not in self._known:
