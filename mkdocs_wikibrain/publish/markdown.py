@@ -8,8 +8,9 @@ from ..pages.safety.hidden import visible_text
 from ..pages.text import splice
 from ..wiki.layout import MARKDOWN_SUFFIXES
 from ..wiki.links.paths import markdown_link
+from ..wiki.links.repository import is_outside
 from ..wiki.links.resolver import Target
-from ..wiki.links.rewrite import Edit, to_relative_link
+from ..wiki.links.rewrite import Edit, to_relative_link, to_repository_link
 from .publication import Publication
 
 
@@ -57,6 +58,9 @@ def _render_served(publication: Publication, path: str) -> str:
 
 
 def _link_edit(publication: Publication, path: str, link: Link, target: Target) -> Edit | None:
+    if target.path and is_outside(target.path):
+        wiki = publication.source
+        return to_repository_link(wiki, link, target) or to_relative_link(wiki, path, link, target)
     if target.path and target.path.endswith(MARKDOWN_SUFFIXES) and target.path not in publication.source.files:
         # A page that another plugin generates exists only as HTML.
         url = publication.url_of(target.path)

@@ -12,8 +12,9 @@ from ..pages.parse import Document
 from ..pages.safety.hidden import comment_removals
 from ..pages.text import splice
 from ..wiki.links.paths import relative_path
+from ..wiki.links.repository import is_outside
 from ..wiki.links.resolver import BY_NAME
-from ..wiki.links.rewrite import Edit, label_of, to_relative_link, withhold
+from ..wiki.links.rewrite import Edit, label_of, to_relative_link, to_repository_link, withhold
 from ..wiki.wiki import Wiki
 
 _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
@@ -59,7 +60,9 @@ class SitePages:
         target = self._wiki.resolver.resolve(path, link)
         if target.problem == "leak":
             return withhold(link)
-        is_off_site = target.path is not None and target.path.startswith("../")
+        if edit := to_repository_link(self._wiki, link, target):
+            return edit
+        is_off_site = is_outside(target.path or next(iter(target.candidates), ""))
         if is_off_site or (target.path is None and link.kind in BY_NAME):
             title = "This file is not on the site" if is_off_site else "This link leads to no single page"
             dead = f'<span class="wikibrain-unlinked" title="{title}">{label_of(link)}</span>'

@@ -1,6 +1,7 @@
 """What the rest of mkdocs.yml says about the wiki: which files count, their URLs and their anchors."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -40,6 +41,9 @@ class Site(Struct, frozen=True):
     heading_attributes: bool = True
     # The languages of mkdocs-static-i18n, where each has a folder. The default one is first.
     languages: tuple[str, ...] = ()
+    repo_url: str = ""
+    # What `edit_uri` has from the branch's name on, such as `main/docs`.
+    edit_branch: str = ""
 
 
 def client_guard(clients_folder: str) -> str:
@@ -74,6 +78,8 @@ def site_from_config(config: Mapping[str, Any], clients_folder: str = "clients")
         has_icons="pymdownx.emoji" in extensions,
         heading_attributes=not extensions.keys().isdisjoint({"attr_list", "extra", "pymdownx.extra"}),
         languages=_read_languages(named_entries(config.get("plugins")).get("i18n")),
+        repo_url=_read_repo_url(str(config.get("repo_url") or "")),
+        edit_branch=_read_edit_branch(str(config.get("edit_uri") or "")),
     )
 
 
@@ -92,6 +98,20 @@ def _read_base_path(site_url: str) -> str:
         return urlsplit(site_url).path.rstrip("/") + "/"
     except ValueError as error:
         raise WikibrainError(f"site_url is not an address: {error}") from None
+
+
+def _read_repo_url(repo_url: str) -> str:
+    """Without credentials, and only if it is a web address that can stand in a Markdown link."""
+    found = re.fullmatch(r"(https?://)(?:[^/]*@)?([\w.:-]+(?:/[\w.~%+/-]*)?)", repo_url)
+    return (found[1] + found[2]).rstrip("/") if found else ""
+
+
+def _read_edit_branch(edit_uri: str) -> str:
+    # A running MkDocs fills these in by itself, whatever the branch is called.
+    if edit_uri.rstrip("/") in ("edit/master/docs", "src/default/docs"):
+        return ""
+    found = re.search(r"(?:^|/)(?:_?edit|blob|tree|src)/(?:branch/)?([\w./+-]+)", edit_uri)
+    return found[1].rstrip("/") if found else ""
 
 
 def _read_slugs(extension: str, extensions: Mapping[str, Any]) -> Slugs:

@@ -14,6 +14,7 @@ OPTIONS = {
     "always-on-too-large": {"budget": 10},
     "oversized": {"max_page_tokens": 20},
     "outdated-version": {"versions_from": ["docs/package.json"]},
+    "unchecked-versions": {"versions_from": ["docs/package.json"]},
 }
 
 

@@ -42,9 +42,9 @@ def test_cached_phrases_follow_the_pages_and_the_settings(make_wiki):
     assert support.findings(root, "banned-phrase") == [("banned-phrase", "a.md", 2)]
 
 
-@pytest.mark.parametrize("content", [None, "{", "[]", '{"dependencies": 1}'])
+@pytest.mark.parametrize("content", ["{", "[]", '{"dependencies": 1}'])
 def test_a_bad_file_of_versions_is_named(make_wiki, content):
     root = make_wiki({}, versions_from=["package.json"])
-    support.write_files(root, {"package.json": content} if content else {})
+    support.write_files(root, {"package.json": content})
     with pytest.raises(WikibrainError, match=r"versions_from: .*package\.json"):
         Brain.open(root).lint()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...lint.rules.links import is_left_to_missing_code
 from ..text import links as relink
 from .context import FixContext, Patch, PatchGroup
 from .links import LinkFixer
@@ -14,6 +15,8 @@ def unlink_dead_links(context: FixContext, rule: str) -> Iterator[PatchGroup]:
             target = wiki.resolver.resolve(path, link)
             # Without its link, a superseded page would be in use again.
             if target.problem != "missing" or link.kind == "reference" or link.rel == "superseded-by":
+                continue
+            if is_left_to_missing_code(wiki, link, target):
                 continue
             if context.is_found(rule, path, link.line) and not links.find_moved_file(path, link, target):
                 edits = [

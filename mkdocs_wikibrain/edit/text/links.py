@@ -13,6 +13,7 @@ from ...wiki.links.citations import Mentions
 from ...wiki.links.link_cache import find_outdated
 from ...wiki.links.names import without_suffix
 from ...wiki.links.paths import encode_url, href, relative_path
+from ...wiki.links.repository import is_outside
 from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.rewrite import Edit, label_of
 from ...wiki.wiki import Wiki
@@ -28,9 +29,11 @@ def repoint_link(wiki: Wiki, source: str, link: Link, to: str, keep_anchor: bool
     written, mark, anchor = link.target.partition("#")
     if link.kind not in BY_NAME:
         address = f"/{encode_url(to)}" if written.startswith("/") else href(source, to)
+        # The slash shows that a folder of the repository is meant.
+        address += "/" * (written.endswith("/") and is_outside(to) and not to.endswith(MARKDOWN_SUFFIXES))
         address += "".join(written.partition("?")[1:])
     else:
-        is_file_name = written.endswith(MARKDOWN_SUFFIXES)
+        is_file_name = written.endswith(MARKDOWN_SUFFIXES) or is_outside(to)
         full = to if is_file_name else without_suffix(to)
         relative = relative_path(source, to) if is_file_name else without_suffix(relative_path(source, to))
         short = (

@@ -9,6 +9,7 @@ from ...wiki.layout import folder_of, name_of
 from ...wiki.links.citations import Mentions
 from ...wiki.links.names import normalize_name, without_suffix
 from ...wiki.links.paths import relative_path
+from ...wiki.links.repository import is_outside
 from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.suggest import Suggester
 from ...wiki.wiki import Wiki
@@ -35,9 +36,18 @@ def select_links(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tu
             links = [
                 (link, _resolve_beyond_scope(wiki, path, link, target)) for link, target in links if target.problem
             ]
-        if faulty := [pair for pair in links if pair[1].problem == problem]:
+        faulty = [pair for pair in links if pair[1].problem == problem]
+        if faulty := [pair for pair in faulty if not is_left_to_missing_code(wiki, *pair)]:
             # The published Markdown holds even a definition that nothing uses.
             yield from ((path, *pair) for pair in _select_reportable(faulty, unused_too=problem == "leak"))
+
+
+def is_left_to_missing_code(wiki: Wiki, link: Link, target: Target) -> bool:
+    """Whether a commit to the code may have broken the link, which must not fail the build of the docs."""
+    if target.problem != "missing":
+        return False
+    repository, wanted = wiki.resolver.repository, target.candidates[0]
+    return repository.is_code_link(link, wanted) and repository.once_had(wanted) is not False
 
 
 def _resolve_beyond_scope(wiki: Wiki, path: str, link: Link, target: Target) -> Target:
@@ -61,7 +71,8 @@ def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link, image or wikilink to a file that does not exist, with the nearest candidate.
 
     An agent that follows it gets nothing, and carries on without what it was meant to know. Letter case counts
-    on every file system, as it does on the web server.
+    on every file system, as it does on the web server. A link may lead to a file or folder of the repository that
+    holds the wiki. If the repository once had that file, the finding is `missing-code`.
 
     Bad:
         ==> development/pooling.md
@@ -84,8 +95,10 @@ def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             message = f"does not exist; did you mean {right}?"
             if not by_name and folder_of(nearest).lower() != folder_of(wanted.replace("\\", "/")).lower():
                 message += " It is in another folder, and may be about something else"
+        elif is_outside(wanted) and wiki.resolver.repository.path_from_root(wanted) is None:
+            message = "is outside the docs folder and its repository"
         else:
-            message = "is outside the docs folder" if wanted.startswith("../") else "does not exist"
+            message = "does not exist, in or outside the docs folder" if is_outside(wanted) else "does not exist"
         yield Problem(path, link.line, f"{format_link(link)} {message}", format_link(link))
 
 

@@ -95,12 +95,9 @@ def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     settings = wiki.settings
     named = {*settings.versions_from, *(file for each in settings.paths.values() for file in each.versions_from)}
-    declared = {file: declared_versions(wiki.project.root / file) for file in named}
+    declared = {file: declared_versions(full) if (full := wiki.project.root / file).exists() else {} for file in named}
     for path, found in _find_occurrences(wiki, pages, "versions", set().union(*declared.values())):
-        by_path = [each.versions_from for each in wiki.layout.overrides(path) if each.versions_from]
-        # A client's project has its own stack, which only a `paths` entry can name.
-        files = by_path[-1] if by_path else () if wiki.place(path).client else settings.versions_from
-        file = next((file for file in files if found.phrase in declared[file]), None)
+        file = next((file for file in _list_version_files(wiki, path) if found.phrase in declared[file]), None)
         if (
             file
             and (stated := _read_version(found))
@@ -110,6 +107,40 @@ def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
                 f'"{found.written} {stated}" is older than the {".".join(map(str, current))} in {file}; check the page'
             )
             yield Problem(path, found.line, message, f"{found.phrase} {stated}")
+
+
+def _list_version_files(wiki: Wiki, path: str) -> tuple[str, ...]:
+    by_path = [each.versions_from for each in wiki.layout.overrides(path) if each.versions_from]
+    # A client's project has its own stack, which only a `paths` entry can name.
+    return by_path[-1] if by_path else () if wiki.place(path).client else wiki.settings.versions_from
+
+
+@rule("unchecked-versions", severity="info", time_dependent=True)
+def unchecked_versions(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A file of `versions_from` that is not there, as in a clone of the wiki without the code beside it.
+
+    `outdated-version` then checks nothing against it. The examples take `versions_from: [docs/package.json]`.
+
+    Bad:
+        ==> development/stack.md
+        FRAMEWORK: Next.js 15
+
+    Good:
+        ==> package.json
+        {"dependencies": {"next": "^15.1.0"}}
+    """
+    settings = wiki.settings
+    named = {*settings.versions_from, *(file for each in settings.paths.values() for file in each.versions_from)}
+    missing = {file for file in named if not (wiki.project.root / file).exists()}
+    # Each is reported on a page that it is set for, so that a client's file is named to its readers only.
+    by_client: dict[str | None, dict[str, str]] = {}
+    for path in sorted(wiki.live, key=lambda path: (path.count("/"), not is_index(path))) if missing else ():
+        for file in sorted(missing.intersection(_list_version_files(wiki, path))):
+            by_client.setdefault(wiki.place(path).client, {}).setdefault(file, path)
+    for client, files in by_client.items():
+        if own := [file for file in files if client is None or file not in by_client.get(None, ())]:
+            message = f"versions_from: {', '.join(own)} not found, so versions were not checked"
+            yield Problem(files[own[0]], 1, message, "missing")
 
 
 def _read_version(found: Occurrence) -> str:

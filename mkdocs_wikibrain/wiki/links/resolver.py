@@ -15,6 +15,7 @@ from ...settings.project import Project
 from ..layout import INDEX_NAMES, LLMS_NAME, MANIFEST_NAME, Layout, Place, folder_of, inside, name_of, view_path
 from ..scope import may_link
 from .names import Names, without_suffix
+from .repository import Repository, is_outside
 
 BY_NAME = frozenset({"wiki", "embed", "meta"})
 
@@ -46,6 +47,7 @@ class Resolver:
         self, project: Project, layout: Layout, pages: Mapping[str, Page], attachments: frozenset[str]
     ) -> None:
         self._project, self._layout, self._pages, self._attachments = project, layout, pages, attachments
+        self.repository = Repository(project)
         self._names = Names(pages, attachments)
         self._generated = Patterns.from_lines(project.settings.generated)
         views = [view_path(name) for name in ("health", "graph", "context") if getattr(project.settings.views, name)]
@@ -76,6 +78,7 @@ class Resolver:
         wanted = _join_path(folder_of(source), location)
         if wanted in self._pages or wanted in self._attachments:
             return Target(wanted, anchor)
+        wanted = self.repository.back_inside(wanted)
         site = self._project.site
         guesses = [wanted]
         if location.startswith(site.base_path):
@@ -86,6 +89,8 @@ class Resolver:
         for guess in guesses:
             if found := self._find_file(guess) or self._find_unlisted(guess):
                 return Target(found, anchor)
+        if self._is_in_repository(wanted):
+            return Target(wanted, anchor)
         return Target(None, anchor, "missing", (wanted,))
 
     def _resolve_name(self, source: str, written: str) -> Target:
@@ -101,7 +106,7 @@ class Resolver:
 
     def _find(self, source: str, name: str, anchor: str) -> Target:
         folder, place = folder_of(source), self._layout.place(source)
-        wanted = _join_path(folder, name)
+        wanted = self.repository.back_inside(_join_path(folder, name))
         is_path = name.startswith(("/", "./", "../"))
         for guess in [wanted] if is_path or not folder else [wanted, _join_path("", name)]:
             if found := self._find_file(guess, folders=is_path or "/" in name):
@@ -116,6 +121,8 @@ class Resolver:
         wanted = wanted if is_path or "/" not in name else _join_path("", name)
         if found := self._find_unlisted(wanted):
             return Target(found, anchor)
+        if is_path and self._is_in_repository(wanted):
+            return Target(wanted, anchor)
         return Target(None, anchor, "leak" if seen_elsewhere else "missing", (wanted,))
 
     def _pick_best(self, paths: list[str], folder: str, source: Place) -> list[str]:
@@ -145,17 +152,33 @@ class Resolver:
             return path
         if self._project.site.is_mkdocs or "/." not in f"/{path}":
             return None
-        docs = self._project.docs_dir.as_posix()
-        location = posixpath.normpath(f"{docs}/{path}")
-        if path.startswith("../") and location.startswith(f"{docs}/"):
+        if (inner := self.repository.back_inside(path)) != path:
             # A path that leaves the folder and comes back must still respect the clients' boundaries.
-            return self._find_file(location.removeprefix(f"{docs}/"))
-        return path if _exists(location) else None
+            return self._find_file(inner)
+        return path if _exists(posixpath.normpath(f"{self._project.docs_dir.as_posix()}/{path}")) else None
+
+    def _is_in_repository(self, path: str) -> bool:
+        if is_outside(path):
+            return self.repository.holds(path)
+        # Where a bare folder is the whole repository, a link may lead to a folder of code, which has no index.
+        docs = self._project.docs_dir
+        return (
+            not self._project.site.is_mkdocs
+            and self._layout.place(f"{path}/x").layer is None
+            and (self.repository.root / ".git").exists()
+            and self.repository.root == docs
+            and self.repository.holds(path)
+            and (docs / path).is_dir()
+        )
+
+    def _place_of_target(self, path: str) -> Place:
+        place = self._layout.place(path)
+        return Place(client=self.repository.names_client(path)) if is_outside(path) and not place.raw else place
 
     def _check_target(self, source: str, target: Target) -> Target:
         target = self._follow_redirects(target)
         leads_to = target.path or (target.candidates[0] if target.problem == "missing" else None)
-        if leads_to and not may_link(self._layout.place(source), self._layout.place(leads_to)):
+        if leads_to and not may_link(self._layout.place(source), self._place_of_target(leads_to)):
             return replace(target, problem="leak")
         return target
 
@@ -165,7 +188,7 @@ class Resolver:
             if not (path and (page := self._pages.get(path)) and page.meta.redirect):
                 return target if path == first else Target(path, target.anchor, via=first or "")
             written = next(link.target for link in page.relations if link.rel == "redirect")
-            if not (path := self._resolve_name(path, written).path):
+            if not (path := self._resolve_name(path, written).path) or is_outside(path):
                 break
         return Target(None, target.anchor, "missing", (first or "",))
 

@@ -9,6 +9,7 @@ from ...pages.text import escape_markdown, splice
 from ..layout import MARKDOWN_SUFFIXES
 from ..wiki import Wiki
 from .paths import encode_url, href, relative_path
+from .repository import is_outside
 from .resolver import BY_NAME, Target
 
 Edit = tuple[int, int, str]
@@ -43,6 +44,19 @@ def to_relative_link(wiki: Wiki, source: str, link: Link, target: Target) -> Edi
         return link.start, link.end, f"[{label_of(link)}]({address})"
     query = "" if target.path.endswith(MARKDOWN_SUFFIXES) else link.target[len(written) :]
     return link.target_start, link.target_end, href(source, target.path) + query if query else address
+
+
+def to_repository_link(wiki: Wiki, link: Link, target: Target) -> Edit | None:
+    """The edit that points a link to a file outside the docs folder at `repo_url`, if there is one."""
+    if not (target.path and is_outside(target.path)) or link.in_frontmatter:
+        return None
+    is_image = link.kind == "image" or (link.kind in ("embed", "html", "definition") and _IMAGE.search(target.path))
+    if not (address := wiki.resolver.repository.web_address(target.path, target.anchor, raw=bool(is_image))):
+        return None
+    if link.kind in BY_NAME:
+        return link.start, link.end, f"{'!' * bool(is_image)}[{label_of(link)}]({address})"
+    # A reference shares its target with its definition, where it is changed.
+    return (link.end, link.end, "") if link.kind == "reference" else (link.target_start, link.target_end, address)
 
 
 def _is_plain(written: str, plain: str) -> bool:

@@ -34,12 +34,12 @@ class GitHistory:
 
     def renames(self) -> dict[str, Rename]:
         """By old path: the files that were renamed, in a commit or in the index, and not deleted afterwards."""
-        if not (head := self._run_git("rev-parse", "HEAD")):
+        if not (head := self.run_git("rev-parse", "HEAD")):
             return {}
         if head not in self._committed:
             order = ("--reverse", "--topo-order", "--format=", "--no-show-signature")
-            self._committed = {head: self._run_git("log", *order, *_CHANGES, "--", ".")}
-        staged = self._run_git("diff", "--cached", *_CHANGES, "--", ".")
+            self._committed = {head: self.run_git("log", *order, *_CHANGES, "--", ".")}
+        staged = self.run_git("diff", "--cached", *_CHANGES, "--", ".")
         # For each file, the paths that it has had; and for each of those, the last file to leave it.
         former: dict[str, list[str]] = {}
         renames: dict[str, Rename] = {}
@@ -58,7 +58,7 @@ class GitHistory:
         return renames
 
     def text_before(self, rename: Rename) -> str:
-        return self._run_git("cat-file", "blob", rename.blob)
+        return self.run_git("cat-file", "blob", rename.blob)
 
     def is_up_to_date(self) -> bool:
         return self._head is None or self._head == self._read_head()
@@ -82,20 +82,20 @@ class GitHistory:
         docs_dir = self._project.docs_dir
         if not any((folder / ".git").exists() for folder in (docs_dir, *docs_dir.parents)):
             return ""
-        shallow, _, head = self._run_git("rev-parse", "--is-shallow-repository", "HEAD").partition("\n")
+        shallow, _, head = self.run_git("rev-parse", "--is-shallow-repository", "HEAD").partition("\n")
         return head.strip() if shallow == "false" else ""
 
     def _read_log(self, *order: str) -> dict[str, datetime.date]:
         dates: dict[str, datetime.date] = {}
         options = ("--format=/%as", "--name-only", "--no-renames", "--no-show-signature", "--relative", "-z")
         # No path starts with a slash, so one marks the date of the next commit.
-        parts = re.split(r"(?<![^\0])/(\d{4}-\d\d-\d\d)\0\n?", self._run_git("log", *options, *order, "--", "."))
+        parts = re.split(r"(?<![^\0])/(\d{4}-\d\d-\d\d)\0\n?", self.run_git("log", *options, *order, "--", "."))
         for day, paths in zip(parts[1::2], parts[2::2], strict=True):
             for path in paths.split("\0"):
                 dates.setdefault(path, datetime.date.fromisoformat(day))
         return dates
 
-    def _run_git(self, *arguments: str) -> str:
+    def run_git(self, *arguments: str) -> str:
         import subprocess
 
         # Git sets these for its hooks, and with them it would take the docs folder for the repository's root.
