@@ -8,17 +8,18 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from ..pages.model import Trigger
 from ..recall.bundle.conversation import Conversation, StoredConversation
 from ..recall.bundle.triggers import live_triggers
 from ..recall.bundle.turns import Limit, Reply, answer_turn
 from ..recall.index.triage import Triage
 from ..recall.open_wiki import OpenWiki
-from ..recall.reader import Reader, reader_of
+from ..recall.reader import reader_of
 from ..settings.project import CONFIG_NAMES, Project, cache_dir_for, find_project
 from ..state.files import write_atomically
 from ..state.usage import record_use
 from ..triggers.cache import MAX_WATCHED, TriggerCache
-from ..triggers.table import compile_table
+from ..triggers.table import compile_table, match
 from ..triggers.turn import Turn
 from ..wiki.layout import MARKDOWN_SUFFIXES
 from .base import Site, is_url
@@ -63,8 +64,11 @@ class Session:
         self._triage = Triage(turn.prompt)
         open_wiki = OpenWiki(lambda: self._project, self._triage)
         # Done first, so that later tool calls are quick even if this answer misses its deadline.
-        self._cache_triggers(reader_of(open_wiki.wiki, self._agent, self._client), stored.folder)
+        triggers = live_triggers(reader_of(open_wiki.wiki, self._agent, self._client).wiki)
+        version = self._cache_triggers(triggers, stored.folder)
         reply = answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit)
+        if turn.is_tool_call and not (reply.is_refusal or turn.only_refusal):
+            conversation.spend(version, _spent_triggers(triggers, turn, reply, conversation.memory.refused))
         if (paths := tuple(each.path for each in reply.bundle.included)) and not self._site:
             # Usage is optional: a wiki on a read-only disk must still answer.
             with contextlib.suppress(OSError):
@@ -103,14 +107,23 @@ class Session:
 
             Queue(self._project).capture(Path(file).expanduser(), session, self._agent, self._client)
 
-    def _cache_triggers(self, reader: Reader, conversations: Path) -> None:
-        triggers = live_triggers(reader.wiki)
+    def _cache_triggers(self, triggers: list[tuple[str, Trigger]], conversations: Path) -> str:
+        """Returns the cache's version."""
         table, cache = compile_table(trigger.patterns for _, trigger in triggers), TriggerCache(self._options)
         watched = islice(_watched_paths(self._project, [path for path, _ in triggers]), MAX_WATCHED)
         if data := cache.pack(table, str(conversations), watched, self._started):
             with contextlib.suppress(OSError):
                 Path(cache.file).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_atomically(Path(cache.file), data)
+        return cache.version
+
+
+def _spent_triggers(triggers: list[tuple[str, Trigger]], turn: Turn, reply: Reply, refused: set[str]) -> set[int]:
+    """Those that the call matched, and that have neither a passage left to give nor a call to refuse."""
+    unfinished = {each.path for each in reply.bundle.omitted}
+    unfinished.update(path for path, trigger in triggers if trigger.stop and path not in refused)
+    matches = match(compile_table(trigger.patterns for _, trigger in triggers), turn.files, turn.command, turn.output)
+    return {number for number in matches if triggers[number][0] not in unfinished}
 
 
 class _Unnamed(Conversation):

@@ -83,7 +83,8 @@ def _read_item(item: Event, calls: dict[str, Event]) -> Event | None:
             arguments = json.loads(text_at(item, "arguments"))
         except (ValueError, RecursionError):
             arguments = {"command": item.get("input")}
-        calls[call_id] = {"tool_name": text_at(item, "namespace") + text_at(item, "name"), "tool_input": arguments}
+        name = f"{text_at(item, 'namespace')}.{text_at(item, 'name')}".lstrip(".")
+        calls[call_id] = {"tool_name": name, "tool_input": arguments}
         return {**calls[call_id], "hook_event_name": "PreToolUse"}
     if kind.endswith("_call_output"):
         return {**calls.pop(call_id, {}), "hook_event_name": "PostToolUse", "tool_response": item.get("output")}

@@ -1,6 +1,6 @@
 """A reader's triggers in one cache file, so that a tool call which matches none needs nothing else of the wiki.
 
-The file can only say "nothing to do". If it is missing, damaged or outdated, or anything matches, the wiki decides.
+It can only say "nothing to do". If it is missing, damaged or outdated, or a new trigger fires, the wiki decides.
 """
 
 from __future__ import annotations
@@ -32,45 +32,58 @@ class TriggerCache:
         self._key = ascii(
             (options["wiki"] or os.getcwd(), options["preset"], options["agent"], options["client"], token)
         )
+        # Set by `pack`. It changes whenever the triggers or their pages may have.
+        self.version = ""
         self.file = os.path.join(_cache_folder(), "triggers", f"{zlib.crc32(self._key.encode()):08x}")
 
     def rules_out(self, turn: Turn, conversation: str) -> bool:
         """Whether the tool call certainly gets nothing."""
-        known = self._read()
-        return (
-            known is not None
-            and not os.path.exists(owed_marker(known["conversations"], conversation))
-            and not table.match(known["table"], turn.files, turn.command, turn.output)
-        )
+        if (known := self._read()) is None:
+            return False
+        progress = _read_record(progress_file(known["conversations"], conversation))
+        spent = progress["spent"] if progress.get("version") == known["version"] else ()
+        matches = table.match(known["table"], turn.files, turn.command, turn.output)
+        return not progress.get("is_owed") and all(number in spent for number in matches)
 
     def pack(self, triggers: table.Table, conversations: str, watched: Iterable[str], loaded_at: int) -> bytes | None:
         """What the file should hold; None if it does already. `loaded_at` is when reading the wiki began."""
         if (known := self._read()) and (known["table"], known["conversations"]) == (triggers, conversations):
+            self.version = known["version"]
             return None
         # An upgrade rewrites the first of these.
         stamps = {path: _stamp(path) for path in (table.__file__, *watched)}
         settled = {path: None if _is_recent(stamp, loaded_at) else stamp for path, stamp in stamps.items()}
         record = {"key": self._key, "table": triggers, "conversations": conversations, "stamps": settled}
-        payload = json.dumps(record, separators=(",", ":")).encode()
-        return zlib.crc32(payload).to_bytes(4) + payload
+        self.version = os.urandom(8).hex()
+        return pack_record({**record, "version": self.version})
 
     def _read(self) -> dict[str, Any] | None:
-        try:
-            with open(self.file, "rb") as file:
-                checksum, payload = file.read(4), file.read()
-            known: dict[str, Any] = json.loads(payload) if checksum == zlib.crc32(payload).to_bytes(4) else {}
-        except (OSError, ValueError):
-            return None
+        known = _read_record(self.file)
         is_current = known.get("key") == self._key and all(
             _stamp(path) == each for path, each in known["stamps"].items()
         )
         return known if is_current else None
 
 
-def owed_marker(folder: str, conversation: str) -> str:
-    """A file that exists while something is still to be given to the conversation, whatever it does next."""
+def progress_file(folder: str, conversation: str) -> str:
+    """It says whether the conversation is owed part of its start, and which triggers have nothing more to give it."""
     name = ascii(conversation).encode()
-    return os.path.join(folder, f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}.owed")
+    return os.path.join(folder, f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}.progress")
+
+
+def pack_record(record: dict[str, Any]) -> bytes:
+    payload = json.dumps(record, separators=(",", ":")).encode()
+    return zlib.crc32(payload).to_bytes(4) + payload
+
+
+def _read_record(path: str) -> dict[str, Any]:
+    """Empty if the file is missing or damaged."""
+    try:
+        with open(path, "rb") as file:
+            checksum, payload = file.read(4), file.read()
+        return json.loads(payload) if checksum == zlib.crc32(payload).to_bytes(4) else {}
+    except (OSError, ValueError):
+        return {}
 
 
 def _stamp(path: str) -> list[int]:

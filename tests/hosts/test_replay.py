@@ -1,4 +1,5 @@
 import json
+from hashlib import sha256
 
 import pytest
 
@@ -37,14 +38,14 @@ TRANSCRIPTS = {
         codex(type="function_call_output", call_id="2", output=ERROR),
     ],
     "gemini": [
-        {"sessionId": "1", "projectHash": "2"},
+        {"sessionId": "1", "projectHash": sha256(CWD.encode()).hexdigest()},
         {"id": "a", "type": "user", "content": [{"text": "ship it"}]},
         {"id": "b", "type": "gemini"},
         {
             "id": "b",
             "type": "gemini",
             "toolCalls": [
-                {"name": "write_file", "args": {"file_path": "migrations/1.sql"}},
+                {"name": "write_file", "args": WRITE["input"]},
                 {"name": "run_shell_command", "args": {"command": "make deploy"}, "result": [{"output": ERROR}]},
             ],
         },

@@ -1,8 +1,11 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import chdir
 
 import pytest
 
+from mkdocs_wikibrain.triggers.cache import TriggerCache
+from mkdocs_wikibrain.triggers.turn import Turn
 from tests import support
 from tests.entry_points import hook
 from tests.hosts.calls import PAGES, context, page, send, tool
@@ -106,6 +109,21 @@ def test_a_changed_trigger_counts_from_the_next_call(root):
     assert "Lock the state" in context(root, "PreToolUse", **call)
     support.write_files(root / "docs", {"b.md": "---\nsupersedes: new/a.md\n---\n# B\n"})
     assert context(root, "PreToolUse", **call, session_id="two") == ""
+
+
+def test_a_trigger_that_has_been_answered_loads_no_wiki_until_its_page_changes(root):
+    def is_ruled_out():
+        context(root, "PreToolUse", **READ)
+        with chdir(root):
+            cache = TriggerCache(dict.fromkeys(("wiki", "preset", "token", "agent", "client")))
+        return cache.rules_out(Turn("before", reads=["migrations/2.sql"]), "one")
+
+    # A file that has only just been saved is not trusted to be unchanged.
+    support.eventually(is_ruled_out)
+    support.write_files(root / "docs", {"migrations.md": page("{files: ['migrations/**']}", "Add an index.")})
+    assert "Add an index" in context(root, "PreToolUse", **READ)
+    context(root, "SessionStart", source="compact")
+    assert "Add an index" in context(root, "PreToolUse", **READ)
 
 
 def test_each_reader_has_its_own_triggers(root):

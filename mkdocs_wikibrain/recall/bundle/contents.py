@@ -21,6 +21,8 @@ _CLOSING = (
 def format_contents(wiki: Wiki, given: Collection[str], room: int) -> str:
     """The folders of the pages that are not `given`, with as many titles as fit in `room` bytes."""
     paths = [path for path in wiki.live if path not in given and _is_knowledge(wiki, path)]
+    # An index page's title only repeats its folder's name.
+    paths = [path for path in paths if not is_index(path)] or paths
     folders = _group(paths, depth=3)
     for depth in (2, 1):
         folders = _group(paths, depth) if len(folders) > _MAX_FOLDERS else folders
@@ -47,11 +49,11 @@ def _group(paths: Iterable[str], depth: int) -> dict[str, list[str]]:
 
 
 def _titles(wiki: Wiki, paths: list[str]) -> list[str]:
-    # An index page's title only repeats the folder's name. A large folder's pages are sampled, to save time.
-    pages = [path for path in paths if not is_index(path)][:100]
+    # A large folder's pages are sampled, to save time.
+    pages = paths[:100]
     return [one_line(shown_names(wiki, path)[0], 50) for path in sort_by_priority(wiki, pages)[:_MAX_TITLES]]
 
 
 def _format_row(folder: str, titles: list[str], pages: int) -> str:
-    listed = "; ".join([*titles, "…"] if titles and pages > len(titles) + 1 else titles)
+    listed = "; ".join([*titles, "…"] if titles and pages > len(titles) else titles)
     return f"- {one_line(folder, 80) or '.'}/{': ' * bool(listed)}{listed}\n"

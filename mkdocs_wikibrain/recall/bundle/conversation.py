@@ -11,7 +11,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from ...state.cache import read_cache, write_cache
-from ...triggers.cache import owed_marker
+from ...state.files import write_atomically
+from ...triggers.cache import pack_record, progress_file
 from ...triggers.turn import Turn
 from ..index.schema import IndexedPage
 
@@ -28,6 +29,9 @@ class Memory(Struct):
     has_introduction: bool = False
     # Whether part of the start is still to be given.
     is_owed: bool = False
+    # The triggers that have nothing more to give, by their numbers in one version of the trigger cache.
+    spent: set[int] = set()
+    version: str = ""
     # While subagents that the host does not name are at work: how many, and their parent's memory.
     subagents: int = 0
     parent: "Memory | None" = None
@@ -60,6 +64,12 @@ class Conversation:
         """False if the next turn will not know of this one."""
         return True
 
+    def spend(self, version: str, triggers: set[int]) -> None:
+        with self.locked():
+            memory = self.memory
+            memory.spent, memory.version = triggers | (memory.spent if memory.version == version else set()), version
+            self.save()
+
     def note(self, turn: Turn) -> None:
         """Take in what a turn says of the conversation itself. This needs no wiki, so it is done before loading one."""
         if turn.is_tool_call:
@@ -79,7 +89,8 @@ class Conversation:
                 # A prompt ends the subagents too, since one that is cancelled sends no event.
                 memory = memory.parent
             else:
-                return
+                # On a large wiki, this is when an edit to a triggered page is certain to be seen.
+                memory.spent = set()
             self.memory = memory
             self.save()
 
@@ -91,7 +102,7 @@ class StoredConversation(Conversation):
         super().__init__()
         self.folder = cache_dir / "conversations"
         self._file = self.folder / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
-        self._marker = Path(owed_marker(str(self.folder), name))
+        self._progress = Path(progress_file(str(self.folder), name))
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -106,11 +117,9 @@ class StoredConversation(Conversation):
 
     def save(self) -> bool:
         write_cache(self._file, self.memory)
+        progress = {"is_owed": self.memory.is_owed, "version": self.memory.version, "spent": sorted(self.memory.spent)}
         with contextlib.suppress(OSError):
-            if self.memory.is_owed:
-                self._marker.touch()
-            else:
-                self._marker.unlink()
+            write_atomically(self._progress, pack_record(progress))
         return bool(read_cache(self._file, Memory) == self.memory)
 
     def note(self, turn: Turn) -> None:
