@@ -6,6 +6,7 @@ trigger is never left out, so the answer is less complete but no less safe.
 
 import hashlib
 import math
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,7 +19,7 @@ from ...wiki.layout import Layout, is_index
 MAX_BACKLOG = 300
 # Seconds to wait for a lock that another process holds.
 PATIENCE = 0.5
-_PAGES_FOR_PROMPT = 100
+_PAGES_FOR_PROMPT, _BYTES_FOR_PROMPT = 40, 200_000
 _PROMPT_WORDS = 16
 _STEM_LENGTH = 6
 
@@ -53,15 +54,22 @@ class Triage:
     def _postpone(self, files: Iterable[tuple[str, bytes]]) -> set[str]:
         """All but those that hold most of the prompt's rare words."""
         found: dict[str, list[bytes]] = {}
+        sizes: dict[str, int] = {}
         for path, data in files:
+            sizes[path] = len(data)
             text = data.lower() if self._words else b""
             found[path] = [word for word in self._words if word in text]
         if len(found) <= MAX_BACKLOG:
             return set()
         counts = Counter(word for words in found.values() for word in words)
         weights = {word: math.log(1 + len(found) / count) for word, count in counts.items()}
-        ranked = sorted(found, key=lambda path: (-sum(weights[word] for word in found[path]), path))
-        postponed = set(ranked[_PAGES_FOR_PROMPT if self._words else 0 :])
+        # A long page holds more of the words by chance.
+        scores = {path: sum(map(weights.__getitem__, found[path])) / math.log(sizes[path] + 2000) for path in found}
+        postponed, room = set(found), _BYTES_FOR_PROMPT
+        for path in sorted(found, key=lambda path: (-scores[path], path))[:_PAGES_FOR_PROMPT]:
+            if found[path] and sizes[path] <= room:
+                postponed.remove(path)
+                room -= sizes[path]
         self.postponed |= postponed
         return postponed
 
@@ -79,7 +87,7 @@ def _affects_others(data: bytes) -> bool:
 def _read_files(project: Project, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     for path in paths:
         try:
-            with open(f"{project.docs_dir}/{path}", "rb") as file:
-                yield path, file.read(MAX_PAGE_BYTES)
+            with open(f"{project.docs_dir}/{path}", "rb", buffering=0) as file:
+                yield path, file.read(min(os.fstat(file.fileno()).st_size, MAX_PAGE_BYTES))
         except OSError:
             continue
