@@ -66,8 +66,16 @@ class Upkeep(Base):
         agent: str | None = None,
         client: str | None = None,
         scoped: bool = False,
+        person: str | None = None,
+        propose: bool = True,
     ) -> str:
-        """Record that a page's guidance was followed, overridden or wrong. Returns the page's path."""
+        """Record that a page's guidance was followed, overridden or wrong. Returns the page's path.
+
+        With `propose`, `wrong` also becomes an entry for review.
+        """
+        from ..edit.actor import UNNAMED_AGENT
+        from ..edit.review.reports import report_wrong
+        from ..edit.writer import Request, Writer
         from ..pages.safety.redaction import redact
         from ..state.usage import record_use
         from ..wiki.links.lookup import find_page
@@ -81,4 +89,7 @@ class Upkeep(Base):
             record_use(wiki.project, cast("Event", verdict), (path,), agent, client or wiki.place(path).client, note)
         except OSError as error:
             raise WikibrainError(f"the feedback was not recorded: {error.filename}: {error.strerror}") from None
+        if verdict == "wrong" and propose:
+            agent = agent or (UNNAMED_AGENT if scoped and not person else None)
+            report_wrong(Writer(self._local, Request(agent, client, person)), path, note)
         return path

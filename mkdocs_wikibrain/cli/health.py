@@ -66,6 +66,6 @@ def _format_counts(use: PageUse) -> str:
 def feedback(
     brain: Brain, page: str, verdict: str, note: str, agent: str | None, client: str | None, output: str
 ) -> None:
-    """Record what was done with the guidance of PAGE. The page itself does not change."""
+    """Record what was done with the guidance of PAGE. `wrong` also becomes an entry for review."""
     path = brain.feedback(page, verdict, note, agent=agent, client=client)
     emit(output, {"path": path, "verdict": verdict}, [f"recorded: {shown_path(brain, path)} {verdict}"])

@@ -34,6 +34,7 @@ _HANDLERS: dict[type, Callable[[Changeset, Any], Operation]] = {
     model.Unlist: extend.unlist,
     model.Update: update.update,
     model.Confirm: update.confirm,
+    model.Dispute: update.dispute,
     model.Approve: update.approve,
     model.Rebrand: update.rebrand,
     model.Move: move.move,

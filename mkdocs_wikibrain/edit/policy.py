@@ -35,7 +35,8 @@ def check_effects(changes: Changeset) -> None:
         new = after.files.get(path)
         # A brand foundation's links may be updated, if a person accepts the proposal.
         is_only_relinked = path in changes.files and path not in (*changes.targets, *changes.moves, *origins)
-        if _is_brand(before, path) and not is_only_relinked:
+        is_only_reported = all(line.operation == "dispute" for line in changes.log) and bool(changes.log)
+        if _is_brand(before, path) and not (is_only_relinked or is_only_reported):
             raise ForbiddenError("only a person can change a brand foundation")
         if before.place(path).raw and path in before.files:
             raise ForbiddenError(f"{path} is a raw source, and those never change")
@@ -57,7 +58,7 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
     # Changing another agent's instructions needs review: an agent may accept it, but not write it directly.
     if changes.files and (not layers or (right == "write" and instructs_others(changes, actor.name))):
         return False
-    if any(_changes_enforcement(changes, path) for path in _affected(changes)):
+    if any(_changes_enforcement(changes, path) or _answers_report(changes, path) for path in _affected(changes)):
         return False
     attached = [path for path in changes.others if path in changes.wiki.attachments]
     for path in (*changes.files, *attached, *find_altered_pages(changes)):
@@ -80,6 +81,13 @@ def _changes_enforcement(changes: Changeset, path: str) -> bool:
     """
     old_path = changes.origins.get(path, path)
     return _enforcement(changes.before, old_path) != _enforcement(changes.wiki, changes.moves.get(path, path))
+
+
+def _answers_report(changes: Changeset, path: str) -> bool:
+    """Whether a page that was reported as wrong loses its label, or gets another."""
+    old = changes.before.files.get(changes.origins.get(path, path))
+    new = changes.wiki.files.get(changes.moves.get(path, path))
+    return bool(old and new and old.meta.reported_wrong not in ("", new.meta.reported_wrong))
 
 
 def _enforcement(wiki: Wiki, path: str) -> list[object]:

@@ -107,6 +107,8 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     corroborations: int = 0
     explored: bool | None = None
     retired_because: str = ""
+    # The date and note of an accepted report that the page is wrong.
+    reported_wrong: str = ""
     redirect: bool = False
     # The derived summary that the file holds, if the body has changed since. `summary` is then the current one.
     outdated_summary: str | None = None
@@ -183,6 +185,8 @@ class Body(Struct, frozen=True, array_like=True, dict=True):
     not_prose: bytes = b""
     # Whether it holds hidden markup, invisible text or a merge conflict.
     has_unseen: bool = False
+    # The fingerprints of its sentences.
+    statements: bytes = b""
     packed_references: bytes = b"\x90"
 
     @cached_property

@@ -30,8 +30,19 @@ from .safety.hidden import hidden_markup, merge_spans, obsidian_comments, visibl
 from .safety.invisible import find_invisible
 from .safety.secrets import find_secrets
 from .sketch import sketch_of
+from .statements import fingerprint_statements
 from .structure import read_structure
-from .text import MAX_PAGE_BYTES, LineIndex, UnreadableError, blank, decode, short_hash, splice, without_invisible
+from .text import (
+    MAX_PAGE_BYTES,
+    LineIndex,
+    UnreadableError,
+    blank,
+    decode,
+    one_line,
+    short_hash,
+    splice,
+    without_invisible,
+)
 from .triggers import read_triggers
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -122,6 +133,8 @@ def _read(document: Document) -> tuple[Meta, Body]:
     _keep_visible_names(document, meta, meta_lines)
     if (summary := current_summary(document)) not in (None, held := stored(document)):
         meta["summary"], meta["outdated_summary"] = summary, held
+    if meta.get("reported_wrong"):
+        meta["reported_wrong"] = one_line(visible_line(meta["reported_wrong"]), 400)
     if any(link.rel == "superseded-by" for link in links):
         meta["status"] = "superseded"
     meta["redirect"] = any(link.rel == "redirect" for link in links)
@@ -159,6 +172,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
         is_partly_generated=is_partly_generated(structure.prose, headings),
         sketch=sketch_of(below_title),
         claims=read_claims(text, structure, headings, lines),
+        statements=fingerprint_statements(text, structure),
         is_checkable=is_checkable(below_title),
         has_unseen=bool(unseen or hidden_markup(text, structure)),
         prose_size=prose_size(structure, links),

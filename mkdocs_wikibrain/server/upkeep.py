@@ -20,7 +20,16 @@ class Feedback(Tool):
     note: Reason = ""
 
     def run(self, brain: Brain, caller: Caller) -> Any:
-        path = brain.feedback(self.page, self.verdict, self.note, agent=caller.agent, client=caller.client, scoped=True)
+        path = brain.feedback(
+            self.page,
+            self.verdict,
+            self.note,
+            agent=caller.agent,
+            client=caller.client,
+            scoped=True,
+            person=caller.person,
+            propose=caller.may_write,
+        )
         return {"path": path, "verdict": self.verdict}
 
     def run_as_text(self, brain: Brain, caller: Caller) -> str:

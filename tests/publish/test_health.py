@@ -72,7 +72,7 @@ def test_a_reader_is_told_nothing_of_another_client(root):
     brain.update("clients/acme/index.md", "And pots.", append=True, agent="api", client="acme")
     assert brain.health(scoped=True) == shared
     own = brain.health(client="acme")
-    assert (own.pages - shared.pages, own.proposals, own.often_overridden[0].path) == (1, 1, "pool.md")
+    assert (own.pages - shared.pages, own.proposals, own.often_overridden[0].path) == (1, 2, "pool.md")
 
 
 @pytest.mark.parametrize(

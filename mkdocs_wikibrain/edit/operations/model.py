@@ -109,6 +109,13 @@ class Confirm(_Operation, frozen=True):
     expected_hash: ExpectedHash = None
 
 
+class Dispute(_Operation, frozen=True):
+    """Label a page as reported to be wrong, until a person confirms or updates it."""
+
+    page: str
+    note: str = ""
+
+
 class Approve(_Operation, frozen=True):
     """Set `explored: true` on a page. For people only."""
 
@@ -165,7 +172,7 @@ class Rebrand(_Operation, frozen=True):
 
 Operation = (
     (Add | Ingest | Extend | Keep)
-    | (Update | Confirm | Approve | Rebrand | Crosslink | Unlist)
+    | (Update | Confirm | Dispute | Approve | Rebrand | Crosslink | Unlist)
     | (Move | Deprecate | Delete | Purge | Supersede)
 )
 

@@ -1,4 +1,4 @@
-"""Changing what a page says: update, confirm, approve, and the brand foundation."""
+"""Changing what a page says: update, confirm, dispute, approve, and the brand foundation."""
 
 import re
 
@@ -16,10 +16,11 @@ from ...wiki.wiki import Wiki
 from ..changeset import Changeset
 from ..text.body import edit_body
 from ..text.find_replace import replace_once
-from ..text.frontmatter import UPDATED_KEYS, add_to_list, merge_metadata, set_key, stamp
-from .model import Approve, Confirm, Rebrand, Update
+from ..text.frontmatter import UPDATED_KEYS, add_to_list, merge_metadata, remove_key, set_key, stamp
+from .model import Approve, Confirm, Dispute, Rebrand, Update
 
 CONFLICT_MARK = "<<<<<<< proposed"
+_REPORTED = "reported_wrong"
 
 
 class MergeError(ConflictError):
@@ -54,7 +55,7 @@ def update(changes: Changeset, operation: Update) -> Update:
     base = current if operation.base is None else operation.base
     text = _with_replacement(changes, path, operation) if is_replace else _with_content(changes, path, base, operation)
     text = text if base == current or is_replace else _merge(path, base, text, current)
-    changes.put(path, stamp(text, day=changes.wiki.today))
+    changes.put(path, _without_report(changes, path, stamp(text, day=changes.wiki.today)))
     how = "text replaced" if is_replace else "appended" * operation.append
     details = [path, f"section {operation.section}" * bool(operation.section), how]
     changes.note("update", ", ".join(filter(None, details)), path)
@@ -128,9 +129,26 @@ def confirm(changes: Changeset, operation: Confirm) -> Confirm:
     if meta.stale_after and meta.stale_after < wiki.today:
         # An expired `stale_after` date would keep the page stale however often it was confirmed.
         text = set_key(text, "stale_after", wiki.settings.stale_after_days)
-    changes.put(path, stamp(text, "last_confirmed", day=wiki.today))
+    changes.put(path, _without_report(changes, path, stamp(text, "last_confirmed", day=wiki.today)))
     changes.note("confirm", path + (f", by {operation.source}" if operation.source else ""), path)
     return Confirm(path, operation.source)
+
+
+def dispute(changes: Changeset, operation: Dispute) -> Dispute:
+    path = changes.find_in_use(operation.page)
+    # What was said during work for a client must not reach every reader of a shared page.
+    is_private = changes.actor.client not in (None, changes.wiki.place(path).client)
+    note = "" if is_private else one_line(operation.note, 300)
+    # The page's own dates stay: a report must not make it look fresh.
+    changes.put(path, set_key(changes.text(path), _REPORTED, f"{changes.wiki.today}{f': {note}' * bool(note)}"))
+    changes.note("dispute", path, path)
+    return Dispute(path, note)
+
+
+def _without_report(changes: Changeset, path: str, text: str) -> str:
+    if report := changes.wiki.files[path].meta.reported_wrong:
+        changes.warnings.append(f"{path} was reported as wrong, and this removes that label ({report})")
+    return remove_key(text, _REPORTED)
 
 
 def approve(changes: Changeset, operation: Approve) -> Approve:

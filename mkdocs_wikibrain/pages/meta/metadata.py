@@ -138,6 +138,7 @@ _FIELDS: dict[str, tuple[Callable[[Value], Any], tuple[str, ...]]] = {
     "confidence": (_parse_confidence, ("confidence",)),
     "corroborations": (_parse_count, ("corroborations",)),
     "retired_because": (_parse_text, ("retired_because",)),
+    "reported_wrong": (_parse_text, ("reported_wrong",)),
     "explored": (_parse_flag, ("explored",)),
 }
 _SPELLINGS = {key: (field, rank) for field, (_, keys) in _FIELDS.items() for rank, key in enumerate(keys)}
@@ -183,6 +184,10 @@ def read_metadata(
     if "created" in values:
         with contextlib.suppress(ValueError):  # reported above, as a spelling of `updated`
             fields["created"] = _parse_date_value(values["created"])
+    # A later date answers a report, so that a person can do so in an editor too.
+    reported = re.match(r"\d{4}-\d\d-\d\d", fields.get("reported_wrong", ""))
+    if reported and any(str(fields.get(field, "")) > reported[0] for field in ("updated", "confirmed")):
+        del fields["reported_wrong"]
     if "summary" in fields and "summary" in header and values["summary"] is header["summary"]:
         fields["summary"] = plain_text(fields["summary"])
     return fields, field_lines, faults
