@@ -20,7 +20,7 @@ from .word_ranks import MAX_RANK, word_rank
 THRESHOLDS = {"strict": 1.4, "normal": 1.0, "loose": 0.7}
 
 # Sets the scale, so that the normal threshold is 1.
-_SCALE = 1.05
+_SCALE = 0.95
 # A covered word counts once, and this much more: if the title, an alias or a tag has it, or else the summary or a
 # heading; if it stands beside the same word as in the task; and up to the last figure as the page repeats it.
 _IN_NAME, _IN_OUTLINE, _IN_PHRASE, _REPEATED = 2.0, 1.0, 1.0, 3.0
@@ -55,7 +55,7 @@ _INSTRUCTIONS = (
     "show tell summarize summarise describe understand think know want need like file code function method variable "
     "line comment readme lint clean shorter longer thing stuff something anything everything way one other same "
     "next last first today see look find use get keep put build log plan following step option address "
-    "handle give open print question "
+    "handle give open print question each only before after inside without some more further even through against back "
     "fehler datei erklär geändert funktioniert запусти тесты коммит исправь ошибку файл объясни сделай напиши "
     "работает 运行 测试 提交 代码 文件 错误 修复 解释 函数"
 )
@@ -150,6 +150,8 @@ def _weigh_terms(query: Query, searcher: ScopedSearcher) -> Iterator[tuple[str, 
         in_language = max(0.0, math.log(ranks.get(term, MAX_RANK) / _COMMONEST)) / math.log(MAX_RANK / _COMMONEST)
         in_wiki = idf(searcher.pages + _PRIOR_PAGES, max(1, searcher.pages_with(term))) / rarest
         is_vague = term in vague or term.isdigit() or (len(term) == 1 and term.isascii())
+        # A pair of CJK characters that neither the table nor the wiki has mostly spans two words.
+        is_vague |= term >= "\u3040" and ranks.get(term) == MAX_RANK and not searcher.pages_with(term)
         yield term, in_language * (1 + in_wiki) / 2 * (_VAGUE if is_vague else 1)
 
 

@@ -1,8 +1,12 @@
+import gzip
+import hashlib
+import json
+
 import pytest
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.recall.search.word_ranks import MAX_RANK, word_rank
-from tests import support
+from tests import entry_points, support
 
 NOTHING = "nothing matched: no page is about this task"
 LOG = "\n".join(
@@ -111,6 +115,22 @@ def test_a_named_client_is_hinted_only_to_a_reader_who_may_see_it(sample):
     assert hinted(task) == hinted(task, "backend") == ["acme", "globex"]
     assert hinted(task, "frontend") == hinted(task, permitted_clients=["acme"]) == ["acme"]
     assert hinted(task, "backend", "acme") == hinted(task, permitted_clients=()) == hinted("the acmeist poets") == []
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_mirror_carries_the_settings_and_one_without_them_opens(sample, is_old):
+    support.configure(sample, hook_budget=200, relevance="strict")
+    Brain.open(sample).write_manifest(sample / "site")
+    if is_old:
+        mirror, manifest = sample / "site/injection-mirror.json.gz", sample / "site/injection-manifest.json"
+        content = json.loads(gzip.decompress(mirror.read_bytes()))
+        del content["settings"]["hook_budget"], content["settings"]["relevance"]
+        mirror.write_bytes(gzip.compress(json.dumps(content).encode()))
+        digest = hashlib.sha256(mirror.read_bytes()).hexdigest()
+        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"mirror_sha256": digest}))
+    with entry_points.static_host(sample) as host:
+        settings = Brain.open(f"{host.url}site/").settings
+    assert (settings.hook_budget, settings.relevance) == ((1500, "normal") if is_old else (200, "strict"))
 
 
 def test_word_ranks():
