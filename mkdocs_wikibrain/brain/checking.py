@@ -32,6 +32,17 @@ class Checking(Base):
         wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
         return lint(wiki, None if pages is None else select_pages(wiki, as_names(pages)))
 
+    def affected(
+        self, since: str | None = None, *, agent: str | None = None, client: str | None = None
+    ) -> api.Affected:
+        """The pages that the working tree's changes to the code touch or break.
+
+        With `since`, the commits since the branch left that ref count too. An agent or a client limits the pages.
+        """
+        from ..lint.affected import find_affected
+
+        return find_affected(reader_of(self._wiki, agent, client).wiki if agent or client else self._wiki, since)
+
     def graph(self, *, agent: str | None = None, client: str | None = None, all_clients: bool = False) -> api.Graph:
         """The pages and the links between them. Its `as_graphml()` and `as_mermaid()` give other formats."""
         from ..publish.graph import graph_of

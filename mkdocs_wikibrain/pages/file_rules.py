@@ -1,4 +1,4 @@
-"""The rules and pitfalls of a page that name a file. Such a one needs no trigger to be given when the file is edited."""
+"""The rules and pitfalls of a page that name a file, and so need no trigger to be given when it is edited."""
 
 import re
 from collections.abc import Iterator

@@ -11,6 +11,7 @@ from ..lint.finding import Finding
 from ..wiki.metrics.confidence import confidence, retention, retention_verdict
 from ..wiki.metrics.quality import quality, quality_verdict
 from ..wiki.metrics.usage import COLD, Usage, depth_of, usage_of
+from ..wiki.notes import Notes, stated_notes
 from ..wiki.wiki import Wiki
 
 STALE_TARGET = 0.1
@@ -55,6 +56,9 @@ class Health(Struct, frozen=True):
     cold: list[PageUse]
     proposals: int
     oldest_proposal: datetime.date | None
+    # How many pages the code has left behind, and how many are reported wrong.
+    drifted: int = 0
+    reported_wrong: int = 0
 
 
 def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | None = None) -> float:
@@ -115,6 +119,8 @@ def health_of(
         cold=sorted(cold, key=lambda each: (depth_of(wiki, each.path), each.heat, each.path))[:_LISTED],
         proposals=len(proposed),
         oldest_proposal=min(proposed, default=None),
+        drifted=sum(map(Notes(wiki).has_drifted, live)),
+        reported_wrong=sum(bool(stated_notes(wiki, path)) for path in live),
     )
 
 

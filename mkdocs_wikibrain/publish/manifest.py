@@ -20,6 +20,7 @@ from ..settings.model import Agent
 from ..state.mirror import MIRROR_NAME
 from ..triggers.table import KINDS
 from ..wiki.metrics.confidence import confidence
+from ..wiki.notes import Note
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
 from .publication import Publication
@@ -77,6 +78,7 @@ class ManifestPage(Struct):
     markdown: str
     links: list[ManifestLink]
     when: When | None = None
+    notes: tuple[Note, ...] = ()
 
 
 class ReadingList(Struct):
@@ -111,6 +113,7 @@ class ManifestHealth(Struct):
     orphans: int
     errors: int
     warnings: int
+    drifted: int = 0
 
 
 class Manifest(Struct):
@@ -136,7 +139,8 @@ class Manifests:
     """Builds the manifest of each scope from what they have in common."""
 
     def __init__(self, publication: Publication, markdown: dict[str, str], findings: list[Finding]) -> None:
-        self._publication, self._markdown, self._findings = publication, markdown, findings
+        self._publication, self._markdown = publication, markdown
+        self._findings = list(filter(publication.counts, findings))
         self.tokens = dict(zip(markdown, count_each(list(markdown.values())), strict=True))
         self._orphans = publication.source.orphans
 
@@ -195,6 +199,7 @@ class Manifests:
             markdown=relative_url(base, path),
             links=[ManifestLink(to, rel) for to, rel in links],
             when=_when(wiki.files[path]),
+            notes=self._publication.notes_of(path),
         )
 
     def _agents(self, client: str | None) -> dict[str, AgentReadingList]:
@@ -221,7 +226,8 @@ class Manifests:
         stale = sum(page.stale for page in pages)
         ratio = round(stale / len(pages), 4) if pages else 0.0
         lost = sum(map(is_own, self._orphans))
-        return ManifestHealth(len(pages), stale, ratio, lost, severities["error"], severities["warning"])
+        drifted = sum(self._publication.notes.has_drifted(page.path) for page in pages)
+        return ManifestHealth(len(pages), stale, ratio, lost, severities["error"], severities["warning"], drifted)
 
 
 def _when(page: Page) -> When | None:

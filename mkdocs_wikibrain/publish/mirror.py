@@ -8,6 +8,7 @@ from ..pages.safety.hidden import obsidian_comments, source_text
 from ..settings.model import PathSettings
 from ..settings.patterns import Patterns
 from ..state.mirror import SHARED_SETTINGS, Mirror, pack_mirror
+from ..wiki.notes import CODE_RULES
 from ..wiki.scope import Scope
 from .publication import Publication
 
@@ -35,6 +36,10 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
         for path in paths
         if wiki.freshness.updated(path) not in (wiki.files[path].meta.updated, wiki.files[path].meta.confirmed)
     ]
+    notes = {
+        path: [(each.rule, each.line, each.text) for each in publication.notes_of(path) if each.rule in CODE_RULES]
+        for path in paths
+    }
     return pack_mirror(
         Mirror(
             format=1,
@@ -42,6 +47,7 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
             pages={path: _mirror_text(publication, path) for path in paths},
             dates={path: day for path in undated if (day := wiki.freshness.updated(path))},
             languages=wiki.layout.languages,
+            notes={path: each for path, each in notes.items() if each},
         )
     )
 

@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from ..errors import did_you_mean
+from ..lint.finding import Finding
 from ..pages.safety.secrets import redact_secrets
 from ..pages.text import escape_markdown
 from ..wiki.layout import is_index
 from ..wiki.links.paths import markdown_link
 from ..wiki.links.rewrite import conceal_leaks
+from ..wiki.notes import CODE_RULES, Note, Notes
 from ..wiki.scope import Scope
 from ..wiki.text.summaries import outdated_summaries, with_current_summaries
 from ..wiki.wiki import Wiki
@@ -21,6 +25,7 @@ class Publication:
         self.clients = [client for client in wiki.clients if all_clients or wiki.settings.publishes(client)]
         self.withheld = [client for client in wiki.clients if client not in self.clients]
         self._all_clients = all_clients
+        self.notes = Notes(wiki, is_public=not all_clients)
         self.url_of = url_of or wiki.url
         # The Markdown of each page as it is served, for as many as have been asked for.
         self.served: dict[str, str] = {}
@@ -70,6 +75,19 @@ class Publication:
             return self._roster(path)
         # A raw source is never linted or edited, so this is the only guard on a secret in one.
         return redact_secrets(wiki.store.text(path))[0] if wiki.place(path).raw else wiki.store.text(path)
+
+    def notes_of(self, path: str) -> tuple[Note, ...]:
+        """What the site may say against a page. A file's new name could be that of a withheld client."""
+        return tuple(
+            replace(each, text="a reference to the code is out of date")
+            if each.rule in CODE_RULES and self.names_withheld_client(each.text)
+            else each
+            for each in self.notes.of(path)
+        )
+
+    def counts(self, finding: Finding) -> bool:
+        """Whether a finding may be in the site's figures. One that tells of a client's own repository may not."""
+        return self._all_clients or not self.notes.is_private(finding.path, finding.rule)
 
     def _roster(self, path: str) -> str:
         """A generated list of clients. Any line of the hand-written page might reveal a withheld client."""

@@ -11,11 +11,13 @@ from ..errors import NotFoundError, WikibrainError, did_you_mean
 from ..pages.model import Meta, Status
 from ..pages.text import first_few, one_line
 from ..wiki.metrics.confidence import confidence
+from ..wiki.notes import Note, Notes, summarize_notes
 from ..wiki.wiki import Wiki
 
 if TYPE_CHECKING:
     from ..pages.parse import Document
 
+_NOTES_SHOWN = 20
 _LAYERS = ("company", "development", "clients")
 # The comments that wikibrain itself reads, such as the marks around an index.
 _OWN_MARKER = re.compile(r"<!-- ?/?wikibrain[:-][\w:-]{1,30}(?: [a-z-]{1,30}(?:, ?[a-z-]{1,30})*)? ?-->")
@@ -71,11 +73,13 @@ class PageText(PageInfo, frozen=True):
     sha256: str
     # Where the text differs from the file, or from what a reader of the site sees.
     warnings: tuple[str, ...] = ()
+    # What is known against the text, such as a file that it names and that is gone.
+    notes: tuple[Note, ...] = ()
 
     @property
     def caution(self) -> str:
         """All the warnings about this page on one line; empty if there are none."""
-        return "; ".join(filter(None, [self._status_warning(), *self.warnings]))
+        return "; ".join(filter(None, [self._status_warning(), *summarize_notes(self.notes, _NOTES_SHOWN), *self.warnings]))
 
     def _status_warning(self) -> str:
         if self.status != "current":
@@ -140,7 +144,10 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
         found = find_section(wiki, path, Document(text), section)
         lines = range(text.count("\n", 0, found.start) + 1, text.count("\n", 0, found.end - 1) + 2)
         text = text[found.start : found.end].rstrip() + "\n"
-    return PageText(**asdict(_info(wiki, path)), text=text, sha256=sha256, warnings=_warnings(written, lines, text))
+    body_line = written.lines.line_at(written.structure.body_start)
+    notes = tuple(each for each in Notes(wiki).of(path) if each.line in lines or each.line < body_line)
+    warnings = _warnings(written, lines, text)
+    return PageText(**asdict(_info(wiki, path)), text=text, sha256=sha256, warnings=warnings, notes=notes)
 
 
 def _warnings(written: "Document", lines: range, shown: str) -> tuple[str, ...]:

@@ -26,6 +26,8 @@ class Project(Struct, frozen=True):
     config_file: Path | None = None
     # For a copy of a wiki that has no git history: the dates that the original took from its own.
     known_dates: dict[str, datetime.date] | None = None
+    # For such a copy too: the (rule, line, text) of the notes that the original took from its code.
+    known_notes: dict[str, list[tuple[str, int, str]]] | None = None
 
     @property
     def preset(self) -> Preset:

@@ -29,6 +29,8 @@ class Mirror(Struct):
     dates: dict[str, datetime.date]
     # Folders that repeat the layout, clients included.
     languages: tuple[str, ...] = ()
+    # By page, the (rule, line, text) of what the code says against it.
+    notes: dict[str, list[tuple[str, int, str]]] = {}
 
 
 def pack_mirror(mirror: Mirror) -> bytes:

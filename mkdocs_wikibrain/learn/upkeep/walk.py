@@ -21,6 +21,7 @@ from .records import own_pages
 
 _PAGES, _NEIGHBOURS = 5, 8
 _NEED = {"contradiction": 3, "thin-frame": 3, "missing-crosslink": 2, "stale": 2, "orphan": 2, "low-quality": 1}
+_NEED |= {"missing-code": 3, "changed-value": 3}
 
 
 class Sentence(Struct):

@@ -12,6 +12,7 @@ from ...wiki.layout import is_index
 from ...wiki.metrics.confidence import confidence
 from ...wiki.metrics.quality import quality
 from ...wiki.metrics.usage import depth_of, usage_of
+from ...wiki.notes import stated_notes
 from ..health import STALE_TARGET, score_of
 from .groups import group_pages
 from .view import Ref, View, render
@@ -54,6 +55,7 @@ def health_page(view: View, here: str) -> str:
         score=score_of(wiki, view.findings),
         pages=len(live),
         stale=stale,
+        drifted=sum(map(view.publication.notes.has_drifted, live)),
         stale_ratio=stale / max(1, len(live)),
         stale_target=STALE_TARGET,
         orphans=sum("orphan" in marks for marks in view.marks.values()),
@@ -100,14 +102,18 @@ def _rules(view: View, here: str) -> list[Rule]:
 
 
 def _review_queue(view: View, here: str) -> list[Queued]:
-    """Stale pages first, shallow and much-used ones before the rest; then pages with other problems."""
+    """Pages known to be wrong first, then stale ones, then the rest; of each kind, shallow and much-used ones first."""
     wiki = view.wiki
     # A built site must not depend on usage, which differs from one machine to the next.
     usage = usage_of(wiki) if view.serving else {}
+    described = {each.path for each in view.findings if each.rule == "changed-code"}
     ranked = []
     for path, page in wiki.live.items():
         trust = confidence(wiki, path)
         tests = {
+            "reported wrong": bool(stated_notes(wiki, path)),
+            "behind the code": view.publication.notes.has_drifted(path),
+            "its code has changed": path in described,
             "stale": "stale" in view.marks[path],
             "contradicted": path in wiki.contradicted,
             "low confidence": trust is not None and trust < 0.3,

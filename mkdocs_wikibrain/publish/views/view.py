@@ -42,7 +42,8 @@ class View:
         self.publication, self.url, self.serving, self.private = publication, url, serving, private
         # Withheld clients are not in it, so no view can show or count them.
         self.wiki = publication.visible
-        self.findings = [self._redact_finding(each) for each in findings if self._is_shown(each.path)]
+        shown = [each for each in findings if self._is_shown(each.path) and publication.counts(each)]
+        self.findings = [self._redact_finding(each) for each in shown]
 
     def _is_shown(self, path: str) -> bool:
         # A missing layer is reported on its folder.

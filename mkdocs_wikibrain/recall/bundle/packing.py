@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 
 from ...wiki.metrics.confidence import confidence
+from ...wiki.notes import Notes
 from ...wiki.wiki import Wiki
 from ..index.schema import CUT_MARK, IndexedPage
+from .annotation import annotate
 from .line_counts import LineCounts
 from .selection import Candidate
 
@@ -70,6 +72,7 @@ class Packer:
     ) -> None:
         """`given` is the passages that the conversation already has."""
         self._wiki, self._page_of, self._counts, self._given = wiki, page_of, counts, given
+        self._notes = Notes(wiki)
         self.room = room
         self.parts: dict[str, Part] = {}
         self.spent: Counter[str] = Counter()
@@ -77,7 +80,7 @@ class Packer:
     def part(self, candidate: Candidate) -> Part:
         if (part := self.parts.get(candidate.path)) is None:
             labels = labels_of(self._wiki, candidate.path)
-            page = self._page_of(candidate.path)
+            page = annotate(self._page_of(candidate.path), self._notes.of(candidate.path), self._counts)
             part = self.parts[candidate.path] = Part(candidate, page, labels, *self._counts.of(labels, CUT_MARK))
         return part
 

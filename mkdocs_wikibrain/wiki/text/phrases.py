@@ -66,17 +66,17 @@ def find_phrases(
     by_page = {path: each for path, each in known.by_page.items() if path in live and each[0] == live[path].sha256}
     changed, has_other_phrases = [path for path in live if path not in by_page], wanted != known.phrases
     if has_other_phrases:
-        added = _Finder(wanted - known.phrases, as_mentions).search(wiki, list(by_page))
+        added = PhraseFinder(wanted - known.phrases, as_mentions).search(wiki, list(by_page))
         for path, (sha256, occurrences) in by_page.items():
             both = [each for each in occurrences if each.phrase in wanted] + added.get(path, ("", []))[1]
             by_page[path] = sha256, sorted(both, key=lambda each: (each.line, each.phrase))
-    by_page |= _Finder(wanted, as_mentions).search(wiki, changed)
+    by_page |= PhraseFinder(wanted, as_mentions).search(wiki, changed)
     if has_other_phrases or len(changed) >= _WORTH_SAVING:
         write_cache(cache_file, _Found(wanted, by_page))
     return {path: occurrences for path in live if (occurrences := by_page[path][1])}
 
 
-class _Finder:
+class PhraseFinder:
     def __init__(self, phrases: set[str], as_mentions: bool) -> None:
         self.phrases = sorted(phrases)
         self._as_mentions = as_mentions
