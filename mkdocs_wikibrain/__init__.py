@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .learn.sessions.synthesis import Synthesis as Synthesis
     from .learn.sources.ingest import IngestResult as IngestResult
     from .learn.upkeep.maintain import Maintenance as Maintenance
+    from .lint.affected import Affected as Affected
     from .lint.finding import Finding as Finding
     from .lint.finding import LintReport as LintReport
     from .lint.finding import Problem as Problem
@@ -57,6 +58,7 @@ _EXPORTS = {
     "learn.sessions.synthesis": ("Synthesis",),
     "learn.sources.ingest": ("IngestResult",),
     "learn.upkeep.maintain": ("Maintenance",),
+    "lint.affected": ("Affected",),
     "lint.finding": ("Finding", "LintReport", "Problem"),
     "lint.rule": ("rule",),
     "lint.view": ("PageView", "WikiView"),

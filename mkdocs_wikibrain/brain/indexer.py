@@ -12,6 +12,7 @@ from ..errors import WikibrainError
 from ..recall.index.store import SearchIndex
 from ..recall.open_wiki import OpenWiki
 from ..settings.project import find_project
+from ..wiki.code.drift import find_drift
 from .base import is_url
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ def _build_index(wiki: str, preset: str, client: str) -> None:
     # This reads the git history, which the next answer's dates would otherwise wait for.
     for path in loaded.live:
         loaded.freshness.updated(path)
+    find_drift(loaded)
 
 
 def _run(folder: Path, wiki: str, preset: str, client: str) -> None:

@@ -23,6 +23,7 @@ from ..recall.search.hits import Hit, search
 from ..recall.search.query import check_length
 from ..state.usage import Event, record_use
 from ..triggers.turn import Turn, utf16_length
+from ..wiki.code.drift import find_drift
 from .base import Base, as_names, require_positive
 
 
@@ -140,7 +141,10 @@ class Reading(Base):
 
     def build_index(self) -> int:
         """Bring the search index up to date now, not on the first search. Returns how many pages it holds."""
-        return sum(count for count, _ in self._open(None).wiki_and_searcher()[1].totals.values())
+        wiki, searcher = self._open(None).wiki_and_searcher()
+        # The hook takes its notes from what this caches.
+        find_drift(wiki)
+        return sum(count for count, _ in searcher.totals.values())
 
     def _record(self, reader: Reader, event: Event, pages: list[str]) -> None:
         # Usage is optional: a wiki on a read-only disk must still answer.

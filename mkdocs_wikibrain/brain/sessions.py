@@ -9,7 +9,9 @@ from itertools import islice
 from pathlib import Path
 
 from ..pages.model import Trigger
+from ..recall.bundle.breaks import find_breaks, reference_keys
 from ..recall.bundle.conversation import Conversation, StoredConversation
+from ..recall.bundle.file_rules import live_file_rules
 from ..recall.bundle.triggers import live_triggers
 from ..recall.bundle.turns import Limit, Reply, answer_turn
 from ..recall.index.triage import Triage
@@ -21,7 +23,10 @@ from ..state.usage import record_use
 from ..triggers.cache import MAX_WATCHED, TriggerCache
 from ..triggers.table import compile_table, match
 from ..triggers.turn import Turn
+from ..wiki.code.drift import is_drift_cached
 from ..wiki.layout import MARKDOWN_SUFFIXES
+from ..wiki.notes import cached_notes_only
+from ..wiki.wiki import Wiki
 from .base import Site, is_url
 from .indexer import index_in_background
 
@@ -38,6 +43,7 @@ class Session:
         self._agent, self._client = options["agent"], options["client"]
         self._site: Site | None = None
         self._triage = Triage("")
+        self._are_notes_outdated = False
 
     @cached_property
     def _project(self) -> Project:
@@ -64,9 +70,13 @@ class Session:
         self._triage = Triage(turn.prompt)
         open_wiki = OpenWiki(lambda: self._project, self._triage)
         # Done first, so that later tool calls are quick even if this answer misses its deadline.
-        triggers = live_triggers(reader_of(open_wiki.wiki, self._agent, self._client).wiki)
-        version = self._cache_triggers(triggers, stored.folder)
-        reply = answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit)
+        wiki = reader_of(open_wiki.wiki, self._agent, self._client).wiki
+        triggers = live_triggers(wiki)
+        version = self._cache_triggers(wiki, triggers, stored.folder)
+        with cached_notes_only():
+            breaks = find_breaks(wiki, turn)
+            reply = answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit, breaks)
+        self._are_notes_outdated = not is_drift_cached(wiki)
         if turn.is_tool_call and not (reply.is_refusal or turn.only_refusal):
             conversation.spend(version, _spent_triggers(triggers, turn, reply, conversation.memory.refused))
         if (paths := tuple(each.path for each in reply.bundle.included)) and not self._site:
@@ -81,6 +91,8 @@ class Session:
         notices = sorted(set(self._site.notices.values())) if self._site else []
         if postponed := len(self._triage.postponed):
             notices.append(f"{postponed:,} new or changed pages were not searched; {self.catch_up()}")
+        elif self._are_notes_outdated:
+            self.catch_up()
         return notices
 
     def catch_up(self) -> str:
@@ -107,23 +119,29 @@ class Session:
 
             Queue(self._project).capture(Path(file).expanduser(), session, self._agent, self._client)
 
-    def _cache_triggers(self, triggers: list[tuple[str, Trigger]], conversations: Path) -> str:
+    def _cache_triggers(self, wiki: Wiki, triggers: list[tuple[str, Trigger]], conversations: Path) -> str:
         """Returns the cache's version."""
         table, cache = compile_table(trigger.patterns for _, trigger in triggers), TriggerCache(self._options)
-        watched = islice(_watched_paths(self._project, [path for path, _ in triggers]), MAX_WATCHED)
-        if data := cache.pack(table, str(conversations), watched, self._started):
+        rules = list(live_file_rules(wiki))
+        named = sorted({name for _, rule in rules for name in rule.files})
+        watched = islice(_watched_paths(self._project, [path for path, _ in (*triggers, *rules)]), MAX_WATCHED)
+        if data := cache.pack(table, named, lambda: reference_keys(wiki), str(conversations), watched, self._started):
             with contextlib.suppress(OSError):
                 Path(cache.file).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_atomically(Path(cache.file), data)
         return cache.version
 
 
-def _spent_triggers(triggers: list[tuple[str, Trigger]], turn: Turn, reply: Reply, refused: set[str]) -> set[int]:
-    """Those that the call matched, and that have neither a passage left to give nor a call to refuse."""
+def _spent_triggers(triggers: list[tuple[str, Trigger]], turn: Turn, reply: Reply, refused: set[str]) -> set[int | str]:
+    """Those that the call matched, and that have neither a passage left to give nor a call to refuse.
+
+    An edited file stands for the rules that name it.
+    """
     unfinished = {each.path for each in reply.bundle.omitted}
     unfinished.update(path for path, trigger in triggers if trigger.stop and path not in refused)
     matches = match(compile_table(trigger.patterns for _, trigger in triggers), turn.files, turn.command, turn.output)
-    return {number for number in matches if triggers[number][0] not in unfinished}
+    edited = () if reply.bundle.omitted else turn.edits
+    return {*edited, *(number for number in matches if triggers[number][0] not in unfinished)}
 
 
 class _Unnamed(Conversation):

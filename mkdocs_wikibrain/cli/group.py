@@ -50,6 +50,7 @@ COMMANDS = {
     },
     "Check and publish": {
         "health": ("health", "Show the wiki's health."),
+        "affected": ("affected", "List the pages that a change to the code touches or breaks."),
         "feedback": ("health", "Record whether a page's guidance was followed."),
         "graph": ("graph", "Export the link graph."),
         "explain": ("check", "Explain a rule."),

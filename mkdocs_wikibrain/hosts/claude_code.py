@@ -42,9 +42,12 @@ def read_turn(event: Event, read_call: Callable[[Event], Turn] = read_call) -> T
         case "PreToolUse":
             return read_call(event)
         case "PostToolUse":
-            return Turn("after", output=events.output_of(event, read_call(event), event.get("tool_response")))
+            call = read_call(event)
+            return events.after_turn(call, events.output_of(event, call, event.get("tool_response")))
         case "PostToolUseFailure":
-            return Turn("after", output=events.all_text([event.get("error"), event.get("tool_response")]))
+            # `rm x && make test` has removed the file, though it failed.
+            output = events.all_text([event.get("error"), event.get("tool_response")])
+            return events.after_turn(read_call(event), output)
         case "SessionEnd":
             return Turn("end")
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..triggers.changes import base_of, changed_by
 from ..triggers.globs import relative_path
 from ..triggers.turn import Turn
 from .location import SETTINGS_FILES, folders_upward, is_repository_root
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 Event = dict[str, "Any"]
 
 _MAX_DEPTH = 8
+_AFTER_A_CALL = ("PostToolUse", "PostToolUseFailure", "AfterTool")
 # Programs whose operands are files that they show.
 _VIEWERS = ("cat", "sed", "head", "tail", "nl", "less", "bat")
 
@@ -75,7 +77,16 @@ def call_turn(
     def inside(files: Sequence[str]) -> list[str]:
         return [path for file in files if file and (path := relative_path(file, root, cwd))]
 
-    return Turn("before", reads=inside([*reads, *_viewed_files(command, cwd)]), edits=inside(edits), command=command)
+    call = Turn("before", reads=inside([*reads, *_viewed_files(command, cwd)]), edits=inside(edits), command=command)
+    if event.get("hook_event_name") in _AFTER_A_CALL:
+        changed = changed_by(command, cwd)
+        whole = ["."] if any(os.path.realpath(each) == os.path.realpath(root) for each in changed) else []
+        call.root, call.changes, call.base = root, [*call.edits, *inside(changed), *whole], base_of(command)
+    return call
+
+
+def after_turn(call: Turn, output: str) -> Turn:
+    return Turn("after", output=output, root=call.root, changes=call.changes, base=call.base)
 
 
 def output_of(event: Event, call: Turn, response: Any) -> str:

@@ -46,8 +46,8 @@ def read_turn(event: Event) -> Turn | None:
             # The host takes context only now, so this is also when the call's files and command are answered.
             call, response = _read_call(event), mapping_of(event.get("tool_response"))
             printed = events.output_of(event, call, response.get("llmContent"))
-            output = events.all_text([printed, response.get("error")])
-            return Turn("after", reads=call.reads, edits=call.edits, command=call.command, output=output)
+            call.kind, call.output = "after", events.all_text([printed, response.get("error")])
+            return call
         # With "auto" it comes before every request, whether or not anything is then compressed.
         case "PreCompress" if event.get("trigger") == "manual":
             return Turn("compact")

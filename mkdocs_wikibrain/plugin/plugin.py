@@ -134,7 +134,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return wiki.url(path).removeprefix(f"{languages[0]}/" if languages else "")
 
         self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
-        self._pages = SitePages(self._publication.source, url_of)
+        self._pages = SitePages(self._publication.source, url_of, self._publication.notes_of)
         self._already_checked.wiki = wiki
         try:
             self._report = lint(wiki)

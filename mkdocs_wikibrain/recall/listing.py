@@ -79,7 +79,9 @@ class PageText(PageInfo, frozen=True):
     @property
     def caution(self) -> str:
         """All the warnings about this page on one line; empty if there are none."""
-        return "; ".join(filter(None, [self._status_warning(), *summarize_notes(self.notes, _NOTES_SHOWN), *self.warnings]))
+        return "; ".join(
+            filter(None, [self._status_warning(), *summarize_notes(self.notes, _NOTES_SHOWN), *self.warnings])
+        )
 
     def _status_warning(self) -> str:
         if self.status != "current":

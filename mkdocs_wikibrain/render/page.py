@@ -1,7 +1,7 @@
 """A page's Markdown made ready for the site: its links resolved, and a banner if it should not be trusted."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
 from urllib.parse import quote
@@ -15,14 +15,15 @@ from ..wiki.links.paths import relative_path
 from ..wiki.links.repository import is_outside
 from ..wiki.links.resolver import BY_NAME
 from ..wiki.links.rewrite import Edit, label_of, to_relative_link, to_repository_link, withhold
+from ..wiki.notes import CODE_RULES, Note, summarize_notes
 from ..wiki.wiki import Wiki
 
 _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
 
 
 class SitePages:
-    def __init__(self, wiki: Wiki, url_of: Callable[[str], str]) -> None:
-        self._wiki, self._url_of = wiki, cache(url_of)
+    def __init__(self, wiki: Wiki, url_of: Callable[[str], str], notes_of: Callable[[str], Sequence[Note]]) -> None:
+        self._wiki, self._url_of, self._notes_of = wiki, cache(url_of), notes_of
 
     def prepare(self, path: str, markdown: str) -> str:
         document = Document(markdown, has_frontmatter=False)
@@ -34,7 +35,7 @@ class SitePages:
         if title and RUNS_A_SCRIPT.search(prose := document.structure.prose, title.start, title.end):
             # A title may hold a logo or an anchor, but one that would run a script is shown as it was typed.
             edits += [(at, at + 1, "&lt;") for at in range(title.start, title.end) if prose[at] == "<"]
-        if banner := self._banner(path):
+        if banner := "\n\n".join(filter(None, [*self._note_banners(path), self._banner(path)])):
             at = title.end if title and title.start == blocks[0].start else 0
             edits.append((at, at, f"\n\n{banner}\n\n"))
         return splice(document.text, edits)
@@ -71,6 +72,14 @@ class SitePages:
             fragment = f"#{quote(target.anchor)}" if target.anchor else ""
             return link.target_start, link.target_end, self.url(path, target.path) + fragment
         return to_relative_link(self._wiki, path, link, target)
+
+    def _note_banners(self, path: str) -> list[str]:
+        notes, banners = self._notes_of(path), []
+        for label, is_code in (("Reported wrong", False), ("Behind the code", True)):
+            if texts := summarize_notes([each for each in notes if (each.rule in CODE_RULES) == is_code], 5):
+                html = "; ".join(escape(text.removeprefix("reported wrong on ").rstrip(".")) for text in texts)
+                banners.append(_box("drift", label, re.sub(r"`([^`]+)`", r"<code>\1</code>", html) + "."))
+        return banners
 
     def _banner(self, path: str) -> str:
         wiki = self._wiki

@@ -11,10 +11,12 @@ import sys
 import zlib
 
 from . import table
+from .changes import Removals
+from .globs import names_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
     from typing import Any
 
     from .turn import Turn
@@ -43,19 +45,34 @@ class TriggerCache:
         progress = _read_record(progress_file(known["conversations"], conversation))
         spent = progress["spent"] if progress.get("version") == known["version"] else ()
         matches = table.match(known["table"], turn.files, turn.command, turn.output)
-        return not progress.get("is_owed") and all(number in spent for number in matches)
+        named = [file for file in turn.edits if any(names_file(name, file) for name in known["named_files"])]
+        if progress.get("is_owed") or not all(each in spent for each in (*matches, *named)):
+            return False
+        keys = known["reference_keys"]
+        return not (keys and turn.changes) or Removals(turn.root, turn.changes, turn.base).keys.isdisjoint(keys)
 
-    def pack(self, triggers: table.Table, conversations: str, watched: Iterable[str], loaded_at: int) -> bytes | None:
-        """What the file should hold; None if it does already. `loaded_at` is when reading the wiki began."""
-        if (known := self._read()) and (known["table"], known["conversations"]) == (triggers, conversations):
+    def pack(
+        self,
+        triggers: table.Table,
+        named_files: list[str],
+        reference_keys: Callable[[], list[str]],
+        conversations: str,
+        watched: Iterable[str],
+        loaded_at: int,
+    ) -> bytes | None:
+        """What the file should hold; None if it does already. `loaded_at` is when reading the wiki began.
+
+        `named_files` are those that rules name. `reference_keys` reads every page, so it is called only if needed.
+        """
+        record = {"key": self._key, "table": triggers, "named_files": named_files, "conversations": conversations}
+        if (known := self._read()) and all(known.get(key) == value for key, value in record.items()):
             self.version = known["version"]
             return None
         # An upgrade rewrites the first of these.
         stamps = {path: _stamp(path) for path in (table.__file__, *watched)}
         settled = {path: None if _is_recent(stamp, loaded_at) else stamp for path, stamp in stamps.items()}
-        record = {"key": self._key, "table": triggers, "conversations": conversations, "stamps": settled}
         self.version = os.urandom(8).hex()
-        return pack_record({**record, "version": self.version})
+        return pack_record({**record, "reference_keys": reference_keys(), "stamps": settled, "version": self.version})
 
     def _read(self) -> dict[str, Any] | None:
         known = _read_record(self.file)

@@ -26,8 +26,15 @@ class Turn:
         command: str = "",
         output: str = "",
         only_refusal: bool = False,
+        root: str = "",
+        changes: Sequence[str] = (),
+        base: str = "HEAD",
     ) -> None:
-        """`reads` and `edits` are files. With `only_refusal`, the host takes no answer that lets the call go on."""
+        """`reads` and `edits` are files. With `only_refusal`, the host takes no answer that lets the call go on.
+
+        After a call, `changes` are the paths from `root` in which it may have left the commit `base` behind.
+        """
+        self.root, self.changes, self.base = root, changes, base
         self.kind, self.prompt, self.command, self.output = kind, prompt, command, output
         self.reads, self.edits, self.only_refusal = reads, edits, only_refusal
 

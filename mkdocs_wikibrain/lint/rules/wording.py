@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
 from ...pages.text import CJK, one_line
-from ...wiki.code.package_versions import Version, declared_versions, parse_version
+from ...wiki.code.outdated_versions import DeclaredVersions, list_version_files
 from ...wiki.layout import folder_of, is_index
 from ...wiki.scope import may_link
 from ...wiki.text.phrases import Occurrence, find_phrases, fold_case
@@ -18,11 +18,6 @@ from .trust import live_pages
 # A name that more shared pages than this use is ordinary vocabulary.
 _ORDINARY = 5
 _MENTIONS_IN_A_PAGE = 3
-_VERSION = re.compile(
-    r"(?: v?|@\^?| version )(\d{1,4}(?:\.\d{1,4})*)(?!\.?\d|[\w%+]|\.x\+| (?:or|and) (?:later|newer|up|above))"
-)
-_COUNTED = re.compile(r" (?:sec|min|hour|day|week|month|year|time|item|page|row|step|line|file|user|request)\w*")
-_OF_THE_PAST = re.compile(r"\b(?:since|before|from|until|was|previously|dropped|unlike) $", re.I)
 
 
 def _find_occurrences(
@@ -93,26 +88,13 @@ def outdated_version(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/stack.md
         FRAMEWORK: Next.js 15
     """
-    settings = wiki.settings
-    named = {*settings.versions_from, *(file for each in settings.paths.values() for file in each.versions_from)}
-    declared = {file: declared_versions(full) if (full := wiki.project.root / file).exists() else {} for file in named}
-    for path, found in _find_occurrences(wiki, pages, "versions", set().union(*declared.values())):
-        file = next((file for file in _list_version_files(wiki, path) if found.phrase in declared[file]), None)
-        if (
-            file
-            and (stated := _read_version(found))
-            and _is_older(found.phrase, parse_version(stated), current := declared[file][found.phrase])
-        ):
-            message = (
-                f'"{found.written} {stated}" is older than the {".".join(map(str, current))} in {file}; check the page'
-            )
+    versions = DeclaredVersions(wiki)
+    if versions.errors:
+        raise versions.errors[0]
+    for path, occurrence in _find_occurrences(wiki, pages, "versions", versions.names):
+        for found, stated, current, file in versions.select_outdated(path, [occurrence]):
+            message = f'"{found.written} {stated}" is older than the {current} in {file}; check the page'
             yield Problem(path, found.line, message, f"{found.phrase} {stated}")
-
-
-def _list_version_files(wiki: Wiki, path: str) -> tuple[str, ...]:
-    by_path = [each.versions_from for each in wiki.layout.overrides(path) if each.versions_from]
-    # A client's project has its own stack, which only a `paths` entry can name.
-    return by_path[-1] if by_path else () if wiki.place(path).client else wiki.settings.versions_from
 
 
 @rule("unchecked-versions", severity="info", time_dependent=True)
@@ -135,27 +117,12 @@ def unchecked_versions(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     # Each is reported on a page that it is set for, so that a client's file is named to its readers only.
     by_client: dict[str | None, dict[str, str]] = {}
     for path in sorted(wiki.live, key=lambda path: (path.count("/"), not is_index(path))) if missing else ():
-        for file in sorted(missing.intersection(_list_version_files(wiki, path))):
+        for file in sorted(missing.intersection(list_version_files(wiki, path))):
             by_client.setdefault(wiki.place(path).client, {}).setdefault(file, path)
     for client, files in by_client.items():
         if own := [file for file in files if client is None or file not in by_client.get(None, ())]:
             message = f"versions_from: {', '.join(own)} not found, so versions were not checked"
             yield Problem(files[own[0]], 1, message, "missing")
-
-
-def _read_version(found: Occurrence) -> str:
-    version = _VERSION.match(found.after)
-    if not version or _OF_THE_PAST.search(found.before):
-        return ""
-    # "The next 3 releases" and "Express 2 items" are English, not versions.
-    could_be_a_word = found.phrase.isalpha() and "." not in version[1] and found.after[0] != "@"
-    is_a_word = found.written.islower() or _COUNTED.match(found.after, version.end())
-    return "" if could_be_a_word and is_a_word else version[1]
-
-
-def _is_older(name: str, stated: Version, current: Version) -> bool:
-    places = min(2 if name == "python" or current[0] == 0 else 1, len(stated), len(current))
-    return stated[:places] < current[:places]
 
 
 @rule("unlinked-mention", severity="info", presets={"open": "off"})

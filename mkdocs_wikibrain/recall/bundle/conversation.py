@@ -25,6 +25,8 @@ class Memory(Struct):
     # The `stop` pages that have refused a call.
     refused: set[str] = set()
     hints: set[str] = set()
+    # The references that it has been told its own changes broke.
+    broken: set[str] = set()
     has_started: bool = False
     has_introduction: bool = False
     # Whether part of the start is still to be given.

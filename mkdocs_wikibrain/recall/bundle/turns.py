@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from ...pages.text import one_line
 from ...triggers.turn import Turn
+from ...wiki.code.model import Impact
 from ..open_wiki import OpenWiki
 from ..reader import Reader
 from ..search.searcher import ScopedSearcher
 from . import reading_lists
 from .assembly import Bundle, Included, Omitted, format_header
+from .breaks import format_breaks, key_of
 from .client_hint import client_hints
 from .contents import format_contents
 from .conversation import Conversation, Memory
@@ -44,11 +46,19 @@ class Reply(Struct, frozen=True):
 
 
 def answer_turn(
-    open_wiki: OpenWiki, agent: str | None, client: str | None, conversation: Conversation, turn: Turn, limit: Limit
+    open_wiki: OpenWiki,
+    agent: str | None,
+    client: str | None,
+    conversation: Conversation,
+    turn: Turn,
+    limit: Limit,
+    breaks: Sequence[Impact] = (),
 ) -> Reply:
+    """`breaks` are the references that the turn's call has broken."""
     reader, searcher = open_wiki.reader_and_searcher(agent, client)
     counts, prompt = open_wiki.line_counts, turn.prompt[:_MAX_PROMPT_CHARACTERS]
-    due = triggered(reader, searcher, Event(tuple(turn.files), turn.command, turn.output, turn.prompt))
+    event = Event(tuple(turn.files), turn.command, turn.output, turn.prompt, tuple(turn.edits))
+    due = triggered(reader, searcher, event)
     if prompt:
         due += prompt_candidates(reader, searcher, counts, Selection(reader, searcher, prompt, None, ()))
     # Reading a file does no harm, so it is never refused.
@@ -64,6 +74,9 @@ def answer_turn(
             # The page is the reason, even if the conversation has it already.
             answer.fill(stopping, Memory())
         elif not turn.only_refusal:
+            if untold := [each for each in breaks if key_of(each) not in memory.broken]:
+                memory.broken.update(map(key_of, untold))
+                answer.close_with(format_breaks(untold))
             _answer_with_context(answer, reader, memory, due, client_hints(open_wiki.wiki, reader, prompt, None))
         bundle = answer.finish(memory)
         conversation.save()

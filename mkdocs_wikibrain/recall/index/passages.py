@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ...pages.file_rules import rule_boundaries
 from ...pages.meta.brand import read_brand
 from ...pages.model import Brand, Meta
 from ...pages.parse import Document
@@ -163,8 +164,9 @@ class _Cutter:
         self._levels = {start: level for level, start, _ in self._structure.headings}
         self._unsplittable = sorted([*self._structure.code_blocks, *self._pitfalls()])
         self.headings: list[str] = []
-        # No passage crosses the edge of a part that has its own trigger.
-        self.boundaries = part_boundaries(document.structure, document.lines)
+        # No passage crosses the edge of a part that has its own trigger, or of a rule that names a file.
+        named = rule_boundaries(document.text, document.structure, document.lines)
+        self.boundaries = sorted(named.union(part_boundaries(document.structure, document.lines)))
 
     def pieces(self) -> list[_Piece]:
         trail: list[tuple[int, int]] = []

@@ -30,13 +30,13 @@ class DeclaredVersions:
         self._wiki, settings = wiki, wiki.settings
         named = {*settings.versions_from, *(file for each in settings.paths.values() for file in each.versions_from)}
         self._declared: dict[str, dict[str, Version]] = {}
-        # The files that could not be used.
-        self.errors: dict[str, WikibrainError] = {}
-        for file in sorted(named):
+        # Why a file that is there cannot be used. Only the linter stops for it.
+        self.errors: list[WikibrainError] = []
+        for file in sorted(file for file in named if (wiki.project.root / file).exists()):
             try:
                 self._declared[file] = declared_versions(wiki.project.root / file)
             except WikibrainError as error:
-                self.errors[file] = error
+                self.errors.append(error)
         self.names = {name for versions in self._declared.values() for name in versions}
 
     def outdated_in(self, path: str) -> list[OutdatedVersion]:
@@ -46,10 +46,7 @@ class DeclaredVersions:
         return list(self.select_outdated(path, self._finder.find(self._wiki.files[path], self._wiki.store.text(path))))
 
     def select_outdated(self, path: str, occurrences: Iterable[Occurrence]) -> Iterator[OutdatedVersion]:
-        wiki = self._wiki
-        by_path = [each.versions_from for each in wiki.layout.overrides(path) if each.versions_from]
-        # A client's project has its own stack, which only a `paths` entry can name.
-        files = by_path[-1] if by_path else () if wiki.place(path).client else wiki.settings.versions_from
+        files = list_version_files(self._wiki, path)
         for found in occurrences:
             file = next((file for file in files if found.phrase in self._declared.get(file, ())), None)
             if file and (stated := _read_version(found)):
@@ -60,6 +57,12 @@ class DeclaredVersions:
     @cached_property
     def _finder(self) -> PhraseFinder:
         return PhraseFinder(self.names, as_mentions=False)
+
+
+def list_version_files(wiki: Wiki, path: str) -> tuple[str, ...]:
+    by_path = [each.versions_from for each in wiki.layout.overrides(path) if each.versions_from]
+    # A client's project has its own stack, which only a `paths` entry can name.
+    return by_path[-1] if by_path else () if wiki.place(path).client else wiki.settings.versions_from
 
 
 def _read_version(found: Occurrence) -> str:

@@ -51,6 +51,7 @@ class _Copy(Struct):
     dates: dict[str, datetime.date]
     sizes: dict[str, int]
     languages: tuple[str, ...] = ()
+    notes: dict[str, list[tuple[str, int, str]]] = {}
 
 
 class RemoteSite:
@@ -90,7 +91,7 @@ class RemoteSite:
                     ) from None
                 self.notices[client] = f"{self.url} cannot be reached ({error}); answering from the local mirror"
         settings, site = parse_settings(copy.settings, root), Site(languages=copy.languages)
-        return Project(root, root / "docs", settings, site, known_dates=copy.dates)
+        return Project(root, root / "docs", settings, site, known_dates=copy.dates, known_notes=copy.notes)
 
     @contextlib.contextmanager
     def _locked(self, root: Path) -> Iterator[bool]:
@@ -204,7 +205,7 @@ class RemoteSite:
             if not file.is_file() or file.read_bytes() != data:
                 write_atomically(file, data)
             sizes[path] = len(data)
-        return _Copy("", "", "", settings, mirror.dates, sizes, mirror.languages)
+        return _Copy("", "", "", settings, mirror.dates, sizes, mirror.languages, mirror.notes)
 
 
 def _check_mirror(mirror: Mirror, root: Path) -> dict[str, Any]:
