@@ -133,10 +133,7 @@ class Session:
 
 
 def _spent_triggers(triggers: list[tuple[str, Trigger]], turn: Turn, reply: Reply, refused: set[str]) -> set[int | str]:
-    """Those that the call matched, and that have neither a passage left to give nor a call to refuse.
-
-    An edited file stands for the rules that name it.
-    """
+    """Those that the call matched, and that have neither a passage left to give nor a call to refuse."""
     unfinished = {each.path for each in reply.bundle.omitted}
     unfinished.update(path for path, trigger in triggers if trigger.stop and path not in refused)
     matches = match(compile_table(trigger.patterns for _, trigger in triggers), turn.files, turn.command, turn.output)

@@ -32,7 +32,8 @@ class Memory(Struct):
     # Whether part of the start is still to be given.
     is_owed: bool = False
     # The triggers that have nothing more to give, by their numbers in one version of the trigger cache.
-    spent: set[int] = set()
+    # An edited file stands for the rules that name it.
+    spent: set[int | str] = set()
     version: str = ""
     # While subagents that the host does not name are at work: how many, and their parent's memory.
     subagents: int = 0
@@ -66,7 +67,7 @@ class Conversation:
         """False if the next turn will not know of this one."""
         return True
 
-    def spend(self, version: str, triggers: set[int]) -> None:
+    def spend(self, version: str, triggers: set[int | str]) -> None:
         with self.locked():
             memory = self.memory
             memory.spent, memory.version = triggers | (memory.spent if memory.version == version else set()), version
@@ -119,7 +120,8 @@ class StoredConversation(Conversation):
 
     def save(self) -> bool:
         write_cache(self._file, self.memory)
-        progress = {"is_owed": self.memory.is_owed, "version": self.memory.version, "spent": sorted(self.memory.spent)}
+        spent = sorted(self.memory.spent, key=str)
+        progress = {"is_owed": self.memory.is_owed, "version": self.memory.version, "spent": spent}
         with contextlib.suppress(OSError):
             write_atomically(self._progress, pack_record(progress))
         return bool(read_cache(self._file, Memory) == self.memory)
