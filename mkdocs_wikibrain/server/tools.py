@@ -94,7 +94,8 @@ class Context(Tool):
         if (self.task, self.file, self.command, self.error) == (None,) * 4:
             raise WikibrainError("give a `task`, or a `file`, `command` or `error`")
         reader: dict[str, Any] = {"agent": caller.agent, "client": caller.client, "permitted_clients": caller.clients}
-        return brain.inject(**msgspec.structs.asdict(self) | {"task": self.task or ""}, **reader, record=record)
+        arguments: dict[str, Any] = {**msgspec.structs.asdict(self), "task": self.task or ""}
+        return brain.inject(**arguments, **reader, record=record)
 
     def run_as_text(self, brain: Brain, caller: Caller) -> str:
         self.budget = min(brain.settings.budget, _USUAL_TOKENS) if self.budget is None else min(self.budget, MAX_TOKENS)
