@@ -61,11 +61,14 @@ def accept_findings(wiki: Wiki) -> int:
 
 
 def run_rules(
-    wiki: Wiki, paths: Collection[str] | None = None, levels: Collection[Level] = ("error", "warning", "info")
+    wiki: Wiki,
+    paths: Collection[str] | None = None,
+    levels: Collection[Level] = ("error", "warning", "info"),
+    names: Collection[str] | None = None,
 ) -> list[tuple[Finding, str]]:
-    """Each finding of these severities, with what it is about, in order of path and line."""
+    """Each finding of these severities and rules, with what it is about, in order of path and line."""
     with collector_paused():
-        found = list(_collect_findings(wiki, paths, levels))
+        found = list(_collect_findings(wiki, paths, levels, names))
         found.sort(key=lambda pair: (pair[0].path, pair[0].line))
         return found
 
@@ -77,7 +80,7 @@ def _find_level(wiki: Wiki, rule: Rule, path: str, usual: Level) -> Level:
 
 
 def _collect_findings(
-    wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level]
+    wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level], names: Collection[str] | None
 ) -> Iterator[tuple[Finding, str]]:
     files, settings = wiki.files, wiki.settings
     wanted = None if paths is None else set(paths)
@@ -87,7 +90,7 @@ def _collect_findings(
     for name, rule in load_rules(wiki.project).items():
         usual = settings.rules.get(name) or rule.severities[settings.preset]
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
-        if {usual, *by_path}.isdisjoint(levels):
+        if {usual, *by_path}.isdisjoint(levels) or (names is not None and name not in names):
             continue
         problems = rule.check(wiki, pages) if rule is secret else secrecy.redact(rule.check(wiki, pages))
         if wanted is not None:

@@ -18,7 +18,7 @@ from .model import Heading
 from .structure import Structure, mask
 from .text import LineIndex
 
-_MAX_LENGTH = 140
+_MAX_LENGTH = 120
 _UNITS = {
     **dict.fromkeys(("ms", "millisecond"), ("s", 0.001)),
     **dict.fromkeys(("s", "sec", "second"), ("s", 1.0)),
@@ -63,6 +63,8 @@ def stem_words(text: str) -> list[bytes]:
     return _stem_lines(f"{text} ".encode(errors="replace")).split()
 
 
+# A sentence with one of these depends on what stands around it, or tells of the past.
+_POINTERS = frozenset(stem_words("this these those it they their them here following above below then also was were"))
 _NEGATIONS = frozenset(stem_words(_DENIALS))
 _MARKS = _NEGATIONS.union(stem_words(" ".join(_NUMERALS)))
 _IGNORED = _MARKS.union(stem_words(" ".join([_FILLERS, *_UNITS])))
@@ -86,15 +88,15 @@ def fingerprint_statements(text: str, structure: Structure) -> bytes:
     The sentences with a number or a negation come first. A key does not depend on the order of the words.
     """
     parts = [text[each.start : each.end] for each in structure.blocks if each.kind in ("Paragraph", "List")]
-    data = _split_sentences("\n\n".join(parts)).encode(errors="replace") + b"\n"
-    marked, plain, is_ignored = list[tuple[int, int]](), list[tuple[int, int]](), _IGNORED.__contains__
-    for sentence, stemmed in zip(data.split(b"\n"), _stem_lines(data).split(b"\n"), strict=True):
-        if 8 < len(sentence) <= _MAX_LENGTH:
-            words = stemmed.split()
-            if key := sum(map(crc32, filterfalse(is_ignored, words))) & 0xFFFFFFFF:
-                (plain if _DIGIT not in stemmed and _MARKS.isdisjoint(words) else marked).append((key, crc32(sentence)))
-    keys, hashes = zip(*marked, *plain, strict=True) if marked or plain else ((), ())
-    return array("I", (len(marked), *keys, *hashes)).tobytes()
+    lines = _split_sentences("\n\n".join(parts)).encode(errors="replace").split(b"\n")
+    sentences = [each for each in dict.fromkeys(lines) if 8 < len(each) <= _MAX_LENGTH]
+    marked, plain, is_ignored = dict[int, int](), dict[int, int](), _IGNORED.__contains__
+    for sentence, stemmed in zip(sentences, _stem_lines(b"\n".join([*sentences, b""])).split(b"\n"), strict=False):
+        if _POINTERS.isdisjoint(words := stemmed.split()):
+            key = sum(map(crc32, filterfalse(is_ignored, words))) & 0xFFFFFFFF
+            (plain if _DIGIT not in stemmed and _MARKS.isdisjoint(words) else marked)[key] = crc32(sentence)
+    both = dict.fromkeys(marked, 0) | plain | marked
+    return array("I", (len(marked), *both, *both.values())).tobytes()
 
 
 def unpack_fingerprints(packed: bytes) -> tuple[memoryview, memoryview, memoryview]:
@@ -128,14 +130,15 @@ class Statement(Struct, frozen=True, array_like=True):
 
 
 _MARKER = re.compile(r"\s*(?:([-*+]|\d+[.)])\s+)?[*_]*(?:([A-Z][A-Z0-9_]+):[*_]*\s)?")
+_TERM = re.compile(r"\s*(?:\*\*[^*:]+\*\*|`[^`]+`)\s*(?:<.*)?$")
 _STATING_KEYS = ("RULE", "NOTE", "DECISION", "PRINCIPLE", "RECOMMENDATION")
 _EXAMPLE = (
     r"examples?|e\.g|for instance|samples?|suppose|imagine|assum\w+|bad|wrong|incorrect|myths?|previously|formerly"
 )
-# It depends on what stands around it, tells of the past, or leaves room for its opposite.
+# An example, a guess, a question or a quotation, or a sentence that leaves room for its opposite.
 _NO_CLAIM = re.compile(
-    rf"\b(?:{_EXAMPLE}|this|these|those|it|its|they|their|them|here|following|above|below|then|otherwise|also|another|"
-    r"was|were|had|did|would|might|could|sometimes|usually|often|about|approximately|around|not (?:always|only|all))\b"
+    rf"\b(?:{_EXAMPLE}|otherwise|another|had|did|would|might|could|sometimes|usually|typically|often|"
+    r"about|approximately|around|not (?:always|only|all))\b"
     r"|^(?:if|when|that)\b|^[\"“>|!\[<]|[?:]$| \| ",
     re.I,
 )
@@ -173,6 +176,8 @@ def read_statements(
             words = content_words(found[0])
             if (key := sum(map(crc32, words)) & 0xFFFFFFFF) not in keys or len(found[0]) > _MAX_LENGTH:
                 continue
+            if not _POINTERS.isdisjoint(stem_words(found[0])):
+                continue
             start = block.start + found.start()
             above = _list_headings(headings[: bisect_right(starts, start)])
             lead = f"{introduction} {_find_lead(source, found.start())}".strip()
@@ -198,7 +203,7 @@ def _list_headings(headings: tuple[Heading, ...]) -> tuple[str, ...]:
 
 
 def _find_lead(block: str, at: int) -> str:
-    """The earlier sentences of its line, and the lines that it is indented under or that end with a colon."""
+    """The earlier sentences of its line, its term, and the lines that it is indented under or that end with a colon."""
     *earlier, own = block[max(0, at - 4000) : at].split("\n")
     line = block[at - len(own) : at + 1 + _MAX_LENGTH]
     lead, indent = [own], len(line) - len(line.lstrip(" "))
@@ -206,7 +211,10 @@ def _find_lead(block: str, at: int) -> str:
         depth = len(line) - len(line.lstrip(" "))
         if depth < indent or (depth == indent and line.rstrip("*_ ").endswith(":")):
             lead, indent = [line, *lead], depth
-    return " ".join(re.sub(r"\bRULE:", "", " ".join(lead)).split())[-400:]
+    # A term on a line of its own, as in an API's reference, is what the rest of its paragraph describes.
+    if earlier and _TERM.match(earlier[0]):
+        lead = [f"- {earlier[0]}", *lead]
+    return " ".join(re.sub(r"\bRULE:", "", " ".join(lead)).split())[:400]
 
 
 def _read_quantities(sentence: str) -> Iterator[Quantity]:

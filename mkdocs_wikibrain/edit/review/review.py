@@ -7,6 +7,8 @@ from msgspec.structs import asdict, replace
 
 from ...errors import ConflictError, ForbiddenError, WikibrainError
 from ...lint.finding import Finding
+from ...lint.rules.trust import contradiction
+from ...lint.run import run_rules
 from ...pages.safety.redaction import redact
 from ...pages.text import one_line, printable
 from ...publish.publication import client_names_pattern
@@ -87,6 +89,8 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
         for path in dict.fromkeys([*similar, *wiki.graph.inbound.get(target, ())[:5]])
         if path not in proposal.targets and reviewer.sees(wiki, path)
     ]
+    findings = find_new_findings(changes, reviewer)
+    findings += [each for each in _find_contradictions(changes, reviewer) if each not in findings]
     return Review(
         **asdict(summarize_proposal(proposal)),
         diff=diff,
@@ -94,11 +98,19 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
             reviewer.redact_page(wiki, target, text), wiki.store.text(target) if target in wiki.files else ""
         ),
         sha256=page.sha256 if (page := wiki.files.get(_edited_page(proposal))) else None,
-        findings=[replace(each, message=printable(each.message)) for each in find_new_findings(changes, reviewer)],
+        findings=[replace(each, message=printable(each.message)) for each in findings],
         related=related,
         warnings=list(map(printable, _warnings(changes, proposal, reviewer))),
         conflict=printable(str(conflict)) if conflict else None,
     )
+
+
+def _find_contradictions(changes: Changeset, reviewer: Actor) -> list[Finding]:
+    """Those that the proposal's pages would be part of, on either side. They are info, which no write reports."""
+    if not changes.files:
+        return []
+    found = run_rules(reviewer.view(changes.wiki), changes.targets, names=(contradiction.name,))
+    return [finding for finding, _ in found]
 
 
 def _escape_new_lines(text: str, old: str) -> str:

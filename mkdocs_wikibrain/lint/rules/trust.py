@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Claim, Page
+from ...pages.statements import content_words
 from ...pages.text import one_line
 from ...wiki.layout import is_index
 from ...wiki.metrics.confidence import confidence, retention
 from ...wiki.metrics.quality import missing_qualities
 from ...wiki.scope import may_link
+from ...wiki.text.contradictions import MOST_VALUES, find_contradictions, may_share_subject
 from ...wiki.text.summaries import repeated_entries
 from ...wiki.wiki import Wiki
 from ..finding import Problem
@@ -18,8 +20,6 @@ from ..rule import rule
 LOW = 0.3
 # With fewer findings than this, a list of them is short enough to work through.
 _MANY = 20
-# With more values than this, a field is a blank in a template that each page fills in for its own subject.
-_MOST_VALUES = 3
 _UNIT = re.compile(
     r"(?<=\d)(?:(ms)|millisecond|(s)(?:ec(?:ond)?)?|(m)(?:in(?:ute)?)?|(h)(?:ou)?r?|(d)(?:ay)?|(w)(?:eek)?)s?\b"
 )
@@ -52,10 +52,11 @@ def _summarize_if_common(wiki: Wiki, name: str, what: str, problems: list[Proble
 
 @rule("contradiction", severity="info")
 def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
-    """A `contradicts` link between live pages, or two that give a single-valued field different values.
+    """Two live pages that give one thing different values, or affirm and deny it, or have a `contradicts` link.
 
-    An agent given both picks one at random. The pages must be in one scope and the field under the same heading.
-    Keys that advise or describe, such as RULE or FIX, and keys that repeat in a section, may have many values.
+    An agent given both picks one at random. Sentences, list items, fields and rules are compared where they have
+    nearly the same English words, and so is a field under the same heading. Pages about different environments,
+    versions or clients are not compared, nor are tables, examples and pages made from one template.
 
     Bad:
         ==> development/auth.md
@@ -91,12 +92,18 @@ def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     by_topic: dict[str, list[tuple[str, Claim]]] = defaultdict(list)
     # Each agent's page answers the same questions for another agent.
     of_agents = f"{wiki.settings.folders.company}/agents/"
-    for page in [page for page in live if not page.path.startswith(of_agents)]:
+    live = [page for page in live if not page.path.startswith(of_agents)]
+    for page in live:
         for claim in page.body.claims:
             by_topic[claim.topic].append((page.path, claim))
-    for claims in by_topic.values():
-        if len(claims) > 1:
-            yield from _find_disagreements(wiki, claims)
+    of_fields = [each for claims in by_topic.values() if len(claims) > 1 for each in _find_disagreements(wiki, claims)]
+    yield from of_fields
+    reported = {(each.path, each.line) for each in of_fields}
+    # An episode records what one session saw.
+    for (path, ours), (other, theirs) in find_contradictions(wiki, [p for p in live if not wiki.is_episode(p.path)]):
+        if (path, ours.line) not in reported:
+            message = f'"{ours.text}" here, but "{theirs.text}" in {other}:{theirs.line}; settle which holds'
+            yield Problem(path, ours.line, message, f"{ours.key} {other}", quotes=other, involves=(other,))
 
 
 def _find_disagreements(wiki: Wiki, claims: list[tuple[str, Claim]]) -> Iterator[Problem]:
@@ -104,14 +111,18 @@ def _find_disagreements(wiki: Wiki, claims: list[tuple[str, Claim]]) -> Iterator
     firsts: dict[str | None, dict[str, tuple[str, Claim]]] = defaultdict(dict)
     for path, claim in claims:
         values = firsts[wiki.place(path).client]
-        if len(values) <= _MOST_VALUES:
+        if len(values) <= MOST_VALUES:
             values.setdefault(_normalize_value(claim.value), (path, claim))
     shared = firsts.get(None, {})
     for client, own in firsts.items():
         values = shared | {value: first for value, first in own.items() if value not in shared}
         other, theirs = next(iter(values.values()))
-        for path, claim in list(values.values())[1:] if len(values) <= _MOST_VALUES else ():
-            if wiki.place(path).client == client and may_link(wiki.place(path), wiki.place(other)):
+        for path, claim in list(values.values())[1:] if len(values) <= MOST_VALUES else ():
+            if (
+                wiki.place(path).client == client
+                and may_link(wiki.place(path), wiki.place(other))
+                and may_share_subject(wiki, path, other, frozenset(content_words(claim.topic)), (), ())
+            ):
                 key = claim.topic.rpartition("\n")[2]
                 message = (
                     f'{key} is "{one_line(claim.value)}" here, but "{one_line(theirs.value)}" in {other}; keep one'
