@@ -14,6 +14,7 @@ from .rule import Rule
 from .rules import (
     agentic_format,
     clients,
+    code,
     content,
     freshness,
     graph,
@@ -29,7 +30,7 @@ from .rules import (
 
 # In the order of the reference, and of the findings on one line.
 _MODULES = (
-    *(parsing, metadata, triggers, clients, links, graph, freshness),
+    *(parsing, metadata, triggers, clients, links, graph, freshness, code),
     *(agentic_format, content, safety, trust, wording, presets),
 )
 

@@ -29,7 +29,8 @@ _FILE_NAME = re.compile(
 _SYMBOL = re.compile(r"[@$*&]?([A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)(\(.*\))?")
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _TARGET = re.compile(
-    r"(?:^|[;&|$] *|=\S* +)(?:(make|just)(?: +-j\d*| +-s)*|(?:npm|pnpm|yarn|bun) +run(?:-script)?|npm(?= +(?:test|start)\b)|pnpm|yarn)"
+    r"(?:^|[;&|$] *|=\S* +)(?:(make|just)(?: +-j\d*| +-s)*"
+    r"|(?:npm|pnpm|yarn|bun) +run(?:-script)?|npm(?= +(?:test|start)\b)|pnpm|yarn)"
     r" +(\w[\w:.-]*)(?![\w:./=<{*-])"
 )
 
@@ -84,7 +85,9 @@ def _is_commented(offset: int, structure: Structure) -> bool:
 def _read_described(start: int, entries: str) -> Iterator[tuple[int, str, list[_Named], bool]]:
     for entry in filter(None, (each.strip(" `") for each in entries.split(","))):
         path = _PATH.fullmatch(entry)
-        if path and path[2] and _is_path(path[1]):
+        if "*" in entry:
+            yield start, entry, [("path", entry, "")], True
+        elif path and path[2] and _is_path(path[1]):
             yield start, entry, [("path", path[1], "")], False
             yield start, entry, [("identifier", re.split(r"\W+", path[2])[-1], path[1])], True
         elif path and _is_path(path[1]):

@@ -8,6 +8,7 @@ from mkdocs_wikibrain.lint import rules
 from mkdocs_wikibrain.lint.custom.loader import rules_in
 from mkdocs_wikibrain.lint.explain import explain
 from mkdocs_wikibrain.lint.registry import builtin_rules
+from tests.repositories import commit
 from tests.support import LAYERS, findings, write_wiki
 
 OPTIONS = {
@@ -28,6 +29,10 @@ def test_a_rule_explains_itself_with_examples_that_hold(rule, tmp_path, monkeypa
         preset = next(name for name, level in explanation.severities.items() if level != "off")
         options = {"preset": preset, **OPTIONS.get(rule, {})}
         root = write_wiki(tmp_path / name, LAYERS | files, **options)
+        if rule in ("missing-code", "changed-value", "changed-code"):
+            commit(root, {"src/auth.py": "import os\n", "src/limits.py": "TIMEOUT_SECONDS = 10\n"}, "2026-03-01")
+            later = {"src/auth.py": None, "src/login.py": "import os\n", "src/limits.py": "TIMEOUT_SECONDS = 30\n"}
+            commit(root, later, "2026-05-01")
         return [path for _, path, _ in findings(root, rule) if path in files]
 
     assert found_in("bad", explanation.bad)

@@ -1,7 +1,7 @@
 """What became of a page's references."""
 
 import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ class Drift(Struct, frozen=True):
     # The commit that did it and its day. Empty and None for a change that is not committed.
     commit: str = ""
     since: datetime.date | None = None
-    # What to write in place of the reference's path, where git saw the file renamed.
+    # What to write in place of the reference's path, where git saw a rename. For a link, from the docs folder.
     renamed_to: str = ""
     # It comes from a client's own repository, so no built site may show it.
     private: bool = False
@@ -37,7 +37,15 @@ class Impact(Struct, frozen=True):
     note: str
     # The changed file, as an absolute path.
     file: str
+    # The rule that will report it, if it breaks.
+    rule: str = ""
 
     @property
     def line(self) -> int:
         return self.reference.line
+
+
+class Survey(NamedTuple):
+    drift: dict[str, tuple[Drift, ...]]
+    # Why a repository could not be read, and the page and line of the first reference that needed it.
+    unchecked: dict[str, tuple[str, int]]
