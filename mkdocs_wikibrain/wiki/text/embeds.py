@@ -1,0 +1,198 @@
+"""A page's text with what it embeds pasted in. The site, the search index and the served Markdown all use it.
+
+An embed that cannot be shown stays as it is written, and is then a link like any other.
+"""
+
+import re
+from collections.abc import Iterator
+from textwrap import dedent
+from typing import NamedTuple
+from zlib import crc32
+
+from ...pages.headings import read_block_ids
+from ...pages.model import Link
+from ...pages.parse import Document
+from ...pages.text import UnreadableError, escape_markdown, splice
+from ..links.paths import href
+from ..links.resolver import BY_NAME, Target
+from ..links.rewrite import Edit, label_of, to_relative_link, withhold
+from ..scope import Scope
+from ..wiki import Wiki
+from .excerpts import Excerpts, Span
+
+# For one page: the characters that may be pasted in, the number of embeds, and how deep they may nest.
+MAX_EMBEDDED, MAX_EMBEDS, MAX_DEPTH = 500_000, 500, 8
+
+# What puts a line inside quotes and lists.
+_CONTAINERS = re.compile(r"(?:[ \t]*(?:>|(?:[-*+]|\d+[.)])(?=[ \t])))*[ \t]*")
+_STARTS_BLOCK = re.compile(r"[#>|]|[-*+] |\d+[.)] |```|~~~|<|\$\$")
+
+
+class Expanded(NamedTuple):
+    text: str
+    # Each line of the page that became several, and how many lines were added.
+    added_lines: tuple[tuple[int, int], ...] = ()
+
+
+def has_embeds(wiki: Wiki, path: str) -> bool:
+    """Whether expanding the page can change it, now or once another page changes. No file is read."""
+    return any(_may_be_page(link) for link in wiki.files[path].body.links)
+
+
+def embeds_checksum(wiki: Wiki, path: str) -> int:
+    """Changes when the text pasted into a page may have changed. It is 0 only for a page with no embeds."""
+    if not has_embeds(wiki, path):
+        return 0
+    reached, facts = [path], []
+    for each in reached:
+        for link, target in wiki.links(each):
+            facts.append((target.path, target.problem))
+            if _may_be_page(link) and target.path and _may_embed(wiki, each, target):
+                facts.append((target.path, wiki.files[target.path].sha256))
+                reached += [target.path] if target.path not in reached else []
+    return crc32(repr(facts).encode()) | 1
+
+
+def expand_embeds(wiki: Wiki, path: str, text: str, *, for_site: bool = False, scope: Scope | None = None) -> Expanded:
+    """`text` is the page at `path`. For the site it has no frontmatter, and each embed is put in a callout.
+
+    Only what `wiki` holds is pasted in, and of that only what `scope` admits.
+    """
+    if "![" not in text:
+        return Expanded(text)
+    try:
+        document = Document(text, has_frontmatter=not for_site)
+        edits = list(_Expansion(wiki, path, for_site, scope).paste(path, document, (0, len(text)), ()))
+    except UnreadableError:
+        return Expanded(text)
+    added = [(document.lines.line_at(a), new.count("\n") - text.count("\n", a, b)) for a, b, new in edits]
+    return Expanded(splice(text, edits), tuple(sorted(each for each in added if each[1])))
+
+
+def _may_be_page(link: Link) -> bool:
+    name = link.target.partition("#")[0].lower()
+    is_file = name.endswith((".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"))
+    return not link.in_frontmatter and (
+        name.endswith(".md") if link.kind == "image" else link.kind == "embed" and not is_file
+    )
+
+
+def _may_embed(wiki: Wiki, source: str, target: Target) -> bool:
+    """Only a page in force, and never one client's on a page that is not that client's."""
+    if target.problem or not target.path or target.path not in wiki.live or wiki.is_episode(target.path):
+        return False
+    place = wiki.place(target.path)
+    return not place.roster and place.client in (None, wiki.place(source).client)
+
+
+class _Expansion:
+    """The embeds of one page, `host`, and of what they bring with them."""
+
+    def __init__(self, wiki: Wiki, host: str, for_site: bool, scope: Scope | None) -> None:
+        self._wiki, self._host, self._for_site, self._scope = wiki, host, for_site, scope
+        self._excerpts: dict[str, Excerpts] = {}
+        self._size = self._count = 0
+
+    def paste(
+        self, path: str, document: Document, span: Span, trail: tuple[tuple[str, str], ...], shift: int = 0
+    ) -> Iterator[Edit]:
+        """An edit for each embed in a span of the page `path`. `trail` holds the embeds that led here."""
+        for link in document.links:
+            if span[0] <= link.start < span[1] and _may_be_page(link):
+                level = next((each.level + shift for each in reversed(document.headings) if each.start < link.start), 1)
+                target = self._wiki.resolver.resolve(path, link)
+                if text := self._quote(path, target, (*trail, (path, link.target)), max(level, 1)):
+                    yield from self._place(document, link, target, text)
+
+    def _quote(self, source: str, target: Target, trail: tuple[tuple[str, str], ...], level: int) -> str:
+        """The text that an embed stands for, with its headings below `level`. Empty if it cannot be shown."""
+        wiki, path = self._wiki, target.path
+        if not path or not _may_embed(wiki, source, target) or len(trail) > MAX_DEPTH or self._count >= MAX_EMBEDS:
+            return ""
+        if self._scope and not self._scope.admits(wiki.place(path)):
+            return ""
+        self._count = number = self._count + 1
+        if path not in self._excerpts:
+            self._excerpts[path] = Excerpts(wiki, path)
+        excerpts = self._excerpts[path]
+        if not (span := excerpts.find(target.anchor)):
+            return ""
+        links = (link for link in excerpts.document.links if span[0] <= link.start < span[1])
+        if any(_may_be_page(link) and (path, link.target) in trail for link in links):
+            return ""
+        cited = dict.fromkeys(excerpts.footnotes[mark[1]] for mark in excerpts.footnote_marks(span))
+        spans = [span, *(each for each in cited if not span[0] <= each[0] < span[1])]
+        if (size := self._size + sum(end - start for start, end in spans)) > MAX_EMBEDDED:
+            return ""
+        self._size = size
+        return "\n\n".join(self._rewrite(path, each, trail, level, f"embed-{number}") for each in spans).strip("\n")
+
+    def _rewrite(self, path: str, span: Span, trail: tuple[tuple[str, str], ...], level: int, prefix: str) -> str:
+        """A span of another page, made to work on the host. Its ids get a prefix, so that the host's stay."""
+        excerpts, (start, end) = self._excerpts[path], span
+        document = excerpts.document
+        headings = [each for each in document.headings if start <= each.start < end]
+        shift = max(0, level + 1 - min((each.level for each in headings), default=level + 1))
+        # Of two edits with the same span, the first is made.
+        edits = list(self.paste(path, document, span, trail, shift))
+        edits += [self._rebase(path, link) for link in document.links if start <= link.start < end]
+        edits += [(mark.start(1), mark.start(1), f"{prefix}-") for mark in excerpts.footnote_marks(span)]
+        edits += [(*mark.span(), "") for mark in read_block_ids(document.structure.prose)]
+        for index, heading in enumerate(headings):
+            source = document.text[heading.start : heading.end].rstrip()
+            first, is_underlined = source.partition("\n")[0], "\n" in source
+            marks = "#" * min(6, heading.level + shift)
+            edits.append((heading.start, heading.start + len(first) - len(first.lstrip("# ")), f"{marks} "))
+            own_id = f" {{ #{prefix}-{index + 1} }}" if self._for_site and not heading.full_text else ""
+            if own_id or is_underlined:
+                edits.append((heading.start + len(first), heading.start + len(source), own_id))
+        inside = [(a - start, b - start, new) for a, b, new in edits if start <= a and b <= end]
+        return dedent(splice(document.text[start:end], inside)).strip("\n").rstrip()
+
+    def _rebase(self, path: str, link: Link) -> Edit:
+        """The edit that makes a link on the page `path` lead to the same place from the host."""
+        wiki, target = self._wiki, self._wiki.resolver.resolve(path, link)
+        if wiki.link_problem(path, link) == "leak":
+            return withhold(link)
+        if link.kind not in BY_NAME:
+            address = href(self._host, target.path or target.candidates[0], target.anchor)
+            return link.target_start, link.target_end, address
+        if link.kind == "embed" and target.path in wiki.attachments:
+            anchor = f"#{target.anchor}" if target.anchor else ""
+            return link.target_start, link.target_end, f"/{target.path}{anchor}"
+        return to_relative_link(wiki, self._host, link, target) or (link.start, link.end, label_of(link))
+
+    def _place(self, document: Document, link: Link, target: Target, text: str) -> Iterator[Edit]:
+        """Paste a text inside the quotes and lists that hold its link. Within a line, only a paragraph fits."""
+        source, start = document.text, document.lines.starts[link.line - 1]
+        opening = _CONTAINERS.match(source, start)
+        assert opening  # every part of it is optional
+        before, after = source[opening.end() : link.start], source[link.end :].partition("\n")[0]
+        is_paragraph = "\n\n" not in text and not any(_STARTS_BLOCK.match(line) for line in text.split("\n"))
+        is_cell = any(
+            each.kind == "Table" and each.start <= link.start < each.end for each in document.structure.blocks
+        )
+        if is_paragraph and (before or after.strip() or is_cell):
+            line = " ".join(text.split("\n"))
+            yield link.start, link.end, re.sub(r"(?<!\\)\|", r"\\|", line) if is_cell else line
+            return
+        if is_cell or before.startswith(("#", "[!", "[^")):
+            return
+        lines = text.split("\n")
+        title = self._cite(link, target)
+        lines = (
+            [f"> [!embed] {title}", *(f"> {each}" for each in lines)]
+            if self._for_site
+            else [f"From {title}:", "", *lines]
+        )
+        # Python-Markdown wants four spaces under a list item, whatever its marker.
+        indent = re.sub(r"(?:[-*+]|\d+[.)])[ \t]+", "    ", opening[0])
+        starts_item = indent != opening[0] and not before
+        lines = [*([] if starts_item else ["", ""]), *lines, "", ""]
+        end = link.end + len(after) - len(after.lstrip())
+        yield link.start, end, "\n".join([lines[0], *(indent + each for each in lines[1:])])
+
+    def _cite(self, link: Link, target: Target) -> str:
+        wiki, path = self._wiki, target.path or ""
+        anchor = target.anchor and wiki.anchors.find(wiki.files[path], target.anchor, True)
+        return f"[{link.label or escape_markdown(wiki.title(path))}]({href(self._host, path, anchor or '')})"
