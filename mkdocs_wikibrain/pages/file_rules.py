@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
 from .model import FileRule
 from .structure import Structure
@@ -12,6 +13,7 @@ from .triggers import Outline, Span
 _MAX_FILES = 4
 _MAX_RULES = 200
 _MAX_LINE = 2000
+_CUES = ("rule", "pitfall", "gotcha", "never", "always", "do not", "don", "must")
 _START = r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?"
 _LABEL = re.compile(rf"{_START}[*_]{{0,2}}(?i:rule|pitfall|gotcha)(?: \d+)?[*_]{{0,2}}:")
 _ORDER = re.compile(rf"{_START}[*_]{{0,2}}(?i:never|always|do not|don['’]t)\b|.*\b(?:must|MUST|NEVER)\b")
@@ -38,9 +40,11 @@ _ABBREVIATIONS = frozenset({"e.g", "i.e"})
 
 
 def read_file_rules(text: str, structure: Structure, lines: LineIndex) -> tuple[FileRule, ...]:
+    if not (cued := _find_cues(structure.prose.lower())):
+        return ()
     rows, prose = ["", *text.split("\n")], ["", *structure.prose.split("\n")]
     rules = []
-    for first, last in _find_rules(prose, structure, lines):
+    for first, last in _find_rules(prose, cued, structure, lines):
         # A line of a code block, or one that is all a comment, has no letter in `prose`.
         shown = (rows[line][:_MAX_LINE] for line in range(first, last + 1) if re.search(r"\w", prose[line]))
         words = re.sub(r"<!--.*?(?:-->|$)", "", "\n".join(shown), flags=re.S)
@@ -58,7 +62,15 @@ def rule_boundaries(text: str, structure: Structure, lines: LineIndex) -> set[in
     return {lines.starts[line] for first, last in spans for line in (first - 1, last)}
 
 
-def _find_rules(prose: list[str], structure: Structure, lines: LineIndex) -> Iterator[Span]:
+def _find_cues(prose: str) -> set[int]:
+    """The lines that may open a rule or a section of them. Most lines of most pages need no closer look."""
+    offsets = sorted(found.start() for cue in _CUES for found in re.finditer(cue, prose))
+    return (
+        set(accumulate((prose.count("\n", a, b) for a, b in pairwise([0, *offsets])), initial=1)) if offsets else set()
+    )
+
+
+def _find_rules(prose: list[str], cued: set[int], structure: Structure, lines: LineIndex) -> Iterator[Span]:
     pitfalls = dict(Outline(structure, lines).pitfalls) if "PITFALL:" in structure.prose else {}
     line, is_rules_section = 1, False
     while line < len(prose):
@@ -68,7 +80,7 @@ def _find_rules(prose: list[str], structure: Structure, lines: LineIndex) -> Ite
             yield line, last
         elif row.startswith("#"):
             is_rules_section = bool(_RULES_HEADING.match(row))
-        elif row:
+        elif row and (is_rules_section or line in cued):
             is_item = bool(_LIST_ITEM.match(row))
             # In running prose, "must" is too common to mark a rule.
             is_order = (is_item or row.lstrip("*_").startswith(("Never", "Always", "Do not"))) and _ORDER.match(row)

@@ -97,7 +97,7 @@ class Notes:
 
 def stated_notes(wiki: Wiki, path: str) -> list[Note]:
     """Those that the page itself records. They change only when it does."""
-    report = getattr(wiki.files[path].meta, "reported_wrong", "")
+    report = wiki.files[path].meta.reported_wrong
     return [Note("reported-wrong", 0, f"reported wrong on {report}")] if report else []
 
 
