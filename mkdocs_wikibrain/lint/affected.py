@@ -1,12 +1,16 @@
 """The pages that a change to the code touches or breaks."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
 
 from ..pages.text import one_line
 from ..wiki.code.drift import find_impacts
+from ..wiki.code.repository import NotCheckedError
+from ..wiki.code.sources import Sources, describe_failure
+from ..wiki.code.survey import group_pages
 from ..wiki.wiki import Wiki
 from .finding import Finding
 from .formats import as_annotations, location, pluralize
@@ -52,7 +56,20 @@ def find_affected(wiki: Wiki, since: str | None) -> Affected:
         )
         for path, references in by_page.items()
     ]
-    return Affected(sorted(pages, key=lambda page: (not page.breaks, page.path)), [])
+    return Affected(sorted(pages, key=lambda page: (not page.breaks, page.path)), _list_unchecked(wiki))
+
+
+def _list_unchecked(wiki: Wiki) -> list[str]:
+    """Without this, a check that compared nothing would look like one that found nothing."""
+    warnings = []
+    with closing(Sources(wiki)) as sources:
+        for folders, client in group_pages(wiki, sources):
+            for folder in folders:
+                try:
+                    sources.open(folder, client)
+                except NotCheckedError as error:
+                    warnings.append(f"{describe_failure(folder, error)}, so its changes were not checked")
+    return list(dict.fromkeys(warnings))
 
 
 def format_affected(affected: Affected, docs_dir: Path, as_github: bool) -> Iterator[str]:

@@ -5,6 +5,8 @@ import re
 from msgspec import Struct
 
 from ..pages.safety.secrets import redact_secrets
+from ..pages.text import one_line
+from ..wiki.notes import stated_notes
 from ..wiki.wiki import Wiki
 from .bundle.packing import Part
 from .bundle.selection import Candidate
@@ -48,4 +50,5 @@ def standing_rules(reader: Reader, searcher: ScopedSearcher) -> list[StandingRul
 def _caution(wiki: Wiki, path: str) -> str:
     labels = ["contradicted by another page"] if path in wiki.contradicted else []
     labels += ["unreviewed"] if wiki.files[path].meta.explored is False else []
+    labels += [one_line(each.text) for each in stated_notes(wiki, path)]
     return f"Caution: {'; '.join(labels)}\n" if labels else ""

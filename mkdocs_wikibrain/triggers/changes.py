@@ -75,7 +75,9 @@ class Removals:
     """The tracked files among `paths` that differ from `base`, and the keys of what they have lost."""
 
     def __init__(self, root: str, paths: Sequence[str], base: str) -> None:
-        listing, _, patch = _run_git(["-C", root, *_DIFF.split(), base, "--", *paths]).partition("\0\0")
+        # Git would take a leading colon for an option of the path.
+        plain = [f"./{path}" for path in paths]
+        listing, _, patch = _run_git(["-C", root, *_DIFF.split(), base, "--", *plain]).partition("\0\0")
         fields = listing.split("\0")
         changes = list(zip(fields[::2], fields[1::2], strict=False))
         self.files = [os.path.join(root, path) for _, path in changes]

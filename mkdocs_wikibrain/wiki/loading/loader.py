@@ -17,6 +17,7 @@ from ...settings.project import Project, today
 from ...state.cache import read_cache, write_cache
 from ...state.journal import Journal
 from ...workers import collector_paused, in_batches
+from ..code.heads import read_heads
 from ..layout import Layout
 from ..wiki import Contents, Wiki
 from .body_cache import BodyCache
@@ -46,6 +47,7 @@ class Loader:
         self._bodies = BodyCache(self._cache_file, lambda path: self._parse([(path, "")])[path])
         self._entries: dict[str, _Entry] | None = None
         self._history = GitHistory(project)
+        self._heads: dict[Path, str] = {}
         self._last: tuple[Listing, Wiki] | None = None
 
     def load(self) -> Wiki:
@@ -113,12 +115,12 @@ class Loader:
     def _assemble(self, entries: dict[str, _Entry], listing: Listing) -> Wiki:
         pages = {path: entry.page for path, entry in entries.items()}
         contents = Contents(pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks))
-        self._history = GitHistory(self.project)
+        self._history, self._heads = GitHistory(self.project), read_heads(self.project)
         return Wiki(self.project, today(), contents, self._layout, self._history)
 
     def _is_current(self, wiki: Wiki) -> bool:
-        """Whether the date and the git history are still those that it was loaded with."""
-        return wiki.today == today() and self._history.is_up_to_date()
+        """Whether the date, the git history and the code are still those that it was loaded with."""
+        return wiki.today == today() and self._history.is_up_to_date() and self._heads == read_heads(self.project)
 
 
 def _distrust_recent(stamp: Stamp, now: int) -> Stamp:
