@@ -90,3 +90,11 @@ def test_review_shows_it_on_either_side_and_within_the_scope(tmp_path, path):
     (finding,) = [each for each in brain.proposal(proposal, agent="web").findings if each.rule == "contradiction"]
     assert "24 hours" in finding.message
     assert "12 hours" in finding.message
+
+
+def test_the_cache_follows_each_edit(tmp_path):
+    pages = {f"{number}-note.md": "Nothing is stated.\n" for number in range(25)}
+    assert count(tmp_path, pages | pair(DAY, HALF)) == 1
+    assert count(tmp_path, {}) == 1
+    assert count(tmp_path, pair(DAY, DAY)) == 0
+    assert count(tmp_path, {"3-note.md": HALF}) == 1

@@ -43,6 +43,10 @@ _SETTINGS = re.compile(
 )
 # What a page that names no setting is taken to be about.
 _USUAL = frozenset({"prod", "backend", "frontend"})
+# With fewer changed pages than this, grouping their sentences again is quicker than writing the cache.
+_WORTH_SAVING = 20
+# A sentence's key, a client, and the pages that word it in several ways: the shared ones, then that client's.
+_Group = tuple[int, str | None, list[str]]
 
 
 class Located(NamedTuple):
@@ -54,7 +58,7 @@ def find_contradictions(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[Loc
     """Pairs of a statement and an earlier one at odds with it. A client's comes first, and never meets another's."""
     groups = _find_candidates(wiki, pages)
     statements = _read_candidates(wiki, groups)
-    for (key, client), paths in groups.items():
+    for key, client, paths in groups:
         if len(by_page := [(path, own) for path in paths if (own := statements[path].get(key))]) < 2:
             continue
         # A page that gives one sentence two values is telling cases apart.
@@ -73,34 +77,44 @@ def find_contradictions(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[Loc
                 yield later, earlier
 
 
-def _find_candidates(wiki: Wiki, pages: Sequence[Page]) -> dict[tuple[int, str | None], list[str]]:
-    """By key and client, the pages that word one sentence in several ways: the shared ones, then the client's."""
-    fingerprints = [(page.path, *unpack_fingerprints(page.body.statements)) for page in pages]
-    marked = set(chain.from_iterable(each[1] for each in fingerprints))
+def _find_candidates(wiki: Wiki, pages: Sequence[Page]) -> list[_Group]:
+    """After a small change, only the keys of the changed pages are grouped again."""
+    cache_file = wiki.project.cache_dir / f"sentences-{cache_key(wiki.scope)}"
+    layout = repr((wiki.settings.folders, wiki.layout.languages))
+    cached = read_cache(cache_file, tuple[str, dict[str, bytes], list[_Group]])
+    known, groups = cached[1:] if cached and cached[0] == layout else ({}, [])
+    current = {page.path: page.body.statements for page in pages}
+    if current == known:
+        return list(groups)
+    changed = current.items() ^ known.items()
+    keys = set(chain.from_iterable(unpack_fingerprints(packed)[1] for _, packed in changed))
+    groups = [*(each for each in groups if each[0] not in keys), *_group_pages(wiki, current, keys)]
+    groups.sort(key=lambda each: (each[0], each[1] or ""))
+    if len(changed) >= _WORTH_SAVING and wiki.graph.is_saved:
+        write_cache(cache_file, (layout, current, groups))
+    return list(groups)
+
+
+def _group_pages(wiki: Wiki, packed: dict[str, bytes], wanted: set[int]) -> Iterator[_Group]:
+    unpacked = ((path, *unpack_fingerprints(each)) for path, each in packed.items())
+    fingerprints = [each for each in unpacked if not wanted.isdisjoint(each[2])]
+    marked = wanted.intersection(chain.from_iterable(each[1] for each in fingerprints))
     counts = Counter(filter(marked.__contains__, chain.from_iterable(each[2] for each in fingerprints)))
-    # Each client may have its own few pages with a sentence.
-    most = _MOST_PAGES * (1 + len(wiki.clients))
-    repeated = {key for key, count in counts.items() if 1 < count <= most}
+    repeated = {key for key, count in counts.items() if count > 1}
     holders: dict[tuple[int, str | None], dict[str, int]] = defaultdict(dict)
-    for path, _, keys, hashes in fingerprints if repeated else ():
-        if not repeated.isdisjoint(keys):
-            client = wiki.place(path).client
-            for key, wording in compress(zip(keys, hashes, strict=True), map(repeated.__contains__, keys)):
-                holders[key, client][path] = wording
-    groups = {}
+    for path, _, keys, hashes in fingerprints:
+        for key, wording in compress(zip(keys, hashes, strict=True), map(repeated.__contains__, keys)):
+            holders[key, wiki.place(path).client][path] = wording
     for (key, client), own in holders.items():
         shared = holders.get((key, None), {}) if client else {}
         if len(own) + len(shared) <= _MOST_PAGES and len({*own.values(), *shared.values()}) > 1:
-            groups[key, client] = [*shared, *own]
-    return groups
+            yield key, client, [*shared, *own]
 
 
-def _read_candidates(
-    wiki: Wiki, groups: dict[tuple[int, str | None], list[str]]
-) -> dict[str, dict[int, list[Statement]]]:
+def _read_candidates(wiki: Wiki, groups: list[_Group]) -> dict[str, dict[int, list[Statement]]]:
     """Each page's statements, by key. They are cached, so that a warm lint reads no page."""
     wanted: dict[str, set[int]] = defaultdict(set)
-    for (key, _), paths in groups.items():
+    for key, _, paths in groups:
         for path in paths:
             wanted[path].add(key)
     cache_file = wiki.project.cache_dir / f"statements-{cache_key(wiki.scope)}"

@@ -6,7 +6,7 @@ from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.errors import ForbiddenError
 from mkdocs_wikibrain.server.caller import Caller
 from mkdocs_wikibrain.server.upkeep import Feedback
-from tests.support import wikibrain, write_wiki
+from tests.support import mkdocs, wikibrain, write_wiki
 
 PAGES = {
     "index.md": "# Home\n\n[[pool]]\n",
@@ -86,3 +86,14 @@ def test_only_a_person_removes_the_label(root, answer):
 def test_a_later_date_by_hand_answers_the_report(root, day, expected):
     (root / "docs/pool.md").write_text(f'---\nreported_wrong: "2026-12-10: no"\nlast_confirmed: {day}\n---\n# Pool\n')
     assert label(root) == expected
+
+
+def test_the_label_reaches_agents_and_the_site(root):
+    brain = Brain.open(root)
+    brain.feedback("pool", "wrong", "it is <b>20")
+    brain.accept(brain.proposals()[0].id)
+    assert mkdocs(root, "build").returncode == 0
+    built = [(root / "site" / name).read_text() for name in ("pool/index.html", "injection-manifest.json")]
+    for text in (brain.inject("pool connections").text, wikibrain(root, "read", "pool", "--format", "json").stdout, *built):
+        assert "as wrong on 2026-12-25" in text
+    assert "<b>20" not in built[0]
