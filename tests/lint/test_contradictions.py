@@ -97,4 +97,4 @@ def test_the_cache_follows_each_edit(tmp_path):
     assert count(tmp_path, pages | pair(DAY, HALF)) == 1
     assert count(tmp_path, {}) == 1
     assert count(tmp_path, pair(DAY, DAY)) == 0
-    assert count(tmp_path, {"3-note.md": HALF}) == 1
+    assert count(tmp_path, {"z.md": HALF}) == 1

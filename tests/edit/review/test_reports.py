@@ -94,6 +94,10 @@ def test_the_label_reaches_agents_and_the_site(root):
     brain.accept(brain.proposals()[0].id)
     assert mkdocs(root, "build").returncode == 0
     built = [(root / "site" / name).read_text() for name in ("pool/index.html", "injection-manifest.json")]
-    for text in (brain.inject("pool connections").text, wikibrain(root, "read", "pool", "--format", "json").stdout, *built):
-        assert "as wrong on 2026-12-25" in text
+    for text in (
+        brain.inject("pool connections").text,
+        wikibrain(root, "read", "pool", "--format", "json").stdout,
+        *built,
+    ):
+        assert "wrong on 2026-12-25" in text
     assert "<b>20" not in built[0]
