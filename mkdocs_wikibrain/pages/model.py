@@ -96,6 +96,12 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     scope: tuple[str, ...] = ()
     human: bool = False
     status: Status = "current"
+    # Marked `format: prose`: exempt from the format rules, and still to convert.
+    prose: bool = False
+    # An architecture decision record.
+    is_decision: bool = False
+    # Retired without ever having been in force.
+    is_rejected: bool = False
     priority: Priority = "medium"
     updated: datetime.date | None = None
     confirmed: datetime.date | None = None

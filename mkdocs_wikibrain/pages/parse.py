@@ -17,11 +17,13 @@ from .file_rules import read_file_rules
 from .headings import is_partly_generated, read_block_ids, read_code_ids, read_headings, read_html_ids, read_tabs
 from .links import read_includes, read_links
 from .meta.brand import read_brand
+from .meta.decision import Decision, read_decision
 from .meta.frontmatter import Frontmatter, read_frontmatter
 from .meta.header import Header, read_header
 from .meta.links import read_meta_links
-from .meta.metadata import read_metadata
+from .meta.metadata import STATUS_KEYS, normalize_key, read_metadata
 from .meta.opt_outs import read_opt_outs
+from .meta.status import names_replaced, names_replacement
 from .meta.summary import current_summary, stored
 from .model import Body, Fault, Heading, Link, Meta, Page
 from .references import read_references
@@ -46,11 +48,7 @@ from .text import (
 from .triggers import read_triggers
 
 _encode = msgspec.msgpack.Encoder().encode
-# The first word decides: a page that is "current, partly superseded by [[x]]" is still in use.
 _EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[\w.-]*"></a>')
-_NAMES_REPLACEMENT = re.compile(
-    r"[\W_]*+(?:superseded|replaced|(?:deprecated|archived|retired|obsolete).*(?:superseded|replaced) by)", re.I
-)
 
 
 class Document:
@@ -85,7 +83,7 @@ class Document:
             return written
         agreed = read_frontmatter(_blank_spans(self.text, [each[:2] for each in self.conflicts]))
         # Keep the status, so that a conflict cannot turn a draft or a retired page into a live one.
-        status = {key: value for key, value in written.values.items() if key == "status"}
+        status = {key: value for key, value in written.values.items() if normalize_key(key) in STATUS_KEYS}
         return replace(agreed, values=status | agreed.values)
 
     @cached_property
@@ -93,17 +91,19 @@ class Document:
         return read_header(self.text, self.structure, self.lines, self.frontmatter.body_start)
 
     @cached_property
+    def decision(self) -> Decision:
+        return read_decision(self.text, self.structure, self.headings)
+
+    @cached_property
     def links(self) -> list[Link]:
         links = read_links(self.text, self.structure.prose, self.lines)
-        status = self.header.values.get("status")
-        if status and _NAMES_REPLACEMENT.match(str(status.data)):
-            links = [
-                replace(link, rel="superseded-by") if status.start <= link.start < status.end else link
-                for link in links
-            ]
         # In a section, "Replaced by:" speaks of that section's subject, and must not retire the whole page.
         top = self.header.end
         links = [replace(link, rel="") if link.rel == "superseded-by" and link.start > top else link for link in links]
+        for status in filter(None, (self.header.values.get("status"), *self.decision.statements)):
+            said = str(status.data)
+            if rel := "superseded-by" if names_replacement(said) else "supersedes" if names_replaced(said) else "":
+                links = [replace(link, rel=rel) if status.start <= link.start < status.end else link for link in links]
         return read_meta_links(self.text, self.frontmatter, self.lines) + links
 
 
@@ -127,7 +127,8 @@ def unreadable_page(path: str, cause: str, line: int = 1, sha256: str = "", rule
 def _read(document: Document) -> tuple[Meta, Body]:
     text, lines, frontmatter, structure = document.text, document.lines, document.frontmatter, document.structure
     links, headings = document.links, document.headings
-    meta, meta_lines, faults = read_metadata(document.undisputed.values, document.header.values, lines)
+    in_body = document.header.values | document.decision.values
+    meta, meta_lines, faults = read_metadata(document.undisputed.values, in_body, lines, document.decision.is_record)
     if not meta.get("title") and headings and headings[0].level == 1:
         meta["title"], meta_lines["title"] = headings[0].text, headings[0].line
     _keep_visible_names(document, meta, meta_lines)

@@ -27,7 +27,9 @@ class Lifecycle:
             return
         if rel == "superseded-by":
             self._replacements[old] = new
-        elif page.meta.status != "draft" and self._layout.place(new).client == self._layout.place(old).client:
+        elif page.meta.status == "draft" or page.meta.is_rejected:
+            return
+        elif self._layout.place(new).client == self._layout.place(old).client:
             self._replacements.setdefault(old, new)
 
     def status(self, path: str) -> Status:

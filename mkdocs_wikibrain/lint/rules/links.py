@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...pages.model import Link, Page
 from ...pages.text import first_few, one_line
-from ...wiki.layout import folder_of, name_of
+from ...wiki.layout import folder_of, is_index, name_of
 from ...wiki.links.citations import Mentions
 from ...wiki.links.names import normalize_name, without_suffix
 from ...wiki.links.paths import relative_path
@@ -218,7 +218,8 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
     It leads an agent to knowledge that no longer holds. To cite a retired page on purpose, follow the link
     with `(retired)` or strike it through. A page may link freely to what it replaces. A footnote, a list of sources
-    and words such as "superseded by" or "formerly" also show that the link is meant.
+    and words such as "superseded by" or "formerly" also show that the link is meant. Decision records,
+    and the index of their folder, may link to retired records.
 
     Bad:
         ==> development/cron.md
@@ -254,8 +255,18 @@ def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link
         for link, target in wiki.links(path) if path in wiki.live and not (place.roster or place.transcript) else ():
             if target.path in retired and not target.problem and link.kind != "definition":
                 replacement = wiki.replacement(target.path)
-                if replacement != path and mentions.kind(link, replacement) != "citation":
+                if (
+                    replacement != path
+                    and not _cites_decision(wiki, path, target.path)
+                    and mentions.kind(link, replacement) != "citation"
+                ):
                     yield path, link, target.path
+
+
+def _cites_decision(wiki: Wiki, source: str, target: str) -> bool:
+    """A log of decisions is history: its index lists every record, and a record names those before it."""
+    is_log_index = is_index(source) and folder_of(source) == folder_of(target)
+    return wiki.files[target].meta.is_decision and (is_log_index or wiki.files[source].meta.is_decision)
 
 
 @rule("missing-page", severity="info")

@@ -8,6 +8,7 @@ from ..fields import BOLD_FIELD, FIELD, LIST_ITEM
 from ..structure import OPAQUE, Structure
 from ..text import LineIndex
 from .frontmatter import Value
+from .status import is_misspelt, parse_status
 
 # Other keys, such as LAYER or DATE, often describe the page's subject, not the page.
 _KEYS = frozenset(
@@ -48,7 +49,18 @@ def read_header(text: str, structure: Structure, lines: LineIndex, body_start: i
             after_gap = True
         elif first and (after_gap or line.startswith("#")):
             break
+    if (status := values.get("status")) and _is_free_text(status, text, lines):
+        del values["status"]
     return Header({key: value for key, value in values.items() if key in _KEYS}, range(first, last + 1), end)
+
+
+def _is_free_text(status: Value, text: str, lines: LineIndex) -> bool:
+    """People write anything after `**Status:**`. One word after `STATUS:` is meant as the page's status."""
+    if not isinstance(status.data, str):
+        return status.data is not None
+    if parse_status(status.data) or is_misspelt(status.data):
+        return False
+    return " " in status.data or not text.startswith("STATUS:", lines.starts[lines.line_at(status.start) - 1])
 
 
 def _find_fields(line: str, offset: int) -> list[tuple[str, int, int]]:

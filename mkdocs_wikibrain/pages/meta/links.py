@@ -10,6 +10,7 @@ from ..model import Link
 from ..text import LineIndex
 from .frontmatter import Frontmatter, Value
 from .metadata import normalize_key
+from .status import names_replacement
 
 _UNTYPED = {"related": "", "links": "", "see_also": "", "redirect": "redirect"}
 _TARGET_KEYS = ("resource", "path", "page", "file", "link", "url", "to", "target")
@@ -21,12 +22,21 @@ def read_meta_links(text: str, frontmatter: Frontmatter, lines: LineIndex) -> li
     links = []
     for key, value in frontmatter.values.items():
         name = normalize_key(key)
-        if (rel := _UNTYPED.get(name, relation_named(name) or None)) is None or name == "source":
+        rel = _UNTYPED.get(name, relation_named(name) or None)
+        if name == "status" and _links_to_replacement(value):
+            rel = "superseded-by"
+        if rel is None or name == "source":
             continue
         for scalar in _walk_scalars(value, rel):
             for link in _read_scalar_links(text, scalar, rel, is_listed=scalar is not value):
                 links.append(replace(link, line=lines.line_at(link.start), rel=link.rel or rel, in_frontmatter=True))
     return links
+
+
+def _links_to_replacement(status: Value) -> bool:
+    """MADR's `status: superseded by [ADR 5](0005-queue.md)`."""
+    text = status.data
+    return isinstance(text, str) and ("](" in text or "[[" in text) and names_replacement(text)
 
 
 def _walk_scalars(value: Value, rel: str) -> Iterator[Value]:

@@ -8,17 +8,15 @@ from typing import Any
 
 from ...errors import did_you_mean
 from ..headings import plain_text
-from ..model import Fault
+from ..model import Fault, Status
 from ..text import LineIndex, one_line
 from .dates import parse_date
 from .frontmatter import Value
+from .status import is_rejection, parse_status
 
-_STATUSES = {
-    **dict.fromkeys(("current", "active", "stable", "accepted", "approved", "published", "new"), "current"),
-    **dict.fromkeys(("draft", "proposed", "wip"), "draft"),
-    **dict.fromkeys(("deprecated", "archived", "retired", "obsolete"), "deprecated"),
-    **dict.fromkeys(("superseded", "replaced"), "superseded"),
-}
+# Other tools' switches, each with the value that keeps a page unpublished.
+_DRAFT_FLAGS = {"draft": True, "publish": False, "published": False, "dg_publish": False}
+STATUS_KEYS = frozenset({"status", *_DRAFT_FLAGS})
 _LAYERS = {"company": "company", "development": "development", "clients": "clients", "client": "clients"}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 CONFIDENCE_WORDS = {"high": 0.9, "medium": 0.6, "low": 0.3, "uncertain": 0.1}
@@ -55,7 +53,7 @@ def _parse_agents(value: Value) -> tuple[str, ...]:
 
 def _make_choice_parser(choices: dict[str, Any], advice: str) -> Callable[[Value], Any]:
     def read(value: Value) -> Any:
-        # The first word decides, so that "⚠️ SUPERSEDED by [[x]]" is understood.
+        # The first word decides, so that "🔴 High (blocks releases)" is understood.
         word = re.search(r"[^\W_]+", _parse_text(value).lower())
         if not word or word[0] not in choices:
             nearest = did_you_mean(value.data[:40], advice.split(", "))
@@ -63,6 +61,31 @@ def _make_choice_parser(choices: dict[str, Any], advice: str) -> Callable[[Value
         return choices[word[0]]
 
     return read
+
+
+def _status_text(value: Value) -> str:
+    """Obsidian keeps a property as a list, even where it holds one value."""
+    return _parse_text(value.data[0] if isinstance(value.data, list) and len(value.data) == 1 else value)
+
+
+def _parse_status_value(value: Value) -> Status | None:
+    if value.data in ("", []):
+        return None
+    if not (status := parse_status(text := _status_text(value))):
+        raise ValueError(f"is not known{did_you_mean(text[:40], ['current', 'draft', 'deprecated', 'superseded'])}")
+    return status
+
+
+def _read_status_marks(values: dict[str, Value], status: Status | None, is_decision: bool) -> dict[str, Any]:
+    """What a page's kind and other tools' switches add to its `status`."""
+    fields: dict[str, Any] = {"is_decision": is_decision}
+    if status:
+        text = _status_text(values["status"])
+        fields |= {"status": parse_status(text, is_decision=is_decision), "is_rejected": is_rejection(text)}
+    for key, unpublished in _DRAFT_FLAGS.items():
+        if key in values and _FLAGS.get(str(values[key].data).lower()) is unpublished:
+            fields["status"] = "draft"
+    return fields
 
 
 def _parse_date_value(value: Value) -> datetime.date | None:
@@ -122,7 +145,7 @@ _FIELDS: dict[str, tuple[Callable[[Value], Any], tuple[str, ...]]] = {
     "agents": (_parse_agents, ("relevance.agents", "agents")),
     "scope": (_parse_words, ("relevance.scope", "scope")),
     "human": (_parse_flag, ("relevance.human",)),
-    "status": (_make_choice_parser(_STATUSES, "current, draft, deprecated, superseded"), ("status",)),
+    "status": (_parse_status_value, ("status",)),
     "priority": (
         _make_choice_parser({each: each for each in ("high", "medium", "low")}, "high, medium, low"),
         ("priority",),
@@ -140,10 +163,11 @@ _FIELDS: dict[str, tuple[Callable[[Value], Any], tuple[str, ...]]] = {
     "retired_because": (_parse_text, ("retired_because",)),
     "reported_wrong": (_parse_text, ("reported_wrong",)),
     "explored": (_parse_flag, ("explored",)),
+    "prose": (lambda value: _parse_text(value).lower() == "prose", ("format",)),
 }
 _SPELLINGS = {key: (field, rank) for field, (_, keys) in _FIELDS.items() for rank, key in enumerate(keys)}
 # Other tools use these keys for other things, so a value that does not fit is passed over.
-_LENIENT = frozenset({"type", "generated", "verified", "agents", "scope", "description"})
+_LENIENT = frozenset({"type", "generated", "verified", "agents", "scope", "description", "format"})
 
 
 def normalize_key(key: str) -> str:
@@ -151,7 +175,7 @@ def normalize_key(key: str) -> str:
 
 
 def read_metadata(
-    frontmatter: dict[str, Value], header: dict[str, Value], lines: LineIndex
+    frontmatter: dict[str, Value], header: dict[str, Value], lines: LineIndex, is_decision: bool = False
 ) -> tuple[dict[str, Any], dict[str, int], list[Fault]]:
     """Meta's fields, the line of each, and what is invalid. Frontmatter wins over the header."""
     faults = []
@@ -181,6 +205,9 @@ def read_metadata(
         is_later = field == "confirmed" and parsed and parsed > fields.get(field, parsed)
         if parsed is not None and (field not in fields or is_later):
             fields[field], field_lines[field] = parsed, line
+    fields |= _read_status_marks(values, fields.get("status"), is_decision)
+    if fields.get("is_rejected"):
+        fields.setdefault("retired_because", "It was rejected or withdrawn.")
     if "created" in values:
         with contextlib.suppress(ValueError):  # reported above, as a spelling of `updated`
             fields["created"] = _parse_date_value(values["created"])
