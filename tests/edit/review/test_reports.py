@@ -99,5 +99,5 @@ def test_the_label_reaches_agents_and_the_site(root):
         wikibrain(root, "read", "pool", "--format", "json").stdout,
         *built,
     ):
-        assert "wrong on 2026-12-25" in text
+        assert "2026-12-25: it is" in text
     assert "<b>20" not in built[0]

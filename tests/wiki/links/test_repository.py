@@ -88,3 +88,12 @@ def test_a_missing_versions_file_is_one_info_line(tmp_path):
     report = Brain.open(root).lint()
     assert [each.severity for each in report.findings if "package.json" in each.message] == ["info"]
     assert not report.failed
+
+
+def test_a_link_to_a_removed_file_is_missing_code_and_fails_no_build(tmp_path):
+    root = repository(tmp_path, {"a.md": "# A\n\n[a](../src/app.py#L1)\n"}, "repo_url: https://github.com/o/r\n")
+    git(root, "rm", "-q", "src/app.py")
+    git(root, "commit", "-qm", "Remove")
+    assert findings(root, "missing-code") == [("missing-code", "a.md", 3)]
+    done = mkdocs(root, "build", "--strict")
+    assert done.returncode == 0, done.stderr
