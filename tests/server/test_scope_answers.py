@@ -1,5 +1,6 @@
 """No answer depends on what lies outside the caller's scope."""
 
+import re
 import shutil
 
 import pytest
@@ -42,7 +43,8 @@ def answers(root, monkeypatch):
         found[f"add {title}"] = http.post("/api/add", json={"title": title, "content": f"On {title}."})
         found[f"link {title}"] = http.post("/api/update", json={"page": "pool", "content": f"## Size\n\n[[{title}s]]"})
     assert {found[url].status_code for url in (*asked[:5], "review", "add Clinic")} == {200}
-    return {url: (answer.status_code, answer.text) for url, answer in found.items()}
+    # A report that a page is wrong is a proposal, which has the time at which it was made.
+    return {url: (each.status_code, re.sub(r"T[\d:]{8}Z", "", each.text)) for url, each in found.items()}
 
 
 def test_two_wikis_that_differ_only_outside_the_scope_answer_alike(tmp_path, monkeypatch):

@@ -104,7 +104,7 @@ def unchecked_versions(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     `outdated-version` then checks nothing against it. The examples take `versions_from: [docs/package.json]`.
 
     Bad:
-        ==> development/stack.md
+        ==> index.md
         FRAMEWORK: Next.js 15
 
     Good:
