@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from .brain import Brain as Brain
     from .edit.fixes.engine import FixReport as FixReport
+    from .edit.importers.engine import ImportResult as ImportResult
     from .edit.log import LogEntry as LogEntry
     from .edit.review.review import ProposalInfo as ProposalInfo
     from .edit.review.review import Review as Review
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "brain": ("Brain",),
     "edit.fixes.engine": ("FixReport",),
+    "edit.importers.engine": ("ImportResult",),
     "edit.log": ("LogEntry",),
     "edit.review.review": ("ProposalInfo", "Review"),
     "edit.review.undo": ("Version",),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -125,6 +126,20 @@ class Writing(Base):
     def set_brand(self, brand: Mapping[str, Any], **how: Unpack[WriteOptions]) -> api.WriteResult:
         """Replace the brand foundation of the client, or of the company. For people only."""
         return self._write(how, "rebrand", client=how.get("client"), brand=dict(brand))
+
+    def import_paths(
+        self,
+        paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+        **how: Unpack[WriteOptions],
+    ) -> api.ImportResult:
+        """Bring in docs and rule files from files, folders or repositories, as one operation. For people only.
+
+        Run again, it updates the pages whose source has changed, unless they were edited in the wiki too.
+        """
+        from ..edit.importers.engine import import_paths
+
+        given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        return import_paths(_create_writer(self._local, how), given)
 
     def undo(self, **how: Unpack[WriteOptions]) -> api.WriteResult:
         """Revert the last operation, unless its files have changed since. A scoped writer undoes only its own."""

@@ -27,6 +27,7 @@ COMMANDS = {
     },
     "Write": {
         "add": ("write", "Add a page."),
+        "import": ("importing", "Bring in existing docs and rule files."),
         "update": ("write", "Change a page or one of its sections."),
         "confirm": ("write", "Record that a page still holds."),
         "move": ("write", "Move a page, with its links."),

@@ -28,6 +28,7 @@ def _health_lines(brain: Brain, health: Health) -> Iterator[str]:
     rows = {
         "Pages": f"{health.pages:,} (+{health.growth.last_7_days:,} in 7 days, +{health.growth.last_30_days:,} in 30)",
         "Stale": f"{health.stale_ratio:.0%} ({health.stale:,}; target under {STALE_TARGET:.0%})",
+        **({"Prose": f"{health.to_convert:,} still to convert"} if health.to_convert else {}),
         "Drift": f"{health.drifted:,} behind the code, {health.reported_wrong:,} reported wrong",
         "Orphans": f"{health.orphans:,} (target 0)",
         "Findings": f"errors {health.errors:,}, warnings {health.warnings:,}",

@@ -120,8 +120,11 @@ class Changeset:
 
     def attach(self, path: str, data: bytes) -> None:
         """Stage an attachment: a file that pages may link to, but that is not the wiki's Markdown."""
-        self.others[path] = data
-        self._wiki = self.wiki.with_changes({}, frozenset([path]))
+        self.attach_all({path: data})
+
+    def attach_all(self, attachments: dict[str, bytes]) -> None:
+        self.others.update(attachments)
+        self._wiki = self.wiki.with_changes({}, frozenset(attachments))
 
     def note(self, operation: str, details: str, *paths: str, sources: tuple[str, ...] = ()) -> None:
         """Name the operation's targets, and log it: in a client's log if any of them is a client's."""

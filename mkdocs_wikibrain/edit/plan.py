@@ -11,6 +11,7 @@ from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
 from ..wiki.metrics.confidence import base_confidence
 from .changeset import Changeset
 from .checks import carry_baseline
+from .conversion import check_conversion
 from .fixes.respelling import respell_new_lines
 from .operations import add, extend, model, move, purge, retire, update
 from .operations.model import Operation
@@ -82,6 +83,7 @@ def complete(changes: Changeset) -> None:
     edited = [path for path in changes.targets if path in changes.wiki.pages and path in changes.before.pages]
     for path in edited:
         keep_sections(changes, path)
+        check_conversion(changes, path)
         _record_confidence(changes, path)
         changes.warnings += describe_removals(changes, path)
     # Moves have fixed their own links.

@@ -9,6 +9,7 @@ from ..settings.model import Agent
 from ..wiki.wiki import Wiki
 from .actor import Actor
 from .changeset import Changeset
+from .conversion import is_converted
 from .effects import find_altered_pages, instructs_others
 from .operations.model import Approve, Operation, Purge, Rebrand
 
@@ -60,6 +61,9 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
         return False
     if any(_changes_enforcement(changes, path) or _answers_report(changes, path) for path in _affected(changes)):
         return False
+    # A rewrite of a whole page can change its meaning in ways that no check finds.
+    if right == "write" and any(is_converted(changes, path) for path in changes.files):
+        return False
     attached = [path for path in changes.others if path in changes.wiki.attachments]
     for path in (*changes.files, *attached, *find_altered_pages(changes)):
         if not actor.sees(wiki, path):
@@ -102,6 +106,8 @@ def _enforcement(wiki: Wiki, path: str) -> list[object]:
 def _opts_out(changes: Changeset, path: str) -> bool:
     """Whether the change switches a rule off, which would take it past the gate unchecked."""
     pages = changes.before.files.get(changes.origins.get(path, path)), changes.wiki.files.get(path)
+    if pages[1] and pages[1].meta.prose and not (pages[0] and pages[0].meta.prose):
+        return True
     old, new = (
         Counter((each.rule, not each.line) for each in page.body.opt_outs) if page else Counter() for page in pages
     )

@@ -59,6 +59,8 @@ class Health(Struct, frozen=True):
     # How many pages the code has left behind, and how many are reported wrong.
     drifted: int = 0
     reported_wrong: int = 0
+    # How many pages are marked `format: prose`.
+    to_convert: int = 0
 
 
 def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | None = None) -> float:
@@ -119,9 +121,14 @@ def health_of(
         cold=sorted(cold, key=lambda each: (depth_of(wiki, each.path), each.heat, each.path))[:_LISTED],
         proposals=len(proposed),
         oldest_proposal=min(proposed, default=None),
+        to_convert=count_prose(wiki),
         drifted=sum(map(Notes(wiki).has_drifted, live)),
         reported_wrong=sum(bool(stated_notes(wiki, path)) for path in live),
     )
+
+
+def count_prose(wiki: Wiki) -> int:
+    return sum(page.meta.prose for page in wiki.live.values())
 
 
 def _page_use(path: str, usage: Usage) -> PageUse:

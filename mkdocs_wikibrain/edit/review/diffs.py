@@ -32,6 +32,9 @@ def _other_files(changes: Changeset, reader: Actor) -> Iterator[str]:
             old, new = (
                 "/dev/null" if each is None else f"{side}/{name}" for side, each in zip("ab", sides, strict=True)
             )
+            if any(each and b"\0" in each for each in sides) and path not in unreadable:
+                yield f"Binary files {old} and {new} differ\n"
+                continue
             before, after = (_lines(each or b"", reader) for each in sides)
             yield from (f"{line}\n" for line in difflib.unified_diff(before, after, old, new, lineterm=""))
 

@@ -8,11 +8,14 @@ from ..finding import Problem
 from ..rule import rule
 from .parsing import parser_faults
 
+FORMAT_RULES = ("heading-format", "field-format", "incomplete-pitfall", "prose")
+
 
 def select_formatted_pages(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
     def is_exempt(page: Page) -> bool:
         place = wiki.place(page.path)
-        return page.meta.human or place.transcript or place.archived or page.path not in wiki.pages
+        is_marked = page.meta.human or page.meta.prose
+        return is_marked or place.transcript or place.archived or page.path not in wiki.pages
 
     return [page for page in pages if page.body.faults and not is_exempt(page)]
 
@@ -83,7 +86,8 @@ def prose(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A paragraph of prose where fields belong.
 
     Prose costs more tokens and hides whether a sentence is a rule or a remark. Transcripts, the archive and
-    pages with `relevance: {human: true}` are exempt from this rule and the other rules of the format.
+    pages with `relevance: {human: true}` or `format: prose` are exempt from this rule and the other rules of the
+    format.
 
     Bad:
         ==> development/redis.md

@@ -13,7 +13,7 @@ from ...wiki.metrics.confidence import confidence
 from ...wiki.metrics.quality import quality
 from ...wiki.metrics.usage import depth_of, usage_of
 from ...wiki.notes import stated_notes
-from ..health import STALE_TARGET, score_of
+from ..health import STALE_TARGET, count_prose, score_of
 from .groups import group_pages
 from .view import Ref, View, render
 
@@ -55,6 +55,7 @@ def health_page(view: View, here: str) -> str:
         score=score_of(wiki, view.findings),
         pages=len(live),
         stale=stale,
+        to_convert=count_prose(wiki),
         drifted=sum(map(view.publication.notes.has_drifted, live)),
         stale_ratio=stale / max(1, len(live)),
         stale_target=STALE_TARGET,
