@@ -11,6 +11,7 @@ from ..wiki.links.paths import markdown_link
 from ..wiki.links.repository import is_outside
 from ..wiki.links.resolver import Target
 from ..wiki.links.rewrite import Edit, to_relative_link, to_repository_link
+from ..wiki.text.embeds import expand_embeds, has_embeds
 from .publication import Publication
 
 
@@ -39,7 +40,12 @@ def _render_served(publication: Publication, path: str) -> str:
     is_live = path in wiki.live
     if wiki.files[path].body.has_unseen:
         text = visible_text(text, Document(text).structure, notes_conflicts=True)
-    if is_live and not any(_link_edit(publication, path, link, target) for link, target in wiki.links(path)):
+    own, text = text, expand_embeds(wiki, path, text).text if has_embeds(wiki, path) else text
+    if (
+        is_live
+        and text == own
+        and not any(_link_edit(publication, path, link, target) for link, target in wiki.links(path))
+    ):
         return text
     document = Document(text)
     edits = [

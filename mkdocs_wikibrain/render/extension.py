@@ -9,6 +9,7 @@ from markdown.extensions import Extension
 
 from .fields import FieldLists
 from .labels import look_ahead_for_labels
+from .on_demand import load_extensions_on_demand
 from .source import KeepEveryLine
 
 
@@ -19,3 +20,4 @@ class WikibrainExtension(Extension):
         # Before inline markup is read (20), while a paragraph is still one piece of text.
         md.treeprocessors.register(FieldLists(md), "wikibrain-fields", 22)
         look_ahead_for_labels(md)
+        load_extensions_on_demand(md)

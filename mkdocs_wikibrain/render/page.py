@@ -10,13 +10,16 @@ from ..pages.headings import RUNS_A_SCRIPT
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.safety.hidden import comment_removals
-from ..pages.text import splice
-from ..wiki.links.paths import relative_path
+from ..pages.text import escape_markdown, splice
+from ..wiki.links.paths import href, relative_path
 from ..wiki.links.repository import is_outside
 from ..wiki.links.resolver import BY_NAME
 from ..wiki.links.rewrite import Edit, label_of, to_relative_link, to_repository_link, withhold
 from ..wiki.notes import CODE_RULES, Note, summarize_notes
+from ..wiki.text.embeds import expand_embeds
 from ..wiki.wiki import Wiki
+from .media import player
+from .obsidian import is_obsidian, respell
 
 _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
 
@@ -24,12 +27,20 @@ _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*
 class SitePages:
     def __init__(self, wiki: Wiki, url_of: Callable[[str], str], notes_of: Callable[[str], Sequence[Note]]) -> None:
         self._wiki, self._url_of, self._notes_of = wiki, cache(url_of), notes_of
+        self._is_vault = any((folder / ".obsidian").is_dir() for folder in (wiki.project.docs_dir, wiki.project.root))
 
     def prepare(self, path: str, markdown: str) -> str:
         document = Document(markdown, has_frontmatter=False)
         if comments := list(comment_removals(markdown, document.structure)):
             document = Document(splice(markdown, comments), has_frontmatter=False)
-        edits = [edit for link in document.links if (edit := self._link(path, link))]
+        in_vault = self._is_vault or is_obsidian(document.structure.prose)
+        if (expanded := expand_embeds(self._wiki, path, document.text, for_site=True).text) != document.text:
+            document = Document(expanded, has_frontmatter=False)
+        edits = [
+            edit
+            for link in document.links
+            if (edit := self._player(path, link, document.text) or self._link(path, link))
+        ]
         blocks, headings = document.structure.blocks, document.headings
         title = headings[0] if headings and headings[0].level == 1 else None
         if title and RUNS_A_SCRIPT.search(prose := document.structure.prose, title.start, title.end):
@@ -38,7 +49,7 @@ class SitePages:
         if banner := "\n\n".join(filter(None, [*self._note_banners(path), self._banner(path)])):
             at = title.end if title and title.start == blocks[0].start else 0
             edits.append((at, at, f"\n\n{banner}\n\n"))
-        return splice(document.text, edits)
+        return respell(splice(document.text, edits), in_vault)
 
     def redirect(self, path: str) -> str | None:
         """The whole content of the page at a moved page's old address."""
@@ -57,6 +68,16 @@ class SitePages:
     def anchor(self, source: str, target: str) -> str:
         return f'<a href="{self.url(source, target)}">{escape(self._wiki.title(target))}</a>'
 
+    def _player(self, path: str, link: Link, text: str) -> Edit | None:
+        # `![type:video](a.mp4)` and `![](a.pdf){ type=application/pdf }` are other plugins' embeds.
+        if link.kind not in ("embed", "image") or link.label.startswith("type:") or text.startswith("{", link.end):
+            return None
+        target = self._wiki.resolver.resolve(path, link)
+        if target.problem or not target.path or target.path not in self._wiki.attachments or is_outside(target.path):
+            return None
+        html = player(self.url(path, target.path), target.anchor, link.label)
+        return (link.start, link.end, html) if html else None
+
     def _link(self, path: str, link: Link) -> Edit | None:
         target = self._wiki.resolver.resolve(path, link)
         if target.problem == "leak":
@@ -71,7 +92,11 @@ class SitePages:
         if link.kind == "html" and target.path and link.target[0] != "#":
             fragment = f"#{quote(target.anchor)}" if target.anchor else ""
             return link.target_start, link.target_end, self.url(path, target.path) + fragment
-        return to_relative_link(self._wiki, path, link, target)
+        if link.kind == "image" and target.path and target.path in self._wiki.files:
+            # A page that could not be embedded.
+            label = link.label or escape_markdown(self._wiki.title(target.path))
+            return link.start, link.end, f"[{label}]({href(path, target.path, target.anchor)})"
+        return to_relative_link(self._wiki, path, link, target, sizes_images=True)
 
     def _note_banners(self, path: str) -> list[str]:
         notes, banners = self._notes_of(path), []

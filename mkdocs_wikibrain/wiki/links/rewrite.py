@@ -16,17 +16,29 @@ Edit = tuple[int, int, str]
 
 WITHHELD = "(withheld)"
 _IMAGE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)$", re.I)
+_SIZE = re.compile(r"(?:^|\\?\|) *(\d{1,4}(?:x\d{1,4})?)$")
 
 
 def label_of(link: Link) -> str:
     """The Markdown that a link shows."""
     if link.kind not in BY_NAME:
         return link.label
-    return link.label or escape_markdown(link.target.replace("#", " > ").strip(" >"))
+    # Code in a heading's name stays code.
+    pieces = re.split(r"(`[^`]+`)", re.sub(r"(`[^`]+`)|#", lambda each: each[1] or " > ", link.target).strip(" >"))
+    if link.label or len(pieces) == 1:
+        return link.label or escape_markdown(pieces[0])
+    return "".join(each if index % 2 else _escape_words(each) for index, each in enumerate(pieces))
 
 
-def to_relative_link(wiki: Wiki, source: str, link: Link, target: Target) -> Edit | None:
-    """The edit, if one is needed, that makes a sound link a plain relative link to its file."""
+def _escape_words(text: str) -> str:
+    return re.sub(r"\S+", lambda word: escape_markdown(word[0]), text)
+
+
+def to_relative_link(wiki: Wiki, source: str, link: Link, target: Target, sizes_images: bool = False) -> Edit | None:
+    """The edit, if one is needed, that makes a sound link a plain relative link to its file.
+
+    With `sizes_images`, an embedded image keeps its size, as `![alt|300](chart.png)`.
+    """
     if target.path is None or link.in_frontmatter or link.kind == "reference":
         return None
     written = link.target.partition("#")[0].partition("?")[0]
@@ -39,7 +51,9 @@ def to_relative_link(wiki: Wiki, source: str, link: Link, target: Target) -> Edi
     if link.kind in BY_NAME:
         if link.kind == "embed" and _IMAGE.search(target.path):
             # Obsidian's `![[chart.png|300]]` gives a width, not a label.
-            alt = "" if re.fullmatch(r"[\dx]*", link.label) else link.label
+            size = _SIZE.search(link.label)
+            alt = link.label[: size.start()] if size else link.label
+            alt += f"|{size[1]}" if size and sizes_images else ""
             return link.start, link.end, f"![{alt}]({address})"
         return link.start, link.end, f"[{label_of(link)}]({address})"
     query = "" if target.path.endswith(MARKDOWN_SUFFIXES) else link.target[len(written) :]
