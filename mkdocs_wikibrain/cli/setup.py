@@ -14,10 +14,15 @@ from .common import PRESET_NAMES, emit, format_option, scope_options, warn, wiki
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--preset", metavar="NAME", default="agentic", show_default=True, help=f"The layout: {PRESET_NAMES}.")
+@click.option(
+    "--preset", metavar="NAME", help=f"The layout: {PRESET_NAMES}. Default: agentic, or open for existing pages."
+)
 @format_option()
-def init(folder: Path, preset: str, output: str) -> None:
-    """Write a small wiki and its mkdocs.yml into DIR. Nothing is overwritten."""
+def init(folder: Path, preset: str | None, output: str) -> None:
+    """Write a small wiki and its mkdocs.yml into DIR. Nothing is overwritten.
+
+    If DIR already holds Markdown, only an mkdocs.yml that suits it is written.
+    """
     written = [path.as_posix() for path in init_wiki(folder, preset)]
     next_step = f"Browse it: cd {shlex.quote(str(folder))} && mkdocs serve"
     emit(output, {"files": written}, [*(f"created {path}" for path in written), next_step])

@@ -27,6 +27,7 @@ from ..publish.output import write_files
 from ..publish.publication import Publication
 from ..publish.views.view import View
 from ..render.extension import WikibrainExtension
+from ..render.front_page import FRONT_PAGE
 from ..render.page import SitePages, strike_through
 from ..settings.project import Project
 from ..settings.site import exclusions, site_from_config
@@ -36,10 +37,12 @@ from ..wiki.loading.loader import Loader
 from ..wiki.wiki import Wiki
 from ..workers import run_in_background
 from . import privacy, source
+from .front_page import add_front_page
 from .gate import AlreadyChecked, log, report_findings
 from .mode import Mode, mode_of, relax_strict_mode
 from .output import check_output
 from .preview import Preview
+from .same_folder import allow_same_folder
 from .views import STYLESHEETS, Prerendered, Views, add_own_files
 
 
@@ -52,6 +55,8 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _view_names: dict[str, str]
     _views: Views
     _files: Files
+    # The page that is also shown at `/`, for want of an index.
+    _home: str | None
     _await_prerendered: Callable[[], Prerendered]
 
     def __init__(self) -> None:
@@ -72,6 +77,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
         """Only store the options. `on_config` validates them, with the code that every interface uses."""
         self._options = options
+        allow_same_folder()
         return super().load_config({}, config_file_path)
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
@@ -135,6 +141,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
         self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
         self._pages = SitePages(self._publication.source, url_of, self._publication.notes_of)
+        self._home = add_front_page(files, config, self._publication)
         self._already_checked.wiki = wiki
         try:
             self._report = lint(wiki)
@@ -198,6 +205,8 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             page.meta["search"] = {"exclude": True}
             return redirect
         try:
+            if path == FRONT_PAGE and self._home:
+                return self._pages.prepare_as_front_page(self._home, markdown)
             return self._pages.prepare(path, markdown)
         except UnreadableError as error:
             return f"This page cannot be shown: {error}"

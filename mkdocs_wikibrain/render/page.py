@@ -51,6 +51,10 @@ class SitePages:
             edits.append((at, at, f"\n\n{banner}\n\n"))
         return respell(splice(document.text, edits), in_vault)
 
+    def prepare_as_front_page(self, path: str, markdown: str) -> str:
+        at_root = SitePages(self._wiki, lambda each: "" if each == path else self._url_of(each), self._notes_of)
+        return at_root.prepare(path, markdown)
+
     def redirect(self, path: str) -> str | None:
         """The whole content of the page at a moved page's old address."""
         page = self._wiki.files.get(path)

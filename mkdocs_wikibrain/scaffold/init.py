@@ -11,10 +11,16 @@ from ..errors import ConflictError
 from ..settings.presets import PRESETS
 from ..settings.project import CONFIG_NAMES, today
 from ..settings.validation import parse_settings
+from .existing import adapt_config, find_docs_dir
 
 
-def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
-    """Write a small wiki and its mkdocs.yml. If any of its files exists, nothing is written."""
+def init_wiki(folder: Path, preset: str | None = None) -> list[Path]:
+    """Write a small wiki and its mkdocs.yml, or only the mkdocs.yml for the Markdown that the folder holds.
+
+    If any of the files exists, nothing is written.
+    """
+    docs_dir = find_docs_dir(folder)
+    preset = preset or ("open" if docs_dir else "agentic")
     settings = parse_settings({"preset": preset}, folder)
     name = folder.resolve().name or "Wiki"
     values = {"@TODAY@": str(today()), "@NAME@": json.dumps(name, ensure_ascii=False), "@PRESET@": preset}
@@ -30,6 +36,9 @@ def init_wiki(folder: Path, preset: str = "agentic") -> list[Path]:
         planned[folder / ".gitignore"] = "/site/\n"
     if not os.path.lexists(attributes := folder / "docs" / ATTRIBUTES_NAME):
         planned[attributes] = merge_attributes(settings.folders.clients, PRESETS[preset].record_names)
+    if docs_dir:
+        common = (files(__package__) / "starters" / "common" / "mkdocs.yml").read_text(encoding="utf-8")
+        planned = {folder / "mkdocs.yml": adapt_config(common, folder, docs_dir)}
     for path in (*(folder / name for name in CONFIG_NAMES), *planned):
         if os.path.lexists(path):
             raise ConflictError(f"{path} exists, and init overwrites nothing; name a new folder")

@@ -47,6 +47,7 @@ class Source(NamedTuple):
     title: str
     meta: Meta
     text: str
+    added_lines: tuple[tuple[int, int], ...] = ()
 
 
 class _Piece(NamedTuple):
@@ -92,6 +93,7 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
         length=len(name_terms) + len(summary) + in_headings + sum(passage.length for passage in passages),
         headings=headings,
         passages=passages,
+        added_lines=source.added_lines,
     )
 
 

@@ -46,6 +46,19 @@ class IndexedPage(Struct, frozen=True, array_like=True, gc=False):
     length: int
     headings: tuple[Heading, ...]
     passages: tuple[Passage, ...]
+    # Each line of the file at which embedded text was pasted in, and how many lines that added.
+    added_lines: tuple[tuple[int, int], ...] = ()
+
+    def text_line(self, file_line: int) -> int:
+        """The line of `text`, counted from 0, at which a line of the file starts."""
+        return file_line - self.first_line + sum(count for line, count in self.added_lines if line < file_line)
+
+    def file_line(self, text_line: int) -> int:
+        """The reverse. Embedded text is on the line that embeds it."""
+        found = text_line + self.first_line
+        for line, count in self.added_lines:
+            found = max(line, found - count) if found > line else found
+        return found
 
     def text_of(self, passage: Passage) -> str:
         return self.text[passage.start : passage.end] + passage.ending

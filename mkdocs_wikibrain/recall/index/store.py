@@ -22,6 +22,7 @@ from ...settings.project import Project
 from ...state.cache import read_cache, write_cache
 from ...wiki.layout import is_index
 from ...wiki.links.resolver import BY_NAME
+from ...wiki.scope import SHARED_LAYERS, Scope
 from ...wiki.text.summaries import outdated_summaries, with_current_summaries
 from ...wiki.wiki import Wiki
 from ...workers import in_batches
@@ -47,6 +48,8 @@ class _Entry(Struct, array_like=True, gc=False):
     names: int
     # A checksum of the current summaries that replace outdated ones in its text.
     summaries: int
+    # A checksum of what it embeds, or 0.
+    embeds: int
 
 
 class _Snapshot(Struct):
@@ -247,9 +250,30 @@ class _PartialSearcher(Searcher):
 
 def _source(wiki: Wiki, path: str, text: str) -> "Source":
     from ...wiki.links.rewrite import conceal_leaks
+    from ...wiki.text.embeds import expand_embeds, has_embeds
     from .passages import Source
 
-    return Source(path, *shown_names(wiki, path), conceal_leaks(wiki, path, with_current_summaries(wiki, path, text)))
+    text = conceal_leaks(wiki, path, with_current_summaries(wiki, path, text))
+    if not has_embeds(wiki, path):
+        return Source(path, *shown_names(wiki, path), text)
+    expanded = expand_embeds(wiki, path, text, scope=_common_scope(wiki, path))
+    return Source(path, *shown_names(wiki, path), expanded.text, expanded.added_lines)
+
+
+def _common_scope(wiki: Wiki, path: str) -> Scope:
+    """What every reader of a page may read. They share one index, so only that is pasted into the page."""
+    place, layers = wiki.place(path), SHARED_LAYERS
+    for agent in wiki.settings.agents.values():
+        if agent.works_for(place.client) if place.client else place.layer in (None, *agent.layers):
+            layers &= frozenset(agent.layers)
+    return Scope(Scope.of(place.client).clients, layers)
+
+
+def _embeds_checksum(wiki: Wiki, path: str) -> int:
+    from ...wiki.text.embeds import embeds_checksum
+
+    checksum = embeds_checksum(wiki, path)
+    return checksum and crc32(repr(sorted(_common_scope(wiki, path).layers)).encode(), checksum) | 1
 
 
 def _backlog(snapshot: _Snapshot, pages: dict[str, Page]) -> list[str]:
@@ -281,6 +305,7 @@ def _entry(wiki: Wiki, path: str, sha256: str, length: int) -> _Entry:
         _leaks(wiki, path),
         _names_checksum(wiki.files[path]),
         _summaries_checksum(wiki, path),
+        _embeds_checksum(wiki, path),
     )
 
 
@@ -297,6 +322,8 @@ def _names_checksum(page: Page) -> int:
 
 def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) -> list[str]:
     changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
+    embedding = sorted({path for path, entry in entries.items() if entry.embeds} - set(changed))
+    changed += [path for path in embedding if entries[path].embeds != _embeds_checksum(wiki, path)]
     if outdated_summaries(wiki) or any(entry.summaries for entry in entries.values()):
         others = sorted(entries.keys() - set(changed))
         changed += [path for path in others if entries[path].summaries != _summaries_checksum(wiki, path)]
@@ -329,4 +356,6 @@ def _fingerprint(wiki: Wiki, pages: dict[str, Page] | dict[str, _Entry]) -> str:
     # Files that are not searched still decide which links are withheld.
     others = [path + page.sha256 for path, page in wiki.files.items() if path not in pages]
     parts = [*pages, *[each.sha256 for each in pages.values()], *others, *sorted(wiki.attachments)]
+    # Who reads which layer decides what may be embedded.
+    parts += [repr((each.layers, each.clients)) for each in wiki.settings.agents.values()]
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()

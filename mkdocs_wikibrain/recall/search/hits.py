@@ -57,9 +57,7 @@ def _matching_lines(match: Match, query: Query, searcher: ScopedSearcher) -> lis
             if weight := _weight(line, query, searcher):
                 scored[number] = (-weight, score, number, line)
     best = sorted(sorted(scored.values())[:_LINES], key=lambda each: each[2])
-    return [
-        MatchingLine(max(1, number + page.first_line), _excerpt(line, query, searcher)) for *_, number, line in best
-    ]
+    return [MatchingLine(max(1, page.file_line(number)), _excerpt(line, query, searcher)) for *_, number, line in best]
 
 
 def _weight(text: str, query: Query, searcher: ScopedSearcher) -> float:
