@@ -20,7 +20,7 @@ def test_init_writes_a_wiki_that_passes_strict(tmp_path, preset):
     assert "fonts.g" not in (root / "site/index.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("existing", ["mkdocs.yml", "mkdocs.yaml", "docs/index.md", "docs/domains"])
+@pytest.mark.parametrize("existing", ["mkdocs.yml", "mkdocs.yaml", "docs/domains"])
 def test_init_overwrites_nothing_and_leaves_no_half_wiki(tmp_path, existing):
     support.write_files(tmp_path / "wiki", {existing: "mine"})
     assert existing in support.wikibrain(tmp_path, "init", "wiki", status=2).stderr

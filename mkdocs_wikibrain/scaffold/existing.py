@@ -65,7 +65,13 @@ def adapt_config(config: str, folder: Path, docs_dir: str) -> str:
         extensions.append("pymdownx.saneheaders  # a line that starts with a #tag is no heading")
     if is_vault and not _read_setting(docs, "app", "strictLineBreaks"):
         extensions.append("nl2br  # a line break is shown, as in Obsidian")
+    has_dead_links = any(target.problem == "missing" for path in wiki.files for _, target in wiki.links(path))
+    lenient = [
+        "      # Some links lead to no page yet. Once they do, remove this rule.",
+        "      rules: {broken-link: warning}",
+    ]
     added = {
+        "      preset: @PRESET@\n": lenient if has_dead_links else [],
         "site_name: @NAME@\n": places,
         "  - attr_list\n": [f"  - {name}" for name in extensions],
         "  **/clients/**\n": [f"  {line}" for line in excluded],
