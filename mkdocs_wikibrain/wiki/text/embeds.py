@@ -32,6 +32,7 @@ class Expanded(NamedTuple):
     text: str
     # Each line of the page that became several, and how many lines were added.
     added_lines: tuple[tuple[int, int], ...] = ()
+    pasted: tuple[str, ...] = ()
 
 
 def has_embeds(wiki: Wiki, path: str) -> bool:
@@ -66,7 +67,8 @@ def expand_embeds(wiki: Wiki, path: str, text: str, *, for_site: bool = False, s
     except UnreadableError:
         return Expanded(text)
     added = [(document.lines.line_at(a), new.count("\n") - text.count("\n", a, b)) for a, b, new in edits]
-    return Expanded(splice(text, edits), tuple(sorted(each for each in added if each[1])))
+    pasted = tuple(new.strip() for *_, new in sorted(edits))
+    return Expanded(splice(text, edits), tuple(sorted(each for each in added if each[1])), pasted)
 
 
 def _may_be_page(link: Link) -> bool:
@@ -80,6 +82,9 @@ def _may_be_page(link: Link) -> bool:
 def _may_embed(wiki: Wiki, source: str, target: Target) -> bool:
     """Only a page in force, and never one client's on a page that is not that client's."""
     if target.problem or not target.path or target.path not in wiki.live or wiki.is_episode(target.path):
+        return False
+    # Its text would arrive without the warning that its own page carries.
+    if wiki.files[target.path].meta.reported_wrong:
         return False
     place = wiki.place(target.path)
     return not place.roster and place.client in (None, wiki.place(source).client)
