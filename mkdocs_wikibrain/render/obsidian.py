@@ -28,6 +28,8 @@ _SIZED_IMAGE = re.compile(
 )
 _INLINE_FOOTNOTE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\[[^\[\]\n]*\])++)\](?![(\[])")
 _TASK = re.compile(r"^[ \t>]*+(?:[-*+]|\d+\.) +\[([^\]\n])\] ", re.M)
+# A tag that opens a quote, an item or a sentence.
+_OPENING_TAG = re.compile(r"^(?:(?:[ \t]*+(?:>|[-*+] |\d+\. ))++[ \t]*+(?=#\w)|(?=#[a-z]))", re.M)
 _QUOTES = re.compile(r"(?: {0,3}> ?)*")
 _ITEM = re.compile(r"([ \t]*)(?:[-*+]|(\d+)\.)[ \t]+(?=\S)")
 _TABLE_RULE = re.compile(r"[ \t>]*\|? *:?-+:? *\|[ :|-]*$")
@@ -75,9 +77,11 @@ def respell(text: str, in_vault: bool) -> str:
     if not (in_vault or TAG_LINE.search(text) or ("|" in text and _SIZED_IMAGE.search(text))):
         return text
     prose = read_structure(text).prose
-    edits = [(tag.start(), tag.start(), "\\") for tag in TAG_LINE.finditer(prose)]
+    tags = {tag.start() for tag in TAG_LINE.finditer(prose)}
+    edits = [(at, at, "\\") for at in tags]
     edits += _size_images(prose, in_vault)
     if in_vault:
+        edits += [(tag.end(), tag.end(), "\\") for tag in _OPENING_TAG.finditer(prose) if tag.end() not in tags]
         edits += _respell_callouts(prose)
         # Any mark but a space ticks a task.
         edits += [(*task.span(1), "x") for task in _TASK.finditer(prose) if task[1] in "/-?!<>*"]

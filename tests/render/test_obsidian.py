@@ -27,6 +27,7 @@ def render(text, in_vault=True, extensions=()):
         ("- [ ] a\n- [x] b\n- [/] c", 'disabled checked/><span class="task-list-indicator"></span></label> c'),
         ("#todo #work/deep", "<p>#todo #work/deep</p>"),
         ("#inbox", "<p>#inbox</p>"),
+        ("#todo call\n\n- #Idea one\n\n> #1 fan", "<p>#todo call</p><ul><li>#Idea one</li></ul><blockquote><p>#1 fan"),
         ("#Title", "<h1>Title</h1>"),
         ("![a b|240](a.png)", '<img alt="a b" src="a.png" width="240" />'),
         (
