@@ -30,7 +30,9 @@ _INLINE_FOOTNOTE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\[[^\[\]\n]*\])++)\
 _TASK = re.compile(r"^[ \t>]*+(?:[-*+]|\d+\.) +\[([^\]\n])\] ", re.M)
 # A tag that opens a quote, an item or a sentence.
 _OPENING_TAG = re.compile(r"^(?:(?:[ \t]*+(?:>|[-*+] |\d+\. ))++[ \t]*+(?=#\w)|(?=#[a-z]))", re.M)
-_QUOTES = re.compile(r"(?: {0,3}> ?)*")
+# A callout's title that would be read as a list or a field.
+_LIKE_A_BLOCK = re.compile(r"[-+]? *(?:\d+(?=\. )|[A-Z][A-Z0-9_]+(?=:))")
+_QUOTES = re.compile(r"(?:> ?(?: {0,3}(?=>))?)*")
 _ITEM = re.compile(r"([ \t]*)(?:[-*+]|(\d+)\.)[ \t]+(?=\S)")
 _TABLE_RULE = re.compile(r"[ \t>]*\|? *:?-+:? *\|[ :|-]*$")
 # On a page with one of these, an ambiguous spelling means what it does in Obsidian.
@@ -103,6 +105,8 @@ def _respell_callouts(prose: str) -> Iterator[Edit]:
     for callout in _CALLOUT.finditer(prose):
         if ">" in callout[0] and (kind := _KIND_OF.get(callout[1].lower())):
             yield callout.end(1), callout.end(1), f"|{kind}"
+        if title := _LIKE_A_BLOCK.match(prose, callout.end()):
+            yield title.end(), title.end() + 1, f"&#{ord(prose[title.end()])};"
 
 
 def _move_inline_footnotes(text: str, prose: str) -> Iterator[Edit]:
@@ -116,7 +120,7 @@ def _separate_blocks(text: str, prose: str) -> Iterator[Edit]:
     offset, above, above_quotes, lines = 0, "", 0, text.split("\n")
     # The columns at which the open items' text starts.
     columns: list[int] = []
-    shift, is_in_code = 0, False
+    shift, is_in_code, is_tight = 0, False, False
     for line, seen, below in zip(lines, prose.split("\n"), [*lines[1:], ""], strict=True):
         quotes = _QUOTES.match(line)
         assert quotes  # it may be empty
@@ -136,6 +140,9 @@ def _separate_blocks(text: str, prose: str) -> Iterator[Edit]:
                 columns = [each for each in columns if is_in_list and each <= width]
             if item:
                 shift = 4 * len(columns) - width if columns else 0
+            elif columns and is_tight and rest.lstrip().startswith(">"):
+                # Until an item has had a blank line, a quote that is indented by four is taken for code.
+                shift = 4 * len(columns) - 1 - width
             elif not is_code or not is_in_code:
                 # Every line of a code block moves as far as its first.
                 shift = max(0, 4 * len(columns) - width)
@@ -144,4 +151,5 @@ def _separate_blocks(text: str, prose: str) -> Iterator[Edit]:
             if item and (width < 4 or columns):
                 columns.append(len(item[0].expandtabs(4)))
             above_quotes, is_in_code = depth, is_code
+        is_tight = bool(item) or (is_tight and bool(rest.strip()))
         offset, above = offset + len(line) + 1, rest

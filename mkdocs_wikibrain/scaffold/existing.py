@@ -62,7 +62,7 @@ def adapt_config(config: str, folder: Path, docs_dir: str) -> str:
         excluded[:0] = ["!/templates/"]
     extensions = ["footnotes", "pymdownx.details"]
     if is_vault:
-        extensions.append("pymdownx.saneheaders  # a line that starts with a #tag is no heading")
+        extensions += ["sane_lists", "pymdownx.saneheaders  # a line that starts with a #tag is no heading"]
     if is_vault and not _read_setting(docs, "app", "strictLineBreaks"):
         extensions.append("nl2br  # a line break is shown, as in Obsidian")
     has_dead_links = any(target.problem == "missing" for path in wiki.files for _, target in wiki.links(path))
