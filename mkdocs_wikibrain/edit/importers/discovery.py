@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from ...errors import NotFoundError, WikibrainError
@@ -11,8 +11,9 @@ from ...pages.text import UnreadableError, one_line, splice
 from ...wiki.layout import MARKDOWN_SUFFIXES
 from ...wiki.links.paths import encode_url
 from ...wiki.wiki import Wiki
-from .kinds import classify
+from .kinds import classify, instructions
 from .model import Report, SkipError, SkippedFile, SourceFile
+from .provenance import Provenance
 from .reading import read_source
 from .source_tree import SourceTree, find_root
 
@@ -44,11 +45,12 @@ class Discovery:
         self._trees: dict[Path, SourceTree] = {}
         self._seen: set[Path] = set()
         self._by_text: dict[tuple[Path, str], SourceFile] = {}
+        self._loads: dict[SourceFile, list[SourceFile]] = {}
         # By real path. A copy of a file has the entry of that file.
         self.files: dict[Path, SourceFile] = {}
         self.given: list[tuple[SourceTree, Path]] = []
 
-    def find(self, paths: Iterable[str | os.PathLike[str]]) -> list[SourceFile]:
+    def find(self, paths: Iterable[str | os.PathLike[str]], known: Sequence[Provenance]) -> list[SourceFile]:
         self.given = [self._locate(path) for path in paths]
         if not self.given:
             raise WikibrainError("give at least one file or folder to import")
@@ -62,6 +64,19 @@ class Discovery:
         for tree, file in sorted(found, key=lambda each: each[1].is_symlink()):
             self._add(tree, file)
         self._follow_imports()
+        wanted, report = dict(self.files), self._report
+        # Instructions that were imported earlier may load these files too, and so decide when they apply.
+        self._report = Report()
+        for tree in self._trees.values():
+            for each in known:
+                if (
+                    each.is_from(tree)
+                    and instructions.place(PurePosixPath(each.path), "")
+                    and tree.holds(tree.root / each.path)
+                ):
+                    self._add(tree, Path(os.path.normpath(tree.root / each.path)))
+        self._follow_imports()
+        self.files, self._report = wanted, report
         return sorted(set(self.files.values()), key=lambda each: (each.label, each.file))
 
     def _locate(self, given: str | os.PathLike[str]) -> tuple[SourceTree, Path]:
@@ -155,7 +170,7 @@ class Discovery:
     def _follow_imports(self) -> None:
         """Make a link of each `@path`, and import that file too, to be given whenever the one that names it is."""
         starts = [each for each in dict.fromkeys(self.files.values()) if each.placement.has_imports]
-        named: dict[SourceFile, list[SourceFile]] = {}
+        named = self._loads
         for start in starts:
             is_standing = start.placement.kind == "instructions"
             level = [start]

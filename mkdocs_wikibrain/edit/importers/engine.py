@@ -24,7 +24,7 @@ from .links import Relinker, fix_anchors
 from .metadata import compose_page, with_summary
 from .model import DeadLink, ImportedPage, Outcome, Report, SkipError, SkippedFile, SourceFile
 from .placement import Placer
-from .provenance import Provenance, hash_page, hash_text, keep_listing, read_provenance, with_provenance
+from .provenance import Provenance, hash_page, hash_text, keep_listing, keep_reviews, read_provenance, with_provenance
 
 # A page never opts out of these: the import is refused instead.
 _SAFETY_RULES = ("secret", "hidden-text", "merge-conflict", "client-leak", "unreadable-page")
@@ -55,7 +55,7 @@ class _Import:
         self._earlier: dict[SourceFile, Provenance] = {}
 
     def stage(self, paths: Sequence[str | os.PathLike[str]]) -> None:
-        changes, sources = self._changes, self._discovery.find(paths)
+        changes, sources = self._changes, self._discovery.find(paths, self._own)
         if not sources and not self._report.skipped and not self._own:
             raise WikibrainError("there is no Markdown to import there")
         self._match(sources)
@@ -207,7 +207,7 @@ class _Import:
                     del changes.files[path]
             else:
                 self._note(source, "updated" if old else "added")
-                changes.put(path, text)
+                changes.put(path, keep_reviews(text, old))
                 written.append(path)
         # An updated page is no target: what follows an edit, such as a history of confidence, would count as one.
         changes.targets = [path for path in written if path not in changes.before.files]

@@ -10,12 +10,14 @@ from ...lint.rules.links import missing_anchors
 from ...pages.model import Link
 from ...pages.parse import Document, parse_page
 from ...pages.text import escape_markdown, splice
+from ...wiki.layout import inside
 from ...wiki.links.names import normalize_name, without_suffix
 from ...wiki.links.paths import encode_url, href
 from ...wiki.links.resolver import BY_NAME
 from ...wiki.links.rewrite import Edit, label_of
 from ...wiki.scope import may_link
 from ..changeset import Changeset
+from ..text.index_page import find_index, parent_folder
 from .model import DeadLink, Report, SourceFile
 from .placement import Placer
 from .source_tree import SourceTree
@@ -96,11 +98,20 @@ class Relinker:
                     names.setdefault(normalize_name(name), []).append(Path(folder, name))
         return self._names[tree]
 
+    def _find_index(self, folder: Path) -> str | None:
+        """The index that will list the pages of a folder of documents."""
+        pages = [page for file, page in self._pages.items() if file.parent == folder]
+        homes = {parent_folder(self._wiki, page) for page in pages}
+        if len(pages) < 2 or len(homes) > 1 or (home := homes.pop()) is None:
+            return None
+        planned = f"{home}.md" if f"{home}.md" in self._pages.values() else None
+        return find_index(self._wiki, home) or planned or inside(home, self._wiki.project.preset.index_name)
+
     def _find_address(self, source: SourceFile, link: Link, file: Path | None, anchor: str) -> str | None:
         if not file:
             return None
         wiki, docs = self._wiki, self._wiki.project.docs_dir
-        path = self._pages.get(file)
+        path = self._pages.get(file) or (self._find_index(file) if file.is_dir() else None)
         if not path and file.is_relative_to(docs):
             path = file.relative_to(docs).as_posix()
             if not may_link(wiki.place(source.page), wiki.place(path)):

@@ -69,6 +69,12 @@ def with_provenance(text: str, source: SourceFile) -> str:
     return set_key(text, KEY, {key: value for key, value in fields.items() if value})
 
 
+def keep_reviews(text: str, old: str) -> str:
+    """A page's new text, with the day on which its old one was last confirmed."""
+    confirmed = read_frontmatter(old).values.get("last_confirmed")
+    return set_key(text, "last_confirmed", confirmed.portable(old)) if confirmed and confirmed.data else text
+
+
 def keep_listing(text: str, other: str) -> str:
     """A page's text, with the list of pages that another version of it has."""
     (rest, own), listing = _split_listing(text), _split_listing(other)[1]
