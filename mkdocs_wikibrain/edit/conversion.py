@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..lint.rules.agentic_format import FORMAT_RULES
+from ..pages.fields import FIELD
 from ..pages.model import Page
 from ..pages.parse import Document
 from ..pages.safety.hidden import visible_text
@@ -40,14 +41,14 @@ def check_conversion(changes: Changeset, path: str) -> None:
     old, new = changes.before.files[path], changes.wiki.files[path]
     if not old.meta.prose or path not in changes.files or changes.obstacle(path):
         return
-    is_rewritten = changes.wiki.project.preset.agentic_format and _breaks_format(old) and not _breaks_format(new)
-    if new.meta.prose and is_rewritten:
+    is_in_format = changes.wiki.project.preset.agentic_format and _breaks_format(old) and not _breaks_format(new)
+    if new.meta.prose and is_in_format:
         changes.put(path, remove_key(changes.text(path), "format"))
     # As the author may read them, since a warning quotes them.
     texts = (changes.before.store.text(path), changes.text(path))
     before, after = (Document(visible_text(changes.actor.redact_page(changes.before, path, text))) for text in texts)
     # A rewrite that leaves some prose has lost as much, though it is not finished.
-    if is_converted(changes, path) or not set(_paragraphs(before)) & set(_paragraphs(after)):
+    if is_converted(changes, path) or _is_rewritten(before, after):
         lost = {**_find_lost(before, after), "link": _find_lost_links(changes, path, before, after)}
         for kind, values in lost.items():
             if names := [f'"{one_line(value, 200)}"' for value in dict.fromkeys(values)]:
@@ -60,9 +61,12 @@ def _breaks_format(page: Page) -> bool:
     return any(each.rule in FORMAT_RULES for each in page.body.faults)
 
 
-def _paragraphs(document: Document) -> list[str]:
-    blocks = (each.strip() for each in document.structure.prose[document.frontmatter.body_start :].split("\n\n"))
-    return [each for each in blocks if each[:1].isalpha()]
+def _is_rewritten(before: Document, after: Document) -> bool:
+    """Whether it has gained fields, and lost some of its lines."""
+    old, new = (set(each.body.split("\n")) for each in (before, after))
+    return bool(old - new) and sum(bool(FIELD.match(line)) for line in new) > sum(
+        bool(FIELD.match(line)) for line in old
+    )
 
 
 def _find_lost(before: Document, after: Document) -> dict[str, list[str]]:

@@ -105,7 +105,7 @@ def test_each_prompt_holds_its_argument_and_names_real_tools(make_wiki):
             return tools, texts
 
     tools, texts = anyio.run(talk, make_wiki(PAGES, preset="open"))
-    assert texts.keys() == {"ingest", "query", "crystal"}
+    assert texts.keys() == {"ingest", "query", "convert", "crystal"}
     for text in texts.values():
         assert "{tapirs}" in text
         assert set() < {word.strip(".,") for word in text.split() if word.startswith("wiki_")} <= tools

@@ -9,23 +9,25 @@ from msgspec.structs import asdict, replace
 
 from ...errors import WikibrainError
 from ...lint.finding import Finding
-from ...lint.run import select_failing
+from ...lint.run import run_rules, select_failing
 from ...pages.meta.frontmatter import read_frontmatter
 from ...pages.parse import Document, parse_page
 from ...pages.text import UnreadableError, first_few, splice
+from ...settings.model import Level
+from ...wiki.text.sections import name_key
 from ..changeset import Changeset, LogLine
-from ..checks import find_new_findings
 from ..text.frontmatter import set_key
 from ..text.index_page import find_listing, list_page
 from ..text.links import is_in_listing, mark_retired
 from ..writer import Writer, WriteResult
 from .discovery import Discovery
 from .links import Relinker, fix_anchors
-from .metadata import compose_page, with_summary
+from .metadata import compose_page, with_summary, with_unique_title
 from .model import DeadLink, ImportedPage, Outcome, Report, SkipError, SkippedFile, SourceFile
 from .placement import Placer
 from .provenance import Provenance, hash_page, hash_text, keep_listing, keep_reviews, read_provenance, with_provenance
 
+_LEVELS: tuple[Level, ...] = ("error", "warning")
 # A page never opts out of these: the import is refused instead.
 _SAFETY_RULES = ("secret", "hidden-text", "merge-conflict", "client-leak", "unreadable-page")
 
@@ -136,9 +138,12 @@ class _Import:
         self._placer.attachments.clear()
         relinker = Relinker(changes, sources, pages, self._placer)
         count = len(pending)
-        for source in list(pending):
+        wiki, rewritten = changes.actor.view(changes.before), {source.page for source in pending}
+        titles = {name_key(wiki.title(path)) for path in wiki.live if path not in rewritten}
+        # A page that has the plain title keeps it.
+        for source in sorted(pending, key=lambda each: each not in self._earlier or wiki.title(each.page)[-1] == ")"):
             try:
-                texts[source.page] = self._compose_page(source, relinker, report)
+                texts[source.page] = with_unique_title(self._compose_page(source, relinker, report), source, titles)
             except (SkipError, UnreadableError, WikibrainError, OSError) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
                 self._report.skipped.append(SkippedFile(source.label, str(reason)))
@@ -177,13 +182,24 @@ class _Import:
             ]
             changes.put(index, splice(document.text, marks))
 
+    def _find_new_findings(self, staged: dict[str, SourceFile]) -> list[Finding]:
+        """In the whole wiki. The write check looks for warnings only in the pages that are written."""
+        changes = self._changes
+        found = run_rules(changes.wiki, None, _LEVELS) if staged else []
+        others = {finding.path for finding, _ in found} - staged.keys()
+        known = {(each.path, each.rule) for each, _ in run_rules(changes.before, others, _LEVELS)}
+        return [each for each, _ in found if (each.path, each.rule) not in known]
+
     def _opt_out(self, staged: dict[str, SourceFile]) -> None:
         """Switch off, for one page, each rule that would fail the gate there and that only its author can satisfy."""
         changes, failing = self._changes, dict[str, dict[str, Finding]]()
         planned = changes.wiki
         # Warnings too, since `mkdocs build --strict` fails on them.
-        for finding in select_failing(planned, find_new_findings(changes, changes.actor), "warning"):
-            if finding.path in staged and finding.rule not in _SAFETY_RULES:
+        for finding in select_failing(planned, self._find_new_findings(staged), "warning"):
+            # What two pages cause together, such as a duplicate, may be reported on the one that was here.
+            path = finding.path
+            is_ours = path in planned.pages and planned.place(path).client == self._client
+            if is_ours and finding.rule not in _SAFETY_RULES and (path in staged or not changes.obstacle(path)):
                 failing.setdefault(finding.path, {}).setdefault(finding.rule, finding)
         for path, findings in failing.items():
             text = changes.text(path)

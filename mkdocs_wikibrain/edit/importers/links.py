@@ -71,7 +71,8 @@ class Relinker:
         above = [folder for folder in source.file.parents if folder.is_relative_to(tree.root)]
         # A site's root is some folder above the page, and its generator serves `static/` or `public/` from there.
         roots = [folder / extra for folder in reversed(above) for extra in ("", "static", "public")]
-        starts = roots if name.startswith("/") else [here, tree.root, here / source.file.stem]
+        skills = [folder for folder in above if (folder / "SKILL.md").exists()]
+        starts = roots if name.startswith("/") else [here, *skills, tree.root, here / source.file.stem]
         bare = re.sub(r"(?:\.html|/)$", "", name.lstrip("/"))
         guesses = [Path(os.path.normpath(f"{start}/{bare}{ending}")) for start in starts for ending in _ENDINGS]
         guesses += [Path(os.path.normpath(f"{start}/{name}")) for start in starts] + [Path(name)] * os.path.isabs(name)

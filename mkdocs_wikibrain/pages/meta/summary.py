@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 ORIGIN_KEY = "summary_from"
 # The value for a written summary that could be taken for a derived one.
 BY_AUTHOR = "author"
+_NO_SUMMARY = re.compile(
+    r"\W*(?:(?:date|status|authors?|deciders|last updated)\W*:|(?:accepted|proposed|pending|rejected)\W*$)|\[?!\[", re.I
+)
 
 # "body" is the first sentence. "quote" is any part of the body, and stands for as long as the body has it.
 Kind = Literal["body", "quote"]
@@ -60,6 +63,12 @@ def says(document: Document, summary: str) -> bool:
     return bool(wanted) and f" {wanted}{'' if summary.endswith('…') else ' '}" in f" {body} "
 
 
+def _unwrap(lines: list[str]) -> list[str]:
+    """Prose is wrapped in mid-sentence, and often starts with a date, a status or badges, which sum nothing up."""
+    items = re.split(r"\n(?=\s*(?:[-*+]|\d+\.) )", "\n".join(lines))
+    return [one_line(each) for each in items if not _NO_SUMMARY.match(each)]
+
+
 def first_sentence(document: Document, *, with_hidden: bool = False) -> str:
     """The body's first sentence or field; nothing if the page has a summary under another key.
 
@@ -69,8 +78,10 @@ def first_sentence(document: Document, *, with_hidden: bool = False) -> str:
     if not with_hidden and ("summary" in header or stored(document, "description")):
         return ""
     lines = (document.text if with_hidden else visible_text(document.text, document.structure)).split("\n")
+    is_prose = stored(document, "format") == "prose"
     for block in (each for each in document.structure.blocks if each.kind in ("Paragraph", "List")):
-        for line in lines[document.lines.line_at(block.start) - 1 : document.lines.line_at(block.end - 1)]:
+        own = lines[document.lines.line_at(block.start) - 1 : document.lines.line_at(block.end - 1)]
+        for line in _unwrap(own) if is_prose else own:
             field = FIELD.match(line)
             if field and field[1].lower() == "summary":
                 return ""

@@ -48,6 +48,8 @@ class Source(NamedTuple):
     meta: Meta
     text: str
     added_lines: tuple[tuple[int, int], ...] = ()
+    # For an ingested source's page, the words of its raw copy. They find the page, but are in none of its passages.
+    raw_words: str = ""
 
 
 class _Piece(NamedTuple):
@@ -76,6 +78,7 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
     names = [analyzer.terms(name) for name in (source.title, *source.meta.aliases)]
     name_terms = [term for name in names for term in name] + analyzer.terms(" , ".join(source.meta.tags))
     summary = analyzer.terms(source.meta.summary)
+    raw = analyzer.terms(source.raw_words) + analyzer.spellings(source.raw_words) if source.raw_words else []
     in_headings = sum(not is_spelling(term) for heading in headings for term in heading.terms.split())
     spelled = analyzer.spellings(" , ".join([source.title, *source.meta.aliases, *source.meta.tags]))
     return IndexedPage(
@@ -89,7 +92,7 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
         first_line=first_line,
         names=tuple(map(join_terms, names)),
         name_terms=join_terms(name_terms + spelled),
-        summary_terms=join_terms(summary + analyzer.spellings(source.meta.summary)),
+        summary_terms=join_terms([*summary, *analyzer.spellings(source.meta.summary), *dict.fromkeys(raw)]),
         length=len(name_terms) + len(summary) + in_headings + sum(passage.length for passage in passages),
         headings=headings,
         passages=passages,

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from ...pages.text import one_line
 from ...wiki.wiki import Wiki
+from ..index.raw_sources import find_raw_lines, read_raw_source
 from ..listing import Filters
 from .query import Query, read_query
 from .ranking import Match, rank
@@ -38,6 +39,7 @@ def search(wiki: Wiki, searcher: ScopedSearcher, text: str, filters: Filters, li
     hits = []
     for match in rank(wiki, searcher, query, among, limit)[:limit]:
         path, lines = match.page.path, _matching_lines(match, query, searcher)
+        lines = _with_raw_line(wiki, path, lines, query, searcher)
         snippet = "\n".join(each.text for each in lines) or match.page.summary
         snippet = snippet or one_line(match.page.text[: 2 * _LINE_LENGTH], _LINE_LENGTH)
         score = float(f"{match.score:.4g}")
@@ -58,6 +60,19 @@ def _matching_lines(match: Match, query: Query, searcher: ScopedSearcher) -> lis
                 scored[number] = (-weight, score, number, line)
     best = sorted(sorted(scored.values())[:_LINES], key=lambda each: each[2])
     return [MatchingLine(max(1, page.file_line(number)), _excerpt(line, query, searcher)) for *_, number, line in best]
+
+
+def _with_raw_line(
+    wiki: Wiki, path: str, lines: list[MatchingLine], query: Query, searcher: ScopedSearcher
+) -> list[MatchingLine]:
+    """For an ingested source, its best sentence comes first if the page has none as good."""
+    number, text = read_raw_source(wiki, path)
+    if not text:
+        return lines
+    best = max(find_raw_lines(text, query.key_terms), key=lambda each: _weight(each, query, searcher), default="")
+    if _weight(best, query, searcher) <= max((_weight(each.text, query, searcher) for each in lines), default=0):
+        return lines
+    return [MatchingLine(number, _excerpt(best, query, searcher)), *lines][:_LINES]
 
 
 def _weight(text: str, query: Query, searcher: ScopedSearcher) -> float:

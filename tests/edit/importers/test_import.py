@@ -67,7 +67,7 @@ def test_each_kind_is_placed_listed_and_given_its_trigger_and_the_site_builds(si
         assert str(site.source.parent) not in text
     assert "Use when: you ship" in site.text("development/patterns/skills/index.md")
     assert site.brain.health().to_convert == len(KINDS)
-    assert f"{STANDARDS}/web-agents.md" in [each.path for each in site.brain.inject(file="web/a/b.js").pages]
+    assert f"{STANDARDS}/web-agents.md" in site.brain.inject(file="web/a/b.js").text
     assert set(outcomes(site.run()).values()) == {"unchanged"}
     build(site.root, "--strict")
 
@@ -206,7 +206,10 @@ def test_running_again_takes_only_what_changed_on_one_side(site):
     result = site.run({f"docs/{name}.md": f"# {name}\n\nSecond {name}.\n" for name in changed})
     assert {name[5:-3]: outcome for name, outcome in outcomes(result).items()} == {
         **dict.fromkeys(("theirs", "moved", "new", "confirmed"), "updated"),
-        **{"same": "unchanged", "ours": "edited", "both": "conflict", "gone": "gone"},
+        "same": "unchanged",
+        "ours": "edited",
+        "both": "conflict",
+        "gone": "gone",
     }
     assert "Second moved." in site.text("development/elsewhere.md")
     assert "Our addition." in site.text("development/reference/both.md")
@@ -238,6 +241,16 @@ def test_no_page_or_image_is_overwritten(site):
     )
     assert len({GUIDE, *(each.path for each in result.pages)}) == 3 and "# Guide" in site.text(GUIDE)
     assert {each.read_bytes() for each in site.root.glob("docs/**/*.png")} == {PNG, PNG + b"2"}
+
+
+def test_pages_that_repeat_the_wikis_own_keep_a_strict_build_green(site):
+    body = "\n".join(f"RULE: step {number} of the release waits for check {number * 7}" for number in range(40))
+    site.brain.add("Releases", body, path="development/z.md")
+    result = site.run({"docs/guide.md": "# Releases\n\nThis sentence is\nwrapped. Next.\n", "docs/copy.md": body})
+    assert "title: Releases (shop/docs/guide.md)" in site.text(GUIDE)
+    assert "summary: This sentence is wrapped.\n" in site.text(GUIDE)
+    assert any("duplicate-page is switched off" in each for each in result.warnings)
+    assert site.run().status == "unchanged"
 
 
 def test_the_command_is_one_operation_for_a_client(site):
