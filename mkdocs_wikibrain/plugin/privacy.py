@@ -1,19 +1,20 @@
 """Keeping every trace of a withheld client out of the site."""
 
-import posixpath
+from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from mkdocs import utils
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 
-from ..pages.links import is_external
 from ..publish.markdown import served_paths
+from ..publish.nav import PublishedNav, withheld_options
 from ..publish.publication import Publication
+from ..settings.site_plugins import plugin_name
 from ..wiki.layout import MARKDOWN_SUFFIXES
+from ..wiki.links.translations import split_locale
 
 
 def withhold_files(files: Files, publication: Publication) -> None:
@@ -24,19 +25,17 @@ def withhold_files(files: Files, publication: Publication) -> None:
 
 def withhold_from_config(config: MkDocsConfig, publication: Publication) -> None:
     if config.nav is not None:
-        config.nav = _Nav(publication).prune(config.nav)
+        config.nav = PublishedNav(publication).prune(config.nav)
     config.extra_css = [each for each in config.extra_css if publication.shows(each)]
     config.extra_javascript = [each for each in config.extra_javascript if publication.shows(str(each))]
-    if redirects := config.plugins.get("redirects"):
-        moves = redirects.config.get("redirect_maps") or {}
-        redirects.config["redirect_maps"] = {
-            old: new for old, new in moves.items() if publication.shows(str(old)) and publication.shows(str(new))
-        }
+    for name, plugin in config.plugins.items():
+        if isinstance(options := getattr(plugin, "config", None), MutableMapping):
+            options.update(withheld_options(publication, plugin_name(name), options))
 
 
 def withhold_from_nav(nav: Navigation, publication: Publication) -> None:
     """For a nav that another plugin made, in which an entry for a withheld page has become a plain link."""
-    address_of = _Nav(publication).address
+    address_of = PublishedNav(publication).address
 
     def prune(items: list[Any]) -> list[Any]:
         kept = []
@@ -57,67 +56,15 @@ def withhold_from_nav(nav: Navigation, publication: Publication) -> None:
         nav.items = prune(nav.items)
 
 
-class _Nav:
-    """A hand-written nav less its withheld entries, with moved pages at their new paths."""
-
-    def __init__(self, publication: Publication) -> None:
-        self._publication = publication
-
-    def prune(self, entries: Any) -> list[Any]:
-        if isinstance(entries, dict):
-            entries = [{title: entry} for title, entry in entries.items()]
-        kept = []
-        for entry in entries:
-            for title, content in entry.items() if isinstance(entry, dict) else [(None, entry)]:
-                kept += self._entry(title, content)
-        return kept
-
-    def _entry(self, title: Any, content: Any) -> list[Any]:
-        names_client = title is not None and self._publication.names_withheld_client(str(title))
-        if isinstance(content, str):
-            if not (address := self.address(content)) or (names_client and is_external(content)):
-                return []
-            return [address if title is None or names_client else {title: address}]
-        if not isinstance(content, list | dict):
-            return [{title: content}]
-        children = self.prune(content)
-        before, after = _addresses(content), _addresses(children)
-        has_pages = not all(map(is_external, after))
-        if len(after) < len(before) and not has_pages:
-            return []
-        if names_client:
-            # The section is the client's, but a shared page listed in it is not.
-            return [address for address in after if not is_external(address)]
-        return [{title: children}] if title is not None else children
-
-    def address(self, written: str) -> str | None:
-        publication = self._publication
-        if is_external(written):
-            return None if publication.names_withheld_client(written) else written
-        wiki = publication.source
-        path = posixpath.normpath(unquote(written).removeprefix(wiki.project.site.base_path)).lstrip("/")
-        if not publication.shows(path if posixpath.splitext(path)[1] else f"{path}/index.md"):
-            return None
-        if path in wiki.files and wiki.files[path].meta.redirect:
-            return wiki.resolver.named("", f"/{path}").path or written
-        return written
-
-
-def _addresses(entries: Any) -> list[str]:
-    if isinstance(entries, dict | list):
-        return [
-            each for entry in (entries.values() if isinstance(entries, dict) else entries) for each in _addresses(entry)
-        ]
-    return [entries] if isinstance(entries, str) else []
-
-
 def without_unbuilt_pages(publication: Publication, files: Files) -> Publication:
     """What another plugin keeps off the site, such as a blog's drafts, must not be there as Markdown either."""
     built = {file.src_uri for file in files.documentation_pages()}
-    urls = set(map(publication.url_of, built))
+    urls, i18n = set(map(publication.url_of, built)), publication.source.project.site.plugins.i18n
 
     def is_replaced(path: str) -> bool:
         """A README.md that gives way to an index.md, or a page to its translation, is not meant to be hidden."""
+        if i18n and (locale := split_locale(i18n, path)[0]) in i18n.locales[1:]:
+            return locale not in i18n.unbuilt
         file = files.get_file_from_path(path)
         return publication.url_of(file.src_uri if file else path) in urls
 

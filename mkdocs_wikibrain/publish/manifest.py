@@ -138,8 +138,8 @@ class Manifest(Struct):
 class Manifests:
     """Builds the manifest of each scope from what they have in common."""
 
-    def __init__(self, publication: Publication, markdown: dict[str, str], findings: list[Finding]) -> None:
-        self._publication, self._markdown = publication, markdown
+    def __init__(self, publication: Publication, markdown: dict[str, str], findings: list[Finding], suffix: str = "") -> None:
+        self._publication, self._markdown, self._suffix = publication, markdown, suffix
         self._findings = list(filter(publication.counts, findings))
         self.tokens = dict(zip(markdown, count_each(list(markdown.values())), strict=True))
         self._orphans = publication.source.orphans
@@ -196,7 +196,7 @@ class Manifests:
             tokens=self.tokens[path],
             sha256=hashlib.sha256(self._markdown[path].encode()).hexdigest(),
             url=relative_url(base, self._publication.url_of(path)),
-            markdown=relative_url(base, path),
+            markdown=relative_url(base, path + self._suffix),
             links=[ManifestLink(to, rel) for to, rel in links],
             when=_when(wiki.files[path]),
             notes=self._publication.notes_of(path),

@@ -1,15 +1,20 @@
 """Every file that agents fetch, and writing them to a folder."""
 
+import posixpath
 import shutil
+from collections.abc import Container
 from pathlib import Path
+from urllib.parse import unquote
 
 import msgspec
 
 from ..errors import WikibrainError
 from ..lint.finding import Finding
+from ..pages.parse import Document
+from ..pages.text import splice
 from ..state.files import write_atomically
 from ..state.mirror import MIRROR_NAME
-from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, inside
+from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, folder_of, inside
 from .llms import llms_txt
 from .manifest import SCHEMA_NAME, Manifest, Manifests
 from .markdown import served_markdown, served_paths
@@ -22,13 +27,18 @@ def manifest_schema() -> bytes:
     return msgspec.json.format(msgspec.json.encode(schema)) + b"\n"
 
 
-def agent_files(publication: Publication, findings: list[Finding]) -> dict[str, bytes]:
-    """By path from the site's root. Each manifest comes after the files that it names."""
+def agent_files(publication: Publication, findings: list[Finding], suffix: str = "") -> dict[str, bytes]:
+    """By path from the site's root. Each manifest comes after the files that it names.
+
+    `suffix` is added to the name of each page's Markdown, where a generator would otherwise render it.
+    """
     wiki = publication.source
     markdown = {path: served_markdown(publication, path) for path in served_paths(publication)}
-    files = {path: text.encode() for path, text in markdown.items()}
+    if suffix:
+        markdown = {path: _add_suffix(path, text, markdown, suffix) for path, text in markdown.items()}
+    files = {path + suffix: text.encode() for path, text in markdown.items()}
     files[SCHEMA_NAME] = manifest_schema()
-    manifests = Manifests(publication, markdown, findings)
+    manifests = Manifests(publication, markdown, findings, suffix)
     for client in (*publication.clients, None):
         folder = wiki.layout.client_folder(client)
         mirror = files[inside(folder, MIRROR_NAME)] = mirror_of(publication, client)
@@ -38,6 +48,18 @@ def agent_files(publication: Publication, findings: list[Finding]) -> dict[str, 
             files[llms] = llms_txt(wiki.project.site, manifest).encode()
         files[inside(folder, MANIFEST_NAME)] = msgspec.json.encode(manifest) + b"\n"
     return files
+
+
+def _add_suffix(path: str, text: str, pages: Container[str], suffix: str) -> str:
+    """To each link to one of the pages."""
+    ends = {
+        link.target_start + len(written)
+        for link in Document(text).links
+        if not link.in_frontmatter
+        and (written := text[link.target_start : link.target_end].partition("#")[0])
+        and posixpath.normpath(inside(folder_of(path), unquote(written))) in pages
+    }
+    return splice(text, [(end, end, suffix) for end in ends])
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:

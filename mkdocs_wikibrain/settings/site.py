@@ -10,16 +10,8 @@ from msgspec import Struct, field
 
 from ..errors import WikibrainError
 from .patterns import Patterns
-
-
-class Slugs(Struct, frozen=True):
-    """How an extension makes an id of a text."""
-
-    # A function, the PythonName of one, or None for the extension's default.
-    slugify: Any = None
-    separator: str = "-"
-    # For tabs: whether the id starts with that of the heading above.
-    under_heading: bool = False
+from .site_plugins import SitePlugins, read_site_plugins
+from .site_plugins import Slugs as Slugs
 
 
 class Site(Struct, frozen=True):
@@ -44,6 +36,9 @@ class Site(Struct, frozen=True):
     repo_url: str = ""
     # What `edit_uri` has from the branch's name on, such as `main/docs`.
     edit_branch: str = ""
+    # Whether a plugin or extension supplies the targets of [text][label].
+    defines_references: bool = False
+    plugins: SitePlugins = field(default_factory=SitePlugins)
 
 
 def client_guard(clients_folder: str) -> str:
@@ -63,6 +58,8 @@ def site_from_config(config: Mapping[str, Any], clients_folder: str = "clients")
     extensions.update(config.get("mdx_configs") or {})
     extensions = {str(name).removeprefix("markdown.extensions."): each for name, each in extensions.items()}
     tabs = "pymdownx.tabbed" if "pymdownx.tabbed" in extensions else "pymdownx.blocks.tab"
+    plugins = read_site_plugins(config.get("plugins"), extensions)
+    snippets = extensions.get("pymdownx.snippets")
     return Site(
         name=str(config.get("site_name") or "Wiki"),
         description=str(config.get("site_description") or ""),
@@ -77,9 +74,12 @@ def site_from_config(config: Mapping[str, Any], clients_folder: str = "clients")
         tab_slugs=_read_slugs(tabs, extensions),
         has_icons="pymdownx.emoji" in extensions,
         heading_attributes=not extensions.keys().isdisjoint({"attr_list", "extra", "pymdownx.extra"}),
-        languages=_read_languages(named_entries(config.get("plugins")).get("i18n")),
+        languages=plugins.i18n.locales if plugins.i18n and plugins.i18n.has_folders else (),
         repo_url=_read_repo_url(str(config.get("repo_url") or "")),
         edit_branch=_read_edit_branch(str(config.get("edit_uri") or "")),
+        defines_references=not named_entries(config.get("plugins")).keys().isdisjoint({"mkdocstrings", "autorefs"})
+        or bool(isinstance(snippets, Mapping) and snippets.get("auto_append")),
+        plugins=plugins,
     )
 
 
@@ -124,15 +124,6 @@ def _split_patterns(patterns: Any) -> list[str]:
     if hasattr(patterns, "patterns"):
         return [each.pattern for each in patterns.patterns]
     return str(patterns or "").splitlines()
-
-
-def _read_languages(i18n: Any) -> tuple[str, ...]:
-    options = getattr(i18n, "config", i18n)
-    if not isinstance(options, Mapping) or options.get("docs_structure") != "folder":
-        return ()
-    listed = options.get("languages")
-    languages = [each for each in listed if isinstance(each, Mapping)] if isinstance(listed, list) else []
-    return tuple(str(each.get("locale")) for each in sorted(languages, key=lambda each: not each.get("default")))
 
 
 def _walk_nav(nav: Any) -> Iterator[str]:

@@ -34,7 +34,8 @@ def _refuse_invisible_characters(path: Path) -> None:
         raise WikibrainError(f"{path}:{fault[0]}: not valid YAML: {fault[1]}") from None
 
 
-def read_yaml(path: Path) -> Any:
+def read_yaml(path: Path, *, keeps_tags: bool = False) -> Any:
+    """With `keeps_tags`, a tagged value such as `!ENV` stays a YAML node, so that it can be written back."""
     import yaml
     from yaml_env_tag import construct_env_tag
 
@@ -45,13 +46,18 @@ def read_yaml(path: Path) -> Any:
         call = loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else {}
         return PythonName(name, call.get("kwds", {}))
 
-    Loader.add_constructor("!ENV", construct_env_tag)
+    if keeps_tags:
+        Loader.add_multi_constructor("", lambda loader, name, node: node)
+    else:
+        Loader.add_constructor("!ENV", construct_env_tag)
+        Loader.add_constructor("!relative", lambda loader, node: str(node.value) or "$page_dir")
     for prefix, constructor in {
         "tag:yaml.org,2002:python/name:": lambda loader, name, node: PythonName(name),
         "tag:yaml.org,2002:python/object/apply:": construct_call,
         "": lambda loader, name, node: None,
     }.items():
-        Loader.add_multi_constructor(prefix, constructor)
+        if not keeps_tags:
+            Loader.add_multi_constructor(prefix, constructor)
     try:
         data = yaml.load(path.read_bytes(), Loader)
     except OSError as error:
@@ -72,9 +78,9 @@ def read_yaml(path: Path) -> Any:
     return data
 
 
-def read_mkdocs_config(path: Path, _children: tuple[Path, ...] = ()) -> dict[str, Any]:
+def read_mkdocs_config(path: Path, _children: tuple[Path, ...] = (), *, keeps_tags: bool = False) -> dict[str, Any]:
     """The mapping in an mkdocs.yml, merged over the file that it inherits from."""
-    config = read_yaml(path) or {}
+    config = read_yaml(path, keeps_tags=keeps_tags) or {}
     if not isinstance(config, dict):
         raise WikibrainError(f"{path}: expected `key: value` lines, as in an mkdocs.yml")
     if parent := config.pop("INHERIT", None):
@@ -82,6 +88,6 @@ def read_mkdocs_config(path: Path, _children: tuple[Path, ...] = ()) -> dict[str
 
         if path in _children:
             raise WikibrainError(f"{path}: INHERIT leads back to this file")
-        inherited = read_mkdocs_config((path.parent / str(parent)).resolve(), (*_children, path))
+        inherited = read_mkdocs_config((path.parent / str(parent)).resolve(), (*_children, path), keeps_tags=keeps_tags)
         config = merge(inherited, config)
     return dict(config)

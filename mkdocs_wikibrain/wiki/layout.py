@@ -20,7 +20,7 @@ LLMS_NAME = "llms.txt"
 
 _RECORD_AT_TOP = re.compile(r"log(?:\.\d+)?\.md|lint-report\.md")
 # mkdocs-static-i18n takes such a folder for a language even if it is not listed as one.
-_LOCALE = re.compile(r"[a-z]{2}(?:-[A-Za-z]{4})?(?:[-_][A-Z]{2})?")
+LOCALE = re.compile(r"[a-z]{2}(?:-[A-Za-z]{4})?(?:[-_][A-Z]{2})?")
 # Folders in the development layer that hold a kind of page, not a domain.
 _NOT_DOMAINS = frozenset(
     {"pitfalls", "standards", "contracts", "evolution", "agents", "sessions"}
@@ -122,7 +122,7 @@ class Layout:
     def _classify_folder(self, folder: str) -> Place:
         names = self.folders
         parts = folder.split("/") if folder else []
-        if self.languages and parts and (parts[0] in self.languages or _LOCALE.fullmatch(parts[0])):
+        if self.languages and parts and (parts[0] in self.languages or LOCALE.fullmatch(parts[0])):
             # A language's folder repeats the wiki's layout.
             parts = parts[1:]
         # Letter case is ignored: Windows users cannot tell Clients/ from clients/, and it must stay private.

@@ -19,7 +19,9 @@ from .links.graph import LinkGraph
 from .links.page_links import PageLinks
 from .links.resolver import Resolver, page_url
 from .loading.file_store import FileStore
+from .loading.folder_tags import with_folder_tags
 from .loading.git_history import GitHistory
+from .loading.included_files import Included, included_pages
 from .scope import Scope
 
 
@@ -35,6 +37,9 @@ class Contents(Struct, frozen=True):
     leaks: tuple[str, ...] = ()
     # What a planned change would write, or remove for None.
     unsaved: Mapping[str, bytes | None] = {}
+    folder_tags: Mapping[str, tuple[str, ...]] = {}
+    # For each saved page that includes other files.
+    included: Mapping[str, Included] = {}
 
 
 class Wiki:
@@ -58,6 +63,7 @@ class Wiki:
         self.project, self.settings, self.today = project, project.settings, day
         self.files, self.attachments = contents.files, contents.attachments
         self.left_out, self.leaks = contents.left_out, contents.leaks
+        self.folder_tags, self.included = contents.folder_tags, contents.included
         self.layout, self.place = layout, layout.place
         self.anchors = anchors or Anchors(project.site)
         self.store = FileStore(project, layout, self.files, contents.unsaved, self.scope)
@@ -80,7 +86,8 @@ class Wiki:
         from ..pages.parse import parse_page
 
         files = {path: page for path, page in self.files.items() if path not in changes}
-        files |= {path: parse_page(path, data) for path, data in changes.items() if data is not None}
+        parsed = (parse_page(path, data) for path, data in changes.items() if data is not None)
+        files |= {page.path: with_folder_tags(page, self.folder_tags) for page in parsed}
         unsaved = {**self._contents.unsaved, **changes}
         more = {"attachments": self.attachments | attachments, "unsaved": unsaved}
         return self._with_contents(replace(self._contents, files=dict(sorted(files.items())), **more))
@@ -179,7 +186,9 @@ class Wiki:
     @cached_property
     def orphans(self) -> list[str]:
         """Pages in use that no chain of links reaches from an index page or from the nav."""
-        return [path for path in self.graph.unreachable if self.files[path].readable and not self.is_retired(path)]
+        pasted = included_pages(self.project, self.included)
+        paths = (path for path in self.graph.unreachable if path not in pasted)
+        return [path for path in paths if self.files[path].readable and not self.is_retired(path)]
 
     def link_problem(self, path: str, link: Link) -> str:
         """What is wrong with a link on a page, if anything, as `Target.problem` has it."""
@@ -220,6 +229,8 @@ class ScopedWiki(Wiki):
             {path: why for path, why in whole.left_out.items() if admits(path)},
             tuple(filter(admits, whole.leaks)),
             {path: data for path, data in whole._contents.unsaved.items() if admits(path)},
+            {folder: tags for folder, tags in whole.folder_tags.items() if admits(f"{folder}x")},
+            {path: each for path, each in whole.included.items() if admits(path)},
         )
         super().__init__(whole.project, whole.today, contents, whole.layout, whole._history, whole.anchors)
         # A change that lies outside the scope is unsaved all the same.

@@ -21,7 +21,9 @@ from ..code.heads import read_heads
 from ..layout import Layout
 from ..wiki import Contents, Wiki
 from .body_cache import BodyCache
+from .folder_tags import with_folder_tags
 from .git_history import GitHistory
+from .included_files import Included, find_included
 from .scan import Listing, Stamp, scan
 
 _UNSETTLED: Stamp = (0, 0, -1)
@@ -88,9 +90,11 @@ class Loader:
                 if (is_first or len(changed) > 100) and not postponed:
                     self._save(entries)
             self._entries = entries
-            if self._last and not parsed and self._last[0] == listing and self._is_current(self._last[1]):
+            pages = {path: entry.page for path, entry in entries.items()}
+            included = find_included(self.project, self._layout, pages)
+            if self._last and not parsed and self._last[0] == listing and self._is_current(self._last[1], included):
                 return self._last[1]
-            self._last = listing, self._assemble(entries, listing)
+            self._last = listing, self._assemble(pages, listing, included)
             return self._last[1]
 
     def _read_cached_entries(self) -> dict[str, _Entry]:
@@ -112,9 +116,12 @@ class Loader:
         batches = in_batches("Reading pages", partial(_parse_batch, self.project.docs_dir), known)
         return {page.path: page for batch in batches for page in msgspec.msgpack.decode(batch, type=list[Page])}
 
-    def _assemble(self, entries: dict[str, _Entry], listing: Listing) -> Wiki:
-        pages = {path: entry.page for path, entry in entries.items()}
-        contents = Contents(pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks))
+    def _assemble(self, pages: dict[str, Page], listing: Listing, included: dict[str, Included]) -> Wiki:
+        if tags := listing.folder_tags:
+            pages = {path: with_folder_tags(page, tags) for path, page in pages.items()}
+        contents = Contents(
+            pages, frozenset(listing.attachments), listing.left_out, tuple(listing.leaks), {}, tags, included
+        )
         self._history, self._heads = GitHistory(self.project), read_heads(self.project)
         return Wiki(self.project, today(), contents, self._layout, self._history)
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ...settings.project import Project
 from ..layout import MARKDOWN_SUFFIXES, Layout, inside
 from ..scope import may_link
+from .folder_tags import read_folder_tags
 
 # Modification time, change time and size: if all three are as they were, so is the file.
 Stamp = tuple[int, int, int]
@@ -20,6 +21,10 @@ class Listing(Struct):
     left_out: dict[str, str] = {}
     # Symbolic links that would show a client's files to other readers.
     leaks: list[str] = []
+    # The tags in each folder's file for Material's meta plugin. A key ends with a slash, or is empty.
+    folder_tags: dict[str, tuple[str, ...]] = {}
+    # awesome-nav's files, which decide what is an orphan.
+    nav_files: dict[str, int] = {}
 
 
 def scan(project: Project, layout: Layout) -> Listing:
@@ -46,6 +51,11 @@ class _Walk:
             return
         for entry in entries:
             name = entry.name
+            if name == self._site.plugins.meta_file:
+                listing.folder_tags[prefix] = read_folder_tags(Path(entry.path))
+                continue
+            if name == self._site.plugins.nav_file and entry.is_file():
+                listing.nav_files[prefix] = entry.stat().st_mtime_ns
             if name[0] == "." or not (name.isascii() or _is_unicode(name)):
                 continue
             path, is_link = prefix + name, entry.is_symlink()
