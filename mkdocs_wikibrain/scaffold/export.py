@@ -1,0 +1,129 @@
+"""`wikibrain export`: the published wiki as a project that a generator with no plugins can build."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from importlib.resources import files as package_files
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import msgspec
+
+from ..errors import WikibrainError
+from ..lint.finding import Finding
+from ..publish.leaks import LeakCheck
+from ..publish.output import agent_files, write_files
+from ..publish.publication import Publication
+from ..state.files import write_atomically
+from ..wiki.layout import LLMS_NAME, folder_of, name_of
+from ..wiki.links.repository import is_outside
+from ..wiki.wiki import Wiki
+from .export_config import STYLESHEET, dump_config, exported_config
+from .export_pages import ExportedPages
+
+# Lists what an export wrote, which is all that the next one may replace or remove.
+RECORD_NAME = ".wikibrain-export.json"
+# A generator renders every `.md` file, and copies any other.
+AGENTS_SUFFIX = ".txt"
+
+
+def export_project(wiki: Wiki, findings: list[Finding], folder: Path) -> list[str]:
+    """Returns the paths written. Nothing is, unless all of it passes the check for leaks."""
+    folder = folder.expanduser().resolve()
+    try:
+        earlier = _read_record(wiki, folder)
+        publication = Publication(wiki)
+        if drafts := [path for path in wiki.pages if wiki.status(path) == "draft"]:
+            publication = publication.without(drafts)
+        with tempfile.TemporaryDirectory(prefix="wikibrain-export-") as staging:
+            paths = _stage(publication, [each for each in findings if each.path not in drafts], Path(staging))
+            _replace(folder, earlier, Path(staging), paths)
+    except OSError as error:
+        raise WikibrainError(f"{error.filename or folder}: cannot be exported: {error.strerror or error}") from None
+    return paths
+
+
+def _read_record(wiki: Wiki, folder: Path) -> set[str]:
+    docs_dir, record = wiki.project.docs_dir, folder / RECORD_NAME
+    if folder.is_relative_to(docs_dir) or docs_dir.is_relative_to(folder):
+        raise WikibrainError(f"{folder} and the wiki's pages are inside one another; name a folder of its own")
+    if record.is_file():
+        try:
+            return set(msgspec.json.decode(record.read_bytes(), type=list[str]))
+        except msgspec.DecodeError:
+            raise WikibrainError(f"{record} is damaged; remove the folder, or name another") from None
+    if folder.exists() and (not folder.is_dir() or any(each.name != ".git" for each in folder.iterdir())):
+        raise WikibrainError(f"{folder} holds files that no export wrote; name a new or empty folder")
+    return set()
+
+
+def _stage(publication: Publication, findings: list[Finding], staging: Path) -> list[str]:
+    wiki = publication.source
+    shown = dict.fromkeys(filter(publication.shows, wiki.files))
+    exporter = ExportedPages(publication, shown)
+    pages = {path: exporter.export(path) for path in shown}
+    config = exported_config(publication, pages.values())
+    docs = {path: text.encode() for path, text in pages.items()}
+    docs[STYLESHEET] = (package_files("mkdocs_wikibrain.render") / "assets" / name_of(STYLESHEET)).read_bytes()
+    docs |= agent_files(publication, findings, AGENTS_SUFFIX)
+    if wiki.project.site.plugins.writes_llms_txt:
+        docs.pop(LLMS_NAME, None)
+    copies = {f"docs/{path}": wiki.project.docs_dir / path for path in _attachments(publication)}
+    copies |= dict(_theme_files(wiki, config))
+    for path, source in copies.items():
+        (staging / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, staging / path)
+    write_files(staging, {"mkdocs.yml": dump_config(config), **{f"docs/{path}": data for path, data in docs.items()}})
+    if publication.withheld:
+        settings = (str(config.get(key)) for key in ("site_name", "site_description", "copyright", "extra", "nav"))
+        public = "\n".join(settings)
+        if leaks := LeakCheck(publication, copies, lambda: [public]).find(staging):
+            found = "; ".join(f"{leak.file} {leak.what}" for leak in leaks[:5])
+            raise WikibrainError(f"a withheld client would be in the export, so nothing was written: {found}")
+    return sorted({"mkdocs.yml", *copies, *(f"docs/{path}" for path in docs)})
+
+
+def _attachments(publication: Publication) -> Iterator[str]:
+    """With the hidden files that other plugins read."""
+    wiki = publication.source
+    plugins, docs_dir = wiki.project.site.plugins, wiki.project.docs_dir
+    paths = [path for path in wiki.attachments if not is_outside(path) and (docs_dir / path).is_file()]
+    if not wiki.project.site.is_mkdocs:
+        # A bare folder may be a whole repository, with its own code and configuration.
+        pages = filter(publication.shows, wiki.files)
+        linked = {target.path for path in pages for _, target in wiki.links(path)}
+        paths = [path for path in paths if path in linked or path == LLMS_NAME]
+    folders = {above for path in wiki.files for above in PurePosixPath(path).parents}
+    names = [name for name in (plugins.meta_file, plugins.nav_file, ".authors.yml" * bool(plugins.blogs)) if name]
+    hidden = (str(folder / name) for folder in folders for name in names)
+    yield from filter(publication.shows, [*paths, *(path for path in hidden if (docs_dir / path).is_file())])
+
+
+def _theme_files(wiki: Wiki, config: dict[str, Any]) -> Iterator[tuple[str, Path]]:
+    """The theme's `custom_dir`, which is exported as `overrides`."""
+    theme = config.get("theme")
+    if isinstance(theme, dict) and isinstance(theme.get("custom_dir"), str):
+        source = wiki.project.root / theme.pop("custom_dir")
+        for file in filter(Path.is_file, sorted(source.rglob("*"))):
+            theme["custom_dir"] = "overrides"
+            yield f"overrides/{file.relative_to(source).as_posix()}", file
+
+
+def _replace(folder: Path, earlier: set[str], staging: Path, paths: list[str]) -> None:
+    """Only files in the record are overwritten or removed, and never through a symbolic link."""
+    for path in paths:
+        if (folder / path).resolve() != folder / path or (path not in earlier and (folder / path).exists()):
+            raise WikibrainError(f"{folder / path} was not written by an export; move it away, or name another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    # Both lists first, so that an export that is cut short can be run again.
+    write_atomically(folder / RECORD_NAME, msgspec.json.encode(sorted({*earlier, *paths})))
+    for path in earlier.difference(paths):
+        if (file := folder / path).resolve() == file and file.is_relative_to(folder) and file.is_file():
+            file.unlink()
+            while (path := folder_of(path)) and not os.listdir(folder / path):
+                (folder / path).rmdir()
+    for path in paths:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(staging / path, folder / path)
+    write_atomically(folder / RECORD_NAME, msgspec.json.encode(paths))

@@ -1,0 +1,65 @@
+"""A page's includes as edits of its text, with nothing in them that is secret, hidden or withheld."""
+
+from collections.abc import Iterator
+
+from ...pages.parse import Document
+from ...pages.safety.hidden import visible_text
+from ...pages.safety.invisible import find_invisible
+from ...pages.safety.secrets import Secret, find_secrets, without_overlaps, without_secrets
+from ...pages.text import splice
+from ..links.rewrite import Edit, withhold
+from ..loading.page_files import read_text
+from ..scope import Scope
+from ..wiki import Wiki
+from .includes import Include, Includes, may_include
+
+# A shorter line of a secret could be any text.
+_SHORTEST_PART = 16
+
+
+def find_includes(wiki: Wiki, path: str, document: Document, scope: Scope | None = None) -> list[Include]:
+    """Only what `wiki` holds is pasted in, and of that only what `scope` admits."""
+    if not may_include(wiki.project, document.text):
+        return []
+    if scope and wiki.scope:
+        scope = Scope(scope.clients & wiki.scope.clients, scope.layers & wiki.scope.layers)
+    includes = Includes(wiki.project, wiki.layout, path, scope or wiki.scope)
+    return list(includes.find(document.text, document.frontmatter.body_start))
+
+
+def secrets_in(include: Include) -> list[Secret]:
+    """Also the part of a secret that a range of lines cut from what marks it as one."""
+    found = find_secrets(include.text)
+    for text in (read_text(file) for file in include.files):
+        for secret in find_secrets(text):
+            for part in map(str.strip, text[secret.start : secret.end].split("\n")):
+                if len(part) >= _SHORTEST_PART and (at := include.text.find(part)) >= 0:
+                    found.append(Secret(secret.kind, at, at + len(part)))
+    return without_overlaps(found)
+
+
+def include_edits(wiki: Wiki, path: str, document: Document, scope: Scope | None = None) -> Iterator[Edit]:
+    for include in find_includes(wiki, path, document, scope):
+        text = without_secrets(include.text, secrets_in(include))[0].rstrip("\n")
+        if any(start <= include.end - 1 < end for start, end in document.structure.code_blocks):
+            text = splice(text, [(*each[:2], "") for each in find_invisible(text)])
+        else:
+            # The text is read without the indent of the list or admonition that holds it.
+            indent = text[: len(text) - len(text.lstrip(" "))]
+            lines = text.split("\n")
+            indent = indent if all(line.startswith(indent) or not line.strip() for line in lines) else ""
+            text = _as_shown(wiki, path, "\n".join(line.removeprefix(indent) for line in lines))
+            text = "\n".join(line and indent + line for line in text.split("\n"))
+        yield include.start, include.end, text
+
+
+def paste_includes(wiki: Wiki, path: str, body: str) -> str:
+    if not may_include(wiki.project, body):
+        return body
+    return splice(body, include_edits(wiki, path, Document(body, has_frontmatter=False)))
+
+
+def _as_shown(wiki: Wiki, path: str, markdown: str) -> str:
+    document = Document(visible_text(markdown), has_frontmatter=False)
+    leaking = (link for link in document.links if wiki.link_problem(path, link) == "leak")
+    return splice(document.text, map(withhold, leaking))
