@@ -1,4 +1,4 @@
-"""Commands of the gate: lint, explain and manifest."""
+"""Commands of the gate: lint, explain, manifest and export."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -101,7 +101,22 @@ def manifest(brain: Brain, out: str, output: str) -> int:
 
     The gate applies: if it fails, nothing is written.
     """
-    written = brain.write_manifest(out)
+    return _report_written(brain, brain.write_manifest(out), out, output)
+
+
+@click.command()
+@click.option("--out", required=True, metavar="DIR", help="A new or empty folder, or that of an earlier export.")
+@format_option()
+@with_brain
+def export(brain: Brain, out: str, output: str) -> int:
+    """Write the published pages and the agents' files as a project that needs no plugin, as for Zensical.
+
+    The gate applies: if it fails, nothing is written.
+    """
+    return _report_written(brain, brain.export(out), out, output)
+
+
+def _report_written(brain: Brain, written: list[str], out: str, output: str) -> int:
     if not written:
         report = brain.lint()
         emit(output, report, report_lines(report, brain.docs_dir))

@@ -56,6 +56,7 @@ COMMANDS = {
         "graph": ("graph", "Export the link graph."),
         "explain": ("check", "Explain a rule."),
         "manifest": ("check", "Write the manifest and the Markdown that agents fetch."),
+        "export": ("check", "Write a project that any site generator can build."),
     },
     "Serve agents": {
         "serve": ("serve", "Serve the wiki over HTTP and MCP."),

@@ -32,7 +32,7 @@ from ..render.page import SitePages, strike_through
 from ..settings.project import Project
 from ..settings.site import exclusions, site_from_config
 from ..settings.validation import parse_settings
-from ..wiki.layout import name_of, view_path
+from ..wiki.layout import LLMS_NAME, name_of, view_path
 from ..wiki.loading.loader import Loader
 from ..wiki.wiki import Wiki
 from ..workers import run_in_background
@@ -43,6 +43,7 @@ from .mode import Mode, mode_of, relax_strict_mode
 from .output import check_output
 from .preview import Preview
 from .same_folder import allow_same_folder
+from .translations import is_later_language, localize_links
 from .views import STYLESHEETS, Prerendered, Views, add_own_files
 
 
@@ -133,16 +134,24 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
         def url_of(path: str) -> str:
             file = files.get_file_from_path(path)
-            languages = wiki.layout.languages
-            if file and (file.src_uri == path or not languages):
+            if file and (file.src_uri == path or not wiki.project.site.plugins.i18n):
                 return unquote(file.url).removeprefix("./")
-            # A page of another language than this build's. The default language is at the site's root.
-            return wiki.url(path).removeprefix(f"{languages[0]}/" if languages else "")
+            # A page of another language than this build's.
+            return wiki.url(path)
 
         self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
         self._pages = SitePages(self._publication.source, url_of, self._publication.notes_of)
         self._home = add_front_page(files, config, self._publication)
         self._already_checked.wiki = wiki
+        if not is_later_language(config):
+            self._report_on(wiki, config)
+        if self._mode.dirty:
+            privacy.clear_outdated(Path(config.site_dir), self._publication)
+        self._views = self._views_of(self._publication)
+        # MkDocs now renders every page on one core.
+        self._await_prerendered = run_in_background(self._views.prerender, Prerendered)
+
+    def _report_on(self, wiki: Wiki, config: MkDocsConfig) -> None:
         try:
             self._report = lint(wiki)
             report_findings(wiki, self._report, strict=config.strict, serving=self._mode.serving)
@@ -153,11 +162,6 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             log.warning("%s", mistake)
         if withheld := self._publication.withheld:
             log.info("withheld %s: %s (see publish_clients)", pluralize(len(withheld), "client"), ", ".join(withheld))
-        if self._mode.dirty:
-            privacy.clear_outdated(Path(config.site_dir), self._publication)
-        self._views = self._views_of(self._publication)
-        # MkDocs now renders every page on one core.
-        self._await_prerendered = run_in_background(self._views.prerender, Prerendered)
 
     def _views_of(self, publication: Publication) -> Views:
         mode = self._mode
@@ -207,7 +211,8 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         try:
             if path == FRONT_PAGE and self._home:
                 return self._pages.prepare_as_front_page(self._home, markdown)
-            return self._pages.prepare(path, markdown)
+            markdown = self._pages.prepare(path, markdown)
+            return localize_links(self._publication.source, path, markdown, files, config, self._pages.url)
         except UnreadableError as error:
             return f"This page cannot be shown: {error}"
 
@@ -233,10 +238,15 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         """Runs last, so that the site's search has indexed the page without its figures and backlinks."""
         page.content = self._views.content_of(page)
 
+    @event_priority(-50)
     def _write_agent_files(self, *, config: MkDocsConfig) -> None:
+        """After mkdocs-llmstxt, whose copy of an index.md is not what the manifest describes."""
         self._already_checked.stop()
+        if is_later_language(config):
+            return  # the first language's build has written them, for every language
+        files, is_taken = self._views.agent_files(), self._wiki.project.site.plugins.writes_llms_txt
         try:
-            write_files(Path(config.site_dir), self._views.agent_files())
+            write_files(Path(config.site_dir), {k: v for k, v in files.items() if not (is_taken and k == LLMS_NAME)})
         except OSError as error:
             log.error("%s cannot be written: %s", error.filename, error.strerror)
             if not self._mode.serving:

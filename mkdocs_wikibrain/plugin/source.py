@@ -15,22 +15,11 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from ..pages.meta.frontmatter import load_typed, read_frontmatter
-from ..pages.model import Meta
 from ..pages.parse import parse_page
 from ..pages.text import decode
 from ..publish.publication import Publication
+from ..render.meta import sanitize_meta
 from .gate import log
-
-_TYPES: dict[str, type | tuple[type, ...]] = {
-    "hide": list,
-    "search": dict,
-    "template": str,
-    "icon": str,
-    "status": str,
-    "subtitle": str,
-    "description": str,
-}
-
 
 def read_source(publication: Publication, path: str, file: Path) -> tuple[str, dict[str, Any]]:
     """The page's body and its metadata."""
@@ -48,23 +37,7 @@ def read_source(publication: Publication, path: str, file: Path) -> tuple[str, d
     source, body = text[frontmatter.start : frontmatter.end], text[frontmatter.body_start :]
     if frontmatter.fault and source:
         body += f"\n\n<pre><code>{escape(source)}</code></pre>\n"
-    return body, _sanitize_meta(load_typed(text, frontmatter), page.meta)
-
-
-def _sanitize_meta(meta: dict[Any, Any], parsed: Meta) -> dict[str, Any]:
-    """Themes read these keys, and crash on a value of another type."""
-    kept = {str(key): value for key, value in meta.items() if isinstance(value, _TYPES.get(key, object))}
-    if kept.pop("title", None) is not None and parsed.title:
-        # Themes write the title into HTML as it is.
-        kept["title"] = escape(parsed.title, quote=False)
-    if kept.pop("tags", None) is not None:
-        kept["tags"] = [escape(tag) for tag in parsed.tags]
-    if isinstance(search := kept.get("search"), dict):
-        kept["search"] = {key: value for key, value in search.items() if isinstance(value, int | float)}
-    for key in ("description", "subtitle", "author"):
-        if isinstance(kept.get(key), str):
-            kept[key] = escape(str(kept[key]))
-    return kept
+    return body, sanitize_meta(load_typed(text, frontmatter), page.meta)
 
 
 def drop_unsupported_meta(files: Files, environment: Environment, config: MkDocsConfig) -> None:

@@ -15,6 +15,7 @@ from ..lint.finding import Finding
 from ..publish.leaks import LeakCheck
 from ..publish.output import agent_files, write_files
 from ..publish.publication import Publication
+from ..render.front_page import FRONT_PAGE, contents_page, find_home
 from ..state.files import write_atomically
 from ..wiki.layout import LLMS_NAME, folder_of, name_of
 from ..wiki.links.repository import is_outside
@@ -63,6 +64,10 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
     shown = dict.fromkeys(filter(publication.shows, wiki.files))
     exporter = ExportedPages(publication, shown)
     pages = {path: exporter.export(path) for path in shown}
+    if not wiki.project.site.plugins.i18n and not {FRONT_PAGE, "README.md"} & pages.keys():
+        live = [path for path in publication.visible.live if path in shown]
+        home = find_home(wiki, live)
+        pages[FRONT_PAGE] = pages[home] if home else contents_page(publication.visible, live)
     config = exported_config(publication, pages.values())
     docs = {path: text.encode() for path, text in pages.items()}
     docs[STYLESHEET] = (package_files("mkdocs_wikibrain.render") / "assets" / name_of(STYLESHEET)).read_bytes()
@@ -70,8 +75,9 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
     if wiki.project.site.plugins.writes_llms_txt:
         docs.pop(LLMS_NAME, None)
     copies = {f"docs/{path}": wiki.project.docs_dir / path for path in _attachments(publication)}
-    copies |= dict(_theme_files(wiki, config))
-    for path, source in copies.items():
+    # Unlike the wiki's own attachments, these could be copies of anything.
+    overrides = dict(_theme_files(wiki, config))
+    for path, source in (copies | overrides).items():
         (staging / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, staging / path)
     write_files(staging, {"mkdocs.yml": dump_config(config), **{f"docs/{path}": data for path, data in docs.items()}})
@@ -81,7 +87,7 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
         if leaks := LeakCheck(publication, copies, lambda: [public]).find(staging):
             found = "; ".join(f"{leak.file} {leak.what}" for leak in leaks[:5])
             raise WikibrainError(f"a withheld client would be in the export, so nothing was written: {found}")
-    return sorted({"mkdocs.yml", *copies, *(f"docs/{path}" for path in docs)})
+    return sorted({"mkdocs.yml", *copies, *overrides, *(f"docs/{path}" for path in docs)})
 
 
 def _attachments(publication: Publication) -> Iterator[str]:

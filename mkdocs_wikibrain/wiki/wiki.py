@@ -125,7 +125,8 @@ class Wiki:
         return words.capitalize() if words.islower() else words
 
     def url(self, path: str) -> str:
-        return page_url(path, self.project)
+        placed = self.resolver.site_paths.place_of_post(path) if self.project.site.plugins.blogs else path
+        return page_url(placed, self.project)
 
     def layer(self, path: str) -> str | None:
         return self.place(path).layer or self.files[path].meta.layer or None

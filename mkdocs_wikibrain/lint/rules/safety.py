@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
+from ...pages.text import short_hash
+from ...wiki.text.pasting import includes_of, secrets_in
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
@@ -14,7 +16,7 @@ def secret(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A key, a token, a private key, or a password in a URL. Placeholders are left alone.
 
     A page is published and handed to agents, and from there it goes to their models and transcripts. The
-    finding never repeats the secret.
+    finding never repeats the secret. What a page includes from another file is checked too.
 
     Bad:
         ==> development/database.md
@@ -24,7 +26,11 @@ def secret(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/database.md
         URL: postgres://app:{password}@db.example.com/app
     """
-    return parser_faults(secret.name, pages)
+    yield from parser_faults(secret.name, pages)
+    for path, line, include in includes_of(wiki, pages):
+        for found in secrets_in(include)[:1]:
+            message = f"this includes what looks like a secret ({found.kind}); remove it from that file, and revoke it"
+            yield Problem(path, line, message, short_hash(include.text[found.start : found.end]))
 
 
 @rule("merge-conflict", severity="error", fix="conflicts.resolve_conflicts")

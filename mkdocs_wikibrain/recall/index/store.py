@@ -22,6 +22,7 @@ from ...settings.project import Project
 from ...state.cache import read_cache, write_cache
 from ...wiki.layout import is_index
 from ...wiki.links.resolver import BY_NAME
+from ...wiki.loading.folder_tags import inherited_tags
 from ...wiki.scope import SHARED_LAYERS, Scope
 from ...wiki.text.summaries import outdated_summaries, with_current_summaries
 from ...wiki.wiki import Wiki
@@ -48,7 +49,7 @@ class _Entry(Struct, array_like=True, gc=False):
     names: int
     # A checksum of the current summaries that replace outdated ones in its text.
     summaries: int
-    # A checksum of what it embeds, or 0.
+    # A checksum of what it takes from other files (embeds, includes and its folders' tags), or 0.
     embeds: int
 
 
@@ -273,6 +274,8 @@ def _embeds_checksum(wiki: Wiki, path: str) -> int:
     from ...wiki.text.embeds import embeds_checksum
 
     checksum = embeds_checksum(wiki, path)
+    if tags := inherited_tags(path, wiki.folder_tags):
+        checksum = crc32(repr(tags).encode(), checksum) | 1
     return checksum and crc32(repr(sorted(_common_scope(wiki, path).layers)).encode(), checksum) | 1
 
 
@@ -322,7 +325,7 @@ def _names_checksum(page: Page) -> int:
 
 def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) -> list[str]:
     changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
-    embedding = sorted({path for path, entry in entries.items() if entry.embeds} - set(changed))
+    embedding = sorted({path for path, entry in entries.items() if entry.embeds or wiki.folder_tags} - set(changed))
     changed += [path for path in embedding if entries[path].embeds != _embeds_checksum(wiki, path)]
     if outdated_summaries(wiki) or any(entry.summaries for entry in entries.values()):
         others = sorted(entries.keys() - set(changed))
@@ -356,6 +359,7 @@ def _fingerprint(wiki: Wiki, pages: dict[str, Page] | dict[str, _Entry]) -> str:
     # Files that are not searched still decide which links are withheld.
     others = [path + page.sha256 for path, page in wiki.files.items() if path not in pages]
     parts = [*pages, *[each.sha256 for each in pages.values()], *others, *sorted(wiki.attachments)]
+    parts += [repr(wiki.folder_tags), *(f"{path} {each.checksum}" for path, each in wiki.included.items())]
     # Who reads which layer decides what may be embedded.
     parts += [repr((each.layers, each.clients)) for each in wiki.settings.agents.values()]
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()

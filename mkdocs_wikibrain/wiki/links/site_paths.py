@@ -62,6 +62,14 @@ class SitePaths:
         blogs = (blog_pages(self._project, blog, self._pages) for blog in self._plugins.blogs)
         return {path: found for pages in blogs for path, found in pages.items()}
 
+    def place_of_post(self, path: str) -> str:
+        """The path that decides a page's URL. Only a blog post's is not its own."""
+        return self._post_places.get(path, path)
+
+    @cached_property
+    def _post_places(self) -> dict[str, str]:
+        return {found: place for place, found in self._blog_pages.items()}
+
     def has_tag_anchor(self, path: str, anchor: str) -> bool:
         """Whether the page lists the site's tags, and the anchor is that of one in use."""
         if path not in self._tag_anchors:

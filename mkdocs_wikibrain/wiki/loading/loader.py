@@ -125,8 +125,10 @@ class Loader:
         self._history, self._heads = GitHistory(self.project), read_heads(self.project)
         return Wiki(self.project, today(), contents, self._layout, self._history)
 
-    def _is_current(self, wiki: Wiki) -> bool:
-        """Whether the date, the git history and the code are still those that it was loaded with."""
+    def _is_current(self, wiki: Wiki, included: dict[str, Included]) -> bool:
+        """Whether the included files, the date, the git history and the code are those that it was loaded with."""
+        if wiki.included != included:
+            return False
         return wiki.today == today() and self._history.is_up_to_date() and self._heads == read_heads(self.project)
 
 

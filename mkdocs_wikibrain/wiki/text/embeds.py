@@ -1,4 +1,4 @@
-"""A page's text with what it embeds pasted in. The site, the search index and the served Markdown all use it.
+"""A page's text with what it embeds or includes pasted in. The site, the search index and the served Markdown all use it.
 
 An embed that cannot be shown stays as it is written, and is then a link like any other.
 """
@@ -19,6 +19,8 @@ from ..links.rewrite import Edit, label_of, to_relative_link, withhold
 from ..scope import Scope
 from ..wiki import Wiki
 from .excerpts import Excerpts, Span
+from .includes import may_include
+from .pasting import include_edits
 
 # For one page: the characters that may be pasted in, the number of embeds, and how deep they may nest.
 MAX_EMBEDDED, MAX_EMBEDS, MAX_DEPTH = 500_000, 500, 8
@@ -37,15 +39,18 @@ class Expanded(NamedTuple):
 
 def has_embeds(wiki: Wiki, path: str) -> bool:
     """Whether expanding the page can change it, now or once another page changes. No file is read."""
-    return any(_may_be_page(link) for link in wiki.files[path].body.links)
+    body = wiki.files[path].body
+    is_planned_include = bool(body.includes) and not wiki.graph.is_saved
+    return path in wiki.included or is_planned_include or any(_may_be_page(link) for link in body.links)
 
 
 def embeds_checksum(wiki: Wiki, path: str) -> int:
     """Changes when the text pasted into a page may have changed. It is 0 only for a page with no embeds."""
     if not has_embeds(wiki, path):
         return 0
-    reached, facts = [path], []
+    reached, facts = [path], list[tuple[str | None, str]]()
     for each in reached:
+        facts.append((each, str(wiki.included.get(each))))
         for link, target in wiki.links(each):
             facts.append((target.path, target.problem))
             if _may_be_page(link) and target.path and _may_embed(wiki, each, target):
@@ -59,11 +64,14 @@ def expand_embeds(wiki: Wiki, path: str, text: str, *, for_site: bool = False, s
 
     Only what `wiki` holds is pasted in, and of that only what `scope` admits.
     """
-    if "![" not in text:
+    # On the site, includes are left to the plugins that they are written for.
+    has_includes = not for_site and may_include(wiki.project, text)
+    if "![" not in text and not has_includes:
         return Expanded(text)
     try:
         document = Document(text, has_frontmatter=not for_site)
         edits = list(_Expansion(wiki, path, for_site, scope).paste(path, document, (0, len(text)), ()))
+        edits += include_edits(wiki, path, document, scope) if has_includes else ()
     except UnreadableError:
         return Expanded(text)
     added = [(document.lines.line_at(a), new.count("\n") - text.count("\n", a, b)) for a, b, new in edits]

@@ -1,12 +1,14 @@
 """A page's includes as edits of its text, with nothing in them that is secret, hidden or withheld."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
+from ...pages.model import Page
 from ...pages.parse import Document
 from ...pages.safety.hidden import visible_text
 from ...pages.safety.invisible import find_invisible
 from ...pages.safety.secrets import Secret, find_secrets, without_overlaps, without_secrets
-from ...pages.text import splice
+from ...pages.text import UnreadableError, splice
 from ..links.rewrite import Edit, withhold
 from ..loading.page_files import read_text
 from ..scope import Scope
@@ -25,6 +27,17 @@ def find_includes(wiki: Wiki, path: str, document: Document, scope: Scope | None
         scope = Scope(scope.clients & wiki.scope.clients, scope.layers & wiki.scope.layers)
     includes = Includes(wiki.project, wiki.layout, path, scope or wiki.scope)
     return list(includes.find(document.text, document.frontmatter.body_start))
+
+
+def includes_of(wiki: Wiki, pages: Iterable[Page]) -> Iterator[tuple[str, int, Include]]:
+    """Each include of these pages, with its page and line."""
+    plugins = wiki.project.site.plugins
+    for page in pages if plugins.snippets or plugins.include_markdown else ():
+        if page.readable and (page.path in wiki.included or (not wiki.graph.is_saved and page.body.includes)):
+            with suppress(UnreadableError):
+                document = Document(wiki.store.text(page.path))
+                for include in find_includes(wiki, page.path, document):
+                    yield page.path, document.lines.line_at(include.start), include
 
 
 def secrets_in(include: Include) -> list[Secret]:
