@@ -31,6 +31,9 @@ def withhold_from_config(config: MkDocsConfig, publication: Publication) -> None
     for name, plugin in config.plugins.items():
         if isinstance(options := getattr(plugin, "config", None), MutableMapping):
             options.update(withheld_options(publication, plugin_name(name), options))
+            if name == "llmstxt" and (headings := getattr(plugin, "md_pages", None)):
+                # It has already noted each section's title.
+                plugin.md_pages = {title: headings[title] for title in options["sections"]}  # type: ignore[attr-defined]
 
 
 def withhold_from_nav(nav: Navigation, publication: Publication) -> None:

@@ -43,7 +43,9 @@ def read_source(publication: Publication, path: str, file: Path) -> tuple[str, d
 def drop_unsupported_meta(files: Files, environment: Environment, config: MkDocsConfig) -> None:
     def has(template: str) -> bool:
         try:
-            environment.get_template(template)
+            # Not compiled: the blog plugin may not have added its filters yet.
+            if environment.loader:
+                environment.loader.get_source(environment, template)
         except (TemplateNotFound, OSError, ValueError):
             return False
         return True
