@@ -21,6 +21,7 @@ from ..publish.publication import Publication
 from ..render.meta import sanitize_meta
 from .gate import log
 
+
 def read_source(publication: Publication, path: str, file: Path) -> tuple[str, dict[str, Any]]:
     """The page's body and its metadata."""
     if page := publication.source.files.get(path):

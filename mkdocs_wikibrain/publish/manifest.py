@@ -138,7 +138,9 @@ class Manifest(Struct):
 class Manifests:
     """Builds the manifest of each scope from what they have in common."""
 
-    def __init__(self, publication: Publication, markdown: dict[str, str], findings: list[Finding], suffix: str = "") -> None:
+    def __init__(
+        self, publication: Publication, markdown: dict[str, str], findings: list[Finding], suffix: str = ""
+    ) -> None:
         self._publication, self._markdown, self._suffix = publication, markdown, suffix
         self._findings = list(filter(publication.counts, findings))
         self.tokens = dict(zip(markdown, count_each(list(markdown.values())), strict=True))

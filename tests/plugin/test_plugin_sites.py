@@ -86,7 +86,9 @@ def test_blog_tags_meta_and_redirects(make_wiki):
     assert faults(root) == [("bad/index.md", "broken-anchor"), ("bad/index.md", "broken-link")]
     addresses = re.findall(r'<a href="([^"]+)">link</a>', read(root, "index.html"))
     assert "https://example.com/away" in addresses and len(addresses) == len(good)
-    assert all((root / "site" / each.partition("#")[0] / "index.html").is_file() for each in addresses if "//" not in each)
+    assert all(
+        (root / "site" / each.partition("#")[0] / "index.html").is_file() for each in addresses if "//" not in each
+    )
     assert [page["tags"] for page in manifest_of(root)["pages"] if page["path"] == "ops/new.md"] == [["ops"]]
     brain = Brain.open(root)
     assert not brain.search("plumbing")

@@ -55,7 +55,12 @@ def test_every_form_gives_the_words_that_the_site_shows(wiki_with):
 def test_an_edit_of_the_included_file_reaches_search(wiki_with):
     root = wiki_with({"index.md": '# Pumps\n\n--8<-- "late.txt"\n\n{% include "../more/*.txt" %}\n'})
     brain = Brain.open(root)
-    for file, word in (("late.txt", "impeller"), ("late.txt", "gasket"), ("more/a.txt", "flange"), ("more/b.txt", "valve")):
+    for file, word in (
+        ("late.txt", "impeller"),
+        ("late.txt", "gasket"),
+        ("more/a.txt", "flange"),
+        ("more/b.txt", "valve"),
+    ):
         assert not brain.search(word)
         support.write_files(root, {file: f"Replace the {word} monthly."})
         brain.refresh()

@@ -253,12 +253,14 @@ def _source(wiki: Wiki, path: str, text: str) -> "Source":
     from ...wiki.links.rewrite import conceal_leaks
     from ...wiki.text.embeds import expand_embeds, has_embeds
     from .passages import Source
+    from .raw_sources import read_raw_words
 
+    raw_words = read_raw_words(wiki, path)
     text = conceal_leaks(wiki, path, with_current_summaries(wiki, path, text))
     if not has_embeds(wiki, path):
-        return Source(path, *shown_names(wiki, path), text)
+        return Source(path, *shown_names(wiki, path), text, raw_words=raw_words)
     expanded = expand_embeds(wiki, path, text, scope=_common_scope(wiki, path))
-    return Source(path, *shown_names(wiki, path), expanded.text, expanded.added_lines)
+    return Source(path, *shown_names(wiki, path), expanded.text, expanded.added_lines, raw_words=raw_words)
 
 
 def _common_scope(wiki: Wiki, path: str) -> Scope:

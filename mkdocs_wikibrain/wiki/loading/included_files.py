@@ -39,7 +39,11 @@ def find_included(project: Project, layout: Layout, pages: Mapping[str, Page]) -
     found = {}
     for path, page in pages.items():
         entry = known.get(path)
-        if not entry or entry.sha256 != page.sha256 or (entry.checksum and entry.checksum != _sum(options, entry.watched)):
+        if (
+            not entry
+            or entry.sha256 != page.sha256
+            or (entry.checksum and entry.checksum != _sum(options, entry.watched))
+        ):
             entry = _follow_includes(project, layout, page, options)
         found[path] = entry
     if found != known:
