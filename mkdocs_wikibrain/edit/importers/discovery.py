@@ -11,7 +11,7 @@ from ...pages.text import UnreadableError, one_line, splice
 from ...wiki.layout import MARKDOWN_SUFFIXES
 from ...wiki.links.paths import encode_url
 from ...wiki.wiki import Wiki
-from .kinds import classify, instructions
+from .kinds import classify, cursor, instructions
 from .model import Report, SkipError, SkippedFile, SourceFile
 from .provenance import Provenance
 from .reading import read_source
@@ -154,12 +154,14 @@ class Discovery:
         if not tree.holds(file):
             raise SkipError("it is a symbolic link that leaves the source")
         path, wiki = PurePosixPath(file.relative_to(tree.root).as_posix()), self._wiki
+        if re.search(r"[\ud800-\udfff]", str(path)):
+            raise SkipError("its name is not UTF-8; rename it")
         if real.is_relative_to(docs := wiki.project.docs_dir) and real.relative_to(docs).as_posix() in wiki.files:
             raise SkipError("it is in the wiki already")
         if wiki.resolver.repository.names_client(real.relative_to(tree.root).as_posix()) not in (None, self._client):
             raise SkipError("its folder names a client; import it with that --client")
         text = read_source(real, tree.label(file), self._report)
-        source = SourceFile(tree, path, text, classify(path, text))
+        source = SourceFile(tree, path, cursor.respell_links(text), classify(path, text))
         if source.placement.kind != "instructions":
             return source
         first = self._by_text.setdefault((file.parent, text), source)

@@ -22,7 +22,7 @@ from ..text.links import is_in_listing, mark_retired
 from ..writer import Writer, WriteResult
 from .discovery import Discovery
 from .links import Relinker, fix_anchors
-from .metadata import compose_page, with_summary, with_unique_title
+from .metadata import compose_page, set_in_frontmatter, with_summary, with_unique_title
 from .model import DeadLink, ImportedPage, Outcome, Report, SkipError, SkippedFile, SourceFile
 from .placement import Placer
 from .provenance import Provenance, hash_page, hash_text, keep_listing, keep_reviews, read_provenance, with_provenance
@@ -164,7 +164,7 @@ class _Import:
             raise SkipError(after.body.faults[0].message)
         if before.meta.status != after.meta.status:
             # A page stays superseded though the link to its successor is dead.
-            text = set_key(text, "status", before.meta.status)
+            text = set_in_frontmatter(text, "status", before.meta.status)
         return keep_listing(text, self._changes.text(source.page))
 
     def _mark_retired(self) -> None:

@@ -37,6 +37,7 @@ class Relinker:
         """`pages` has the page of each file that is or was imported, by the file's real path."""
         self._wiki, self._pages, self._placer = changes.actor.view(changes.before), pages, placer
         self._sources = sources
+        self._by_lower_case = {str(file).lower(): file for file in pages}
         self._names: dict[SourceTree, dict[str, list[Path]]] = {}
 
     def relink(self, source: SourceFile, text: str, report: Report) -> str:
@@ -51,6 +52,10 @@ class Relinker:
                 edits.append(_repoint(text, link, address))
                 continue
             if not file and link.kind in BY_NAME and self._is_wiki_page(source, link):
+                continue
+            if not file and _is_code(text, link):
+                # Code that stands outside a code block is kept whole.
+                edits.append((link.start, link.end, re.sub(r"(?<!\\)([][])", r"\\\1", text[link.start : link.end])))
                 continue
             code = file.relative_to(source.tree.root).as_posix() if file else ""
             uses = [each for each in links if each.kind == "reference" and each.target_start == link.target_start]
@@ -83,7 +88,8 @@ class Relinker:
         # `guide/` means its README if that is imported, and otherwise the folder.
         if found and found[0].is_dir():
             return next((each for each in found if each in self._pages), None if link.kind in BY_NAME else found[0])
-        return found[0] if found else None
+        # On the author's file system, letter case may not have counted.
+        return found[0] if found else self._by_lower_case.get(str(guesses[0]).lower())
 
     def _find_names(self, tree: SourceTree) -> dict[str, list[Path]]:
         """What a wikilink may name: a document by its file name, title or alias, or an attachment."""
@@ -140,6 +146,16 @@ def _repoint(text: str, link: Link, address: str) -> Edit:
     return link.target_start, link.target_end, address
 
 
+def _is_code(text: str, link: Link) -> bool:
+    """Whether what reads as a link is more likely `handlers[kind](event)` or `[[ -f file ]]`."""
+    if link.in_frontmatter or link.kind not in ("markdown", "wiki"):
+        return False
+    if link.kind == "wiki":
+        return text[link.target_start - 1] != "[" or bool(re.search(r"""^[\d"'$]+\s*,|^["'$:]""", link.target))
+    is_path = re.search(r"/|\.[a-z]{1,4}(?:#|$)", link.target) and not re.search(r"""["'=]""", link.target)
+    return not is_path and bool(re.match(r"[\w\])]", text[link.start - 1]) or re.search(r"""[ "'=,]""", link.target))
+
+
 def _unlink(text: str, link: Link, code: str) -> Iterator[Edit]:
     """Leave the link's words, and the path of the code that it led to. A link inside the words has its own edit."""
     if link.in_frontmatter:
@@ -148,8 +164,8 @@ def _unlink(text: str, link: Link, code: str) -> Iterator[Edit]:
     elif link.kind == "definition":
         yield link.start, link.end, ""
     elif link.kind in BY_NAME:
-        is_name = text[link.target_start - 1] == "["
-        yield link.start, link.end, label_of(link) if is_name else escape_markdown(text[link.start : link.end])
+        # An embed's label is its size.
+        yield link.start, link.end, escape_markdown(link.target) if link.kind == "embed" else label_of(link)
     elif (
         link.label.strip()
         and (

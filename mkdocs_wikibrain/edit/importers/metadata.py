@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import re
+import textwrap
 from typing import Any
 
 from ...lint.rules.metadata import normalize_tag
@@ -16,7 +17,7 @@ from ...pages.parse import Document, parse_page
 from ...pages.text import one_line
 from ...wiki.text.sections import name_key
 from ..text.derived import with_summary_origin
-from ..text.frontmatter import as_yaml, set_key
+from ..text.frontmatter import as_yaml, merge_frontmatter
 from .model import Report, SourceFile
 from .provenance import KEY
 
@@ -47,21 +48,26 @@ def compose_page(source: SourceFile, report: Report) -> str:
     }
     tags = tuple(dict.fromkeys(filter(None, map(normalize_tag, meta.tags))))
     for key, value in (fields | {"tags": tags if tags != meta.tags else None}).items():
-        text = set_key(text, key, value) if value else text
+        text = set_in_frontmatter(text, key, value) if value else text
     return text
+
+
+def set_in_frontmatter(text: str, key: str, value: Any) -> str:
+    """Unlike `set_key`, this never rewrites a line of the body, such as `**Last updated**: in spring`."""
+    return merge_frontmatter(text, f"---\n{key}: {as_yaml(value)}\n---\n")
 
 
 def with_summary(text: str) -> str:
     if parse_page("page.md", text.encode()).meta.summary or not (summary := first_sentence(Document(text))):
         return text
-    return with_summary_origin(set_key(text, "summary", summary), "body")
+    return with_summary_origin(set_in_frontmatter(text, "summary", summary), "body")
 
 
 def with_unique_title(text: str, source: SourceFile, taken: set[tuple[str, ...]]) -> str:
     """A title that another page has gets the file's name, so that links and searches can tell the two apart."""
     title = parse_page(source.page, text.encode()).meta.title
     if name_key(title) in taken:
-        return set_key(text, "title", f"{title} ({source.label})")
+        return set_in_frontmatter(text, "title", f"{title} ({source.label})")
     taken.add(name_key(title))
     return text
 
@@ -69,13 +75,13 @@ def with_unique_title(text: str, source: SourceFile, taken: set[tuple[str, ...]]
 def _split_entries(document: Document) -> list[str]:
     """Each top-level key with its value, as YAML."""
     frontmatter = document.frontmatter
-    if frontmatter.format == "toml" and not frontmatter.fault:
+    written = document.text[frontmatter.start : frontmatter.end] if frontmatter.body_start else ""
+    if not frontmatter.fault and (frontmatter.format == "toml" or written.lstrip().startswith("{")):
         return [
             f"{as_yaml(key)}: {as_yaml(each.portable(document.text))}\n" for key, each in frontmatter.values.items()
         ]
-    written = document.text[frontmatter.start : frontmatter.end] if frontmatter.body_start else ""
-    entries = [entry for entry in _TOP_LEVEL_KEY.split(written) if entry.strip()]
-    if not frontmatter.fault and not written.lstrip().startswith(("{", " ")):
+    entries = [entry for entry in _TOP_LEVEL_KEY.split(textwrap.dedent(written)) if entry.strip()]
+    if not frontmatter.fault:
         return entries
     # Cursor's rules and skills' descriptions are often not valid YAML. What YAML refuses is kept as text.
     by_key = {entry.partition(":")[0]: _quote_entry(entry) for entry in entries}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ...pages.text import one_line
 from ...settings.project import Project
 from ...wiki.links.repository import Repository
 from ...wiki.loading.git_history import GitHistory
@@ -62,7 +63,7 @@ class SourceTree:
 
     def label(self, file: Path) -> str:
         """A file's name in pages and reports, which says nothing of this machine."""
-        return f"{self.name}/{file.relative_to(self.root).as_posix()}".encode(errors="replace").decode()
+        return one_line(f"{self.name}/{file.relative_to(self.root).as_posix()}".encode(errors="replace").decode())
 
     def holds(self, file: Path) -> bool:
         """Whether a file exists, and is inside once symbolic links are followed."""

@@ -109,6 +109,22 @@ def test_links_lead_where_they_did_and_dead_ones_keep_their_words(site):
     assert {each.target for each in result.dead_links} == dead
 
 
+def test_text_that_only_looks_like_a_link_or_a_date_is_kept(site):
+    body = '**Last updated**: in spring\n\nCall Var[str]("id", default=None) or on[kind](event) if [[ -f x ]].\n'
+    write_files(site.source, {"docs/guide.md": f"# Guide\n\n{body}"})
+    commit(site.source)
+    assert site.run().dead_links == []
+    assert body in site.text(GUIDE).replace("\\", "")
+
+
+def test_other_spellings_of_frontmatter_and_links(site):
+    heads = {"a": '+++\ntitle = "A1"\n+++', "b": '---\n{"title": "B1"}\n---', "c": "---\n  title: C1\n---"}
+    files = {f"docs/{name}.md": f"{head}\nText.\n" for name, head in heads.items()}
+    site.run(files | {".cursor/rules/r.mdc": "See [a](mdc:docs/a.md) and [b](../../Docs/B.md).\n"})
+    assert all(f"\ntitle: {name.upper()}1\n" in site.text(f"development/reference/{name}.md") for name in heads)
+    assert "See [a](../reference/a.md) and [b](../reference/b.md)." in site.text(f"{STANDARDS}/r.md")
+
+
 def test_git_gives_dates_the_address_of_code_and_what_to_ignore(site):
     files = {"docs/guide.md": "# Guide\n\n[pool](../pool.py#L3)\n", "pool.py": "", ".gitignore": "out/\n.omc/\n"}
     more = {"out/a.md": "# Built\n", "docs/b.md": "# B\n\n*Last updated: 2024-01-02*\n", ".omc/wiki/c.md": "# C\n"}

@@ -1,9 +1,18 @@
 """Cursor's rules. One with neither `globs` nor `alwaysApply` is found by its description, as a page is."""
 
+import re
 from pathlib import PurePosixPath
 
+from ....pages.parse import Document
+from ....pages.text import splice
 from ..model import Placement
 from .paths import split_at
+
+
+def respell_links(text: str) -> str:
+    """Cursor writes a link from the repository's root as `[name](mdc:path)`."""
+    schemes = re.finditer(r"(?<=\]\()mdc:/?(?=(https?:)?)", Document(text).structure.prose) if "mdc:" in text else ()
+    return splice(text, [(*each.span(), "" if each[1] else "/") for each in schemes])
 
 
 def place(path: PurePosixPath, text: str) -> Placement | None:
