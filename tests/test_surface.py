@@ -1,6 +1,6 @@
 """What programs may rely on. A line of surface.txt is never changed or removed; new ones are added with
 
-python -m tests.test_surface > tests/surface.txt
+python -m tests.test_surface
 """
 
 import inspect
@@ -19,6 +19,8 @@ from mkdocs_wikibrain.publish.manifest import Manifest
 from mkdocs_wikibrain.server.table import TOOLS
 from mkdocs_wikibrain.settings.model import Settings
 from mkdocs_wikibrain.settings.presets import PRESETS
+
+LISTED = Path(__file__).parent / "surface.txt"
 
 
 def commands(command, name):
@@ -65,14 +67,20 @@ def surface():
 
 
 def lines():
-    return sorted({" ".join(line.split()) for line in surface()})
+    return {" ".join(line.split()) for line in surface()}
+
+
+def listed_lines():
+    return set(LISTED.read_text(encoding="utf-8").splitlines())
 
 
 def test_the_surface_is_as_it_is_listed():
-    listed = set((Path(__file__).parent / "surface.txt").read_text(encoding="utf-8").splitlines())
-    assert sorted(listed - set(lines())) == [], "programs may rely on these"
-    assert sorted(set(lines()) - listed) == [], "these are new: list them, if they are to stay"
+    listed, current = listed_lines(), lines()
+    # An argument that has gained a default can still be given.
+    still_true = current | {line.partition(" = ")[0] for line in current}
+    assert sorted(listed - still_true) == [], "programs may rely on these"
+    assert sorted(current - listed) == [], "these are new: list them, if they are to stay"
 
 
 if __name__ == "__main__":
-    print("\n".join(lines()))
+    LISTED.write_text("".join(f"{line}\n" for line in sorted(listed_lines() | lines())), encoding="utf-8")
