@@ -13,6 +13,8 @@ owner: someone
 
 Opening words. ^first
 
+Cited.[^1] ^cited
+
 ## Setup
 
 See [the top](#note), [[Other]], ![chart](img/c.png), ![[c.png|20]] and [the site][ref].[^1]
@@ -56,6 +58,7 @@ def expand(root, pages, path="host.md"):
         ("![](notes/Note.md#usage)", ["Shown", "end."], ["Opening", "commented", "noted", "unseen"]),
         ("![[Note#Usage#Steps]]", ["## Steps", "Second steps"], ["one", "Usage"]),
         ("## A\n\n![[Note#Usage]]", ["\n### Usage", "\n#### Steps"], ["Setup"]),
+        ("A ![[Note#^cited]] b.", ["A Cited.[^embed-1-1] b.\n\n[^embed-1-1]: From"], []),
         ("![[Note#^item]]", ["- two", "  - under two"], ["one", "three"]),
         ("![[Note#^table]]", ["| b |"], ["three"]),
         ("> [!tip]\n> ![[Note#^table]]", ["\n> | a |\n> |---|\n> | b |"], []),

@@ -70,7 +70,7 @@ def expand_embeds(wiki: Wiki, path: str, text: str, *, for_site: bool = False, s
         return Expanded(text)
     try:
         document = Document(text, has_frontmatter=not for_site)
-        edits = list(_Expansion(wiki, path, for_site, scope).paste(path, document, (0, len(text)), ()))
+        edits = _Expansion(wiki, path, for_site, scope).edits(document)
         edits += include_edits(wiki, path, document, scope) if has_includes else ()
     except UnreadableError:
         return Expanded(text)
@@ -105,6 +105,14 @@ class _Expansion:
         self._wiki, self._host, self._for_site, self._scope = wiki, host, for_site, scope
         self._excerpts: dict[str, Excerpts] = {}
         self._size = self._count = 0
+        # The definition of each footnote that embedded text cites, by its mark.
+        self._footnotes: dict[str, str] = {}
+
+    def edits(self, document: Document) -> list[Edit]:
+        end = len(document.text)
+        edits = list(self.paste(self._host, document, (0, end), ()))
+        pasted = "".join(new for *_, new in edits)
+        return edits + [(end, end, f"\n\n{note}\n") for mark, note in self._footnotes.items() if mark in pasted]
 
     def paste(
         self, path: str, document: Document, span: Span, trail: tuple[tuple[str, str], ...], shift: int = 0
@@ -133,12 +141,14 @@ class _Expansion:
         links = (link for link in excerpts.document.links if span[0] <= link.start < span[1])
         if any(_may_be_page(link) and (path, link.target) in trail for link in links):
             return ""
-        cited = dict.fromkeys(excerpts.footnotes[mark[1]] for mark in excerpts.footnote_marks(span))
-        spans = [span, *(each for each in cited if not span[0] <= each[0] < span[1])]
-        if (size := self._size + sum(end - start for start, end in spans)) > MAX_EMBEDDED:
+        cited = {mark[1]: excerpts.footnotes[mark[1]] for mark in excerpts.footnote_marks(span)}
+        if (size := self._size + sum(end - start for start, end in (span, *cited.values()))) > MAX_EMBEDDED:
             return ""
         self._size = size
-        return "\n\n".join(self._rewrite(path, each, trail, level, f"embed-{number}") for each in spans).strip("\n")
+        prefix = f"embed-{number}"
+        for name, each in cited.items():
+            self._footnotes[f"[^{prefix}-{name}]"] = self._rewrite(path, each, trail, level, prefix)
+        return self._rewrite(path, span, trail, level, prefix)
 
     def _rewrite(self, path: str, span: Span, trail: tuple[tuple[str, str], ...], level: int, prefix: str) -> str:
         """A span of another page, made to work on the host. Its ids get a prefix, so that the host's stay."""
@@ -151,6 +161,7 @@ class _Expansion:
         edits += [self._rebase(path, link) for link in document.links if start <= link.start < end]
         edits += [(mark.start(1), mark.start(1), f"{prefix}-") for mark in excerpts.footnote_marks(span)]
         edits += [(*mark.span(), "") for mark in read_block_ids(document.structure.prose)]
+        edits += [(*each, "") for each in excerpts.footnotes.values() if each != span]
         for index, heading in enumerate(headings):
             source = document.text[heading.start : heading.end].rstrip()
             first, is_underlined = source.partition("\n")[0], "\n" in source
