@@ -27,7 +27,7 @@ _TOOL_FOLDERS = frozenset({".claude", ".cursor", ".github", ".agents", ".gemini"
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "venv", "testdata", "fixtures"})
 # These are imported only when they are named.
 _LEFT_OUT = {
-    r"(?:^|/)(?:licen[cs]e|copying|notice|changelog|code.of.conduct)(?:[.-][\w.-]*)?\.md$": "it is boilerplate",
+    r"^(?!.*\bdocs?/).*(?<![^/])(?:licen[cs]e|copying|notice|changelog|code.of.conduct)(?:[.-][\w.-]*)?\.md$": "it is boilerplate",
     r"(?:issue|pull_request)_template|(?:^|/)(?:adr-|\d+-)?template\.md$": "it is a template",
     r"(?:^|/)\.\w+/(?:commands|agents|prompts|chatmodes|output-styles|workflows|plans)/": "it is a prompt for a tool",
     r"\.local\.md$": "it is one person's own",
@@ -118,7 +118,7 @@ class Discovery:
                 elif entry.suffix.lower() in _OTHER_MARKUP:
                     self._skip(tree, entry, "it is not Markdown; convert it first, as pandoc does")
                 elif is_document(entry) and not entry.name.startswith(("._", ".#", "~$")):
-                    inner = entry.relative_to(top).as_posix()
+                    inner = entry.relative_to(top.parent).as_posix()
                     if reason := next((why for each, why in _LEFT_OUT.items() if re.search(each, inner, re.I)), ""):
                         self._skip(tree, entry, f"{reason}; name it to import it")
                     else:

@@ -22,7 +22,7 @@ from ..text.links import is_in_listing, mark_retired
 from ..writer import Writer, WriteResult
 from .discovery import Discovery
 from .links import Relinker, fix_anchors
-from .metadata import compose_page, set_in_frontmatter, with_summary, with_unique_title
+from .metadata import compose_page, set_in_frontmatter, with_summary
 from .model import DeadLink, ImportedPage, Outcome, Report, SkipError, SkippedFile, SourceFile
 from .placement import Placer
 from .provenance import Provenance, hash_page, hash_text, keep_listing, keep_reviews, read_provenance, with_provenance
@@ -138,12 +138,21 @@ class _Import:
         self._placer.attachments.clear()
         relinker = Relinker(changes, sources, pages, self._placer)
         count = len(pending)
-        wiki, rewritten = changes.actor.view(changes.before), {source.page for source in pending}
-        titles = {name_key(wiki.title(path)) for path in wiki.live if path not in rewritten}
-        # A page that has the plain title keeps it.
-        for source in sorted(pending, key=lambda each: each not in self._earlier or wiki.title(each.page)[-1] == ")"):
+        wiki = changes.actor.view(changes.before)
+        titles = {name_key(wiki.title(path)) for path in wiki.live}
+        for source in list(pending):
             try:
-                texts[source.page] = with_unique_title(self._compose_page(source, relinker, report), source, titles)
+                text = self._compose_page(source, relinker, report)
+                title = parse_page(source.page, text.encode()).meta.title
+                # A title that is taken gets the file's name. A later import keeps that choice.
+                if earlier := self._earlier.get(source):
+                    is_taken = wiki.title(source.page).endswith(f" ({earlier.source})")
+                else:
+                    is_taken = name_key(title) in titles
+                titles.add(name_key(title))
+                texts[source.page] = (
+                    set_in_frontmatter(text, "title", f"{title} ({source.label})") if is_taken else text
+                )
             except (SkipError, UnreadableError, WikibrainError, OSError) as error:
                 reason = error.strerror if isinstance(error, OSError) else error
                 self._report.skipped.append(SkippedFile(source.label, str(reason)))

@@ -15,7 +15,6 @@ from ...pages.meta.when import FILE_KEYS, TriggerReader
 from ...pages.model import Trigger
 from ...pages.parse import Document, parse_page
 from ...pages.text import one_line
-from ...wiki.text.sections import name_key
 from ..text.derived import with_summary_origin
 from ..text.frontmatter import as_yaml, merge_frontmatter
 from .model import Report, SourceFile
@@ -61,15 +60,6 @@ def with_summary(text: str) -> str:
     if parse_page("page.md", text.encode()).meta.summary or not (summary := first_sentence(Document(text))):
         return text
     return with_summary_origin(set_in_frontmatter(text, "summary", summary), "body")
-
-
-def with_unique_title(text: str, source: SourceFile, taken: set[tuple[str, ...]]) -> str:
-    """A title that another page has gets the file's name, so that links and searches can tell the two apart."""
-    title = parse_page(source.page, text.encode()).meta.title
-    if name_key(title) in taken:
-        return set_in_frontmatter(text, "title", f"{title} ({source.label})")
-    taken.add(name_key(title))
-    return text
 
 
 def _split_entries(document: Document) -> list[str]:

@@ -19,7 +19,7 @@ def read_raw_source(wiki: Wiki, path: str) -> tuple[int, str]:
     """The line of a source's page that cites its raw copy, and that copy's text. Empty for any other page."""
     # Other pages cite the copy too, but each is about only a part of it.
     for link, target in wiki.links(path) if "/sources/" in f"/{path}" else ():
-        if link.rel == "source" and target.path and not target.problem and wiki.place(target.path).raw:
+        if target.path and not target.problem and wiki.place(target.path).raw:
             from ...pages.safety.hidden import visible_text
             from ...pages.safety.secrets import redact_secrets
 

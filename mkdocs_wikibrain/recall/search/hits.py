@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from ...pages.text import one_line
 from ...wiki.wiki import Wiki
-from ..index.raw_sources import find_raw_lines, read_raw_source
 from ..listing import Filters
 from .query import Query, read_query
 from .ranking import Match, rank
@@ -66,6 +65,8 @@ def _with_raw_line(
     wiki: Wiki, path: str, lines: list[MatchingLine], query: Query, searcher: ScopedSearcher
 ) -> list[MatchingLine]:
     """For an ingested source, its best sentence comes first if the page has none as good."""
+    from ..index.raw_sources import find_raw_lines, read_raw_source
+
     number, text = read_raw_source(wiki, path)
     if not text:
         return lines

@@ -266,6 +266,7 @@ def test_pages_that_repeat_the_wikis_own_keep_a_strict_build_green(site):
     assert "title: Releases (shop/docs/guide.md)" in site.text(GUIDE)
     assert "summary: This sentence is wrapped.\n" in site.text(GUIDE)
     assert any("duplicate-page is switched off" in each for each in result.warnings)
+    site.run({"docs/reference/README.md": "# Standards\n", "CLAUDE.md": "Be brief.\n"})
     assert site.run().status == "unchanged"
 
 
