@@ -136,6 +136,9 @@ def read(brain: Brain, page: str, section: str | None, agent: str | None, client
     """Print PAGE, named by its path, title or alias."""
     found = brain.read(page, section, agent=agent, client=client)
     emit(output, found, [found.text.removesuffix("\n")])
+    if found.embedded and output != "json":
+        # Not on standard output, which may be saved and written back.
+        click.echo(f"\n{found.embedded_note}", err=True)
     if found.caution:
         warn(found.caution)
 

@@ -75,6 +75,13 @@ class PageText(PageInfo, frozen=True):
     warnings: tuple[str, ...] = ()
     # What is known against the text, such as a file that it names and that is gone.
     notes: tuple[Note, ...] = ()
+    # What the text embeds. It is kept apart, since whoever writes the text back must not copy it in.
+    embedded: tuple[str, ...] = ()
+
+    @property
+    def embedded_note(self) -> str:
+        """What to show after the text; empty if it embeds nothing."""
+        return "\n\n".join(["Embedded above, and no part of this file:", *self.embedded]) if self.embedded else ""
 
     @property
     def caution(self) -> str:
@@ -127,8 +134,9 @@ def list_pages(wiki: Wiki, filters: Filters, include_retired: bool) -> list[Page
 def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
     """Comments and hidden markup stay, with a warning: whoever writes the text back must not lose them."""
     from ..pages.parse import Document
-    from ..pages.safety.hidden import source_text
+    from ..pages.safety.hidden import source_text, visible_text
     from ..wiki.links.rewrite import conceal_leaks
+    from ..wiki.text.embeds import expand_embeds, has_embeds
     from ..wiki.text.sections import find_section
     from ..wiki.text.summaries import with_current_summaries
 
@@ -149,7 +157,9 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
     body_line = written.lines.line_at(written.structure.body_start)
     notes = tuple(each for each in Notes(wiki).of(path) if each.line in lines or each.line < body_line)
     warnings = _warnings(written, lines, text)
-    return PageText(**asdict(_info(wiki, path)), text=text, sha256=sha256, warnings=warnings, notes=notes)
+    embedded = expand_embeds(wiki, path, visible_text(text)).pasted if has_embeds(wiki, path) else ()
+    info = asdict(_info(wiki, path))
+    return PageText(**info, text=text, sha256=sha256, warnings=warnings, notes=notes, embedded=embedded)
 
 
 def _warnings(written: "Document", lines: range, shown: str) -> tuple[str, ...]:

@@ -154,7 +154,8 @@ class Read(Tool):
             pending = _list_pending(brain, caller, self.page, slugify(self.page))
             raise NotFoundError("; ".join([str(error), *pending])) from None
         header = [f"Source: {page.path}", f"sha256: {page.sha256}", page.caution]
-        return "\n".join(filter(None, [*header, *_list_pending(brain, caller, page.path)])) + f"\n\n{page.text}"
+        top = "\n".join(filter(None, [*header, *_list_pending(brain, caller, page.path)]))
+        return f"{top}\n\n{page.text}" + (f"\n{page.embedded_note}" if page.embedded else "")
 
 
 def _list_pending(brain: Brain, caller: Caller, path: str, stem: str | None = None) -> list[str]:

@@ -119,3 +119,18 @@ def test_an_embed_gives_no_agent_a_layer_that_it_may_not_read(make_wiki, layers,
     root = make_wiki(pages, preset="open", agents={"writer": {"layers": layers}})
     text = Brain.open(root).inject("walrus care", agent="writer").text
     assert ("Walrus care." in text, "zebra" in text) == (True, is_given)
+
+
+def test_read_gives_the_page_as_written_and_what_it_embeds_apart(make_wiki):
+    root = make_wiki({"host.md": "# Host\n\n![[b]]\n", "b.md": "zebra\n"}, preset="open")
+    page = Brain.open(root).read("host.md")
+    assert (page.text, page.embedded) == ("# Host\n\n![[b]]\n", ("From [B](b.md):\n\nzebra",))
+    done = support.wikibrain(root, "read", "host.md")
+    assert (done.stdout, "zebra" in done.stderr) == (page.text, True)
+
+
+def test_a_trigger_below_an_embed_gives_its_own_section(make_wiki):
+    host = "# Host\n\n## One\n\n![[b]]\n\n## Two\n\nWHEN_FILE: db/*.sql\n\nKeep the walrus.\n"
+    root = make_wiki({"host.md": host, "b.md": "zebra\n\n" * 20}, preset="open")
+    text = Brain.open(root).inject("", file="db/a.sql").text
+    assert ("walrus" in text, "zebra" in text) == (True, False)

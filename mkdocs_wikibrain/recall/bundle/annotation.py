@@ -21,7 +21,7 @@ def annotate(page: IndexedPage, notes: Sequence[Note], counts: LineCounts) -> In
     starts = LineIndex(page.text).starts
     by_passage: dict[int, list[Note]] = {}
     for note in notes:
-        for index in _passages_showing(page, starts, note.line - page.first_line):
+        for index in _passages_showing(page, starts, page.text_line(note.line)):
             by_passage.setdefault(index, []).append(note)
     top = "".join(_format_notes(notes, _NOTES_ON_A_PAGE))
     own = {index: _format_notes(found, _NOTES_ON_A_PASSAGE) for index, found in by_passage.items()}

@@ -93,7 +93,7 @@ def passages_in(page: IndexedPage, span: tuple[int, int] | None) -> range:
     if span is None:
         return range(len(page.passages))
     starts = LineIndex(page.text).starts
-    start, end = (starts[min(max(line - page.first_line, 0), len(starts) - 1)] for line in (span[0], span[1] + 1))
+    start, end = (starts[min(max(page.text_line(line), 0), len(starts) - 1)] for line in (span[0], span[1] + 1))
     return range(
         bisect_left(page.passages, start + 1, key=lambda passage: passage.end),
         bisect_left(page.passages, end, key=lambda passage: passage.start),

@@ -1,4 +1,4 @@
-"""A page's text with what it embeds or includes pasted in. The site, the search index and the served Markdown all use it.
+"""A page's text with what it embeds or includes pasted in, for the site, the search index and the served Markdown.
 
 An embed that cannot be shown stays as it is written, and is then a link like any other.
 """
