@@ -42,7 +42,7 @@ class Authorship:
         pattern = re.compile(rf"(?i:confirmed|verified|reviewed).*{day}")
         commits = self._trace(page, lambda text: set(pattern.findall(text)))
         # The commit tells the hour, if it was made on that day.
-        return [commits[0] if commits and commits[0].day and commits[0].day <= day else day]
+        return [commits[0] if commits and commits[0].day and (day - commits[0].day).days in (0, 1) else day]
 
     @cached_property
     def _versions(self) -> dict[tuple[str, str], Change]:
