@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from ..errors import ConflictError, RefusedError
 from ..lint.finding import Finding
 from ..lint.rules.links import format_link
+from ..lint.registry import load_rules
+from ..lint.rules import code
 from ..lint.run import baseline_file, run_rules, select_failing
 from ..settings.model import Level
 from ..state.baseline import baseline_bytes, read_baseline
@@ -59,7 +61,8 @@ def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
 
 
 def _diff_findings(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) -> list[Finding]:
-    found = [*run_rules(after, paths, _LEVELS[:1]), *run_rules(after, changes.files, _LEVELS[1:])]
+    rules = load_rules(after.project).keys() - code.NAMES
+    found = [*run_rules(after, paths, _LEVELS[:1], rules), *run_rules(after, changes.files, _LEVELS[1:], rules)]
     origins = changes.origins
 
     def key(path: str, finding: Finding, about: str) -> tuple[str, str, str]:
@@ -70,7 +73,7 @@ def _diff_findings(changes: Changeset, before: Wiki, after: Wiki, paths: set[str
     known: Counter[tuple[str, str, str]] = Counter()
     for level in _LEVELS:
         if earlier := {origins.get(each.path, each.path) for each, _ in found if each.severity == level}:
-            known.update(key(each.path, each, about) for each, about in run_rules(before, earlier, (level,)))
+            known.update(key(each.path, each, about) for each, about in run_rules(before, earlier, (level,), rules))
     new = []
     for finding, about in found:
         known[seen := key(origins.get(finding.path, finding.path), finding, about)] -= 1

@@ -54,6 +54,6 @@ def _find_new_failures(changes: Changeset, rule: str) -> list[Finding]:
             for line in faulty:
                 old[lines[line - 1]] -= 1
                 new |= {(path, line)} if old[lines[line - 1]] < 0 else set()
-    found = run_rules(wiki, {path for path, _ in new}, ("error", "warning")) if new else []
+    found = run_rules(wiki, {path for path, _ in new}, ("error", "warning"), [rule]) if new else []
     findings = [each for each, _ in found if each.rule == rule and (each.path, each.line) in new]
     return select_failing(wiki, findings, "warning" if wiki.settings.fail_on == "warning" else "error")
