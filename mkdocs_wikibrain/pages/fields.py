@@ -39,6 +39,21 @@ _ANY_LINK = re.compile(r"!?\[\[[^\[\]]*\]\]|!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]
 _WORD = re.compile(rf"[{CJK}]{{1,3}}|[^\W\d_{CJK}]+")
 
 
+def find_fields(paragraph: list[str]) -> list[re.Match[str] | None]:
+    """For each line, its field. A sentence that wraps just before "CLI:" states none."""
+    fields = list(map(FIELD.match, paragraph))
+    for index, field in enumerate(fields):
+        if not field:
+            continue
+        above = paragraph[index - 1].rstrip(" *_") if index else ""
+        is_mid_sentence = above and above[-1] not in ".!?:。" and not LOGIC.match(above) and not above.isupper()
+        is_followed = any(fields[index + 1 : index + 2])
+        if not is_mid_sentence or is_followed or field[1] in _BINDING_KEYS or (field[1] in FORMAT_KEYS and field[2]):
+            break
+        fields[index] = None
+    return fields
+
+
 def heading_faults(headings: tuple[Heading, ...], page: str = "") -> Iterator[Fault]:
     for index, heading in enumerate(headings):
         text = heading.text

@@ -14,7 +14,7 @@ ATTRIBUTE_LIST = re.compile(r"\{:?[ ]*+(?=[#.][^\s}]|[\w-]+=|[\w-]+ +[#.]|(?<=[ 
 RUNS_A_SCRIPT = re.compile(r"</?(?:script|iframe)\b|<\w[^<>]*(?:[\s/\"']on\w+\s*=|javascript:)", re.I)
 _MARKUP = re.compile(r"[`*\[<&\\]|\b_")
 _HTML_ID = re.compile(r"""<(?:a\s(?:[^<>]*?\s)?name|[A-Za-z][^<>]*?\sid)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-_BLOCK_ID = re.compile(r"\^(?<!\S\^)([A-Za-z0-9-]+)[ \t]*$", re.M)
+_BLOCK_ID = re.compile(r"\^(?:(?<!\S\^)|(?<=\]\]\^))([A-Za-z0-9-]+)[ \t]*$", re.M)
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _FOOTNOTE = re.compile(r"^[ \t]*\[\^([^\]\s]+)\]:", re.M)
 _PLACEHOLDER_TAG = re.compile(r"<(?!br>|hr>|wbr>)([A-Za-z][\w-]*)(?: [\w .-]*\w)?>")

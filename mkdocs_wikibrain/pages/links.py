@@ -124,7 +124,7 @@ def _read_bracket_links(text: str, prose: str, lines: LineIndex, definitions: di
         if first == "[":
             if token["wiki"]:
                 name = token["wiki"].partition("|")[0]
-                if OPAQUE not in name and name.replace("\\", "").strip():
+                if OPAQUE not in name.partition("#")[0] and name.replace("\\", "").strip():
                     links.append(wikilink(text, start, end, lines.line_at(start)))
             elif end - start > 1:
                 links.append(_read_inline_link(text, token, start, token.end("label"), "", lines))

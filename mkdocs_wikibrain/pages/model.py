@@ -98,6 +98,8 @@ class Meta(Struct, frozen=True, omit_defaults=True, gc=False):
     status: Status = "current"
     # Marked `format: prose`: exempt from the format rules, and still to convert.
     prose: bool = False
+    # It says that it is the site's home page.
+    is_home: bool = False
     # An architecture decision record.
     is_decision: bool = False
     # Retired without ever having been in force.

@@ -46,6 +46,7 @@ from .text import (
     without_invisible,
 )
 from .triggers import read_triggers
+from .undefined_references import find_undefined_references
 
 _encode = msgspec.msgpack.Encoder().encode
 _EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[\w.-]*"></a>')
@@ -152,6 +153,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
     )
     faults += fields.paragraph_faults(structure, lines, document.header.lines)
     faults += fields.pitfall_faults(structure, lines)
+    faults += find_undefined_references(text, structure.prose, lines)
     for secret in find_secrets(text):
         message = f"this looks like a secret ({secret.kind}); remove it, and revoke it if it was ever real"
         mark = short_hash(text[secret.start : secret.end])

@@ -11,6 +11,8 @@ import pyromark
 from msgspec import Struct
 
 from .comments import find_comments
+from .maths import find_maths
+from .tag_lines import mask_tag_lines
 from .text import blank
 
 # Stands for code, comments and maths in `Structure.prose`.
@@ -30,7 +32,6 @@ _MARKDOWN_IN_HTML = re.compile(r"<(\w++)(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>")
 _CLOSING_TAG = re.compile(r"</(\w+)>")
 _TIGHT_HEADING = re.compile(r"(\n#{1,6})[^#\s!]")
 _RAW_TEXT = re.compile(r"<(script|style|pre|code)\b[^<>]*>((?:(?!<\1\b).)*?)</\1>", re.S)
-_MATHS = re.compile(r"\$\$(?:[^$\n]|\n(?!\n))+\$\$|\$(?<![\\\w]\$)(?=[^\s$\d(])[^$\n]{1,300}(?<=[^\s\\])\$(?!\w)")
 
 
 class Block(Struct, frozen=True, gc=False):
@@ -80,7 +81,7 @@ def read_structure(text: str, body_start: int = 0) -> Structure:
     prose = mask(prose, raw_text)
     comments = find_comments(prose)
     prose = mask(prose, comments)
-    maths = [each.span() for each in _MATHS.finditer(prose) if "](" not in each[0]] if "$" in prose else []
+    maths = find_maths(prose)
     prose = mask(prose, maths)
     if comments:
         code_starts = dict(code)
@@ -100,6 +101,7 @@ def mask(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 def _mask_extensions(body: str) -> str:
+    body = mask_tag_lines(body)
     # pyromark counts bytes; in an ASCII copy, bytes and characters are the same.
     if not body.isascii():
         body = body.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")

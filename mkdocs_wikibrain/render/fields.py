@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import HTML_PLACEHOLDER_RE, AtomicString, code_escape
 
-from ..pages.fields import FIELD, LOGIC, TRIGGER_FIELDS
+from ..pages.fields import LOGIC, TRIGGER_FIELDS, find_fields
 from ..pages.text import unescape_html
 
 _PITFALL_PARTS = ("IMPACT", "FIX")
@@ -24,7 +24,7 @@ def _holds_fields(element: Element) -> bool:
     if element.tag != "p" or len(element) or element.attrib or not element.text:
         return False
     lines = element.text.split("\n")
-    return any(map(FIELD.match, lines)) or (len(lines) > 1 and all(map(LOGIC.match, lines)))
+    return any(find_fields(lines)) or (len(lines) > 1 and all(map(LOGIC.match, lines)))
 
 
 class _FieldGrouper:
@@ -39,8 +39,9 @@ class _FieldGrouper:
             value = self._list[-1] if self._list is not None else None
             if _holds_fields(element):
                 self._open = None
-                for line in (element.text or "").split("\n"):
-                    self._add_line(line)
+                lines = (element.text or "").split("\n")
+                for line, field in zip(lines, find_fields(lines), strict=True):
+                    self._add_line(line, field)
             elif value is not None and not value.text and not len(value) and _can_be_value(element):
                 value.append(element)
             else:
@@ -48,8 +49,8 @@ class _FieldGrouper:
                 self._list = None
         return self._blocks
 
-    def _add_line(self, line: str) -> None:
-        if field := FIELD.match(line):
+    def _add_line(self, line: str, field: re.Match[str] | None) -> None:
+        if field:
             self._add_field(field[1], field[2] or "")
         elif self._open is not None and (line[:1].isspace() or not LOGIC.match(line)):
             self._open.text = f"{self._open.text}\n{line}" if self._open.text else line

@@ -17,10 +17,11 @@ def _find_link_line(wiki: Wiki, source: str, target: str, typed: bool = False) -
 
 @rule("orphan", severity="warning", fix="orphans.list_orphans")
 def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
-    """A page that no other page links to, or that no chain of links reaches from an index page.
+    """A page that no other page links to, or that no chain of links reaches from an entry page.
 
-    Nobody comes across it, so nobody keeps it true. Index pages and pages written out in `nav:` are entry
-    points. Retired pages are exempt.
+    Nobody comes across it, so nobody keeps it true. Entry pages are the indexes, a home page such as `Home.md`,
+    menus such as `SUMMARY.md`, and pages written out in `nav:`. In a wiki with none, only pages that nothing links to
+    are reported. Retired pages are exempt.
 
     Bad:
         ==> development/deploys.md
@@ -32,9 +33,11 @@ def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/index.md
         - [[deploys]]
     """
-    for path in wiki.orphans:
+    why = " (the wiki has no entry page such as index.md or Home.md, so only pages with no link to them are reported)"
+    for number, path in enumerate(wiki.orphans):
+        note = "" if number or wiki.graph.has_entry_page else why
         cause = "only other orphans link here" if path in wiki.graph.linked_to else "no page links here"
-        yield Problem(path, 1, f"{cause}; link to it from an index page", "unreachable")
+        yield Problem(path, 1, f"{cause}; link to it from an index page{note}", "unreachable")
 
 
 @rule("circular-dependency", severity="error")

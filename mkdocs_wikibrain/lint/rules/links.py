@@ -15,6 +15,7 @@ from ...wiki.links.suggest import Suggester
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
+from .parsing import parser_faults
 
 _MAX_IDS_COMPARED = 300
 
@@ -37,9 +38,15 @@ def select_links(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tu
                 (link, _resolve_beyond_scope(wiki, path, link, target)) for link, target in links if target.problem
             ]
         faulty = [pair for pair in links if pair[1].problem == problem]
+        faulty = [pair for pair in faulty if not _only_names_source(*pair)]
         if faulty := [pair for pair in faulty if not is_left_to_missing_code(wiki, *pair)]:
             # The published Markdown holds even a definition that nothing uses.
             yield from ((path, *pair) for pair in _select_reportable(faulty, unused_too=problem == "leak"))
+
+
+def _only_names_source(link: Link, target: Target) -> bool:
+    """`sources: [interview.md]` says what the page rests on. Unlike a path, it does not say that the file is here."""
+    return link.kind == "meta" and link.rel == "source" and "/" not in link.target and target.problem != "leak"
 
 
 def is_left_to_missing_code(wiki: Wiki, link: Link, target: Target) -> bool:
@@ -71,8 +78,9 @@ def broken_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A link, image or wikilink to a file that does not exist, with the nearest candidate.
 
     An agent that follows it gets nothing, and carries on without what it was meant to know. Letter case counts
-    on every file system, as it does on the web server. A link may lead to a file or folder of the repository that
-    holds the wiki. If the repository once had that file, the finding is `missing-code`.
+    on every file system, as it does on the web server. In a bare folder, a link is sound if Obsidian, GitHub or
+    MkDocs would follow it. A link may lead to a file or folder of the repository that holds the wiki.
+    If the repository once had that file, the finding is `missing-code`.
 
     Bad:
         ==> development/pooling.md
@@ -152,6 +160,27 @@ def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Li
             page = wiki.files.get(target.path or "")
             if page and page.readable and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
                 yield path, link, page, target.anchor
+
+
+@rule("undefined-reference", severity="warning")
+def undefined_reference(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """A reference link whose label the page does not define.
+
+    Readers see the brackets, and an agent has no address to follow. Names such as `[Pool][app.db.Pool]` are left to
+    mkdocstrings. So is every label on a site that runs it or autorefs, and on a page that includes other files.
+
+    Bad:
+        ==> development/deploys.md
+        SEE: [the plan][plan]
+
+    Good:
+        ==> development/deploys.md
+        SEE: [the plan][plan]
+
+        [plan]: index.md
+    """
+    if not wiki.project.site.defines_references:
+        yield from parser_faults(undefined_reference.name, [page for page in pages if not page.body.is_partly_generated])
 
 
 @rule("ambiguous-link", severity="warning")
@@ -289,6 +318,8 @@ def missing_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     wanted: dict[tuple[str, str | None], dict[str, Link]] = defaultdict(dict)
     for path, link, target in select_links(wiki, list(wiki.live.values()), "missing"):
+        if link.rel == "source" or wiki.place(target.candidates[0]).raw:
+            continue  # a source is found, not written
         if link.kind in ("wiki", "meta") or (link.kind == "markdown" and target.candidates[0].endswith(".md")):
             concept = normalize_name(without_suffix(name_of(target.candidates[0])))
             wanted[concept, wiki.place(path).client].setdefault(path, link)

@@ -17,6 +17,8 @@ from .status import is_rejection, parse_status
 # Other tools' switches, each with the value that keeps a page unpublished.
 _DRAFT_FLAGS = {"draft": True, "publish": False, "published": False, "dg_publish": False}
 STATUS_KEYS = frozenset({"status", *_DRAFT_FLAGS})
+# How Obsidian Publish, Jekyll, Docusaurus, Digital Garden and VitePress mark the home page.
+_HOME_MARKS = {"permalink": "/", "slug": "/", "dg_home": "true", "layout": "home"}
 _LAYERS = {"company": "company", "development": "development", "clients": "clients", "client": "clients"}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 CONFIDENCE_WORDS = {"high": 0.9, "medium": 0.6, "low": 0.3, "uncertain": 0.1}
@@ -208,6 +210,7 @@ def read_metadata(
     fields |= _read_status_marks(values, fields.get("status"), is_decision)
     if fields.get("is_rejected"):
         fields.setdefault("retired_because", "It was rejected or withdrawn.")
+    fields["is_home"] = any(key in values and values[key].data == mark for key, mark in _HOME_MARKS.items())
     if "created" in values:
         with contextlib.suppress(ValueError):  # reported above, as a spelling of `updated`
             fields["created"] = _parse_date_value(values["created"])

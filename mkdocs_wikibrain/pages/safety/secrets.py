@@ -57,6 +57,8 @@ _STOCK_PASSWORD = re.compile(
 _TUTORIAL_PASSWORD = re.compile(
     r"(?i)tiger|hunter2|s3cre?t|p(?:a|%+40)ssw(?:[o0]|%+25)rd|(?:pass(?:word)?|secret)?123\d{0,5}|demo"
 )
+# A token's prefix with far too little after it.
+_TOKEN_STUB = re.compile(r"(?:github_pat_|gh[pousr]_|glpat-|pypi-|npm_|hf_)\w{0,10}")
 # This machine, the names that RFC 2606 reserves, and words that stand for a host.
 _SAMPLE_HOST = re.compile(
     r"(?i)127\.0\.0\.1|0\.0\.0\.0|\[|(?:.*\.)?(?:localhost|example(?:\.(?:com|org|net))?|test|invalid)\.?"
@@ -144,10 +146,10 @@ def _is_made_up(token: str) -> bool:
 
 
 def _is_sample_login(user: str, password: str, host: str) -> bool:
-    if password == user or _TUTORIAL_PASSWORD.fullmatch(password):
+    if password == user or _TUTORIAL_PASSWORD.fullmatch(password) or _TOKEN_STUB.fullmatch(password):
         return True
     is_words = re.fullmatch(r"(?:[A-Z]?[a-z]{2,}+[_-]?)++\d{0,3}", password)
-    return bool(is_words and _SAMPLE_HOST.fullmatch(host))
+    return bool(is_words and (_SAMPLE_HOST.fullmatch(host) or user in ("public", "anonymous", "guest", "demo")))
 
 
 def _looks_random(value: str) -> bool:

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -17,6 +18,17 @@ from .names import normalize_name
 _NOT_IN_SOURCE = re.compile(r"top$|__|:~:")
 _SIGN = re.compile(r"[<>=≤≥≠]|!(?==)|(?<![\w-])-(?=\d)")
 _ICON = re.compile(r"(?<!\w):[a-z0-9_+-]+:(?!\w)")
+_GITHUB_OWN = re.compile(r"readme|L\d+(?:C\d+)?(?:-L\d+(?:C\d+)?)?")
+_OBSIDIAN_IGNORES = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
+# Sites pinned to an older pymdown-extensions name these, which it has replaced by options of `slugify`.
+_FORMER_SLUGIFIERS: dict[str, dict[str, Any]] = {
+    "pymdownx.slugs.uslugify": {"case": "lower"},
+    "pymdownx.slugs.uslugify_encoded": {"case": "lower", "percent_encode": True},
+    "pymdownx.slugs.uslugify_cased": {},
+    "pymdownx.slugs.uslugify_cased_encoded": {"percent_encode": True},
+    "pymdownx.slugs.gfm": {"case": "lower-ascii"},
+    "pymdownx.slugs.gfm_encoded": {"case": "lower-ascii", "percent_encode": True},
+}
 
 
 class _Spellings(NamedTuple):
@@ -36,19 +48,41 @@ class Anchors:
         self._spellings: dict[str, _Spellings] = {}
         self._ids: dict[str, frozenset[str]] = {}
         self._names: dict[str, dict[str, str]] = {}
+        self._obsidian_names: dict[str, dict[str, str]] = {}
 
     def find(self, page: Page, anchor: str, by_name: bool) -> str | None:
         """The id that an anchor stands for. A wikilink may also name a heading or a `^block`."""
         if _NOT_IN_SOURCE.match(anchor) or anchor in self.ids(page):
             return anchor
         if anchor.startswith("^"):
-            return None
+            return next((f"^{name}" for name in page.body.block_ids if name.lower() == anchor[1:].lower()), None)
         name = anchor.rpartition("#")[2]
         if by_name and (named := self.heading_named(page, name)):
+            return named
+        is_bare = not self._site.is_mkdocs
+        if (by_name or is_bare) and (named := self._find_as_obsidian(page, anchor)):
+            return named
+        if is_bare and (named := self._find_as_github(page, anchor)):
             return named
         if page.body.is_partly_generated:
             return self._heading_slug(name) if by_name and " " in name else anchor
         return None
+
+    def _find_as_obsidian(self, page: Page, anchor: str) -> str | None:
+        """By a heading's words. In `#Setup#Linux`, the last part names the heading."""
+        if page.sha256 not in self._obsidian_names:
+            pairs = list(zip(page.body.headings, self.heading_ids(page.body.headings), strict=True))
+            self._obsidian_names[page.sha256] = {_as_obsidian(heading.text): own for heading, own in reversed(pairs)}
+        names = self._obsidian_names[page.sha256]
+        keys = map(_as_obsidian, (anchor, anchor.rpartition("#")[2]))
+        return next((names[key] for key in keys if key and key in names), None)
+
+    def _find_as_github(self, page: Page, anchor: str) -> str | None:
+        """GitHub puts a prefix before each id, tries an anchor in lower case too, and has anchors of its own."""
+        if _GITHUB_OWN.fullmatch(anchor):
+            return anchor
+        bare = anchor.removeprefix("user-content-")
+        return next((each for each in (bare, bare.lower()) if each in self.ids(page)), None)
 
     def ids(self, page: Page) -> frozenset[str]:
         """Every id that the page's own text makes."""
@@ -155,6 +189,8 @@ class Anchors:
 
 def _make_slugifier(slugs: Slugs, has_icons: bool) -> Callable[[str], str]:
     function: Any = slugs.slugify or PythonName("markdown.extensions.toc.slugify")
+    if isinstance(function, PythonName) and function.name in _FORMER_SLUGIFIERS:
+        function = PythonName("pymdownx.slugs.slugify", _FORMER_SLUGIFIERS[function.name])
     try:
         if isinstance(named := function, PythonName):
             module, _, name = named.name.rpartition(".")
@@ -171,12 +207,21 @@ def _make_slugifier(slugs: Slugs, has_icons: bool) -> Callable[[str], str]:
     return slugify
 
 
+def _as_obsidian(heading: str) -> str:
+    return " ".join(_OBSIDIAN_IGNORES.sub(" ", heading).lower().split())
+
+
+def _keep_mark(sign: re.Match[str]) -> str:
+    """Python's `\\w` lacks the combining marks, which are the vowels of Hindi and Thai."""
+    return sign[0] if unicodedata.category(sign[0]).startswith("M") else ""
+
+
 def _make_code_host_ids(headings: tuple[Heading, ...]) -> list[str]:
     """The anchors of GitHub and GitLab, where a bare folder is read."""
     ids: list[str] = []
     counts: dict[str, int] = {}
     for heading in headings:
-        slug = re.sub(r"[^\w -]", "", heading.text.lower()).replace(" ", "-")
+        slug = re.sub(r"[^\w -]", _keep_mark, (heading.full_text or heading.text).lower()).replace(" ", "-")
         counts[slug] = counts.get(slug, -1) + 1
         ids.append(f"{slug}-{counts[slug]}" if counts[slug] else slug)
     return ids

@@ -13,8 +13,8 @@ import msgspec
 from msgspec import Struct
 
 from ...state.cache import read_cache, write_cache
-from ..layout import is_index
 from ..scope import Scope, cache_key
+from .entry_pages import find_entry_pages
 from .link_cache import LinkSummary, summarize_links
 from .page_links import PageLinks
 
@@ -72,11 +72,27 @@ class LinkGraph:
         return set().union(*self.outbound.values())
 
     @cached_property
-    def unreachable(self) -> list[str]:
-        """The pages that no chain of links reaches from an index page or from the nav."""
+    def _starts(self) -> list[str]:
+        return sorted({*find_entry_pages(self._links.pages), *self._in_nav})
+
+    @cached_property
+    def _in_nav(self) -> set[str]:
         links = self._links
-        in_nav = {links.resolver.named("", f"/{path}").path for path in links.project.site.nav}
-        starts = [path for path in links.pages if is_index(path) or path in in_nav]
+        return links.pages.keys() & {links.resolver.named("", f"/{path}").path or "" for path in links.project.site.nav}
+
+    @cached_property
+    def has_entry_page(self) -> bool:
+        """Whether a chain of links should reach every page. The README of some subfolder promises no such thing."""
+        pages, place = self._links.pages, self._links.layout.place
+        is_entry = (place(path).top or place(path).layer or pages[path].meta.is_home for path in self._starts)
+        return bool(self._in_nav) or any(is_entry)
+
+    @cached_property
+    def unreachable(self) -> list[str]:
+        """The pages that no chain of links reaches from an entry page or the nav; with neither, the unlinked ones."""
+        starts = self._starts
+        if not self.has_entry_page:
+            return sorted(self._links.pages.keys() - self.linked_to - set(starts))
 
         def compute() -> list[str]:
             from .graph_analysis import find_reachable

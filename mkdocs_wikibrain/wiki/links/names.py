@@ -30,11 +30,15 @@ class Names:
     def __init__(self, pages: Mapping[str, Page], attachments: Iterable[str]) -> None:
         self._pages, self._attachments = pages, attachments
 
+    def files_named(self, name: str) -> list[str]:
+        """The files whose path ends so, in any letter case. It is all that Obsidian looks for."""
+        exact = without_suffix(name).lower()
+        return _filter_by_ending(self._by_name.get(exact.rpartition("/")[2], ()), exact, str.lower)
+
     def matches(self, name: str) -> Iterator[list[str]]:
         """Groups of paths that answer to a name, the closest kind of match first."""
         bare = without_suffix(name)
-        exact = bare.lower()
-        yield _filter_by_ending(self._by_name.get(exact.rpartition("/")[2], ()), exact, str.lower)
+        yield self.files_named(name)
         if key := normalize_name(bare):
             yield _filter_by_ending(self._by_loose_name.get(key.rpartition("/")[2], ()), key, normalize_name)
             yield self._by_title.get(key, [])

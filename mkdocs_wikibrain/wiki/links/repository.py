@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from ...pages.model import Link
+from ...settings.patterns import Patterns
 from ...settings.project import Project
 from ...state.cache import read_cache, write_cache
 from ..layout import MARKDOWN_SUFFIXES
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from ..wiki import Wiki
 
 _LINES = re.compile(r"L(\d+)(?:-L?(\d+))?")
+_HOST_PAGE = re.compile(
+    r"\.\./\.\./(?:issues|pulls?|wiki|releases|tags|actions|discussions|projects|security|commits?|compare|labels"
+    r"|milestones?|graphs|fork)(?:/|$)"
+)
 # By a word in the host's name: the routes to a file, a folder and a file's bytes, and the anchor of a range of lines.
 _GITHUB = ("blob/{}", "tree/{}", "raw/{}", "L{}-L{}")
 _GITEA = ("src/{}", "src/{}", "raw/{}", "L{}-L{}")
@@ -62,6 +67,33 @@ class Repository:
         """None if the path is not in the repository."""
         location = Path(posixpath.normpath(f"{self._docs}/{path}"))
         return location.relative_to(self.root).as_posix() if location.is_relative_to(self.root) else None
+
+    def paths_meant_from_root(self, name: str) -> list[str]:
+        """Where a path leads if it starts at the repository's root, at mkdocs.yml, or at the docs folder's own name."""
+        docs, parts = self._project.docs_dir, tuple(posixpath.normpath(name.lstrip("/")).split("/"))
+        if ".." in parts:
+            return []
+        inner = ["/".join(parts[size:]) for size in range(1, len(parts)) if docs.parts[-size:] == parts[:size]]
+        roots = [each for each in (self.root, self._project.root) if each in docs.parents]
+        ups = ["../" * len(docs.relative_to(each).parts) for each in roots]
+        return [*inner, *(self.back_inside(up + "/".join(parts)) for up in ups)]
+
+    def is_host_page(self, path: str) -> bool:
+        """`../../issues` in a README: GitHub shows a file two levels below the repository's own address."""
+        from_root = posixpath.relpath(f"/x/x/x{self._docs}/{path}", f"/x/x/x{self.root.as_posix()}")
+        return bool(_HOST_PAGE.match(from_root)) and (self.root / ".git").exists()
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether a `.gitignore` in a folder above the file keeps it out of the repository."""
+        parts = (self.path_from_root(path) or "").split("/")
+        is_ignored = False
+        for depth in range(len(parts)):
+            try:
+                lines = self.root.joinpath(*parts[:depth], ".gitignore").read_text("utf-8-sig").splitlines()
+            except (OSError, ValueError):
+                continue
+            is_ignored = Patterns.from_lines(lines).match("/".join(parts[depth:]), default=is_ignored)
+        return is_ignored
 
     def holds(self, path: str) -> bool:
         """Letter case counts on every file system, as it does on the code host."""

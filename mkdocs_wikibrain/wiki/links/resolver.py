@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 from urllib.parse import unquote
 
@@ -89,9 +90,35 @@ class Resolver:
         for guess in guesses:
             if found := self._find_file(guess) or self._find_unlisted(guess):
                 return Target(found, anchor)
-        if self._is_in_repository(wanted):
+        if self._is_in_repository(source, wanted):
             return Target(wanted, anchor)
+        if not site.is_mkdocs:
+            if found := self._find_as_github(source, location, wanted):
+                return Target(found, anchor)
+            if paths := self._find_as_obsidian(source, location, wanted):
+                return _one_of(paths, anchor)
         return Target(None, anchor, "missing", (wanted,))
+
+    def _find_as_github(self, source: str, location: str, wanted: str) -> str | None:
+        if location.startswith("/"):
+            return self._find_from_root(source, location)
+        return wanted if is_outside(wanted) and self.repository.is_host_page(wanted) else None
+
+    def _find_as_obsidian(self, source: str, location: str, wanted: str) -> list[str]:
+        """Obsidian reads a Markdown link as it does a wikilink: the end of a path, in any letter case."""
+        is_path, place = location.startswith(("/", "./", "../")), self._layout.place(source)
+        named = self._names.files_named(wanted if is_path else location)
+        visible = [path for path in named if may_link(place, self._layout.place(path))]
+        for whole in (wanted, location):
+            if exact := [path for path in visible if without_suffix(path).lower() == without_suffix(whole).lower()]:
+                return exact
+        return [] if is_path or not visible else self._pick_best(visible, folder_of(source), place)
+
+    def _find_from_root(self, source: str, name: str) -> str | None:
+        for path in self.repository.paths_meant_from_root(name):
+            if found := self._find_file(path) or (self._is_in_repository(source, path) and path):
+                return found
+        return None
 
     def _resolve_name(self, source: str, written: str) -> Target:
         name, _, anchor = (part.strip() for part in written.partition("#"))
@@ -116,13 +143,14 @@ class Resolver:
             visible = [path for path in group if may_link(place, self._layout.place(path))]
             seen_elsewhere |= bool(group)
             if visible:
-                best = self._pick_best(visible, folder, place) if len(visible) > 1 else visible
-                return Target(best[0], anchor) if len(best) == 1 else Target(None, anchor, "ambiguous", tuple(best))
+                return _one_of(self._pick_best(visible, folder, place) if len(visible) > 1 else visible, anchor)
         wanted = wanted if is_path or "/" not in name else _join_path("", name)
         if found := self._find_unlisted(wanted):
             return Target(found, anchor)
-        if is_path and self._is_in_repository(wanted):
+        if is_path and self._is_in_repository(source, wanted):
             return Target(wanted, anchor)
+        if ("/" in name or "." in name) and not name.startswith("./") and (found := self._find_from_root(source, name)):
+            return Target(found, anchor)
         return Target(None, anchor, "leak" if seen_elsewhere else "missing", (wanted,))
 
     def _pick_best(self, paths: list[str], folder: str, source: Place) -> list[str]:
@@ -134,7 +162,17 @@ class Resolver:
             return bool(page and page.meta.redirect), folder_of(path) != folder, place.record, is_retired
 
         first = min(map(rank, paths))
-        return sorted(path for path in paths if rank(path) == first)
+        best = sorted(path for path in paths if rank(path) == first)
+        if len(best) > 1 and self._is_vault:
+            # Obsidian takes a file below the linking page's folder, and then the shortest path.
+            best = [path for path in best if path.startswith(inside(folder, ""))] or best
+            shortest = min(map(len, best))
+            best = [path for path in best if len(path) == shortest]
+        return best
+
+    @cached_property
+    def _is_vault(self) -> bool:
+        return not self._project.site.is_mkdocs and (self._project.docs_dir / ".obsidian").is_dir()
 
     def _find_file(self, path: str, folders: bool = True) -> str | None:
         guesses = [path, f"{path.removesuffix('.html')}.md"]
@@ -150,6 +188,8 @@ class Resolver:
         """A file that the build makes, or one that a bare folder's readers can reach though it is not listed."""
         if path in self._built or self._generated.match(path):
             return path
+        if path in self._project.site.nav and self._is_made_before_build(path):
+            return path
         if self._project.site.is_mkdocs or "/." not in f"/{path}":
             return None
         if (inner := self.repository.back_inside(path)) != path:
@@ -157,18 +197,22 @@ class Resolver:
             return self._find_file(inner)
         return path if _exists(posixpath.normpath(f"{self._project.docs_dir.as_posix()}/{path}")) else None
 
-    def _is_in_repository(self, path: str) -> bool:
+    def _is_made_before_build(self, path: str) -> bool:
+        """A page of the nav that git ignores, unlike the rest of the docs, is written by a script."""
+        is_ignored = self.repository.is_ignored
+        return is_ignored(path) and not is_ignored("any-page.md") and not (self._project.docs_dir / path).exists()
+
+    def _is_in_repository(self, source: str, path: str) -> bool:
         if is_outside(path):
             return self.repository.holds(path)
-        # Where a bare folder is the whole repository, a link may lead to a folder of code, which has no index.
-        docs = self._project.docs_dir
+        # A code host lists a folder that has no index.
+        place = self._layout.place(f"{path}/x")
         return (
             not self._project.site.is_mkdocs
-            and self._layout.place(f"{path}/x").layer is None
-            and (self.repository.root / ".git").exists()
-            and self.repository.root == docs
+            and not place.roster
+            and may_link(self._layout.place(source), place)
             and self.repository.holds(path)
-            and (docs / path).is_dir()
+            and (self._project.docs_dir / path).is_dir()
         )
 
     def _place_of_target(self, path: str) -> Place:
@@ -191,6 +235,10 @@ class Resolver:
             if not (path := self._resolve_name(path, written).path) or is_outside(path):
                 break
         return Target(None, target.anchor, "missing", (first or "",))
+
+
+def _one_of(paths: list[str], anchor: str) -> Target:
+    return Target(paths[0], anchor) if len(paths) == 1 else Target(None, anchor, "ambiguous", tuple(sorted(paths)))
 
 
 def _join_path(folder: str, location: str) -> str:
