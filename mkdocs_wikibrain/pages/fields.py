@@ -47,7 +47,7 @@ def find_fields(paragraph: list[str]) -> list[re.Match[str] | None]:
             continue
         above = paragraph[index - 1].rstrip(" *_") if index else ""
         is_mid_sentence = above and above[-1] not in ".!?:。" and not LOGIC.match(above) and not above.isupper()
-        is_followed = any(fields[index + 1 : index + 2])
+        is_followed = any(each and each[2] for each in fields[index + 1 : index + 2])
         if not is_mid_sentence or is_followed or field[1] in _BINDING_KEYS or (field[1] in FORMAT_KEYS and field[2]):
             break
         fields[index] = None

@@ -16,7 +16,9 @@ _ANY = re.compile(
     re.X,
 )
 # A destination that names a file, a folder, an anchor or a site, as no function's argument does.
-_REAL_LINK = re.compile(r"\]\((?:[#/<]|\.\.?/|[a-z]+:[/\w]|[^()\n]{0,500}?(?:\.[A-Za-z]{2,8}\b|/[)#]|[\w-]{3}/[\w-]{3}))")
+_REAL_LINK = re.compile(
+    r"\]\((?:[#/<]|\.\.?/|[a-z]+:[/\w]|[^()\n]{0,500}?(?:\.[A-Za-z]{2,8}\b|/[)#]|[\w-]{3}/[\w-]{3}))"
+)
 _TEX = re.compile(r"\\[A-Za-z]{2}|[_^]\{")
 _WORDS = re.compile(r"[^\W\d_]{3} [^\W\d_]{2}|[^\W\d_]{3},? \[|\[[^\W\d_]{4,}\]\(")
 _MARKUP = re.compile(r"</|<[a-z]+ [a-z-]+[=>]|%%|\[\[")

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from ..errors import WikibrainError
 from .model import Settings
+from .omc import omc_options
 from .presets import PRESETS, Preset
 from .site import Site, named_entries, site_from_config
 from .validation import parse_settings
@@ -81,7 +82,7 @@ def find_project(path: str | os.PathLike[str] | None = None, preset: str | None 
         raise WikibrainError(f"{path} does not exist; name an mkdocs.yml or a folder of Markdown")
     if config_file := _find_config(given):
         return _load_project(config_file, preset)
-    return Project(given, given, parse_settings({"preset": preset or "open"}, given))
+    return Project(given, given, parse_settings({"preset": preset or "open", **omc_options(given)}, given))
 
 
 def find_nearest_config() -> Path | None:
@@ -108,16 +109,16 @@ def _load_project(config_file: Path, preset: str | None) -> Project:
     root = config_file.parent
     config = read_mkdocs_config(config_file)
     options = _read_plugin_options(config, config_file)
+    docs_dir = (root / str(config.get("docs_dir") or "docs")).resolve()
     if isinstance(options, dict):
         # `enabled` is MkDocs' own switch for any plugin.
-        options = {key: value for key, value in options.items() if key != "enabled"}
+        options = omc_options(docs_dir) | {key: value for key, value in options.items() if key != "enabled"}
         options.update({"preset": preset} if preset else {})
     try:
         settings = parse_settings(options, root)
         site = site_from_config(config, settings.folders.clients)
     except WikibrainError as error:
         raise WikibrainError(f"{config_file}: {error}") from None
-    docs_dir = (root / str(config.get("docs_dir") or "docs")).resolve()
     if not docs_dir.is_dir():
         raise WikibrainError(f"{config_file}: the docs folder {docs_dir} does not exist; create it or set docs_dir")
     return Project(root, docs_dir, settings, site, config_file)

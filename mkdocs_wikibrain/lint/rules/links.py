@@ -179,8 +179,10 @@ def undefined_reference(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         [plan]: index.md
     """
-    if not wiki.project.site.defines_references:
-        yield from parser_faults(undefined_reference.name, [page for page in pages if not page.body.is_partly_generated])
+    if not getattr(wiki.project.site, "defines_references", False):
+        yield from parser_faults(
+            undefined_reference.name, [page for page in pages if not page.body.is_partly_generated]
+        )
 
 
 @rule("ambiguous-link", severity="warning")
