@@ -179,7 +179,7 @@ def undefined_reference(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         [plan]: index.md
     """
-    if not getattr(wiki.project.site, "defines_references", False):
+    if not wiki.project.site.defines_references:
         yield from parser_faults(
             undefined_reference.name, [page for page in pages if not page.body.is_partly_generated]
         )

@@ -92,11 +92,10 @@ class Resolver:
                 return Target(found, anchor)
         if self._is_in_repository(source, wanted):
             return Target(wanted, anchor)
-        if not site.is_mkdocs:
-            if found := self._find_as_github(source, location, wanted):
-                return Target(found, anchor)
-            if paths := self._find_as_obsidian(source, location, wanted):
-                return _one_of(paths, anchor)
+        if not site.is_mkdocs and (found := self._find_as_github(source, location, wanted)):
+            return Target(found, anchor)
+        if (not site.is_mkdocs or self._is_vault) and (paths := self._find_as_obsidian(source, location, wanted)):
+            return _one_of(paths, anchor)
         return Target(None, anchor, "missing", (wanted,))
 
     def _find_as_github(self, source: str, location: str, wanted: str) -> str | None:
@@ -172,7 +171,7 @@ class Resolver:
 
     @cached_property
     def _is_vault(self) -> bool:
-        return not self._project.site.is_mkdocs and (self._project.docs_dir / ".obsidian").is_dir()
+        return (self._project.docs_dir / ".obsidian").is_dir()
 
     def _find_file(self, path: str, folders: bool = True) -> str | None:
         guesses = [path, f"{path.removesuffix('.html')}.md"]
