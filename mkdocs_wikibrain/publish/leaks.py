@@ -13,9 +13,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import msgspec
-from ahocorasick_rs import BytesAhoCorasick, Implementation
 from msgspec import Struct
 
+from ..pages.keywords import Keywords
 from ..wiki.layout import REPORT_NAME, folder_of, name_of
 from .publication import Publication
 from .text_runs import FULL_RUN, Sentence, lines_of, sentences_of, squeeze_output, squeeze_source
@@ -52,7 +52,7 @@ class LeakCheck:
         for path in filter(self._is_withheld, paths):
             self._add_withheld(path)
         self._runs = list(self._holders)
-        self._automaton = _automaton(self._runs)
+        self._automaton = Keywords(self._runs)
         names = "|".join(map(re.escape, publication.withheld))
         self._path = re.compile(rf"/(?:{names})/[\w./-]*")
 
@@ -175,7 +175,7 @@ class LeakCheck:
         others = (each for text in self._other_public_texts() for each in squeeze_source(text))
         for readings in (likeliest, every, others):
             listed = list(runs)
-            automaton = _automaton(listed)
+            automaton = Keywords(listed)
             while runs and (reading := next(readings, None)) is not None:
                 runs -= _matches(automaton, listed, reading)
             yield runs
@@ -200,12 +200,8 @@ def texts_in(folders: Iterable[Path]) -> Iterator[str]:
     return (_text(_read(folder / path)) for folder in folders for path in _files_in(folder))
 
 
-def _automaton(runs: list[bytes]) -> BytesAhoCorasick:
-    return BytesAhoCorasick(runs, implementation=Implementation.ContiguousNFA)
-
-
-def _matches(automaton: BytesAhoCorasick, runs: list[bytes], text: bytes) -> set[bytes]:
-    return {runs[index] for index, _, _ in automaton.find_matches_as_indexes(text, overlapping=True)}
+def _matches(automaton: Keywords[bytes], runs: list[bytes], text: bytes) -> set[bytes]:
+    return {runs[index] for index, _, _ in automaton.find(text)}
 
 
 def _files_in(folder: Path) -> Iterator[str]:

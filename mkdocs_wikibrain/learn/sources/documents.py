@@ -1,6 +1,9 @@
 """A file or a URL as Markdown."""
 
+import io
+import re
 import tempfile
+import zipfile
 from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import urlsplit
@@ -64,22 +67,54 @@ def _decode(data: bytes, name: str) -> str:
         raise WikibrainError(f"{name}:{error.line}: {error}") from None
 
 
-def _convert(stream: IO[bytes], name: str, **hints: str | None) -> Source:
-    with needs_extra("ingest"):
-        from markitdown import MarkItDown, MarkItDownException, StreamInfo, UnsupportedFormatException
-        from markitdown.converters import DocxConverter, PdfConverter
-
-        from .html import VisibleHtmlConverter
-
-    # Only these: others send audio to a web service, fetch what a page names, or unpack archives.
-    reader = MarkItDown(enable_builtins=False)
-    for converter in (VisibleHtmlConverter, PdfConverter, DocxConverter):
-        reader.register_converter(converter())  # type: ignore[no-untyped-call,unused-ignore]
+def _convert(
+    stream: IO[bytes], name: str, extension: str | None, mimetype: str | None = None, charset: str | None = None
+) -> Source:
+    start = stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    stream.seek(0)
+    hint = f"{extension} {mimetype}"
+    if start.startswith(b"%pdf-") or re.search(r"[./](?:x-)?pdf\b", hint):
+        convert = _convert_pdf
+    elif re.search(r"\.docx\b|wordprocessingml", hint) or _is_word_file(stream):
+        convert = _convert_word
+    elif start.startswith((b"<!doctype html", b"<html")) or re.search(r"[./]x?html?\b", hint):
+        convert = _convert_html
+    else:
+        raise WikibrainError(f"{name} is not Markdown, text, HTML, PDF or Word; convert it to one of these")
+    stream.seek(0)
     try:
-        result = reader.convert_stream(stream, stream_info=StreamInfo(**hints))  # type: ignore[arg-type]
-    except UnsupportedFormatException:
-        raise WikibrainError(f"{name} is not Markdown, text, HTML, PDF or Word; convert it to one of these") from None
-    except MarkItDownException as error:
-        cause = one_line(str(error).rpartition("with message: ")[2], 200)
-        raise WikibrainError(f"{name} cannot be read: {cause}") from None
-    return Source(result.markdown, name, one_line(result.title or ""))
+        text, title = convert(stream, charset)
+    except WikibrainError:
+        raise
+    except Exception as error:  # each library has errors of its own, and a damaged file causes any
+        raise WikibrainError(f"{name} cannot be read: {one_line(str(error), 200) or type(error).__name__}") from None
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n")))
+    return Source(text, name, one_line(title))
+
+
+def _is_word_file(stream: IO[bytes]) -> bool:
+    try:
+        return "word/document.xml" in zipfile.ZipFile(stream).namelist()
+    except (zipfile.BadZipFile, OSError, ValueError):
+        return False
+
+
+def _convert_html(stream: IO[bytes], charset: str | None) -> tuple[str, str]:
+    with needs_extra("ingest"):
+        from .html import convert_html
+
+    return convert_html(stream.read(), charset)
+
+
+def _convert_pdf(stream: IO[bytes], charset: str | None) -> tuple[str, str]:
+    with needs_extra("ingest"):
+        from pdfminer.high_level import extract_text
+
+    return extract_text(io.BytesIO(stream.read())), ""
+
+
+def _convert_word(stream: IO[bytes], charset: str | None) -> tuple[str, str]:
+    with needs_extra("ingest"):
+        import mammoth
+
+    return _convert_html(io.BytesIO(mammoth.convert_to_html(stream).value.encode()), "utf-8")
