@@ -86,6 +86,8 @@ class SitePages:
         target = self._wiki.resolver.resolve(path, link)
         if target.problem == "leak":
             return withhold(link)
+        if link.kind not in BY_NAME and (moved := self._wiki.resolver.site_paths.moved_off_site(target.path or "")):
+            return link.target_start, link.target_end, moved
         if edit := to_repository_link(self._wiki, link, target):
             return edit
         is_off_site = is_outside(target.path or next(iter(target.candidates), ""))

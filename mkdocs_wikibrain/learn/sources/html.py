@@ -11,7 +11,9 @@ from ...pages.safety.styles import hiding_selectors
 
 def convert_html(data: bytes, charset: str | None = None) -> tuple[str, str]:
     """The Markdown and the title."""
-    page = BeautifulSoup(data, "html.parser", from_encoding=charset or _guess_charset(data), multi_valued_attributes=None)
+    page = BeautifulSoup(
+        data, "html.parser", from_encoding=charset or _guess_charset(data), multi_valued_attributes=None
+    )
     selectors = hiding_selectors("".join(map(str, page.find_all("style"))))
     title = page.title.get_text() if page.title else ""
     for tag in page.find_all(True):

@@ -53,6 +53,8 @@ def secrets_in(include: Include) -> list[Secret]:
 
 def include_edits(wiki: Wiki, path: str, document: Document, scope: Scope | None = None) -> Iterator[Edit]:
     for include in find_includes(wiki, path, document, scope):
+        if any(start <= include.start < end for start, end in document.structure.comments):
+            continue
         text = without_secrets(include.text, secrets_in(include))[0].rstrip("\n")
         if any(start <= include.end - 1 < end for start, end in document.structure.code_blocks):
             text = splice(text, [(*each[:2], "") for each in find_invisible(text)])
