@@ -38,12 +38,14 @@ def served_markdown(publication: Publication, path: str) -> str:
 def _render_served(publication: Publication, path: str) -> str:
     wiki, text = publication.source, publication.text(path)
     is_live = path in wiki.live
+    # Before comments are removed: an include may name one as its start.
+    own, text = text, expand_embeds(wiki, path, text).text if has_embeds(wiki, path) else text
+    is_expanded = text != own
     if wiki.files[path].body.has_unseen:
         text = visible_text(text, Document(text).structure, notes_conflicts=True)
-    own, text = text, expand_embeds(wiki, path, text).text if has_embeds(wiki, path) else text
     if (
         is_live
-        and text == own
+        and not is_expanded
         and not any(_link_edit(publication, path, link, target) for link, target in wiki.links(path))
     ):
         return text
