@@ -157,7 +157,9 @@ def read_page(wiki: Wiki, path: str, section: str | None) -> PageText:
     body_line = written.lines.line_at(written.structure.body_start)
     notes = tuple(each for each in Notes(wiki).of(path) if each.line in lines or each.line < body_line)
     warnings = _warnings(written, lines, text)
-    embedded = expand_embeds(wiki, path, visible_text(text)).pasted if has_embeds(wiki, path) else ()
+    # An include may name a comment as its start.
+    shown = text if path in wiki.included else visible_text(text)
+    embedded = expand_embeds(wiki, path, shown).pasted if has_embeds(wiki, path) else ()
     info = asdict(_info(wiki, path))
     return PageText(**info, text=text, sha256=sha256, warnings=warnings, notes=notes, embedded=embedded)
 

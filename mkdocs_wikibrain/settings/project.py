@@ -15,8 +15,9 @@ from .presets import PRESETS, Preset
 from .site import Site, named_entries, site_from_config
 from .validation import parse_settings
 from .yaml_file import read_mkdocs_config
+from .zensical_file import ZENSICAL_NAME, read_zensical_config
 
-CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", ZENSICAL_NAME)
 
 
 class Project(Struct, frozen=True):
@@ -75,7 +76,7 @@ def find_project(path: str | os.PathLike[str] | None = None, preset: str | None 
         return _load_project(config_file, preset)
     given = Path(path).expanduser().resolve()
     if given.is_file():
-        if given.suffix not in (".yml", ".yaml"):
+        if given.suffix not in (".yml", ".yaml", ".toml"):
             raise WikibrainError(f"{path} is not a wiki; name an mkdocs.yml or a folder of Markdown")
         return _load_project(given, preset)
     if not given.is_dir():
@@ -94,6 +95,12 @@ def _find_config(folder: Path) -> Path | None:
     return next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
 
 
+def read_site_config(config_file: Path, *, keeps_tags: bool = False) -> dict[str, Any]:
+    if config_file.suffix == ".toml":
+        return read_zensical_config(config_file)
+    return read_mkdocs_config(config_file, keeps_tags=keeps_tags)
+
+
 def _read_plugin_options(config: dict[str, Any], config_file: Path) -> Any:
     if "wikibrain" in (plugins := named_entries(config.get("plugins"))):
         return plugins["wikibrain"] or {}
@@ -107,7 +114,7 @@ def _read_plugin_options(config: dict[str, Any], config_file: Path) -> Any:
 
 def _load_project(config_file: Path, preset: str | None) -> Project:
     root = config_file.parent
-    config = read_mkdocs_config(config_file)
+    config = read_site_config(config_file)
     options = _read_plugin_options(config, config_file)
     docs_dir = (root / str(config.get("docs_dir") or "docs")).resolve()
     if isinstance(options, dict):

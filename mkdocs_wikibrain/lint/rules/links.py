@@ -12,6 +12,7 @@ from ...wiki.links.paths import relative_path
 from ...wiki.links.repository import is_outside
 from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.suggest import Suggester
+from ...wiki.text.pasting import includes_of
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
@@ -159,7 +160,8 @@ def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Li
         for link, target in _select_reportable(anchored) if anchored else ():
             page = wiki.files.get(target.path or "")
             if page and page.readable and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
-                yield path, link, page, target.anchor
+                if not wiki.resolver.site_paths.has_tag_anchor(page.path, target.anchor):
+                    yield path, link, page, target.anchor
 
 
 @rule("undefined-reference", severity="warning")
@@ -233,9 +235,12 @@ def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     for path in wiki.leaks:
         yield Problem(path, 1, "this symbolic link leads into a client's folder, so it is left out; remove it")
-    for page in [page for page in pages if page.body.includes]:
-        for line in wiki.leaking_includes(page.path):
-            yield Problem(page.path, line, "this includes a file of a client that the page's readers may not see")
+    named = {(page.path, line) for page in pages if page.body.includes for line in wiki.leaking_includes(page.path)}
+    reached = {
+        (path, line) for path, line, each in includes_of(wiki, pages) if each.leaks and not wiki.leaking_includes(path)
+    }
+    for path, line in sorted(named | reached):
+        yield Problem(path, line, "this includes a file of a client that the page's readers may not see")
     for path, link, _ in select_links(wiki, pages, "leak"):
         # A scoped reader is not told what the page's author wrote about another client.
         subject = "a link" if wiki.scope else format_link(link)

@@ -8,8 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
+from ..keywords import Keywords
 from ..text import splice
 
 
@@ -76,8 +75,8 @@ _compiled = cache(re.compile)
 
 
 @cache
-def _build_keyword_finder() -> BytesAhoCorasick:
-    return BytesAhoCorasick([each.encode() for each in _NEEDLES], implementation=Implementation.DFA)
+def _build_keyword_finder() -> Keywords[bytes]:
+    return Keywords([each.encode() for each in _NEEDLES], is_few=True)
 
 
 def find_secrets(text: str, *, with_samples: bool = False) -> list[Secret]:
@@ -85,9 +84,7 @@ def find_secrets(text: str, *, with_samples: bool = False) -> list[Secret]:
     found = []
     # Unlike str.lower(), this keeps every offset.
     lowered = text.encode("ascii", "replace").lower()
-    present = {
-        _NEEDLES[index] for index, _, _ in _build_keyword_finder().find_matches_as_indexes(lowered, overlapping=True)
-    }
+    present = {_NEEDLES[index] for index, _, _ in _build_keyword_finder().find(lowered)}
     for kind, needle, pattern in _TOKENS if present else ():
         if needle.lower() in present and needle in text:
             for match in _compiled(pattern).finditer(text):

@@ -180,14 +180,14 @@ class Anchors:
 
     @cached_property
     def _heading_slug(self) -> Callable[[str], str]:
-        return _make_slugifier(self._site.heading_slugs, self._site.has_icons)
+        return make_slugifier(self._site.heading_slugs, self._site.has_icons)
 
     @cached_property
     def _tab_slug(self) -> Callable[[str], str]:
-        return _make_slugifier(self._site.tab_slugs, self._site.has_icons)
+        return make_slugifier(self._site.tab_slugs, self._site.has_icons)
 
 
-def _make_slugifier(slugs: Slugs, has_icons: bool) -> Callable[[str], str]:
+def make_slugifier(slugs: Slugs, has_icons: bool) -> Callable[[str], str]:
     function: Any = slugs.slugify or PythonName("markdown.extensions.toc.slugify")
     if isinstance(function, PythonName) and function.name in _FORMER_SLUGIFIERS:
         function = PythonName("pymdownx.slugs.slugify", _FORMER_SLUGIFIERS[function.name])

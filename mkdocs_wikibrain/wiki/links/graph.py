@@ -17,6 +17,7 @@ from ..scope import Scope, cache_key
 from .entry_pages import find_entry_pages
 from .link_cache import LinkSummary, summarize_links
 from .page_links import PageLinks
+from .site_nav import listed_pages
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -78,7 +79,8 @@ class LinkGraph:
     @cached_property
     def _in_nav(self) -> set[str]:
         links = self._links
-        return links.pages.keys() & {links.resolver.named("", f"/{path}").path or "" for path in links.project.site.nav}
+        named = {links.resolver.named("", f"/{path}").path or "" for path in links.project.site.nav}
+        return links.pages.keys() & {*named, *listed_pages(links.project, links.pages)}
 
     @cached_property
     def has_entry_page(self) -> bool:

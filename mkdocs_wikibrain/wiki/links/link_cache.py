@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ...pages.model import Link, Page
 from ...state.cache import read_cache, write_cache
 from ...workers import in_batches
-from ..layout import folder_of, is_index
+from ..layout import LOCALE, folder_of, is_index
 from ..scope import Scope, cache_key
 from .names import normalize_name, without_suffix
 from .page_links import PageLinks
@@ -92,7 +92,10 @@ def _normalize_last_name(written: str) -> str:
 
 def _list_own_names(page: Page) -> tuple[str, ...]:
     meta, path = page.meta, page.path
-    own = (path, folder_of(path), "index") if is_index(path) else (path,)
+    own = [path, folder_of(path), "index"] if is_index(path) else [path]
+    # A link to `b.md` may lead to its translation `b.fr.md`.
+    neutral, _, suffix = without_suffix(path).rpartition(".")
+    own += [neutral, folder_of(path)] if neutral and LOCALE.fullmatch(suffix) else []
     names = (
         *map(_normalize_last_name, own),
         *(_normalize_last_name(each) for each in (meta.title, *meta.aliases) if each),

@@ -17,6 +17,8 @@ from ..layout import INDEX_NAMES, LLMS_NAME, MANIFEST_NAME, Layout, Place, folde
 from ..scope import may_link
 from .names import Names, without_suffix
 from .repository import Repository, is_outside
+from .site_paths import SitePaths
+from .translations import split_locale
 
 BY_NAME = frozenset({"wiki", "embed", "meta"})
 
@@ -35,6 +37,9 @@ class Target(Struct, frozen=True, gc=False):
 
 def page_url(path: str, project: Project) -> str:
     """The URL, from the site's root and not yet percent-encoded, at which MkDocs puts a file."""
+    if (i18n := project.site.plugins.i18n) and (split := split_locale(i18n, path))[0]:
+        # The default language is at the site's root, and each other one in a folder.
+        path = split[1] if split[0] == i18n.locales[0] else "/".join(split)
     if (bare := without_suffix(path)) == path:
         return path
     directory_urls = project.site.directory_urls
@@ -49,14 +54,15 @@ class Resolver:
     ) -> None:
         self._project, self._layout, self._pages, self._attachments = project, layout, pages, attachments
         self.repository = Repository(project)
+        self.site_paths = SitePaths(project, pages, attachments)
         self._names = Names(pages, attachments)
         self._generated = Patterns.from_lines(project.settings.generated)
         views = [view_path(name) for name in ("health", "graph", "context") if getattr(project.settings.views, name)]
         self._built = {MANIFEST_NAME, LLMS_NAME, *views}
-        self._known: dict[tuple[str, str, bool], Target] = {}
+        self._known: dict[tuple[str, str, bool, str], Target] = {}
 
     def resolve(self, source: str, link: Link) -> Target:
-        key = (source.rpartition("/")[0], link.target, link.kind in BY_NAME)
+        key = (source.rpartition("/")[0], link.target, link.kind in BY_NAME, self.site_paths.locale_of(source))
         if target := self._known.get(key):
             return target
         target = self._check_target(
@@ -77,8 +83,8 @@ class Resolver:
         if not location:
             return Target(source, anchor)
         wanted = _join_path(folder_of(source), location)
-        if wanted in self._pages or wanted in self._attachments:
-            return Target(wanted, anchor)
+        if found := self.site_paths.find_file(source, wanted):
+            return Target(found, anchor)
         wanted = self.repository.back_inside(wanted)
         site = self._project.site
         guesses = [wanted]
@@ -88,7 +94,7 @@ class Resolver:
             # Written for the browser, which starts from the page's URL.
             guesses.append(_join_path(folder_of(page_url(source, self._project)), location))
         for guess in guesses:
-            if found := self._find_file(guess) or self._find_unlisted(guess):
+            if found := self._find_file(guess) or self._find_unlisted(guess) or self.site_paths.find(source, guess):
                 return Target(found, anchor)
         if self._is_in_repository(source, wanted):
             return Target(wanted, anchor)
@@ -144,7 +150,12 @@ class Resolver:
             if visible:
                 return _one_of(self._pick_best(visible, folder, place) if len(visible) > 1 else visible, anchor)
         wanted = wanted if is_path or "/" not in name else _join_path("", name)
-        if found := self._find_unlisted(wanted):
+        beside = _join_path(folder, name)
+        if (
+            found := self._find_unlisted(wanted)
+            or self.site_paths.find(source, beside)
+            or self.site_paths.find(source, wanted)
+        ):
             return Target(found, anchor)
         if is_path and self._is_in_repository(source, wanted):
             return Target(wanted, anchor)
