@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ..errors import ConflictError, RefusedError
 from ..lint.finding import Finding
-from ..lint.rules.links import format_link
 from ..lint.registry import load_rules
 from ..lint.rules import code
+from ..lint.rules.links import format_link
 from ..lint.run import baseline_file, run_rules, select_failing
 from ..settings.model import Level
 from ..state.baseline import baseline_bytes, read_baseline
