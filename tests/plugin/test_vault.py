@@ -63,3 +63,11 @@ def test_with_no_home_page_the_front_page_lists_what_is_published(make_wiki):
     build(root)
     assert {"a/", "trees/b/"} <= set(Html(read(root, "index.html")).addresses)
     assert traces("globex", root / "site") == []
+
+
+def test_a_home_page_in_a_folder_is_embedded_in_the_front_page(make_wiki):
+    root = make_wiki(
+        {"a/start.md": "---\ndg-home: true\n---\nWelcome to [b](b.md).\n", "a/b.md": "# B\n"}, preset="open"
+    )
+    build(root)
+    assert 'Welcome to <a href="a/b/">b</a>' in read(root, "index.html")
