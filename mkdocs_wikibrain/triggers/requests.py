@@ -1,0 +1,127 @@
+"""Whether a prompt asks for something to be remembered, and what. English only.
+
+"Always" and "never" alone are nearly always about the task in hand, so only an explicit request counts.
+"""
+
+import re
+
+# In characters. A longer prompt is a document, and a longer rule is not one rule.
+MAX_PROMPT, MAX_RULE = 20_000, 600
+
+_HINTS = ("remember", "memor", "now on", "here on", "forward", "future", "next time", "henceforth", "forget", "note")
+_POLITE = (
+    r"(?:(?:please|pls|and|but|so|also|ok|okay|oh|no|yes|now|just|btw|thanks|important|note|one more thing"
+    r"|(?:can|could|would|will) you|i (?:want|need|would like) you to|i'd like you to|you (?:should|must))\b[,:]? )*"
+)
+_CLAUSE = rf"(?:^|[,;:] | [-–—]+ |—| and ){_POLITE}"
+_LATER = r"(?:(?:for|in) (?:the )?(?:future(?: sessions| reference)?|next time|later)|from now on|going forward)"
+_THIS = r"(?:this|that|it|these|the following)(?: (?:one|rules?|lesson|convention))?"
+_KEEP = (
+    rf"(?:(?:always )?(?:remember|memori[sz]e|(?:don't|do not|never) forget) {_THIS}|make a note(?: of {_THIS})?"
+    rf"|(?:add|save|commit|put|write|store) {_THIS} (?:to|in|into) (?:your )?memory"
+    rf"|(?:remember|(?:note|save) {_THIS}|keep {_THIS} in mind|note)(?= {_LATER}))"
+)
+# "Remember this", with the rule before or after it.
+_POINTER = rf"{_CLAUSE}{_KEEP}(?:,? (?:{_LATER}|please|too|ok))*(?:[.!?]*$|(?: ?[:,;—]| [-–]+) ?(?P<rule>.*))"
+_STANDING = r"\b(?:always|never|whenever|every time|any ?time|in this (?:repo\w*|project|codebase|team))\b"
+_IMPERATIVE = (
+    r"(?:please|always|never|only|don't|do not|use|run|make sure|prefer|avoid|ask|check|write|keep|put|add|remember"
+    r"|(?:you|we) (?:should|must|always|never))\b"
+)
+# The rule is in the same sentence.
+_RULES = (
+    rf"{_CLAUSE}(?:from now on|from here on(?: out)?|(?:going|moving) forward|henceforth|for future reference)\b",
+    rf"{_CLAUSE}(?:(?:in|for) (?:the |all )?future(?: sessions)?|next time),? {_IMPERATIVE}",
+    rf"^{_POLITE}{_IMPERATIVE}.* (?:going forward|in (?:the )?future(?: sessions)?)[.!]*$",
+    r" from now on(?:, please)?[.!]*$",
+    rf"^{_POLITE}(?:remember|don't forget|do not forget)(?:[:,]| that| to| we| you| always| never)(?=.*{_STANDING})",
+    rf"^{_POLITE}(?:always remember\b|remember(?: ?:| {_LATER}| (?:to )?(?:always|never)\b))",
+    rf"^{_POLITE}remember that (?:we (?:use|prefer|don't|do not)|i prefer|.* (?:must|is|are|needs|requires|uses)) ",
+)
+# A question, the user's own plan, a guess, or something for this task only.
+_NO_RULE = (
+    r"\bi(?:'ll| will|'m going| am going)\b|\b(?:might|maybe|perhaps|for now|today|yesterday)\b"
+    r"|\b(?:this|the current) (?:task|session|conversation|chat|pr|branch|ticket)\b"
+)
+_FENCED = r"(?s)(```|~~~).*?(?:\1|\Z)|<([a-z][\w-]*)[^<>\n]*>.*?</\2>|\"\"\".*?\"\"\""
+# Quoted, indented, a comment, a diff, or a line of a log or a chat.
+_PASTED_LINE = r"\s*(?:[>|│⏺⎿+$]|//|/\*|\[?\d+[:/-]\d|\[[^\]]*\]|@?[\w.]+ \[?\d+:\d\d)|\t|    "
+_SPEAKER = r"(?!(?:remember|note|important|also|btw|rule|ps|ok|please)\b)@?[\w.-]+: "
+_QUOTATION = r"\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]*`|(?<!\w)'[^'\n]*'(?!\w)"
+
+
+def asks_to_remember(prompt: str) -> bool:
+    """Also true of a bare "remember this", whose rule is in an earlier message."""
+    return bool(_find_requests(prompt))
+
+
+def requested_rules(prompt: str) -> list[str]:
+    """The user's own words for each rule that the prompt both states and asks to be kept."""
+    return [each for each in dict.fromkeys(_find_requests(prompt)) if len(each.split()) > 2 and len(each) <= MAX_RULE]
+
+
+def _find_requests(prompt: str) -> list[str]:
+    if len(prompt) > MAX_PROMPT or not any(map(prompt.lower().__contains__, _HINTS)):
+        return []
+    paragraphs = [re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|\n", each) for each in _own_paragraphs(prompt)]
+    found: list[str] = []
+    for number, sentences in enumerate(paragraphs):
+        rules: list[str] = []
+        for at, sentence in enumerate(sentences):
+            masked, rest = _mask(sentence), sentences[at + 1 :]
+            following = rest or next(iter(paragraphs[number + 1 :]), [])
+            if pointer := re.search(_POINTER, masked):
+                after = sentence[pointer.start("rule") :] if pointer["rule"] else ""
+                before = [*sentences[:at], sentence[: pointer.start()]] if at or pointer.start() else []
+                if after and (not pointer.start() or len(after.split()) > 2):
+                    rules.append(after)
+                elif masked.endswith(":"):
+                    rules.append(" ".join(following))
+                elif masked.endswith("?") and not re.search(r"\b(?:you|please)\b", pointer[0]):
+                    continue
+                elif not rules:
+                    rules.append(_nearest_rule(before or rest or (paragraphs[number - 1] if number else following)))
+            elif any(re.search(each, masked) for each in _RULES):
+                if not masked.endswith("?") or re.search(r"\b(?:can|could|would) you\b", masked):
+                    rules.append(" ".join([sentence, *following]) if masked.endswith(":") else sentence)
+        found += (each.strip() for each in rules if not re.search(_NO_RULE, _mask(each)))
+    return [each if len(re.sub(_LATER, "", each.lower()).split()) > 1 else "" for each in found]
+
+
+def _nearest_rule(sentences: list[str]) -> str:
+    """The last sentences, from the first of them that is worded as a rule."""
+    last = [each for each in sentences if each and not each.endswith("?")][-3:]
+    worded = (at for at, each in enumerate(last) if re.search(rf"{_STANDING}|^{_IMPERATIVE}", _mask(each)))
+    return " ".join(last[next(worded, max(len(last) - 2, 0)) :])
+
+
+def _mask(sentence: str) -> str:
+    """In lower case and of the same length, with quotations blanked: a request inside one is somebody else's."""
+    lowered = "".join(each.lower()[0] for each in sentence).replace("’", "'")
+    return re.sub(_QUOTATION, lambda found: "_" * len(found[0]), lowered)
+
+
+def _own_paragraphs(prompt: str) -> list[str]:
+    """What the user typed. Pasted text with no marks around it is taken to run to the end."""
+    kept: list[str] = []
+    is_introduced = False
+    for line in re.sub(_FENCED, "\n>\n", prompt.replace("\r\n", "\n").strip()).split("\n"):
+        if re.match(_PASTED_LINE, line) or (kept and re.match(_SPEAKER, line, re.I)):
+            is_introduced = False
+            kept.append("")
+        elif line.strip() and (is_introduced or re.match(r"#{1,6} |---|(?:From|Subject): ", line)):
+            break
+        elif line.strip():
+            masked = _mask(line.strip())
+            is_request = any(re.search(each, masked.rpartition(". ")[2]) for each in (_POINTER, *_RULES))
+            is_introduced = masked.endswith(":") and not is_request
+            if said := re.search(r"\b(?:says?|said|wrote|writes|reads|sent(?: me)?(?: this)?|from \w+):", masked):
+                kept.append(line.strip()[: said.start()])
+                is_introduced = True
+            else:
+                kept.append(re.sub(r"^[-*] |\*\*", "", line.strip()))
+        else:
+            kept.append("")
+    # A line that starts in lower case goes on from the one before, unless that one has ended.
+    text = re.sub(r"(?<=[\w,])\n(?=[a-z])(?!remember|from now)", " ", "\n".join(kept))
+    return [each.strip() for each in re.split(r"\n{2,}", text) if each.strip()]
