@@ -56,6 +56,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _view_names: dict[str, str]
     _views: Views
     _files: Files
+    _agent_files: dict[str, bytes]
     # The page that is also shown at `/`, for want of an index.
     _home: str | None
     _await_prerendered: Callable[[], Prerendered]
@@ -242,9 +243,10 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _write_agent_files(self, *, config: MkDocsConfig) -> None:
         """After mkdocs-llmstxt, whose copy of an index.md is not what the manifest describes."""
         self._already_checked.stop()
-        if is_later_language(config):
-            return  # the first language's build has written them, for every language
-        files, is_taken = self._views.agent_files(), self._wiki.project.site.plugins.writes_llms_txt
+        if not is_later_language(config):
+            # They cover every language. A later one's build writes them again, over its empty placeholders.
+            self._agent_files = self._views.agent_files()
+        files, is_taken = self._agent_files, self._wiki.project.site.plugins.writes_llms_txt
         try:
             write_files(Path(config.site_dir), {k: v for k, v in files.items() if not (is_taken and k == LLMS_NAME)})
         except OSError as error:

@@ -100,7 +100,7 @@ def test_blog_tags_meta_and_redirects(make_wiki):
 def test_awesome_nav_lists_pages(make_wiki):
     names = ["index", "a", "left-out", "guide/b", "guide/c.hidden", "notes/x-1", "notes/y", "guide/hidden/d"]
     pages = {f"{name}.md": f"# {name}\n" for name in names} | {
-        ".nav.yml": "nav:\n- index.md\n- Part:\n  - Title: a.md\n- guide\n- glob: notes/x-*.md\n",
+        ".nav.yml": "nav:\n- index.md\n- Part:\n  - Title: a.md\n- guide\n- notes/x-*.md\n",
         "guide/.nav.yml": "ignore: '*.hidden.md'\n",
         "guide/hidden/.nav.yml": "hide: true\n",
     }

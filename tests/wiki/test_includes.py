@@ -25,7 +25,7 @@ FORMS = [
     "--8<--\nnested.txt\n\n; lines.txt\nconf.toml:pool\n--8<--",
     '--8<-- "missing.txt"',
     '{% include-markdown "../parts/a.md" start="<!--from-->" end="<!--to-->" heading-offset=1 %}',
-    '{%\n  include-markdown "../parts/*.md"\n  exclude="../parts/a.md"\n%}',
+    '{%\n  include-markdown "../parts/*.md"\n  order="-alpha-path"\n%}',
     'Inline {% include "../parts/c.txt" %}.',
 ]
 
@@ -47,7 +47,7 @@ def test_every_form_gives_the_words_that_the_site_shows(wiki_with):
     build(root)
     for number, form in enumerate(FORMS):
         served, shown = read(root, f"p{number}.md"), Html(read(root, f"p{number}/index.html")).text
-        assert re.findall(r"\bw\d+", served) == re.findall(r"\bw\d+", shown.partition("# ¶")[0].split("Page")[-1]), form
+        assert re.findall(r"\bw\d+", served) == re.findall(r"\bw\d+", shown.rpartition("Page")[2]), form
         assert "8<-" not in served and "{%" not in served
     assert "## w9\n\n[w10](other.md)" in read(root, "p6.md")
 

@@ -159,9 +159,10 @@ def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Li
         anchored = [pair for pair in links if pair[1].anchor and not pair[1].problem]
         for link, target in _select_reportable(anchored) if anchored else ():
             page = wiki.files.get(target.path or "")
-            if page and page.readable and not wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
-                if not wiki.resolver.site_paths.has_tag_anchor(page.path, target.anchor):
-                    yield path, link, page, target.anchor
+            if not page or not page.readable or wiki.anchors.find(page, target.anchor, link.kind in BY_NAME):
+                continue
+            if not wiki.resolver.site_paths.has_tag_anchor(page.path, target.anchor):
+                yield path, link, page, target.anchor
 
 
 @rule("undefined-reference", severity="warning")

@@ -17,7 +17,6 @@ from ..scope import Scope, cache_key
 from .entry_pages import find_entry_pages
 from .link_cache import LinkSummary, summarize_links
 from .page_links import PageLinks
-from .site_nav import listed_pages
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -78,6 +77,8 @@ class LinkGraph:
 
     @cached_property
     def _in_nav(self) -> set[str]:
+        from .site_nav import listed_pages
+
         links = self._links
         named = {links.resolver.named("", f"/{path}").path or "" for path in links.project.site.nav}
         return links.pages.keys() & {*named, *listed_pages(links.project, links.pages)}

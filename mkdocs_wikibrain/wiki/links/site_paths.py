@@ -5,14 +5,12 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from ...pages.links import is_external
 from ...pages.model import Page
 from ...settings.project import Project
 from ...settings.site_plugins import Tags
 from ..layout import inside
 from ..loading.page_files import read_text, read_typed_frontmatter
 from .anchors import make_slugifier
-from .blog import blog_pages
 from .translations import split_locale, stand_ins
 
 
@@ -49,16 +47,18 @@ class SitePaths:
 
     def moved_off_site(self, path: str) -> str | None:
         """The web address that mkdocs-redirects sends an old path to."""
-        return new if is_external(new := self._redirects.get(path, "")) else None
+        return new if _is_url(new := self._redirects.get(path, "")) else None
 
     def _follow(self, source: str, old: str) -> str | None:
         if (new := self._redirects.get(old)) is None:
             return None
         path = new.partition("#")[0]
-        return old if is_external(new) else self.find_file(source, path) or self._blog_pages.get(path)
+        return old if _is_url(new) else self.find_file(source, path) or self._blog_pages.get(path)
 
     @cached_property
     def _blog_pages(self) -> dict[str, str]:
+        from .blog import blog_pages
+
         blogs = (blog_pages(self._project, blog, self._pages) for blog in self._plugins.blogs)
         return {path: found for pages in blogs for path, found in pages.items()}
 
@@ -91,3 +91,7 @@ class SitePaths:
         steps = [list(map(slugify, name.split(separator) if separator else [name])) for name in names]
         slugs = {separator.join(parts[: count + 1]) for parts in steps for count in range(len(parts))}
         return {tags.anchor_format.replace("{slug}", slug) for slug in slugs}
+
+
+def _is_url(address: str) -> bool:
+    return address.lower().startswith(("http://", "https://"))
