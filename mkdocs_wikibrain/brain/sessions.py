@@ -23,9 +23,8 @@ from ..state.usage import record_use
 from ..triggers.cache import MAX_WATCHED, TriggerCache
 from ..triggers.table import compile_table, match
 from ..triggers.turn import Turn
-from ..wiki.code.drift import is_drift_cached
 from ..wiki.layout import MARKDOWN_SUFFIXES
-from ..wiki.notes import cached_notes_only
+from ..wiki.notes import cached_notes_only, needs_refill
 from ..wiki.wiki import Wiki
 from .base import Site, is_url
 from .indexer import index_in_background
@@ -76,7 +75,7 @@ class Session:
         with cached_notes_only():
             breaks = find_breaks(wiki, turn)
             reply = answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit, breaks)
-        self._are_notes_outdated = not is_drift_cached(wiki)
+        self._are_notes_outdated = needs_refill(wiki, [each.path for each in reply.bundle.included])
         if turn.is_tool_call and not (reply.is_refusal or turn.only_refusal):
             conversation.spend(version, _spent_triggers(triggers, turn, reply, conversation.memory.refused))
         if (paths := tuple(each.path for each in reply.bundle.included)) and not self._site:

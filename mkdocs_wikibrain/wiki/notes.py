@@ -1,7 +1,7 @@
 """What is known against a page: code that has left it behind, an outdated version, a report that it is wrong."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -38,6 +38,14 @@ def cached_notes_only() -> Iterator[None]:
         yield
     finally:
         _is_cached_only.reset(token)
+
+
+def needs_refill(wiki: Wiki, given: Sequence[str]) -> bool:
+    """Whether the cache may be outdated. An uncommitted change behind a given page's note may have been undone."""
+    if not drift.is_drift_cached(wiki):
+        return True
+    cached = drift.cached_drift(wiki) if given else {}
+    return any(not each.commit for path in given for each in cached.get(path, ()))
 
 
 class Notes:

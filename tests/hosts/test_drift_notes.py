@@ -153,6 +153,13 @@ def test_the_hook_leaves_history_to_the_background_and_then_gives_the_note(drift
         assert not context(drifted, "UserPromptSubmit", prompt="tapir tokens") and refill.call_count == 1
 
 
+def test_a_note_on_an_uncommitted_change_is_checked_again(root):
+    (root / "src/auth.py").unlink()
+    Brain.open(root).build_index()
+    with mock.patch("mkdocs_wikibrain.brain.sessions.index_in_background") as refill:
+        assert "src/auth.py" in notes_in(context(root, "UserPromptSubmit", prompt="tapir tokens")) and refill.called
+
+
 def test_affected_lists_lines_and_owners(root):
     assert Brain.open(root).affected().pages == []
     git(root, "checkout", "-b", "work")
