@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 START = """\
 import os, signal, time
-from mkdocs_wikibrain.wiki.workers import in_batches, meanwhile
+from mkdocs_wikibrain.workers import in_batches, run_in_background
 os.sched_getaffinity = lambda _: {0, 1, 2}
 parent, items = os.getpid(), list(range(2000))
 def joined(work):
@@ -38,7 +38,7 @@ def test_a_dead_workers_share_is_done_by_the_parent(mishap):
             if os.getpid() != parent and 1000 in batch:
                 {mishap}
             return [str(each) * 1000 for each in batch]
-        print(joined(work) == work(items), meanwhile(lambda: work([1000]), list[str])() == work([1000]))
+        print(joined(work) == work(items), run_in_background(lambda: work([1000]), list[str])() == work([1000]))
     """
     assert run(script) == (0, "True True\n")
 
@@ -48,7 +48,7 @@ def test_the_work_is_done_where_no_process_can_be_started():
         def refuse():
             raise BlockingIOError
         os.fork = refuse
-        print(joined(list) == items, meanwhile(lambda: 7, int)())
+        print(joined(list) == items, run_in_background(lambda: 7, int)())
     """
     assert run(script) == (0, "True 7\n")
 

@@ -59,7 +59,8 @@ def test_use_and_feedback_show_in_health_and_nowhere_else(root):
     assert health["least_injected"][-1]["path"] == "pool.md"
     assert [each["path"] for each in health["cold"]] == ["clients/acme/index.md", "index.md", "lost.md", "queue.md"]
     shown = support.wikibrain(root, "health").stdout
-    assert "Stale       20% (1; target under 10%)\nOrphans     1 (target 0)\n" in shown
+    assert "\nStale       20% (1; target under 10%)\n" in shown
+    assert "\nOrphans     1 (target 0)\n" in shown
     assert "often overridden\n  docs/pool.md  (injected 2, overridden 1, wrong 1)\n\n" in shown
 
 

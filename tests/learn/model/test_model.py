@@ -9,7 +9,7 @@ import pytest
 
 from mkdocs_wikibrain import Brain
 from mkdocs_wikibrain.errors import WikibrainError
-from mkdocs_wikibrain.learn.model.quotes import Quotable
+from mkdocs_wikibrain.learn.model.quotes import QuoteChecker
 from mkdocs_wikibrain.learn.model.spending import Account, Cost, OverCapError, spent_this_month
 from mkdocs_wikibrain.recall.index.analyzer import analyzer_for
 from mkdocs_wikibrain.settings.project import find_project
@@ -72,7 +72,7 @@ def test_only_a_learning_that_quotes_the_session_is_kept_and_it_is_paid_for_once
     ],
 )
 def test_a_quote_must_have_the_same_words(quote, is_there):
-    source = Quotable("The **pool** holds ten connections. 数据库每天备份一次。", analyzer_for("english"))
+    source = QuoteChecker("The **pool** holds ten connections. 数据库每天备份一次。", analyzer_for("english"))
     assert source.has(quote) == is_there
 
 
