@@ -65,6 +65,16 @@ class Checking(Base):
         report = self.lint()
         return [] if report.failed else export(Publication(self._wiki), report.findings, Path(folder))
 
+    def export(self, folder: str | os.PathLike[str]) -> list[str]:
+        """Write a project that any site generator can build. Returns the paths written: none if the gate fails.
+
+        The folder must be new, empty, or that of an earlier export.
+        """
+        from ..scaffold.export import export_project
+
+        report = self.lint()
+        return [] if report.failed else export_project(self._wiki, report.findings, Path(folder))
+
     def published_file(self, path: str, *, agent: str | None = None, client: str | None = None) -> bytes:
         """A manifest, a mirror or a page's Markdown, as a site that publishes this reader's scope would serve it."""
         from ..publish.served import served_file

@@ -76,7 +76,7 @@ _compiled = cache(re.compile)
 
 @cache
 def _build_keyword_finder() -> Keywords[bytes]:
-    return Keywords([each.encode() for each in _NEEDLES], is_few=True)
+    return Keywords([each.encode() for each in _NEEDLES])
 
 
 def find_secrets(text: str, *, with_samples: bool = False) -> list[Secret]:

@@ -10,9 +10,9 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import msgspec
-from ahocorasick_rs import AhoCorasick
 from msgspec import Struct
 
+from ...pages.keywords import Keywords
 from ...pages.model import Page
 from ...pages.text import CJK
 from ...state.cache import read_cache, write_cache
@@ -83,8 +83,8 @@ class PhraseFinder:
         self._most = 1 if as_mentions else _MOST_FOR_A_PHRASE
 
     @cached_property
-    def _automaton(self) -> AhoCorasick:
-        return AhoCorasick(self.phrases)
+    def _automaton(self) -> Keywords[str]:
+        return Keywords(self.phrases)
 
     def search(self, wiki: Wiki, paths: list[str]) -> _ByPage:
         def packed(batch: Sequence[str]) -> bytes:
@@ -96,7 +96,7 @@ class PhraseFinder:
         return {path: each for batch in batches for path, each in msgspec.msgpack.decode(batch, type=_ByPage).items()}
 
     def find(self, page: Page, text: str) -> list[Occurrence]:
-        matches = self._automaton.find_matches_as_indexes(fold_case(text), overlapping=True)
+        matches = self._automaton.find(fold_case(text))
         hidden = array("I", page.body.not_prose) if matches else array("I")
         counts: dict[int, int] = {}
         found = []
