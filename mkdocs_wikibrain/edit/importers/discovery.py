@@ -25,9 +25,10 @@ _SUFFIXES = (*MARKDOWN_SUFFIXES, ".mdc", ".mdx", ".cursorrules")
 _OTHER_MARKUP = (".rst", ".adoc", ".asciidoc", ".org", ".textile")
 _TOOL_FOLDERS = frozenset({".claude", ".cursor", ".github", ".agents", ".gemini", ".codex", ".omc"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "venv", "testdata", "fixtures"})
+_BOILERPLATE = "licen[cs]e|copying|notice|changelog|code.of.conduct"
 # These are imported only when they are named.
 _LEFT_OUT = {
-    r"^(?!.*\bdocs?/).*(?<![^/])(?:licen[cs]e|copying|notice|changelog|code.of.conduct)(?:[.-][\w.-]*)?\.md$": "it is boilerplate",
+    rf"^(?!.*\bdocs?/).*/(?:{_BOILERPLATE})(?:[.-][\w.-]*)?\.md$": "it is boilerplate",
     r"(?:issue|pull_request)_template|(?:^|/)(?:adr-|\d+-)?template\.md$": "it is a template",
     r"(?:^|/)\.\w+/(?:commands|agents|prompts|chatmodes|output-styles|workflows|plans)/": "it is a prompt for a tool",
     r"\.local\.md$": "it is one person's own",

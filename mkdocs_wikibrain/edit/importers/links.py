@@ -25,7 +25,9 @@ from .source_tree import SourceTree
 MAX_ATTACHMENT_BYTES = 25 * 1024 * 1024
 # Other files are linked to where they are: a copy of code would go out of date, and might publish a secret.
 _ATTACHMENT = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|ico|pdf|mp[34]|webm|mov|ogg|wav|m4a|drawio|excalidraw|docx|xlsx|pptx)$", re.I
+    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|ico|pdf|mp[34]|webm|mov|ogg|wav|m4a"
+    r"|drawio|excalidraw|canvas|base|docx|xlsx|pptx)$",
+    re.I,
 )
 _ENDINGS = ("", ".md", ".mdx", ".mdc", "/README.md", "/index.md", "/SKILL.md")
 
