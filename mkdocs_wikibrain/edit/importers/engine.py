@@ -17,7 +17,7 @@ from ...settings.model import Level
 from ...wiki.text.sections import name_key
 from ..changeset import Changeset, LogLine
 from ..text.frontmatter import set_key
-from ..text.index_page import find_listing, list_page
+from ..text.index_page import find_listing, list_pages
 from ..text.links import is_in_listing, mark_retired
 from ..writer import Writer, WriteResult
 from .discovery import Discovery
@@ -70,8 +70,7 @@ class _Import:
         if attachments := self._placer.attachments:
             changes.attach_all(attachments)
         fix_anchors(changes, staged, self._report)
-        for path in sorted(staged.keys() - changes.before.files.keys()):
-            list_page(changes, path)
+        list_pages(changes, sorted(staged.keys() - changes.before.files.keys()))
         self._mark_retired()
         self._opt_out(staged)
         self._finish(staged)

@@ -1,6 +1,7 @@
 """The generated list of a folder's pages, in a marked block of its index. The rest is never changed."""
 
 import re
+from collections.abc import Iterable
 
 from ...errors import WikibrainError
 from ...pages.capitals import capitals
@@ -40,29 +41,40 @@ def find_index(wiki: Wiki, folder: str) -> str | None:
 
 
 def list_page(changes: Changeset, path: str) -> None:
-    """Add a page to its folder's index, making that if there is none."""
-    wiki, folder = changes.wiki, parent_folder(changes.wiki, path)
-    if folder is None or wiki.place(path).archived:
-        return
+    list_pages(changes, [path])
+
+
+def list_pages(changes: Changeset, paths: Iterable[str]) -> None:
+    """Add each page to its folder's index, making that if there is none. An index is edited once for all its pages."""
+    wiki, by_folder = changes.wiki, dict[str, list[str]]()
+    for path in paths:
+        if (folder := parent_folder(wiki, path)) is not None and not wiki.place(path).archived:
+            by_folder.setdefault(folder, []).append(path)
+    for folder, own in by_folder.items():
+        _list_in(changes, folder, own)
+
+
+def _list_in(changes: Changeset, folder: str, paths: list[str]) -> None:
+    wiki = changes.wiki
     index = find_index(wiki, folder)
     # The list of clients is for people to keep, and an index needs no link to it to be found.
-    if wiki.place(inside(folder, "x")).roster or (is_index(path) and index and not changes.actor.sees(wiki, index)):
+    if index and not changes.actor.sees(wiki, index):
+        paths = [path for path in paths if not is_index(path)]
+    if wiki.place(inside(folder, "x")).roster or not paths:
         return
     index = index or _new_index(changes, folder)
     wiki = changes.wiki
-    text = changes.text(index) if wiki.files[index].readable else None
-    if (
-        text is None
-        or index == path
-        or any(target.path == path and not link.in_frontmatter for link, target in wiki.links(index))
-    ):
+    if not wiki.files[index].readable:
         return
-    entry = format_entry(wiki, index, path)
+    text = changes.text(index)
+    listed = {index, *(target.path for link, target in wiki.links(index) if not link.in_frontmatter)}
+    if not (entries := [format_entry(wiki, index, path) for path in paths if path not in listed]):
+        return
     if block := find_listing(text):
-        lines = [*block[1].strip("\n").splitlines(), entry]
+        lines = [*block[1].strip("\n").splitlines(), *entries]
         changes.put(index, f"{text[: block.start(1)]}\n" + "\n".join(lines) + f"\n\n{text[block.end(1) :]}")
     else:
-        changes.put(index, f"{text}{listing_start(wiki, index, text)}{entry}\n\n{CLOSE}\n")
+        changes.put(index, f"{text}{listing_start(wiki, index, text)}" + "\n".join(entries) + f"\n\n{CLOSE}\n")
 
 
 def listing_start(wiki: Wiki, index: str, text: str) -> str:
