@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from ...state.cache import read_cache, write_cache
+from ..layout import folder_of
 from ..scope import Scope, cache_key
 from .entry_pages import find_entry_pages
 from .link_cache import LinkSummary, summarize_links
@@ -90,10 +91,20 @@ class LinkGraph:
         is_entry = (place(path).top or place(path).layer or pages[path].meta.is_home for path in self._starts)
         return bool(self._in_nav) or any(is_entry)
 
+    def _in_linked_folders(self) -> list[str]:
+        """A code host lists the pages of a folder that has no index, so a link to the folder leads to them."""
+        links = self._links
+        if links.project.site.is_mkdocs:
+            return []
+        # A link to anything but a file of the wiki makes a summary unsound.
+        sources = (path for path in links.pages if not self.summaries[path].is_sound)
+        linked = {target.path for path in sources for _, target in links.of(path) if not target.problem}
+        return [path for path in links.pages if folder_of(path) in linked]
+
     @cached_property
     def unreachable(self) -> list[str]:
         """The pages that no chain of links reaches from an entry page or the nav; with neither, the unlinked ones."""
-        starts = self._starts
+        starts = [*self._starts, *self._in_linked_folders()]
         if not self.has_entry_page:
             return sorted(self._links.pages.keys() - self.linked_to - set(starts))
 

@@ -111,3 +111,9 @@
   files:
     a.md: "`https://git:github_pat_asdf@github.com/a/b`\n`https://public:koala@proxy.corp.dev`\n`https://deploy:koala@proxy.corp.dev`\n"
   findings: ["a.md:3 secret"]
+
+- title: a link to a bare folder's subfolder reaches its pages
+  bare: true
+  rules: [orphan]
+  files: {README.md: "[decisions](adr/)\n", adr/1.md: "", adr/old/2.md: ""}
+  findings: ["adr/old/2.md:1 orphan"]
