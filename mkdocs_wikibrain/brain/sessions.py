@@ -151,7 +151,7 @@ def _watched_paths(project: Project, triggering: list[str]) -> Iterator[str]:
     A folder changes when a page is added to it, and when git or an editor replaces one.
     """
     if project.config_file:
-        yield from map(str, sorted(project.root.glob("*.y*ml")))
+        yield from map(str, sorted({project.config_file, *project.root.glob("*.y*ml")}))
     else:
         yield from (str(project.root / name) for name in CONFIG_NAMES)
     pages: list[str] = []

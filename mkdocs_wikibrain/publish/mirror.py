@@ -5,11 +5,13 @@ from msgspec.structs import replace
 
 from ..pages.parse import Document
 from ..pages.safety.hidden import obsidian_comments, source_text
+from ..pages.text import splice
 from ..settings.model import PathSettings
 from ..settings.patterns import Patterns
 from ..state.mirror import SHARED_SETTINGS, Mirror, pack_mirror
 from ..wiki.notes import CODE_RULES
 from ..wiki.scope import Scope
+from ..wiki.text.pasting import include_edits
 from .publication import Publication
 
 
@@ -58,6 +60,9 @@ def _mirror_text(publication: Publication, path: str) -> str:
     Hidden markup stays, since a mirror's reader handles it just as it does in a local wiki.
     """
     text = publication.text(path)
+    if path in publication.source.included:
+        # Its reader has none of the included files.
+        text = splice(text, include_edits(publication.source, path, Document(text)))
     if not publication.source.files[path].body.has_unseen:
         return text
     structure = Document(text).structure

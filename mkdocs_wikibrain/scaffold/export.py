@@ -20,7 +20,7 @@ from ..state.files import write_atomically
 from ..wiki.layout import LLMS_NAME, folder_of, name_of
 from ..wiki.links.repository import is_outside
 from ..wiki.wiki import Wiki
-from .export_config import STYLESHEET, dump_config, exported_config
+from .export_config import STYLESHEET, dump_config, exported_config, exported_nav_file
 from .export_pages import ExportedPages
 
 # Lists what an export wrote, which is all that the next one may replace or remove.
@@ -75,6 +75,10 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
     if wiki.project.site.plugins.writes_llms_txt:
         docs.pop(LLMS_NAME, None)
     copies = {f"docs/{path}": wiki.project.docs_dir / path for path in _attachments(publication)}
+    for path in [
+        path for path in copies if publication.withheld and name_of(path) == wiki.project.site.plugins.nav_file
+    ]:
+        docs[path.removeprefix("docs/")] = exported_nav_file(publication, copies.pop(path))
     # Unlike the wiki's own attachments, these could be copies of anything.
     overrides = dict(_theme_files(wiki, config))
     for path, source in (copies | overrides).items():

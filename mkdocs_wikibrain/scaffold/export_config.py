@@ -1,6 +1,7 @@
 """The mkdocs.yml of an export: the site's own, less this plugin and whatever names a withheld client."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -11,7 +12,7 @@ from ..render.obsidian import extensions_for
 from ..settings.project import read_site_config
 from ..settings.site import named_entries
 from ..settings.site_plugins import plugin_name
-from ..settings.yaml_file import PythonName
+from ..settings.yaml_file import PythonName, read_yaml
 
 STYLESHEET = "assets/wikibrain/wikibrain.css"
 # These name files that are not exported, or do what the export has done.
@@ -57,8 +58,19 @@ def _plugins(publication: Publication, entries: Any) -> Iterator[Any]:
         for name, options in named_entries([entry] if entry else []).items():
             options = dict(options) if isinstance(options, Mapping) else {}
             options |= withheld_options(publication, plugin_name(name), options)
+            for language in options.get("languages") or () if name == "i18n" else ():
+                if isinstance(language, dict) and isinstance(language.get("nav"), list):
+                    language["nav"] = PublishedNav(publication).prune(language["nav"])
             if name not in _DROPPED_NAMES and options.get("enabled") is not False:
                 yield {name: options} if options else name
+
+
+def exported_nav_file(publication: Publication, file: Path) -> bytes:
+    """One of awesome-nav's files, less its entries for withheld clients."""
+    options = read_yaml(file, keeps_tags=True)
+    if isinstance(options, dict) and isinstance(options.get("nav"), list):
+        options["nav"] = PublishedNav(publication).prune(options["nav"])
+    return dump_config(options or {})
 
 
 def dump_config(config: dict[str, Any]) -> bytes:

@@ -97,3 +97,13 @@ def test_a_failed_gate_or_a_leak_writes_nothing(make_wiki, tmp_path_factory):
         file.write("theme: {name: material, custom_dir: theme}\n")
     assert "copy of clients/zebra/deal.csv" in support.wikibrain(root, "export", "--out", str(out), status=2).stderr
     assert not out.exists()
+
+
+def test_other_plugins_keep_their_files_but_not_a_withheld_client(make_wiki, tmp_path_factory):
+    pages = {**HOME, "clients/zebra/index.md": "# Zebra\n", ".nav.yml": "nav: [a.md, {Zebra: [clients/zebra/*]}]"}
+    root, out = make_wiki(pages, preset="open"), tmp_path_factory.mktemp("export")
+    plugins = "plugins:\n- awesome-nav\n- redirects: {redirect_maps: {z.md: clients/zebra/index.md}}\n"
+    (root / "mkdocs.yml").write_text((root / "mkdocs.yml").read_text().replace("plugins:\n", plugins))
+    Brain.open(root).export(out)
+    assert traces("zebra", out) == []
+    assert "a.md" in (out / "docs/.nav.yml").read_text() and "awesome-nav" in (out / "mkdocs.yml").read_text()

@@ -1,10 +1,12 @@
 """Agents and search get what an include shows a reader of the site, and no more."""
 
+import gzip
 import re
 
 import pytest
 
 from mkdocs_wikibrain import Brain
+from mkdocs_wikibrain.state.mirror import MIRROR_NAME
 from tests import support
 from tests.built import Html, build, read
 
@@ -50,6 +52,8 @@ def test_every_form_gives_the_words_that_the_site_shows(wiki_with):
         assert re.findall(r"\bw\d+", served) == re.findall(r"\bw\d+", shown.rpartition("Page")[2]), form
         assert "8<-" not in served and "{%" not in served
     assert "## w9\n\n[w10](other.md)" in read(root, "p6.md")
+    assert "w2" in gzip.decompress((root / "site" / MIRROR_NAME).read_bytes()).decode()
+    assert "w9" in Brain.open(root).read("p6.md").embedded[0]
 
 
 def test_an_edit_of_the_included_file_reaches_search(wiki_with):
