@@ -17,6 +17,8 @@ LOG_NAME = "log.md"
 REPORT_NAME = "lint-report.md"
 MANIFEST_NAME = "injection-manifest.json"
 LLMS_NAME = "llms.txt"
+# What MkDocs writes to every site, though it is not among the files that it resolves links to.
+SITE_FILES = ("sitemap.xml", "sitemap.xml.gz", "404.html")
 
 _RECORD_AT_TOP = re.compile(r"log(?:\.\d+)?\.md|lint-report\.md")
 # mkdocs-static-i18n takes such a folder for a language even if it is not listed as one.

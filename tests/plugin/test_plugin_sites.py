@@ -31,7 +31,7 @@ def faults(root):
 
 def test_translations_with_suffixes(make_wiki):
     pages = {
-        "index.en.md": "# Home\n\n[b](b.md#hello) [c](c.md) [in French](b.fr.md) [gone](gone.md)\n",
+        "index.en.md": "# Home\n\n[b](b.md#hello) [c](c.md) [in French](b.fr.md) [gone](gone.md) [](/sitemap.xml)\n",
         "index.fr.md": "# Accueil\n\n[b](b.md#bonjour) [c](c.md) [en anglais](b.en.md) ![](logo.png)\n",
         "b.en.md": "# B\n\n## Hello\n",
         "b.fr.md": "# B\n\n## Bonjour\n",
@@ -42,7 +42,7 @@ def test_translations_with_suffixes(make_wiki):
     }
     root = site(make_wiki, pages, {"i18n": {"languages": LANGUAGES}})
     assert faults(root) == [("index.en.md", "broken-link"), ("lost.md", "orphan")]
-    assert {"b/#hello", "c/", "fr/b/"} <= set(Html(read(root, "index.html")).addresses)
+    assert {"b/#hello", "c/", "fr/b/", "/sitemap.xml"} <= set(Html(read(root, "index.html")).addresses)
     assert {"b/#bonjour", "c/", "../b/", "logo.png"} <= set(Html(read(root, "fr/index.html")).addresses)
     assert '<a href="../b/">b</a>' in read(root, "fr/c/index.html")
     urls = {page["path"]: page["url"] for page in manifest_of(root)["pages"]}

@@ -13,7 +13,18 @@ from msgspec.structs import replace
 from ...pages.model import Link, Page
 from ...settings.patterns import Patterns
 from ...settings.project import Project
-from ..layout import INDEX_NAMES, LLMS_NAME, MANIFEST_NAME, Layout, Place, folder_of, inside, name_of, view_path
+from ..layout import (
+    INDEX_NAMES,
+    LLMS_NAME,
+    MANIFEST_NAME,
+    SITE_FILES,
+    Layout,
+    Place,
+    folder_of,
+    inside,
+    name_of,
+    view_path,
+)
 from ..scope import may_link
 from .names import Names, without_suffix
 from .repository import Repository, is_outside
@@ -58,7 +69,7 @@ class Resolver:
         self._names = Names(pages, attachments)
         self._generated = Patterns.from_lines(project.settings.generated)
         views = [view_path(name) for name in ("health", "graph", "context") if getattr(project.settings.views, name)]
-        self._built = {MANIFEST_NAME, LLMS_NAME, *views}
+        self._built = {MANIFEST_NAME, LLMS_NAME, *views, *(SITE_FILES if project.site.is_mkdocs else ())}
         self._known: dict[tuple[str, str, bool, str], Target] = {}
 
     def resolve(self, source: str, link: Link) -> Target:

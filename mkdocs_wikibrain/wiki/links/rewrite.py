@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from ...pages.model import Link
 from ...pages.text import escape_markdown, splice
-from ..layout import MARKDOWN_SUFFIXES
+from ..layout import MARKDOWN_SUFFIXES, SITE_FILES
 from ..wiki import Wiki
 from .paths import encode_url, href, relative_path
 from .repository import is_outside
@@ -40,6 +40,8 @@ def to_relative_link(wiki: Wiki, source: str, link: Link, target: Target, sizes_
     With `sizes_images`, an embedded image keeps its size, as `![alt|300](chart.png)`.
     """
     if target.path is None or link.in_frontmatter or link.kind == "reference":
+        return None
+    if target.path in SITE_FILES and target.path not in wiki.attachments and link.kind not in BY_NAME:
         return None
     written = link.target.partition("#")[0].partition("?")[0]
     if link.kind not in BY_NAME and _is_plain(written, relative_path(source, target.path)):
