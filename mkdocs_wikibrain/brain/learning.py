@@ -129,7 +129,7 @@ class Learning(Reading):
         agent, client = proposer.reader_name if proposer else who.get("agent"), who.get("client")
         reader, searcher = self._open(client).reader_and_searcher(agent, client)
         model = model_for(reader.wiki.project, "ask", client)
-        budget = min(_ASK_TOKENS, model.settings.reads_tokens) if model else None
+        budget = min(_ASK_TOKENS, model.portion_tokens) if model else None
         bundle = self.inject(question, agent, client, budget, record=False)
         if model and self.search(question, 1, client, agent=agent):
             cited, dropped = ask.answer_with_model(model, reader, question, bundle)

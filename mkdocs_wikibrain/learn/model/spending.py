@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import math
 import os
 
 import msgspec
@@ -60,6 +61,12 @@ class Account:
     def __init__(self, project: Project, operation: str, client: str | None) -> None:
         self._project, self._operation, self._client = project, operation, client
         self._costs: dict[str, Cost] = {}
+
+    def share_of_cap(self, cost: Cost) -> float:
+        """How much of one operation's cap a call would take. Above 1, it can never be made."""
+        caps = self._project.settings.spending
+        amount, cap = (cost.dollars, caps.per_operation) if cost.dollars else (cost.tokens, caps.tokens_per_operation)
+        return amount / cap if cap else math.inf
 
     def reserve(self, model: str, max_cost: Cost) -> Call:
         caps, spent = self._project.settings.spending, sum(self._costs.values(), Cost())

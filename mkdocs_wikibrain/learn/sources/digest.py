@@ -12,7 +12,7 @@ from ...pages.safety.hidden import visible_line, visible_text
 from ...pages.text import MAX_PAGE_BYTES, UnreadableError, one_line
 from ..escaping import sentences
 from ..model import prompts
-from ..model.client import Model
+from ..model.client import DeclinedError, Model
 from ..model.quotes import QuoteChecker
 from ..model.spending import OverCapError
 from ..proposer import Proposer
@@ -74,9 +74,14 @@ def plain_digest(text: str) -> Digest:
 def digest_with_model(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]:
     """Digest as much of the source as the spending cap allows. Also returns how many claims lacked a quote."""
     whole, read, dropped, text = Digest([]), 0, 0, _visible(text)
+    declined: list[str] = []
     for chunk in model.split_into_chunks(found[0] for found in re.finditer(r".*\n|.+", text)):
         try:
             part = model.ask(prompts.INGEST, {"wiki-pages": pages_for(proposer, chunk), "source": chunk}, Digest)
+        except DeclinedError as error:
+            declined.append(f"Part of the source was not analysed: {error}.")
+            read += len(chunk)
+            continue
         except OverCapError:
             if not read:
                 raise
@@ -90,6 +95,7 @@ def digest_with_model(model: Model, proposer: Proposer, text: str) -> tuple[Dige
         else:
             whole = part
         read, dropped = read + len(chunk), dropped + unquoted
+    whole.data_gaps += dict.fromkeys(declined)
     return whole, dropped
 
 

@@ -11,7 +11,7 @@ from ...wiki.metrics.usage import COLD, depth_of, usage_of
 from ..escaping import as_text, fields
 from ..evolution import dispute
 from ..model import prompts
-from ..model.client import Model, UnavailableError
+from ..model.client import DeclinedError, Model, UnavailableError
 from ..model.quotes import QuoteChecker
 from ..model.spending import Account, OverCapError
 from ..proposer import Proposer, digest
@@ -66,6 +66,10 @@ def walk(proposer: Proposer, findings: list[Finding], last_run: LastRun, down: s
             _review_page(proposer, model, path)
         except OverCapError as error:
             return walked, errors if walked else [*errors, f"{path}: {error}"]
+        except DeclinedError as error:
+            # It counts as read, so that it is not paid for again until it changes.
+            last_run.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
+            errors.append(f"{path}: {error}")
         except WikibrainError as error:
             errors.append(f"{path}: {error}")
             down.update([model.settings.name] if isinstance(error, UnavailableError) else [])
@@ -90,7 +94,7 @@ def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
 
 
 def _review_page(proposer: Proposer, model: Model, path: str) -> None:
-    wiki, limit = proposer.wiki, model.settings.reads_tokens
+    wiki, limit = proposer.wiki, model.portion_tokens
     text = wiki.store.text(path)
     body = model.redacted(Document(text).body)
     children = sorted(each for each in wiki.graph.outbound[path] if is_index(path) and each.startswith(folder_of(path)))

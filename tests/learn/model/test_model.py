@@ -143,8 +143,8 @@ def test_a_model_that_cannot_be_set_up_says_why(root, monkeypatch):
 def test_the_recommended_model_is_priced_and_capped_in_dollars(root, server, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
     monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
-    support.configure(root, model="anthropic:claude-haiku-4-5", spending={"per_operation": 0.01})
-    assert "the cap of $0.01 for this operation" in learn(root).errors[0]
+    support.configure(root, model="anthropic:claude-haiku-4-5", spending={"per_operation": 0.001})
+    assert "the cap of $0.001 for this operation" in learn(root).errors[0]
     assert server.requests == []
     support.configure(root, spending={})
     message = {"id": "1", "type": "message", "role": "assistant", "model": "claude-haiku-4-5"}
