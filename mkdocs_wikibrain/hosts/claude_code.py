@@ -1,16 +1,14 @@
-"""Claude Code's hook events and transcripts."""
+"""Claude Code's hook events."""
 
 from __future__ import annotations
 
-import re
-
 from ..triggers.turn import Turn, utf16_length
 from . import events
-from .events import list_of, mapping_of, message_text, text_at
+from .events import text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable
 
     from .events import Event
 
@@ -18,8 +16,6 @@ MAX_LENGTH = 10_000
 length_of = utf16_length
 
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
-# What the host itself writes into a transcript in the user's name.
-_NOT_A_PROMPT = ("<local-command-", "<command-", "<bash-", "<task-notification", "[Request interrupted")
 
 
 def read_call(event: Event) -> Turn:
@@ -58,34 +54,3 @@ def format_answer(event: Event, text: str, is_refusal: bool) -> Event:
         return events.context_answer(event, text)
     refusal = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": text}
     return {"hookSpecificOutput": refusal}
-
-
-def read_transcript(entries: Iterable[Event]) -> Iterator[Event]:
-    """The events that the host would have sent."""
-    calls: dict[str, Event] = {}
-    for entry in entries:
-        subagent = (text_at(entry, "agentId") or "subagent") if entry.get("isSidechain") else ""
-        common = {"cwd": entry.get("cwd"), "agent_id": subagent}
-        content = mapping_of(entry.get("message")).get("content")
-        if entry.get("isCompactSummary"):
-            yield {**common, "hook_event_name": "SessionStart", "source": "compact"}
-        elif entry.get("type") in ("user", "assistant") and not entry.get("isMeta"):
-            if entry["type"] == "user" and not subagent and (prompt := _read_prompt(message_text(content))):
-                yield {**common, "hook_event_name": "UserPromptSubmit", "prompt": prompt}
-            yield from ({**common, **each} for each in _read_blocks(map(mapping_of, list_of(content)), calls))
-
-
-def _read_prompt(text: str) -> str:
-    prompt = re.sub(r"(?s)<system-reminder>.*?(?:</system-reminder>|\Z)", "", text).strip()
-    return "" if prompt.startswith(_NOT_A_PROMPT) else prompt
-
-
-def _read_blocks(blocks: Iterable[Event], calls: dict[str, Event]) -> Iterator[Event]:
-    for block in blocks:
-        if block.get("type") == "tool_use":
-            call = calls[text_at(block, "id")] = {"tool_name": block.get("name"), "tool_input": block.get("input")}
-            yield {**call, "hook_event_name": "PreToolUse"}
-        elif block.get("type") == "tool_result":
-            name = "PostToolUseFailure" if block.get("is_error") else "PostToolUse"
-            call = calls.pop(text_at(block, "tool_use_id"), {})
-            yield {**call, "hook_event_name": name, "tool_response": message_text(block.get("content"))}

@@ -49,13 +49,6 @@ def _strings(value: Any, depth: int) -> Iterator[str]:
             yield from _strings(each, depth - 1)
 
 
-def message_text(content: Any) -> str:
-    """The text of a transcript's message, which is a string or a list of blocks."""
-    return (
-        content if isinstance(content, str) else "\n".join(filter(None, (text_at(x, "text") for x in list_of(content))))
-    )
-
-
 def conversation_of(event: Event) -> str:
     """Empty if the event names none. A subagent is a conversation of its own."""
     session, subagent = text_at(event, "session_id"), text_at(event, "agent_id")

@@ -1,19 +1,15 @@
-"""Gemini CLI's hook events and transcripts."""
+"""Gemini CLI's hook events."""
 
 from __future__ import annotations
 
-import posixpath
 import re
 
-from ..triggers.globs import MAX_PATH
 from ..triggers.turn import Turn, utf16_length
 from . import events
-from .events import list_of, mapping_of, message_text, text_at
+from .events import mapping_of, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
     from .events import Event
 
 # The host states no limit. This is the other hosts'.
@@ -73,38 +69,3 @@ def _read_call(event: Event) -> Turn:
 
 def format_answer(event: Event, text: str, is_refusal: bool) -> Event:
     return {"decision": "deny", "reason": text} if is_refusal else events.context_answer(event, text)
-
-
-def wrote(entry: Event) -> bool:
-    """Whether a transcript's line is in this host's format."""
-    return (
-        "projectHash" in entry or entry.get("type") == "gemini" or (entry.get("type") == "user" and "content" in entry)
-    )
-
-
-def read_transcript(entries: Iterable[Event]) -> Iterator[Event]:
-    """The events that the host would have sent."""
-    # A message is written again each time it grows. Older versions wrote one document with all of them.
-    listed = (each for entry in entries for each in (entry, *list_of(entry.get("messages"))))
-    messages = {text_at(each, "id") or number: mapping_of(each) for number, each in enumerate(listed)}
-    root = _find_root(list(messages.values()))
-    for message in messages.values():
-        if message.get("type") == "user" and (prompt := _read_prompt(message_text(message.get("content")))):
-            yield {"hook_event_name": "BeforeAgent", "prompt": prompt}
-        for each in map(mapping_of, list_of(message.get("toolCalls"))):
-            call = {"tool_name": each.get("name"), "tool_input": each.get("args"), "cwd": root}
-            yield {**call, "hook_event_name": "BeforeTool"}
-            yield {**call, "hook_event_name": "AfterTool", "tool_response": {"llmContent": each.get("result")}}
-
-
-def _find_root(messages: list[Event]) -> str:
-    """A transcript has only a hash of the project's folder, so that is looked for above the files that it names."""
-    from hashlib import sha256
-
-    hashes = {text_at(each, "projectHash") for each in messages}
-    for call in (each for message in messages for each in list_of(message.get("toolCalls"))):
-        path = text_at(mapping_of(call).get("args"), "file_path", "absolute_path")[:MAX_PATH]
-        while path != (path := posixpath.dirname(path)):
-            if sha256(path.encode(errors="replace")).hexdigest() in hashes:
-                return path
-    return ""

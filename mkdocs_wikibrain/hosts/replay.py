@@ -1,10 +1,7 @@
 """What the hook would have given in a past session. Nothing is recorded."""
 
-import contextlib
-import json
 import os
-from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
 
@@ -12,7 +9,10 @@ from msgspec import Struct
 
 from ..brain.sessions import Session
 from ..errors import WikibrainError
-from ..learn.sessions.transcript import check_size
+from ..learn.transcripts import codex as codex_transcripts
+from ..learn.transcripts import gemini as gemini_transcripts
+from ..learn.transcripts.files import read_transcript
+from ..learn.transcripts.messages import Message
 from ..pages.safety.secrets import redact_secrets
 from ..pages.text import one_line
 from ..recall.bundle.assembly import Included
@@ -21,7 +21,9 @@ from ..triggers.turn import Turn
 from . import claude_code, codex, gemini
 from .events import Event, text_at
 
-_LINES_TO_TELL_THE_HOST = 20
+_HOSTS = {codex_transcripts: codex, gemini_transcripts: gemini}
+# What Claude Code itself writes into a transcript in the user's name.
+_NOT_A_PROMPT = ("<local-command-", "<command-", "<bash-", "[Request interrupted")
 
 
 class ReplayedTurn(Struct, frozen=True):
@@ -39,12 +41,9 @@ class Replay(Struct, frozen=True):
 
 
 def replay_transcript(file: Path, options: Mapping[str, str | None]) -> Replay:
-    entries = _read_entries(file)
-    first = list(islice(entries, _LINES_TO_TELL_THE_HOST))
-    host: ModuleType = next((each for each in (codex, gemini) if any(map(each.wrote, first))), claude_code)
-    # Claude Code keeps each subagent's transcript in a folder named after the session's.
-    subagents = sorted((file.parent / file.stem / "subagents").glob("agent-*.jsonl"))
-    events = host.read_transcript(chain(first, entries, *map(_read_entries, subagents)))
+    reader, messages = read_transcript(file)
+    host: ModuleType = _HOSTS.get(reader, claude_code)
+    events = _as_events(messages, host is gemini)
     preview, turns = Session(options).preview(), []
     for event in _with_starts(events):
         if (turn := host.read_turn(event)) is None:
@@ -63,15 +62,22 @@ def replay_transcript(file: Path, options: Mapping[str, str | None]) -> Replay:
     return Replay(turns, sum(turn.tokens for turn in turns))
 
 
-def _read_entries(file: Path) -> Iterator[Event]:
-    check_size(file)
-    with file.open(encoding="utf-8-sig", errors="replace") as stream:
-        is_one_document = stream.readline(100).strip() == "{"
-        stream.seek(0)
-        for line in [stream.read()] if is_one_document else stream:
-            with contextlib.suppress(ValueError, RecursionError):
-                if isinstance(entry := json.loads(line), dict):
-                    yield entry
+def _as_events(messages: Iterable[Message], is_gemini: bool) -> Iterator[Event]:
+    """The events that the host would have sent."""
+    for message in messages:
+        event = {"tool_name": message.call.tool, "tool_input": message.call.arguments}
+        event |= {"cwd": message.cwd, "agent_id": message.subagent}
+        if message.kind == "compact":
+            yield {**event, "hook_event_name": "SessionStart", "source": "compact"}
+        elif message.kind == "user" and (prompt := message.text.strip()) and not prompt.startswith(_NOT_A_PROMPT):
+            yield {**event, "hook_event_name": "BeforeAgent" if is_gemini else "UserPromptSubmit", "prompt": prompt}
+        elif message.kind == "call":
+            yield {**event, "hook_event_name": "BeforeTool" if is_gemini else "PreToolUse"}
+        elif message.kind == "result" and is_gemini:
+            yield {**event, "hook_event_name": "AfterTool", "tool_response": {"llmContent": message.text}}
+        elif message.kind == "result":
+            name = "PostToolUseFailure" if message.has_failed else "PostToolUse"
+            yield {**event, "hook_event_name": name, "tool_response": message.text}
 
 
 def _with_starts(events: Iterator[Event]) -> Iterator[Event]:

@@ -19,7 +19,9 @@ from ..pages.text import one_line
 from ..settings.project import Project
 from ..state.files import read_record, write_record
 from ..state.folder import now, state_folder
-from .sessions.transcript import Turn, check_size, read_turns
+from .sessions.transcript import Turn, read_turns
+from .transcripts.claude_code import find_subagents
+from .transcripts.files import check_size
 
 # A transcript up to this size is copied while the hook runs. A larger one is read where it lies, by `learn`.
 _COPIED_AT_ONCE = 2 * 1024 * 1024
@@ -64,7 +66,7 @@ class Queue:
         note = Note(1, name, now(), "transcript", file.name, session_name(session), agent, client, place)
         # Written first, so that the transcript is queued even if the host ends the hook while it copies.
         write_record(self._folder("queue") / f"{name}.json", note)
-        if file.stat().st_size <= _COPIED_AT_ONCE:
+        if sum(each.stat().st_size for each in (file, *find_subagents(file))) <= _COPIED_AT_ONCE:
             self.ensure_copy(note)
 
     def add(self, note: Note, turns: Iterable[Turn]) -> Note | None:

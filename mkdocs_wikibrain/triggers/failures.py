@@ -7,11 +7,12 @@ from .shell import split_commands
 
 # In characters: of an output, half from each end, and of one line. The rest is not read.
 MAX_OUTPUT, MAX_LINE = 40_000, 400
-MAX_SIGNATURES = 10
+MAX_SIGNATURES, MAX_PHRASE = 10, 100
 
 # The call was stopped, or what failed is the work in hand.
 _NO_LESSON = (
-    r"(?m)<tool_use_error>|doesn't want to proceed|\[Request interrupted|(?:rejected|cancell?ed|aborted) by (?:the )?user"
+    r"(?m)<tool_use_error>|doesn't want to proceed|\[Request interrupted"
+    r"|(?:rejected|cancell?ed|aborted) by (?:the )?user"
     r"|^CONFLICT \(|[Cc]ould not apply |would be overwritten by|[Uu]nmerged (?:files|paths)|nothing to commit"
 )
 _FAILED_TEST = (
@@ -37,7 +38,7 @@ _UNFINISHED = r"(?i)typecheck|unused|undef|syntax|ineffassign|^(?:F401|F841|F821
 _COMPLAINT = (
     r"(?i)error\b|exception\b|\b(?:fatal|err!|failed|cannot|can't|couldn't|could not|unable|unknown|unrecogni[sz]ed"
     r"|invalid|illegal|unsupported|unexpected|denied|refused|rejected|forbidden|missing|required?s?|must|expired"
-    r"|not (?:found|set|a|an|allowed|permitted|supported|installed|running|defined)|no (?:such|matches|module|\w+ found)"
+    r"|not (?:found|set|a|an|allowed|permitted|supported|installed|running|defined)|no (?:such|module|\w+ found)"
     r"|does not|doesn't|already|deprecated|exceeded|too (?:many|large|long))\b"
 )
 # Paths and addresses, ids, and numbers.
@@ -85,7 +86,9 @@ def error_signatures(output: str) -> list[Signature]:
         if re.search(_COMPLAINT, line) and not re.match(rf"(?i)warn|hint|note|\$ |{_PLACE}|{_FAILED_TEST[4:]}", line):
             pieces = [each.strip(" \t:,.;") for each in re.split(_VARIABLE, line)]
             words = re.findall(r"-{0,2}[^\W\d][\w-]*", " ".join(pieces).lower())
-            phrase = max(pieces, key=len).strip("([ ")
+            # A trigger is written between backticks, and a site's templates would read braces.
+            literals = (each.strip("([ :,.;'\"") for piece in pieces for each in re.split("[`{}]", piece))
+            phrase = max(literals, key=len)[:MAX_PHRASE].strip()
             if len(words) > 2 and " " in phrase and not set(words) <= set(_GENERAL_WORDS.split()):
                 return [Signature(kind, " ".join(words), phrase, line)]
     return []
@@ -124,7 +127,7 @@ def find_correction(failed: str, command: str, error: str = "") -> Correction | 
     """With the `error`, only a change to what it names counts, if it names a word of the command."""
     if len(failed) + len(command) > MAX_OUTPUT or failed == command:
         return None
-    before, after = _main_calls(failed), _main_calls(command)
+    before, after = main_calls(failed), main_calls(command)
     named = set(re.findall(r"[\w.:/?=&*-]*[\w*]", error[:MAX_OUTPUT]))
     for old in before:
         if old in after:
@@ -140,7 +143,7 @@ def find_correction(failed: str, command: str, error: str = "") -> Correction | 
     return None
 
 
-def _main_calls(line: str) -> list[list[str]]:
+def main_calls(line: str) -> list[list[str]]:
     """Without the commands that only move about, or shape another's output."""
     aside = ("cd", "echo", "head", "tail", "cat", "wc", "true", "tee", "pwd", "ls", "printf")
     return [words for words in split_commands(line)[:20] if words[0] not in aside and len(words) <= 60]

@@ -82,8 +82,9 @@ def _find_requests(prompt: str) -> list[str]:
                 elif not rules:
                     rules.append(_nearest_rule(before or rest or (paragraphs[number - 1] if number else following)))
             elif any(re.search(each, masked) for each in _RULES):
-                if not masked.endswith("?") or re.search(r"\b(?:can|could|would) you\b", masked):
-                    rules.append(" ".join([sentence, *following]) if masked.endswith(":") else sentence)
+                if masked.endswith("?") and not re.search(r"\b(?:can|could|would) you\b", masked):
+                    continue
+                rules.append(" ".join([sentence, *following]) if masked.endswith(":") else sentence)
         found += (each.strip() for each in rules if not re.search(_NO_RULE, _mask(each)))
     return [each if len(re.sub(_LATER, "", each.lower()).split()) > 1 else "" for each in found]
 

@@ -79,4 +79,4 @@ def test_the_command_gives_reasons_and_costs_with_subagents_apart(make_wiki, tmp
     assert shown.count('migrations.md: triggered: the file matches "migrations/**"') == 2
     assert "4. PreToolUse: Bash make deploy -> refused once, " in shown
     assert "7 of 7 turns" in shown
-    assert "no prompt or tool call" in support.wikibrain(root, "hook", "--replay", "mkdocs.yml", status=2).stderr
+    assert "unknown format" in support.wikibrain(root, "hook", "--replay", "mkdocs.yml", status=2).stderr

@@ -61,6 +61,9 @@ def read_report(file: Path) -> list[AgentReport] | None:
     data = fenced[1] if (fenced := re.fullmatch(rb"(?s)\s*```(?:json)?\r?\n(\{[^`].*)```\s*", data)) else data
     if not re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"', data) and file.suffix.lower() != ".json":
         return None
+    # Older versions of Gemini CLI keep a session as one JSON document.
+    if re.match(rb'[^\[]{0,300}"(?:projectHash|sessionId)"(?![^\[]*"learnings")', data[:1000]):
+        return None
     is_json = file.suffix.lower() == ".json"
     try:
         text = decode(data)

@@ -20,12 +20,18 @@ from ..model.client import UnavailableError, model_for
 from ..proposer import PRODUCT, Proposed, Proposer, digest
 from ..queue import Note, Queue, session_name
 from ..sources.ingest import ingest_queued
+from ..transcripts.files import check_size
 from .agent_report import AgentReport, read_report, statements_of
 from .episode import propose_episode
-from .learnings import MAX_STATEMENTS, Learning, Statement, learning_of, read_learnings, save_new
+from .learnings import MAX_STATEMENTS, Learning, Statement, learning_of, read_failures, read_learnings, save_new
 from .model_extraction import attach_page, extract_with_model, format_turns
 from .survey import SessionScan
-from .transcript import check_size, read_turns
+from .transcript import read_turns
+
+_LOOKED_FOR = (
+    'looked for PITFALL:, RULE: and DECISION: fields, for requests such as "remember this" or "from now on" '
+    "with the rule in the same message, and for failed commands with a specific error"
+)
 
 
 class LearnResult(Struct):
@@ -39,6 +45,10 @@ class LearnResult(Struct):
     warnings: list[str] = []
     # Why an input is still queued.
     errors: list[str] = []
+    # The errors of tool calls that were noted, in case they recur.
+    failures: int = 0
+    # What was looked for, if nothing was found.
+    note: str = ""
 
 
 @contextlib.contextmanager
@@ -140,6 +150,11 @@ class Learner:
         proposer = self._proposer(next(iter(clients), None))
         stated = [replace(each, origin=each.origin or note.origin) for each in survey.stated(proposer)]
         self._record(proposer, stated, note.session, note.agent)
+        failures = [
+            learning_of(self._project, each, note.session, self._canonical(proposer, note.agent), proposer.client)
+            for each in survey.failures()
+        ]
+        self.result.failures += len(save_new(self._project, failures))
         if survey.is_cut_short:
             self.result.warnings.append(f"{note.name}: only its first {MAX_STATEMENTS} statements were taken; split it")
         if model := model_for(self._project, "learn", proposer.client):
@@ -158,6 +173,7 @@ class Learner:
         ]
         self._finish(proposer, own, survey.topic, survey.touched(proposer))
         self._queue.archive(note)
+        self.result.note = "" if self.result.learnings else _LOOKED_FOR
         self.result.inputs += 1
 
     def _named_clients(self, note: Note) -> set[str]:
@@ -166,17 +182,22 @@ class Learner:
         """
         if note.client:
             return {note.client}
-        return {each.client for each in read_learnings(self._project) if each.client and each.session == note.session}
+        earlier = (*read_learnings(self._project), *read_failures(self._project))
+        return {each.client for each in earlier if each.client and each.session == note.session}
 
     def _record(self, proposer: Proposer, found: list[Statement], session: str, agent: str | None) -> list[Learning]:
         placed = [each for statement in found if (each := attach_page(proposer, statement))]
         self.result.dropped += len(found) - len(placed)
-        # Use the agent's canonical name, so that its lessons are injected for it however the report spells it.
-        canonical_names = {normalize_name(name): name for name in agent_names(proposer.wiki)}
-        agent = canonical_names.get(normalize_name(agent), agent) if agent and agent != UNNAMED_AGENT else None
+        agent = self._canonical(proposer, agent)
         learnings = [learning_of(self._project, each, session, agent, proposer.client) for each in placed]
         self.result.learnings += save_new(self._project, learnings)
         return learnings
+
+    def _canonical(self, proposer: Proposer, agent: str | None) -> str | None:
+        """The agent's own name, so that its lessons are injected for it however a report spells it."""
+        if not agent or agent == UNNAMED_AGENT:
+            return None
+        return {normalize_name(name): name for name in agent_names(proposer.wiki)}.get(normalize_name(agent), agent)
 
     def _finish(self, proposer: Proposer, learnings: list[Learning], topic: str, touched: list[str]) -> None:
         propose_episode(proposer, learnings, topic, touched)

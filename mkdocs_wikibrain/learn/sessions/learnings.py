@@ -14,6 +14,7 @@ from ...state.files import read_record, write_record
 from ...state.folder import now, state_folder
 from ..model.quotes import words_of
 from ..proposer import digest
+from .failed_calls import Failure
 from .transcript import without_escapes
 
 Kind = Literal["pitfall", "rule", "decision", "fact", "procedure", "contradiction", "confirmation"]
@@ -22,6 +23,7 @@ TENTATIVE = 0.5
 # The limit for one session.
 MAX_STATEMENTS = 200
 _MAX_LENGTH = 1_500
+_FAILURE_PREFIX = "error-"
 
 
 class Statement(Struct, frozen=True, omit_defaults=True):
@@ -39,6 +41,12 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     same_as: str = ""
     # The message or the file of notes that made it: the same words from there count once, in whichever session.
     origin: str = ""
+    # The user asked for it to be remembered, so one session is enough.
+    is_requested: bool = False
+    # The error that it records. That is no lesson until it recurs.
+    failure: Failure | None = None
+    # When a pitfall is delivered: each is a field, such as WHEN_ERROR, and its pattern.
+    triggers: tuple[tuple[str, str], ...] = ()
 
     @property
     def is_remark(self) -> bool:
@@ -69,6 +77,9 @@ def learning_of(project: Project, says: Statement, session: str, agent: str | No
     texts = ("summary", "details", "impact", "fix", "domain", "subject", "quote")
     says = replace(says, **{key: _clean(project, getattr(says, key)) for key in texts})
     name = digest(says.origin or session, client, says.kind, says.subject, words_of(says.summary))
+    if failure := says.failure:
+        fix = (failure.removed, failure.added, failure.edit)
+        name = _FAILURE_PREFIX + digest(says.origin or session, client, failure.key, fix)
     return Learning(1, name, now(), session, agent and _clean(project, agent)[:80], client, says)
 
 
@@ -83,6 +94,16 @@ def save_new(project: Project, learnings: Iterable[Learning]) -> list[Learning]:
 
 
 def read_learnings(project: Project) -> list[Learning]:
-    """Oldest first."""
+    """Oldest first, without those that record an error."""
+    return _read(project, is_failure=False)
+
+
+def read_failures(project: Project) -> list[Learning]:
+    """The learnings that record an error, oldest first."""
+    return _read(project, is_failure=True)
+
+
+def _read(project: Project, is_failure: bool) -> list[Learning]:
     files = (project.state_dir / "learnings").glob("[!.]*.json")
-    return sorted((read_record(file, Learning) for file in files), key=lambda each: (each.time, each.id))
+    wanted = (file for file in files if file.name.startswith(_FAILURE_PREFIX) == is_failure)
+    return sorted((read_record(file, Learning) for file in wanted), key=lambda each: (each.time, each.id))

@@ -1,4 +1,4 @@
-"""One pass over a session without a model: its explicit statements, the pages it saw, and its clients."""
+"""One pass over a session without a model: its statements, requests and errors, the pages it saw, and its clients."""
 
 import re
 from collections.abc import Iterable
@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from ...pages.text import one_line, unescape_html
+from ...triggers.requests import requested_rules
 from ...wiki.wiki import Wiki
 from ..model.quotes import words_of
 from ..proposer import Proposer
+from .failed_calls import Failure
 from .field_extraction import extract_statements
 from .learnings import MAX_STATEMENTS, Statement
 from .transcript import CITATION, Turn
@@ -24,6 +26,9 @@ _PASSAGE = re.compile(r"(?:\n[ \t>]*+(?:(?:#|[-*] |[A-Z_]+:).*)?(?=\n|\Z))*+")
 _NO_TOPIC = re.compile(r"<|Script started|(?:Agent|Role|Team|Client|Source|Updated): ")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MAX_PAGES = 20
+_MAX_FAILURES = 50
+# Confidences. An error that is seen once is tentative.
+_REQUESTED, _SEEN_ONCE = 0.95, 0.4
 
 
 class SessionScan:
@@ -36,12 +41,33 @@ class SessionScan:
         self.is_cut_short = False
         self._wiki, self._pages, self._given = wiki, dict[str, None](), set[str]()
         self._stated: dict[str, Statement] = {}
+        self._failures: dict[str, Statement] = {}
         for turn in turns:
+            for failure in turn.failures:
+                self._note_failure(failure, _origin_of(turn))
             if turn.role == "reported":
                 self.reported_as = self.reported_as or one_line(turn.text, 200)
             else:
                 self._note_pages(turn)
                 self._note_statements(turn)
+
+    def _note_failure(self, failure: Failure, origin: str) -> None:
+        """An error counts once in a session, at its first occurrence and with its first fix."""
+        earlier = self._failures.get(failure.key)
+        if earlier and earlier.failure and failure.has_fix and not earlier.failure.has_fix:
+            self._failures[failure.key] = replace(earlier, failure=failure)
+        elif not earlier and len(self._failures) < _MAX_FAILURES:
+            self._failures[failure.key] = Statement(
+                "pitfall", failure.message, _SEEN_ONCE, origin=origin, failure=failure
+            )
+
+    def failures(self) -> list[Statement]:
+        """An error from a test or a compiler is work in progress, unless another form of the command avoided it."""
+        return [
+            each
+            for each in self._failures.values()
+            if each.failure and (each.failure.kind != "work" or each.failure.worked)
+        ]
 
     def _note_pages(self, turn: Turn) -> None:
         wiki, text = self._wiki, turn.text
@@ -75,12 +101,21 @@ class SessionScan:
             )
             if not is_unchanged and (passage := _PASSAGE.match(text, cited.end())):
                 self._given.update(_words(each.summary) for each in extract_statements(passage[0]))
-        # Only a real UUID can be trusted to mean one message.
-        origin = turn.uuid if _UUID.fullmatch(turn.uuid) else ""
-        for each in extract_statements(text):
+        origin, statements = _origin_of(turn), list(extract_statements(text))
+        for rule in requested_rules(text) if turn.role == "user" else ():
+            # A request may also be stated in fields, which then give its wording.
+            stated = [each for each in statements if _words(each.summary) in _words(rule)]
+            statements = [each for each in statements if each not in stated]
+            statements += (
+                replace(each, confidence=_REQUESTED, quote=rule, is_requested=True)
+                for each in stated or [Statement("rule", rule, _REQUESTED)]
+            )
+        for each in statements:
             if (words := _words(each.summary)) in self._stated or len(self._stated) < MAX_STATEMENTS:
                 # A statement counts if the session made it before it was given the same text.
-                if words not in self._given and (each.fix or not self._stated.get(words, each).fix):
+                earlier = self._stated.get(words, each)
+                each = replace(each, is_requested=True, quote=earlier.quote) if earlier.is_requested else each
+                if words not in self._given and (each.fix or not earlier.fix):
                     self._stated[words] = replace(each, origin=origin)
             else:
                 self.is_cut_short = True
@@ -96,6 +131,11 @@ class SessionScan:
 
     def touched(self, proposer: Proposer) -> list[str]:
         return [path for path in self._pages if path in proposer.wiki.live][:_MAX_PAGES]
+
+
+def _origin_of(turn: Turn) -> str:
+    """Only a real UUID can be trusted to mean one message."""
+    return turn.uuid if _UUID.fullmatch(turn.uuid) else ""
 
 
 def _words(text: str) -> str:
