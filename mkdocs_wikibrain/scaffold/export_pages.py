@@ -1,5 +1,6 @@
 """Each page as Markdown that needs no plugin: links resolved, includes pasted in, and banners written out."""
 
+import os
 import posixpath
 import re
 from collections.abc import Collection, Iterator
@@ -17,11 +18,13 @@ from ..publish.publication import Publication
 from ..render.meta import sanitize_meta
 from ..render.page import SitePages
 from ..render.source import KeepEveryLine
+from ..settings.project import read_site_config
 from ..wiki.layout import MARKDOWN_SUFFIXES, folder_of, inside
 from ..wiki.links.paths import markdown_link, relative_path
 from ..wiki.links.rewrite import Edit
 from ..wiki.text.pasting import paste_includes
 
+_THEME_TEMPLATES = ("main.html", "base.html", "blog.html", "blog-post.html", "redirect.html")
 _BANNER = re.compile(r'^<div( class="wikibrain-banner[^>]*)>(.*)</div>$', re.M)
 
 
@@ -49,8 +52,10 @@ class ExportedPages(SitePages):
         text = self._publication.text(path)
         frontmatter = read_frontmatter(text)
         meta = sanitize_meta(load_typed(text, frontmatter), page.meta)
-        # A theme has no template or status of these names.
-        meta = {key: value for key, value in meta.items() if key != "status" and (key != "template" or "." in value)}
+        # A generator fails on a template that it lacks, and Material would draw a status as an icon that means nothing.
+        meta.pop("status", None)
+        if "template" in meta and not self._has_template(meta["template"]):
+            del meta["template"]
         try:
             body = self.prepare(path, paste_includes(wiki, path, text[frontmatter.body_start :]))
             # Markdown is read inside a span, so the generator resolves the banner's link.
@@ -61,6 +66,12 @@ class ExportedPages(SitePages):
         except UnreadableError as error:
             body = f"This page cannot be shown: {escape(str(error))}\n"
         return _with_frontmatter(meta, body)
+
+    def _has_template(self, name: str) -> bool:
+        project = self._wiki.project
+        theme = read_site_config(project.config_file).get("theme") if project.config_file else None
+        folder = theme.get("custom_dir") if isinstance(theme, dict) else None
+        return name in _THEME_TEMPLATES or (isinstance(folder, str) and os.path.isfile(project.root / folder / name))
 
     def _unlink_absent(self, path: str, document: Document) -> Iterator[Edit]:
         """A link to a draft or to one of the plugin's views would be dead."""

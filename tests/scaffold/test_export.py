@@ -50,7 +50,7 @@ def test_banners_fields_drafts_and_includes(make_wiki, tmp_path_factory, monkeyp
     pages = {
         "Home.md": '# Home\n\n[[old]] [plan](plan.md) [health](wikibrain/health.md)\n\n--8<-- "docs/x.txt"\n',
         "x.txt": "Prime the pump.",
-        "deep/old.md": '---\nsuperseded_by: new.md\n---\n# Old\n\n<a href="new.md">new</a>\n',
+        "deep/old.md": '---\nsuperseded_by: new.md\ntemplate: gone.html\n---\n# Old\n\n<a href="new.md">new</a>\n',
         "deep/new.md": "RULE: run <command>\nWHY: ==it works==\n",
         "plan.md": "---\nstatus: draft\n---\n# Walrus\n",
     }
