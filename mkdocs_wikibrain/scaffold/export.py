@@ -72,6 +72,10 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
     docs = {path: text.encode() for path, text in pages.items()}
     docs[STYLESHEET] = (package_files("mkdocs_wikibrain.render") / "assets" / name_of(STYLESHEET)).read_bytes()
     docs |= agent_files(publication, findings, AGENTS_SUFFIX)
+    for blog in wiki.project.site.plugins.blogs:
+        # The blog moves its posts' other files up into its own folder. These copies land where the manifest says.
+        for path in [path for path in docs if path.startswith(f"{blog.posts}/") and path.endswith(AGENTS_SUFFIX)]:
+            docs[f"{blog.posts}/{path.removeprefix(f'{blog.folder}/')}"] = docs[path]
     if wiki.project.site.plugins.writes_llms_txt:
         docs.pop(LLMS_NAME, None)
     copies = {f"docs/{path}": wiki.project.docs_dir / path for path in _attachments(publication)}

@@ -107,3 +107,13 @@ def test_other_plugins_keep_their_files_but_not_a_withheld_client(make_wiki, tmp
     Brain.open(root).export(out)
     assert traces("zebra", out) == []
     assert "a.md" in (out / "docs/.nav.yml").read_text() and "awesome-nav" in (out / "mkdocs.yml").read_text()
+
+
+def test_the_manifest_leads_to_a_blog_post(make_wiki, tmp_path_factory):
+    pages = {**HOME, "blog/index.md": "# Blog\n", "blog/posts/a.md": "---\ndate: 2026-01-05\n---\n# Launch day\n"}
+    root, out = make_wiki(pages, preset="open"), tmp_path_factory.mktemp("export")
+    (root / "mkdocs.yml").write_text((root / "mkdocs.yml").read_text().replace("plugins:\n", "plugins:\n- blog\n"))
+    Brain.open(root).export(out)
+    generate("zensical", out)
+    (post,) = [page for page in manifest_of(out)["pages"] if page["path"] == "blog/posts/a.md"]
+    assert "Launch day" in read(out, post["markdown"]) and "Launch day" in read(out, f"{post['url']}index.html")
