@@ -6,6 +6,7 @@ import os
 
 from ..triggers.changes import base_of, changed_by
 from ..triggers.globs import relative_path
+from ..triggers.operands import files_of
 from ..triggers.turn import Turn
 from .location import SETTINGS_FILES, folders_upward, is_repository_root
 
@@ -18,8 +19,6 @@ Event = dict[str, "Any"]
 
 _MAX_DEPTH = 8
 _AFTER_A_CALL = ("PostToolUse", "PostToolUseFailure", "AfterTool")
-# Programs whose operands are files that they show.
-_VIEWERS = ("cat", "sed", "head", "tail", "nl", "less", "bat")
 
 
 def text_at(record: Any, *keys: str) -> str:
@@ -70,7 +69,8 @@ def call_turn(
     def inside(files: Sequence[str]) -> list[str]:
         return [path for file in files if file and (path := relative_path(file, root, cwd))]
 
-    call = Turn("before", reads=inside([*reads, *_viewed_files(command, cwd)]), edits=inside(edits), command=command)
+    shown, written = files_of(command, cwd)
+    call = Turn("before", reads=inside([*reads, *shown]), edits=inside([*edits, *written]), command=command)
     if event.get("hook_event_name") in _AFTER_A_CALL:
         changed = changed_by(command, cwd)
         whole = ["."] if any(os.path.realpath(each) == os.path.realpath(root) for each in changed) else []
@@ -85,7 +85,8 @@ def after_turn(call: Turn, output: str) -> Turn:
 def output_of(event: Event, call: Turn, response: Any) -> str:
     """What a tool that succeeded printed. An edit repeats the agent's own text, and a page only quotes an error."""
     is_page = bool(call.reads) and not call.command and all(each.endswith(".md") for each in call.reads)
-    return "" if call.edits or is_page or "wikibrain" in text_at(event, "tool_name") else all_text(response)
+    is_edit = bool(call.edits) and not call.command
+    return "" if is_edit or is_page or "wikibrain" in text_at(event, "tool_name") else all_text(response)
 
 
 def repository_root(cwd: str) -> str:
@@ -107,21 +108,6 @@ def _is_submodule(folder: str) -> bool:
             return b".git/modules/" in file.read(4096)
     except OSError:
         return False
-
-
-def _viewed_files(command: str, cwd: str) -> list[str]:
-    """Codex has no tool for reading a file, and the other hosts' agents often use the shell too."""
-    if not any(f"{name} " in command for name in _VIEWERS):
-        return []
-    from ..triggers.commands import read_calls
-
-    files = []
-    for _, (program, *operands) in read_calls(command):
-        if program == "cd" and operands:
-            cwd = os.path.join(cwd, operands[-1])
-        elif program in _VIEWERS:
-            files += filter(os.path.isfile, (os.path.join(cwd, each) for each in operands))
-    return files
 
 
 def context_answer(event: Event, text: str) -> Event:

@@ -6,6 +6,7 @@ import os
 import re
 
 from .commands import read_calls
+from .operands import IN_PLACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 # Programs that remove, move or overwrite their operands.
 _CHANGERS = ("rm", "mv", "unlink", "rmdir", "cp", "tee", "truncate", "trash", "rename")
-_IN_PLACE = r"-[a-zA-Z]*i|--in-place"
 _REDIRECTION = r"""(?<![>=-])>\|?[ \t]*["']?([\w./][^\s;&|<>"']*)"""
 _MAX_PATHS = 200
 _MAX_DIFF = 4 * 1024**2
@@ -38,7 +38,7 @@ def _changed_operands(program: str, words: list[str]) -> list[str]:
     if program == "git" and words[:1] in (["mv"], ["rm"]):
         program, *words = words
     operands = [each for each in words if each and not each.startswith("-")]
-    if program in _CHANGERS or (program in ("sed", "perl") and any(re.match(_IN_PLACE, each) for each in words)):
+    if program in _CHANGERS or (program in ("sed", "perl") and any(re.match(IN_PLACE, each) for each in words)):
         # The shell, `xargs` or `find` supplies the names.
         is_unknown = not operands or any(each == "{}" or each.startswith("$") for each in operands)
         return ["."] if is_unknown else [each for operand in operands for each in _expand(operand)]

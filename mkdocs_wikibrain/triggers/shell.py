@@ -14,9 +14,18 @@ _REDIRECTION = r"<<<|<<-?|&>>?|[<>][>&|]?"
 
 def split_commands(line: str) -> list[list[str]]:
     """The words of each simple command, without quotes, comments, redirections or here-documents."""
+    return _scan(line).commands
+
+
+def redirections(line: str) -> list[tuple[int, str, str]]:
+    """Each redirection to or from a file: how many commands end before it, its operator and its file."""
+    return _scan(line).redirections
+
+
+def _scan(line: str) -> "_Scanner":
     scanner = _Scanner(line.replace("\r\n", "\n"))
     scanner.read_list("", 0)
-    return scanner.commands
+    return scanner
 
 
 class _Scanner:
@@ -26,6 +35,7 @@ class _Scanner:
         # The delimiters of the here-documents that start on the next line.
         self._delimiters: list[str] = []
         self.commands: list[list[str]] = []
+        self.redirections: list[tuple[int, str, str]] = []
 
     def read_list(self, closer: str, depth: int) -> None:
         text, words, redirection = self._text, list[str](), ""
@@ -60,6 +70,8 @@ class _Scanner:
                 word = self._read_word(closer, depth)
                 if redirection in ("<<", "<<-"):
                     self._delimiters.append(word)
+                elif redirection in ("<", ">", ">>", ">|", "&>", "&>>"):
+                    self.redirections.append((len(self.commands), redirection, word))
                 elif not redirection and not (word.isdigit() and text.startswith(("<", ">"), self._at)):
                     words.append(word)
                 redirection = ""
