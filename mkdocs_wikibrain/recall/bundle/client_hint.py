@@ -5,6 +5,10 @@ from collections.abc import Collection
 
 from ...wiki.wiki import Wiki
 from ..reader import Reader
+from ..search.word_ranks import word_rank
+
+# A name up to this rank is an everyday word too, as "example" and "target" are.
+_COMMON_RANK = 4000
 
 
 def client_hints(wiki: Wiki, reader: Reader, task: str, permitted: Collection[str] | None) -> list[str]:
@@ -24,4 +28,9 @@ def client_hints(wiki: Wiki, reader: Reader, task: str, permitted: Collection[st
 def _names(task: str, client: str) -> bool:
     """The folder `acme-corp` is named by "Acme Corp's", but not by "acme-corporation"."""
     name = r"[\s_.-]?".join(map(re.escape, re.split(r"[\s_.-]+", client)))
-    return bool(re.search(rf"(?<![a-z0-9]){name}(?![a-z0-9])", task, re.I))
+    if not re.search(rf"(?<![a-z0-9]){name}(?![a-z0-9])", task, re.I):
+        return False
+    if not (client.isascii() and client.isalpha()) or word_rank(client.lower()) > _COMMON_RANK:
+        return True
+    # An everyday word must be written as a name: with a capital inside a sentence, or beside "client".
+    return bool(re.search(rf"(?i)\w,? (?-i:(?=[A-Z])){name}\b|\bclients?\W+{name}\b|\b{name}\W+client\b", task))

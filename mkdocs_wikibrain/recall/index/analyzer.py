@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 import tantivy
@@ -38,16 +39,17 @@ _LATIN_AND_CYRILLIC = ("english", "german", "french", "spanish", "portuguese", "
 
 class Analyzer:
     def __init__(self, language: str) -> None:
-        builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
         steps = [tantivy.Filter.remove_long(100), tantivy.Filter.lowercase()]
         steps += [] if language in _WITHOUT_STOP_WORDS else [tantivy.Filter.stopword(language)]
         # Folded before stemming, so that a word typed without its accents has the same stem.
         steps += [tantivy.Filter.ascii_fold()]
         steps += [] if language == "none" else [tantivy.Filter.stemmer(language)]
-        for step in steps:
-            builder = builder.filter(step)
         # The terms of plain words, with no regard to markup, identifiers or scripts.
-        self.stems = builder.build().analyze
+        self.stems: Callable[[str], list[str]] = _chain(steps)
+        if language == "english":
+            # English is the default, and its stemmer leaves Cyrillic words as they are, in all their many forms.
+            plain, russian = self.stems, _chain([*steps, tantivy.Filter.stemmer("russian")])
+            self.stems = lambda text: plain(text) if text.isascii() else russian(text)
         self._query_stop_words = frozenset(self.stems(_ENGLISH_QUERY_STOP_WORDS) if language == "english" else ())
 
     def terms(self, text: str) -> list[str]:
@@ -70,6 +72,13 @@ class Analyzer:
     def query_terms(self, text: str) -> list[str]:
         terms = self.terms(text)
         return [term for term in terms if term not in self._query_stop_words] or terms
+
+
+def _chain(steps: list[tantivy.Filter]) -> Callable[[str], list[str]]:
+    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+    for step in steps:
+        builder = builder.filter(step)
+    return builder.build().analyze
 
 
 def is_spelling(term: str) -> bool:

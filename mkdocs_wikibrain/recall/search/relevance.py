@@ -56,6 +56,7 @@ _INSTRUCTIONS = (
     "line comment readme lint clean shorter longer thing stuff something anything everything way one other same "
     "next last first today see look find use get keep put build log plan following step option address "
     "handle give open print question each only before after inside without some more further even through against back "
+    "here over under out up down off any both few most own while until during between above below once because "
     "fehler datei erklär geändert funktioniert запусти тесты коммит исправь ошибку файл объясни сделай напиши "
     "работает 运行 测试 提交 代码 文件 错误 修复 解释 函数"
 )
@@ -70,6 +71,7 @@ class Relevance:
         self._is_small_talk = bool(query.terms) and small_talk.issuperset(query.terms)
         weights = dict(_weigh_terms(query, searcher))
         self._is_vague = all(weight < _TELLING for weight in weights.values())
+        self._asks_how = bool(re.match(r"(?i)\s*how (?:do|should|can|to)\b", query.text))
         # A word that no page has counts half: it may be the task's subject, or only a name from its code.
         asked = set(query.terms)
         total = sum(
@@ -107,7 +109,12 @@ class Relevance:
         name, summary = page.name_terms.split(), page.summary_terms.split()
         if self._is_vague:
             # "Run the tests" is about a page only if the page is named for it.
-            return _COMPLETE if len(self._query.terms) > 1 and set(name).issuperset(self._query.terms) else 0.0
+            is_named = len(self._query.terms) > 1 and set(name).issuperset(self._query.terms)
+            # "How do I run the tests?" asks for knowledge, so there a page named "Testing" is enough.
+            is_asked = self._asks_how and any(
+                set(each.split()) <= set(self._query.terms) for each in page.names if each
+            )
+            return _COMPLETE if is_named or is_asked else 0.0
         parts = [each.terms for each in page.headings] + [each.terms for each in page.passages]
         whole = "".join([page.name_terms, page.summary_terms, *parts])
         saturation = 2 * (0.25 + 0.75 * page.length / 300)

@@ -16,7 +16,7 @@ BANNERS = [
     "_Superseded by the new rule._",
     "OWNER: platform\nNOTE: deprecated, see the new rule",
     "An introduction.\n\nOBSOLETE - see the new rule.",
-    "## Status\n\nSuperseded by the new rule.",
+    "## Status\n\nOut of date: see the new rule.",
     "> Kept for the record, and no longer true: see the new rule.",
     "HISTORICAL: see the new rule. " + "Much more is said of it. " * 60,
     "HISTORICAL: see the new rule.\n" + "\n".join(f"RULE: item {number} is kept in order" for number in range(60)),
