@@ -1,7 +1,7 @@
 """Finding many fixed strings in one pass. The only module that knows which library does it."""
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ahocorasick import Automaton
 
@@ -10,8 +10,10 @@ _Text = TypeVar("_Text", str, bytes)
 
 class Keywords(Generic[_Text]):
     def __init__(self, keywords: Sequence[_Text]) -> None:
-        self._automaton = automaton = Automaton()
-        for index, keyword in enumerate(map(_as_text, keywords)):
+        automaton: Any = Automaton()
+        self._automaton = automaton
+        for index, given in enumerate(keywords):
+            keyword = _as_text(given)
             # The same keyword may be listed twice.
             automaton.add_word(keyword, (len(keyword), (*automaton.get(keyword, (0, ()))[1], index)))
         automaton.make_automaton()

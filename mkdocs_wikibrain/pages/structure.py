@@ -30,6 +30,7 @@ _CONTAINER = re.compile(
 )
 _MARKDOWN_IN_HTML = re.compile(r"<(\w++)(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>")
 _CLOSING_TAG = re.compile(r"</(\w+)>")
+_CODE_SPAN = re.compile(r"(?<![`\\])(`++)[^\n]{1,500}?(?<!`)\1(?!`)")
 _TIGHT_HEADING = re.compile(r"(\n#{1,6})[^#\s!]")
 _RAW_TEXT = re.compile(r"<(script|style|pre|code)\b[^<>]*>((?:(?!<\1\b).)*?)</\1>", re.S)
 
@@ -107,6 +108,9 @@ def _mask_extensions(body: str) -> str:
         body = body.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")
     masked = _CONTAINER.sub(_convert_to_list_item, "\n" + body)
     masked = _TIGHT_HEADING.sub(r"\1 ", masked)
+    if "|" in masked and "`" in masked:
+        # In Python-Markdown's tables, a bar inside a code span ends no cell.
+        masked = _CODE_SPAN.sub(lambda span: span[0].replace("|", "x"), masked)
     if "markdown" in masked and (tags := set(_MARKDOWN_IN_HTML.findall(masked))):
         masked = _CLOSING_TAG.sub(lambda found: blank(found[0]) if found[1] in tags else found[0], masked)
         masked = _MARKDOWN_IN_HTML.sub(lambda found: blank(found[0]), masked)

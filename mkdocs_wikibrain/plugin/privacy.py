@@ -33,7 +33,7 @@ def withhold_from_config(config: MkDocsConfig, publication: Publication) -> None
             options.update(withheld_options(publication, plugin_name(name), options))
             if name == "llmstxt" and (headings := getattr(plugin, "md_pages", None)):
                 # It has already noted each section's title.
-                plugin.md_pages = {title: headings[title] for title in options["sections"]}  # type: ignore[attr-defined]
+                plugin.md_pages = {title: headings[title] for title in options["sections"]}
 
 
 def withhold_from_nav(nav: Navigation, publication: Publication) -> None:

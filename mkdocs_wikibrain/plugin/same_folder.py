@@ -15,7 +15,7 @@ from mkdocs.config.defaults import MkDocsConfig
 @cache
 def allow_same_folder() -> None:
     for option in (MkDocsConfig.docs_dir, MkDocsConfig.site_dir):
-        option.post_validation = partial(_validate, option.post_validation)  # type: ignore[method-assign, assignment]
+        option.post_validation = partial(_validate, option.post_validation)  # type: ignore[method-assign]
 
 
 def _validate(as_usual: Callable[[Any, str], None], config: Any, key_name: str) -> None:

@@ -39,7 +39,7 @@ def exported_config(publication: Publication, pages: Iterable[str]) -> dict[str,
     if isinstance(config.get("nav"), list | dict):
         config["nav"] = nav.prune(config["nav"])
     for key in ("extra_css", "extra_javascript"):
-        listed = config.get(key) if isinstance(config.get(key), list) else []
+        listed = given if isinstance(given := config.get(key), list) else []
         config[key] = [each for each in listed if not isinstance(each, str) or publication.shows(each)]
     config["extra_css"].insert(0, STYLESHEET)
     if "plugins" in config:

@@ -186,7 +186,7 @@ class Discovery:
                     source.loaded_in.add(start.placement.base)
 
     def _link_imports(self, source: SourceFile) -> list[SourceFile]:
-        tree, edits, loaded = source.tree, [], []
+        tree, edits, loaded = source.tree, [], list[SourceFile]()
         document = Document(source.text)
         for found in _IMPORT.finditer(document.structure.prose, document.frontmatter.body_start):
             name = found[1].replace("\\ ", " ")

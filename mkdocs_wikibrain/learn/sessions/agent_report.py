@@ -112,7 +112,7 @@ def statements_of(report: AgentReport) -> Iterator[Statement]:
         if not each.summary.strip():
             raise ValueError(f"the summary is empty - at `{place}`")
         kind = _KINDS.get((each.type or "").strip().lower().replace("_", "-"), "fact")
-        parts = _split_pitfall(each) if kind == "pitfall" else {"details": each.details or ""}
+        parts: dict[str, Any] = _split_pitfall(each) if kind == "pitfall" else {"details": each.details or ""}
         summary = re.sub(r"^\s*(?:PITFALL|RULE|DECISION): *", "", each.summary)
         yield Statement(
             kind,

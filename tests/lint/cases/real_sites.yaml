@@ -117,3 +117,12 @@
   rules: [orphan]
   files: {README.md: "[decisions](adr/)\n", adr/1.md: "", adr/old/2.md: ""}
   findings: ["adr/old/2.md:1 orphan"]
+
+- title: a bar in a table's code span ends no cell
+  files:
+    a.md: |
+      | Written | Shown |
+      |---|---|
+      | `![alt|240](a.png)` | [a link](gone.md) |
+  findings:
+    - "a.md:3 broken-link"
