@@ -22,7 +22,7 @@ _DIFF = "diff --raw -z --patch --unified=0 --no-renames --no-color --no-ext-diff
 
 def changed_by(command: str, cwd: str) -> list[str]:
     """The files, folders and patterns that a command line may have changed, as absolute paths."""
-    paths = []
+    paths: list[str] = []
     targets = re.findall(_REDIRECTION, command) if ">" in command else []
     for _, (program, *words) in read_calls(command):
         program, folder = program.rpartition("/")[2], cwd
