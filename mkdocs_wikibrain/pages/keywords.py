@@ -13,7 +13,7 @@ class Keywords(Generic[_Text]):
         automaton: Any = Automaton()
         self._automaton = automaton
         for index, given in enumerate(keywords):
-            keyword = _as_text(given)
+            keyword: str = _as_text(given)
             # The same keyword may be listed twice.
             automaton.add_word(keyword, (len(keyword), (*automaton.get(keyword, (0, ()))[1], index)))
         automaton.make_automaton()

@@ -86,7 +86,7 @@ def _find_candidates(wiki: Wiki, pages: Sequence[Page]) -> list[_Group]:
     current = {page.path: page.body.statements for page in pages}
     if current == known:
         return list(groups)
-    changed = set(current.items()).symmetric_difference(known.items())
+    changed: set[tuple[str, bytes]] = set(current.items()).symmetric_difference(known.items())
     keys = set(chain.from_iterable(unpack_fingerprints(packed)[1] for _, packed in changed))
     groups = [*(each for each in groups if each[0] not in keys), *_group_pages(wiki, current, keys)]
     groups.sort(key=lambda each: (each[0], each[1] or ""))
