@@ -15,6 +15,7 @@ from ..errors import WikibrainError, did_you_mean
 from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
 from ..recall.open_wiki import OpenWiki
 from ..recall.search.query import check_length
+from .base import as_names
 from .reading import Reading
 from .writing import ActorOptions
 
@@ -55,14 +56,18 @@ class Learning(Reading):
         learner.take(parse_report(dict(report), "the report"), is_from_agent=True)
         return learner.result
 
-    def synthesize(self, *, client: str | None = None) -> api.Synthesis:
-        """Propose what several sessions agree on, and flag what they dispute: in every scope, or for one client."""
+    def synthesize(self, *, client: str | None = None, promote: Iterable[str] = ()) -> api.Synthesis:
+        """Propose what several sessions agree on, and flag what they dispute: in every scope, or for one client.
+
+        The lessons whose ids are in `promote` are proposed at once. With no `client` the result spans all clients,
+        so it is for a person only.
+        """
         from ..learn.sessions.learner import lock_learning
         from ..learn.sessions.synthesis import synthesize
 
         self.check_scope(client=client)
         with lock_learning(self._wiki.project):
-            return synthesize(self._local, client)
+            return synthesize(self._local, client, as_names(promote))
 
     def crystal(
         self, topic: str, notes: str | Mapping[str, Any] = "", *, dry_run: bool = False, **who: Unpack[ActorOptions]
@@ -80,7 +85,9 @@ class Learning(Reading):
             parts = crystal.from_notes(proposer, normalise_line_ends(notes))
         else:
             parts = crystal.from_learnings(proposer, topic)
-        return crystal.file_crystal(proposer, topic, parts)
+            # These came from learnings, and must not count as further ones.
+            return crystal.file_crystal(proposer, topic, parts, learn_from=False)
+        return crystal.file_crystal(proposer, topic, parts, learn_from=not dry_run)
 
     def ingest(
         self,

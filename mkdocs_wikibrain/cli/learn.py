@@ -49,11 +49,12 @@ def learn(brain: Brain, files: tuple[str, ...], output: str, **who: Any) -> int:
 
 @click.command()
 @click.option("--client", metavar="NAME", help="Only this client's learnings. Default: those of every scope.")
+@click.option("--promote", metavar="ID", multiple=True, help="Propose this waiting lesson now; may be repeated.")
 @format_option()
 @with_brain
-def synthesize(brain: Brain, client: str | None, output: str) -> int:
-    """Propose what three sessions agree on, and flag the pages that a session found to be wrong."""
-    result = brain.synthesize(client=client)
+def synthesize(brain: Brain, client: str | None, promote: tuple[str, ...], output: str) -> int:
+    """Propose what three sessions agree on, list the lessons that wait, and flag the pages found to be wrong."""
+    result = brain.synthesize(client=client, promote=promote)
     return _print_result(output, result, formatting.synthesis_lines(result))
 
 

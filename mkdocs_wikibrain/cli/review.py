@@ -2,17 +2,19 @@
 
 import sys
 import tempfile
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from ..brain import Brain
 from ..edit.formatting import log_line, proposal_line, review_lines
+from ..edit.writer import WriteResult
 from ..errors import NotFoundError, WikibrainError
 from ..pages.safety.secrets import redact_secrets
 from ..pages.text import printable
 from .common import emit, format_option, read_input, scope_options, warn, with_brain
-from .write import expected_hash_option, write_command
+from .write import Batch, expected_hash_option, write_command
 
 
 @click.group()
@@ -44,16 +46,22 @@ def show(brain: Brain, output: str, **arguments: Any) -> None:
 
 
 @review.command()
-@click.argument("id")
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @click.option("--edit", is_flag=True, help="Open the page as it would be in your editor first.")
 @click.option(
     "--from", "file", metavar="FILE", help="Take the page's whole text from this file (- for standard input)."
 )
 @expected_hash_option
 @write_command
-def accept(brain: Brain, id: str, edit: bool, file: str | None, expected_hash: str | None, **how: Any) -> Any:
-    """Apply a proposal. Edits made to its page since are merged with it."""
-    text = read_input(file) if file else None
+def accept(
+    brain: Brain, ids: tuple[str, ...], edit: bool, file: str | None, expected_hash: str | None, **how: Any
+) -> Any:
+    """Apply proposals, in the order given. Edits made to their pages since are merged with them."""
+    if len(ids) > 1:
+        if edit or file or expected_hash:
+            raise WikibrainError("--edit, --from and --expected-hash are about one page, so give one ID with them")
+        return _review_each(ids, lambda id: brain.accept(id, **how))
+    id, text = ids[0], read_input(file) if file else None
     if edit:
         shown = brain.proposal(id, agent=how["agent"], client=how["client"])
         if (text := click.edit(text or shown.text, extension=".md")) is None:
@@ -67,6 +75,17 @@ def accept(brain: Brain, id: str, edit: bool, file: str | None, expected_hash: s
         raise
 
 
+def _review_each(ids: tuple[str, ...], decide: Callable[[str], WriteResult]) -> Batch:
+    """One that fails does not stop the others."""
+    batch = Batch()
+    for id in dict.fromkeys(ids):
+        try:
+            batch.results.append(decide(id))
+        except WikibrainError as error:
+            batch.errors.append(f"{id}: {error}")
+    return batch
+
+
 def _save_edit(text: str) -> str:
     """Returns the path of a new file, since the editor's own has been deleted."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="wikibrain-", suffix=".md", delete=False) as file:
@@ -75,12 +94,14 @@ def _save_edit(text: str) -> str:
 
 
 @review.command()
-@click.argument("id")
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @click.option("--reason", default="", help="Why it is turned down.")
 @write_command
-def reject(brain: Brain, **arguments: Any) -> Any:
-    """Turn a proposal down."""
-    return brain.reject(**arguments)
+def reject(brain: Brain, ids: tuple[str, ...], **arguments: Any) -> Any:
+    """Turn proposals down."""
+    if len(ids) > 1:
+        return _review_each(ids, lambda id: brain.reject(id, **arguments))
+    return brain.reject(ids[0], **arguments)
 
 
 @click.command()

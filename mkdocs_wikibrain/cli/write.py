@@ -5,9 +5,11 @@ import sys
 from typing import Any
 
 import click
+from msgspec import Struct
 
 from ..brain import Brain
 from ..edit.formatting import result_lines
+from ..edit.writer import WriteResult
 from ..errors import RefusedError
 from ..pages.text import printable
 from ..settings.presets import CATEGORIES, PRESETS
@@ -20,6 +22,13 @@ expected_hash_option = click.option(
 )
 
 
+class Batch(Struct):
+    """What came of several writes, each of which was tried."""
+
+    results: list[WriteResult] = []
+    errors: list[str] = []
+
+
 def write_command(command: Command) -> Command:
     """Adds the options of every write, and prints the result that the command returns."""
 
@@ -29,13 +38,17 @@ def write_command(command: Command) -> Command:
     @format_option()
     @with_brain
     @functools.wraps(command)
-    def run(brain: Brain, output: str, **arguments: Any) -> None:
+    def run(brain: Brain, output: str, **arguments: Any) -> int:
         try:
             result = command(brain, **arguments)
         except RefusedError as error:
             emit(output, {"error": str(error), "findings": error.findings}, ())
             raise
-        emit(output, result, map(printable, result_lines(result)))
+        batch = result if isinstance(result, Batch) else Batch([result])
+        emit(output, result, (printable(line) for each in batch.results for line in result_lines(each)))
+        for message in batch.errors:
+            warn(message)
+        return 2 if batch.errors else 0
 
     return run
 

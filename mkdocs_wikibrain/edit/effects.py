@@ -95,7 +95,9 @@ def _captured_links(changes: Changeset) -> Iterator[tuple[str, str]]:
 def instructs_others(changes: Changeset, agent: str) -> bool:
     """Whether the change alters what another agent is given whatever its task: its lessons, role or own pages."""
     before, after = changes.before, changes.wiki
-    for path in changes.targets:
+    # The handoff is where agents leave notes for one another, whoever's reading list it is on.
+    targets = set(changes.targets) - {f"{before.settings.folders.development}/handoff.md"}
+    for path in targets:
         old, new = (
             {normalize_name(name) for name in page.meta.agents} if page else set[str]()
             for page in (before.files.get(changes.origins.get(path, path)), after.files.get(path))
@@ -112,7 +114,7 @@ def instructs_others(changes: Changeset, agent: str) -> bool:
     scope = Scope.of(changes.actor.client)
     for name in before.settings.agents.keys() - {agent}:
         old, new = (_role(wiki.scoped(scope), name) - _role(wiki.scoped(scope), agent) for wiki in (before, after))
-        if old - new or not (old | new).isdisjoint(changes.targets):
+        if old - new or not (old | new).isdisjoint(targets):
             return True
     return False
 

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from ..errors import WikibrainError
+from ..pages.meta.confidence_history import read_history
+from ..pages.parse import Document
 from ..pages.safety.redaction import redact
 from ..pages.text import MAX_PAGE_BYTES, normalise_line_ends
 from ..wiki.metrics.confidence import base_confidence
@@ -19,6 +21,7 @@ from .operations.placement import check_no_symlink
 from .review.removals import describe_removals
 from .text import links
 from .text.compiled_page import keep_sections
+from .text.confidence import add_to_history
 from .text.derived import update_derived_text
 from .text.frontmatter import add_to_list
 from .text.index_page import list_page
@@ -110,6 +113,11 @@ def _record_confidence(changes: Changeset, path: str) -> None:
     old, new = base_confidence(before.files[path].meta), base_confidence(after.files[path].meta)
     if new is not None and new != old and not changes.obstacle(path):
         text = changes.text(path)
+        if history := read_history(Document(text)):
+            # The page keeps its history in its body, where the operation may have added this change already.
+            if not any((each.date, each.confidence) == (str(after.today), new) for each in history.entries):
+                changes.put(path, add_to_history(text, after.today, old, new) or text)
+            return
         is_first = old is not None and "confidence_history" not in text
         earlier = [{"date": before.freshness.updated(path) or before.today, "base": old}] if is_first else []
         changes.put(path, add_to_list(text, "confidence_history", [*earlier, {"date": after.today, "base": new}]))

@@ -17,7 +17,11 @@ from .model import prompts
 from .model.client import Model, model_for
 from .model.quotes import QuoteChecker
 from .proposer import Proposer, digest
-from .sessions.learnings import TENTATIVE, read_learnings
+from .sessions.field_extraction import extract_statements
+from .sessions.learnings import MAX_STATEMENTS, TENTATIVE, Statement, learning_of, read_learnings, save_new
+from .sessions.model_extraction import attach_page
+from .sessions.synthesis import CRYSTAL_SESSION, FIRM
+from .wikilinks import as_linked_text, linked_pages, without_links
 
 _PARTS = {
     "question": "question",
@@ -79,7 +83,7 @@ def from_notes(proposer: Proposer, notes: str) -> Crystal:
             is_open = True
     if not is_labelled and (model := model_for(proposer.wiki.project, "crystal", proposer.client)):
         return _extract_with_model(model, proposer, notes)
-    entities = [name.strip() for each in parts.pop("entities", ()) for name in each.split(",")]
+    entities = [name.strip() for each in parts.pop("entities", ()) for name in re.split(r",(?![^\[]*\]\])", each)]
     question, decision = (" ".join(parts.pop(name, ())) for name in ("question", "decision"))
     return Crystal(question, decision, entities=entities, **parts)
 
@@ -89,17 +93,17 @@ def _extract_with_model(model: Model, proposer: Proposer, notes: str) -> Crystal
     source = QuoteChecker(notes, proposer.analyzer)
 
     def supported(found: list[Quoted]) -> list[str]:
-        return [each.text for each in found if source.supports(each.text, each.quote)]
+        return [without_links(each.text) for each in found if source.supports(each.text, each.quote)]
 
     for chunk in model.split_into_chunks(notes.splitlines(keepends=True)):
         part = model.ask(prompts.CRYSTAL, {"notes": chunk}, ModelCrystal)
-        crystal.question = crystal.question or part.question
+        crystal.question = crystal.question or without_links(part.question)
         crystal.decision = "".join(supported([part.decision] if part.decision else [])) or crystal.decision
         crystal.findings += supported(part.findings)
         crystal.entities += [name for name in part.entities if name.lower() in notes.lower()]
         crystal.lessons += supported(part.lessons)
         crystal.contradictions += supported(part.contradictions)
-        crystal.open_questions += part.open_questions
+        crystal.open_questions += map(without_links, part.open_questions)
     if not (crystal.findings or crystal.decision):
         raise WikibrainError("nothing that the model found quotes the notes; give them headings, such as Findings")
     return crystal
@@ -126,7 +130,8 @@ def from_learnings(proposer: Proposer, topic: str) -> Crystal:
     return crystal
 
 
-def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResult:
+def file_crystal(proposer: Proposer, topic: str, crystal: Crystal, learn_from: bool) -> WriteResult:
+    """With `learn_from`, its lessons and contradictions also become learnings, as those of one session do."""
     wiki, redacted = proposer.wiki, list[str]()
     # Redact before the topic becomes a file name and the rest is escaped.
     hide_contacts = not wiki.settings.keep_contact_details
@@ -142,16 +147,19 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResul
     categories = ("decision",) if crystal.decision else ("synthesis", "reference")
     path = proposer.path_for(title, proposer.home(*categories))
 
+    def linked(text: str) -> str:
+        return as_linked_text(wiki, path, text)
+
     def entity(name: str) -> str:
         page = proposer.page_named(name) or (name if name in wiki.live else None)
-        return link(wiki, path, page) if page and page != path else as_text(name)
+        return link(wiki, path, page) if page and page != path else linked(name)
 
     def listed(lines: list[str]) -> str:
-        return items(as_text(each, limit=None) for each in lines)
+        return items(map(linked, lines))
 
     parts = {
-        "Question": f"QUESTION: {as_text(crystal.question, None) or as_text(title)}",
-        "Decision": f"DECISION: {as_text(crystal.decision, None)}\nDATE: {wiki.today}" if crystal.decision else "",
+        "Question": f"QUESTION: {linked(crystal.question) or as_text(title)}",
+        "Decision": f"DECISION: {linked(crystal.decision)}\nDATE: {wiki.today}" if crystal.decision else "",
         "Findings": listed(crystal.findings),
         "Entities": items(map(entity, crystal.entities)),
         "Lessons": listed(crystal.lessons),
@@ -160,11 +168,33 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal) -> WriteResul
     }
     content = join_blocks(*(section(wiki, name, body) for name, body in parts.items()))
     category = next(filter(wiki.project.preset.homes.__contains__, categories))
-    summary = one_line(crystal.decision or crystal.findings[0], 300)
+    summary = one_line(without_links(crystal.decision or crystal.findings[0]), 300)
     pages = [Extend(proposer.titled(title), content, path, category, ("crystal",), summary=summary)]
     # On a page that has the topic already, each part joins the section of its name.
     pages += [Extend(title, body, path, addition=body, section=name) for name, body in parts.items() if body]
     if not proposer.is_new(mark := f"crystal:{digest(title, asdict(crystal))}"):
         return WriteResult("unchanged", path, None, [], None, [], [], "")
     result = proposer.propose(pages, f"the crystal of {title}", [mark])
-    return replace(result, redacted=redacted + result.redacted)
+    everything = " ".join([*crystal.entities, *crystal.findings, *crystal.lessons, *crystal.contradictions])
+    missing = dict.fromkeys(name for name, page in linked_pages(wiki, path, everything) if not page)
+    warnings = [f'"{one_line(name, 80)}" names no one page, so it is not linked' for name in missing]
+    warnings += _learn_from(proposer, path, crystal) if learn_from else []
+    return replace(result, redacted=redacted + result.redacted, warnings=result.warnings + warnings)
+
+
+def _learn_from(proposer: Proposer, path: str, crystal: Crystal) -> list[str]:
+    """Returns a warning for each contradiction whose page is not known."""
+    statements, warnings = list[Statement](), []
+    for lesson in filter(str.strip, map(without_links, crystal.lessons)):
+        statements += list(extract_statements(lesson)) or [Statement("rule", lesson, FIRM)]
+    for text in filter(str.strip, crystal.contradictions):
+        pages = [page for _, page in linked_pages(proposer.wiki, path, text) if page]
+        remarks = [Statement("contradiction", without_links(text), FIRM, subject=page) for page in pages or [""]]
+        if found := [each for remark in remarks if (each := attach_page(proposer, remark)) and each.subject != path]:
+            statements += found
+        else:
+            warnings.append(f'"{one_line(text, 80)}" disputes no page; name the page in it, as [[Title]]')
+    project, session = proposer.wiki.project, CRYSTAL_SESSION + digest(path)
+    who = (session, proposer.reader_name, proposer.client)
+    save_new(project, [learning_of(project, each, *who) for each in statements[:MAX_STATEMENTS]])
+    return warnings

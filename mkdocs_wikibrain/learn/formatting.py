@@ -9,7 +9,7 @@ from ..pages.text import first_few, one_line
 from .ask import Answer
 from .proposer import Proposed
 from .sessions.learner import LearnResult
-from .sessions.synthesis import Synthesis
+from .sessions.synthesis import Lesson, Synthesis
 from .sources.ingest import IngestResult
 from .upkeep.maintain import Maintenance
 
@@ -38,8 +38,22 @@ def synthesis_lines(result: Synthesis) -> Iterator[str]:
     )
     for lesson in [each for each in result.lessons if each.status == "known"][:10]:
         yield f"  already in {lesson.page}: {one_line(lesson.summary, 120)}"
+    if waiting := [each for each in result.lessons if each.status == "waiting"]:
+        yield "waiting for more sessions; `wikibrain synthesize --promote ID` proposes one now:"
+        yield from map(_waiting_line, sorted(waiting, key=lambda each: -len(each.learnings)))
+    for shared in result.across_clients:
+        yield f"a {shared.kind} seen at {len(shared.clients)} clients; to share it, add a wording without their details:"
+        yield from (
+            f"  {name}: {one_line(said, 160)}" for name, said in zip(shared.clients, shared.wordings, strict=True)
+        )
     yield from (f"flagged for review: {path}" for path in result.flagged)
     yield from _proposed(result.proposals)
+
+
+def _waiting_line(lesson: Lesson) -> str:
+    where = f" at {lesson.client}" if lesson.client else ""
+    seen = pluralize(len(lesson.learnings), "time")
+    return f"  {lesson.id}  {lesson.kind}, seen {seen}{where}: {one_line(lesson.summary, 160)}"
 
 
 def ingest_lines(result: IngestResult) -> Iterator[str]:
@@ -64,5 +78,7 @@ def maintenance_lines(result: Maintenance) -> Iterator[str]:
     yield from [f"written: {first_few(result.written, 10)}"] if result.written else []
     yield from [f"walked: {', '.join(result.walked)}"] if result.walked else []
     yield from _proposed(result.proposals)
+    if result.waiting:
+        yield f"waiting: {pluralize(result.waiting, 'lesson')}, which `wikibrain synthesize` lists"
     yield from [f"posted: {pluralize(result.posted, 'message')}"] if result.posted else []
     yield from [f"spent this month: {result.spent}"] if str(result.spent) else []

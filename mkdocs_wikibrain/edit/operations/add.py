@@ -36,7 +36,7 @@ def add(changes: Changeset, operation: Add) -> Add:
     wiki, title, content = changes.wiki, one_line(operation.title), parse_content(operation.content)
     if not title or len(title) > _MAX_TITLE:
         raise WikibrainError(f"a page needs a title, of at most {_MAX_TITLE} characters")
-    requested = _resolve_requested_path(changes, operation.path) if operation.path else None
+    requested = _resolve_requested_path(changes, operation) if operation.path else None
     if requested:
         check_in_scope(wiki, changes.actor, requested)
     client = wiki.place(requested).client if requested else changes.actor.client
@@ -64,14 +64,19 @@ def add(changes: Changeset, operation: Add) -> Add:
     changes.put(path, compose_page(changes, path, title, content, operation))
     changes.to_list.append(path)
     changes.note(operation.name, path, path, sources=operation.sources)
-    return replace(operation, path=path)
+    # A proposal is planned again in its client's scope, where the bare path would start at the client's folder.
+    is_outside_layers = changes.actor.client and not (client or wiki.place(path).layer)
+    return replace(operation, path=f"./{path}" if is_outside_layers else path)
 
 
-def _resolve_requested_path(changes: Changeset, path: str) -> str:
-    """With a client named, a path that is in no layer starts at the client's folder."""
-    wiki, client = changes.wiki, changes.actor.client
+def _resolve_requested_path(changes: Changeset, operation: Add) -> str:
+    """With a client named, a path that is in no layer starts at the client's folder, unless it starts with `./`."""
+    wiki, client, path = changes.wiki, changes.actor.client, operation.path or ""
     place = wiki.place(path)
     if not client or place.layer == "clients" or path.startswith(("/", ".")):
+        return path
+    # An agent may name a shared path, since in a client's scope only a person's review can put it there.
+    if place.layer and changes.actor.is_agent and not isinstance(operation, Ingest):
         return path
     if place.layer:
         raise ForbiddenError(f"{one_line(path, 100)} is shared, and a page for a client belongs in the client's folder")

@@ -12,9 +12,11 @@ from ...pages.meta.metadata import normalize_key
 from ...pages.model import Brand
 from ...pages.parse import Document
 from ...pages.text import UnreadableError, escape_markdown, normalise_line_ends, one_line
+from ...wiki.metrics.confidence import base_confidence
 from ...wiki.wiki import Wiki
 from ..changeset import Changeset
 from ..text.body import edit_body
+from ..text.confidence import add_to_history, show_confidence
 from ..text.find_replace import replace_once
 from ..text.frontmatter import UPDATED_KEYS, add_to_list, merge_metadata, remove_key, set_key, stamp
 from .model import Approve, Confirm, Dispute, Rebrand, Update
@@ -109,16 +111,27 @@ def format_source(wiki: Wiki, path: str, source: str) -> str:
 
 def add_sources(wiki: Wiki, path: str, text: str, sources: tuple[str, ...]) -> str:
     """Each source that is new to a page with a declared confidence corroborates it."""
-    meta = wiki.files[path].meta
-    added = 0
+    meta, document = wiki.files[path].meta, Document(text)
+    declared = document.frontmatter.values.get("sources") or document.header.values.get("sources")
+    # Where `sources` is a count, the names need a list of their own.
+    is_count = bool(declared and re.fullmatch(r"[0-9]{1,3}", str(declared.data)))
+    added = []
     for source in sources:
-        longer = add_to_list(text, "sources", [format_source(wiki, path, source)])
-        added, text = added + (longer != text), longer
-    if added and "source_count" in read_frontmatter(text).values:
-        text = set_key(text, "source_count", meta.sources + added)
-    return (
-        set_key(text, "corroborations", meta.corroborations + added) if added and meta.confidence is not None else text
-    )
+        longer = add_to_list(text, "confirmed_by" if is_count else "sources", [format_source(wiki, path, source)])
+        added += [source] if longer != text else []
+        text = longer
+    if not added:
+        return text
+    count = meta.sources + len(added)
+    text = set_key(text, "sources", count) if is_count else text
+    text = set_key(text, "source_count", count) if "source_count" in document.frontmatter.values else text
+    after = msgspec.structs.replace(meta, sources=count)
+    if meta.confidence is not None:
+        after = msgspec.structs.replace(after, corroborations=meta.corroborations + len(added))
+    new = base_confidence(after) or 0
+    if meta.confidence is not None:
+        text = show_confidence(text, new) or set_key(text, "corroborations", after.corroborations)
+    return add_to_history(text, wiki.today, base_confidence(meta), new, f"confirmed by {', '.join(added)}") or text
 
 
 def confirm(changes: Changeset, operation: Confirm) -> Confirm:

@@ -1,18 +1,27 @@
-"""The session-log page of a session that found something."""
+"""The session-log page of a session that found something. Those of one scope wait for review as one digest."""
+
+from msgspec.structs import replace
 
 from ...edit.operations.model import Extend
 from ...edit.operations.placement import find_free_path, slugify
+from ...edit.review.proposals import Proposal, proposal_id, read_proposals, save_proposal
+from ...lint.formats import pluralize
+from ...state.journal import Journal
 from ..escaping import MAY_REPEAT, as_text, fields, items, join_blocks, link, section
-from ..proposer import Proposer, digest
+from ..proposer import PRODUCT, Proposer, digest
 from .learnings import TENTATIVE, Learning
 
 _WORDS = {"contradiction": "At odds with", "confirmation": "Confirms"}
+# In the evidence of a proposal that further episodes may join.
+_DIGEST = "digest:episodes"
+_MAX_EPISODES = 100
 
 
-def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, touched: list[str]) -> None:
+def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, touched: list[str]) -> set[str]:
+    """Returns the ids of the pending digests that the new one replaces."""
     firm = [each for each in learnings if each.says.confidence >= TENTATIVE]
     if not (new := [each for each in firm if proposer.is_new(_mark(each))]):
-        return
+        return set()
     wiki, first = proposer.wiki, firm[0]
     code, topic = digest(first.session)[:6], topic or first.says.summary
     # An index repeats its title and summary, and may be injected: neither may tell what the session found.
@@ -54,7 +63,50 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
     summary = "What one session found, whether or not another has corroborated it."
     pages = [Extend(title, content, path, "session-log", ("episode",), summary=summary)]
     pages += [Extend(title, body, path, addition=body, section=name) for name, body in parts(new).items() if body]
-    proposer.offer(pages, f"the episode of session {first.session}", list(map(_mark, new)))
+    made = len(proposer.proposed)
+    proposer.offer(pages, f"the episode of session {first.session}", [*map(_mark, new), _DIGEST])
+    return _join_digest(proposer, _mark(new[0])) if len(proposer.proposed) > made else set()
+
+
+def _join_digest(proposer: Proposer, mark: str) -> set[str]:
+    """Merge the episode that was just proposed with those that wait."""
+    project = proposer.wiki.project
+    with Journal(project).locked():
+        parts = [
+            each
+            for each in read_proposals(project)
+            if each.client == proposer.client
+            and _DIGEST in each.evidence
+            and (len(each.targets) < _MAX_EPISODES or mark in each.evidence)
+        ]
+        if not parts:  # it has been reviewed already
+            return set()
+        if len(parts) > 1:
+            save_proposal(project, joined := _merge(parts))
+        else:
+            joined = parts[0]
+        replaced = {each.id for each in parts} - {joined.id}
+        for name in replaced:
+            (project.state_dir / "pending" / f"{name}.json").unlink(missing_ok=True)
+    proposer.proposed[-1] = replace(proposer.proposed[-1], id=joined.id, reason=joined.context)
+    return replaced
+
+
+def _merge(parts: list[Proposal]) -> Proposal:
+    change = tuple(dict.fromkeys(operation for each in parts for operation in each.change))
+    targets = tuple(dict.fromkeys(path for each in parts for path in each.targets))
+    # An agent's mark is in the evidence, so it cannot review its episode under another author's name either.
+    author = parts[0].author if len({each.author for each in parts}) == 1 else PRODUCT
+    return replace(
+        parts[0],
+        # A new id, so that nobody accepts an episode that was not there when they looked.
+        id=proposal_id(f"{author} {parts[0].client}", change),
+        author=author,
+        targets=targets,
+        context=f"the episodes of {pluralize(len(targets), 'session')}",
+        change=change,
+        evidence=tuple(dict.fromkeys(mark for each in parts for mark in each.evidence)),
+    )
 
 
 def _mark(learning: Learning) -> str:

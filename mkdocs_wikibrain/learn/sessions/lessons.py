@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...edit.operations.model import Extend
 from ...edit.operations.placement import slugify
+from ...lint.formats import pluralize
 from ...recall.bundle.reading_lists import learnings_path
 from ...wiki.layout import inside, is_index, name_of
 from ...wiki.links.paths import markdown_link
@@ -22,7 +23,7 @@ def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]
     wiki, domain = proposer.wiki, _choose_domain(proposer, says, group)
     path, title, category = _target_page(proposer, says, domain)
     sessions = len({each.session for each in group})
-    seen = f"SEEN: in {sessions} sessions, last on {max(each.time for each in group):%Y-%m-%d}"
+    seen = f"SEEN: in {pluralize(sessions, 'session')}, last on {max(each.time for each in group):%Y-%m-%d}"
     text = section(wiki, first_words(says.summary.replace(":", " "), 7), f"{_fields(says)}\n{seen}")
     summary = says.summary if says.kind == "procedure" else f"{title}, as corroborated in agents' sessions."
     title = title if path in wiki.files else proposer.titled(title)

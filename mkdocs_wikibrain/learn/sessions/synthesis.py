@@ -1,7 +1,9 @@
 """`synthesize`: learnings that several sessions agree on become proposals. Each client's are weighed alone."""
 
+import os
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +11,10 @@ from msgspec.structs import replace
 
 from ...edit.operations.model import Confirm
 from ...edit.writer import Request
+from ...errors import NotFoundError
+from ...lint.formats import pluralize
 from ...pages.fields import FIELD
+from ...pages.text import one_line
 from ...recall.open_wiki import OpenWiki
 from ...wiki.metrics.confidence import base_confidence
 from ..escaping import sentences
@@ -19,8 +24,11 @@ from . import similarity
 from .field_extraction import extract_statements
 from .learnings import TENTATIVE, Learning, Statement, read_learnings
 from .lessons import lesson_operations
+from .shared_lessons import ClientLesson, SharedLesson, find_shared_lessons
 
 FIRM, SESSIONS = 0.8, 3
+# How the session of a learning starts if it is from a crystal.
+CRYSTAL_SESSION = "crystal "
 # Similarity thresholds. Calling a lesson known, or a page disputed, needs a closer match than grouping does.
 # A sentence of prose must match more closely than a field of the lesson's own kind.
 _KNOWN, _KNOWN_FROM_PROSE, _CONFLICTING = 0.3, 0.55, 0.6
@@ -40,6 +48,8 @@ class Lesson(Struct, frozen=True):
     learnings: list[str]
     # The page that says it already, or that it is at odds with.
     page: str | None = None
+    # To promote it with: the start of its oldest learning's id.
+    id: str = ""
 
 
 class Synthesis(Struct):
@@ -48,25 +58,43 @@ class Synthesis(Struct):
     # The pages that learnings are at odds with.
     flagged: list[str] = []
     warnings: list[str] = []
+    # What several clients have learned, and no shared page says. Empty unless every scope was asked for.
+    across_clients: list[SharedLesson] = []
 
 
-def synthesize(open_wiki: OpenWiki, only_client: str | None = None) -> Synthesis:
+def synthesize(open_wiki: OpenWiki, only_client: str | None = None, promote: Iterable[str] = ()) -> Synthesis:
+    """The lessons whose ids are in `promote` are proposed without waiting for further sessions."""
     wiki, result = open_wiki.refresh(), Synthesis()
+    in_use = [None, *(each for each in wiki.clients if not wiki.is_retired_client(each))]
+    scopes = [each for each in in_use if only_client in (None, each)]
     by_client: dict[str | None, list[Learning]] = defaultdict(list)
-    for learning in read_learnings(wiki.project):
+    for learning in (learnings := [each for each in read_learnings(wiki.project) if each.client in scopes]):
         by_client[learning.client].append(learning)
-    for client, learnings in by_client.items():
-        is_in_use = client is None or (client in wiki.clients and not wiki.is_retired_client(client))
-        if is_in_use and only_client in (None, client):
-            proposer = Proposer(open_wiki, Request(client=client, person=PRODUCT))
-            _Synthesizer(proposer, result).run(learnings)
-            result.proposals += proposer.proposed
-            result.warnings += proposer.refused
+    promoted = {_find_learning(learnings, name) for name in promote}
+
+    def synthesizer_for(client: str | None) -> _Synthesizer:
+        return _Synthesizer(Proposer(open_wiki, Request(client=client, person=PRODUCT)), result, promoted)
+
+    of_clients: list[ClientLesson] = []
+    for client, own in by_client.items():
+        (synthesizer := synthesizer_for(client)).run(own)
+        of_clients += synthesizer.client_lessons
+    if of_clients and only_client is None:
+        result.across_clients += find_shared_lessons(of_clients, synthesizer_for(None).has_page_for)
     return result
 
 
+def _find_learning(learnings: list[Learning], name: str) -> str:
+    found = [each.id for each in learnings if name and each.id.startswith(name) and not each.says.is_remark]
+    if len(found) != 1:
+        raise NotFoundError(f'there is no one lesson "{one_line(name, 40)}"; `wikibrain synthesize` lists them')
+    return found[0]
+
+
 class _Synthesizer:
-    def __init__(self, proposer: Proposer, result: Synthesis) -> None:
+    def __init__(self, proposer: Proposer, result: Synthesis, promoted: Collection[str]) -> None:
+        self._promoted = promoted
+        self.client_lessons: list[ClientLesson] = []
         self._proposer, self._wiki, self._result = proposer, proposer.wiki, result
         self._vocabulary = similarity.Vocabulary(proposer.analyzer, proposer.wiki.settings.synonyms)
         self._page_features: dict[str, list[similarity.Features]] = {}
@@ -90,7 +118,10 @@ class _Synthesizer:
                 ),
             )
             wordings = [all_features[n] for n in dict.fromkeys([best, *members[:3]])]
-            self._result.lessons.append(self._assess_group([lessons[n] for n in members], lessons[best].says, wordings))
+            group, says = [lessons[n] for n in sorted(members)], lessons[best].says
+            self._result.lessons.append(lesson := self._assess_group(group, says, wordings))
+            if lesson.client and lesson.status not in ("tentative", "rejected"):
+                self.client_lessons.append(ClientLesson(lesson.client, says, wordings[0]))
         confirmations: dict[str, list[Learning]] = defaultdict(list)
         for each in learnings:
             if each.says.is_remark and each.says.confidence >= TENTATIVE:
@@ -99,48 +130,75 @@ class _Synthesizer:
                     (confirmations if each.says.kind == "confirmation" else self._objections)[page].append(each)
         self._flag()
         self._confirm(confirmations)
+        self._result.proposals += self._proposer.proposed
+        self._result.warnings += self._proposer.refused
+
+    def has_page_for(self, lesson: ClientLesson) -> bool:
+        return self._compare_with_pages(lesson.says, [lesson.features])[0] == "known"
 
     def _assess_group(self, group: list[Learning], says: Statement, wordings: list[similarity.Features]) -> Lesson:
         proposer, firm = self._proposer, [each for each in group if each.says.confidence >= FIRM]
         sessions, names, evidence = {each.session for each in firm}, [each.id for each in group], proposer.evidence
 
+        is_promoted = any(name in self._promoted for name in names)
+
         def lesson(status: Status, page: str | None = None) -> Lesson:
-            return Lesson(status, says.kind, says.summary, proposer.client, len(sessions), names, page)
+            return Lesson(status, says.kind, says.summary, proposer.client, len(sessions), names, page, names[0][:8])
+
+        def settled(status: Status, page: str | None = None) -> Lesson:
+            if is_promoted:
+                why = {"known": f"{page} says it already", "at odds": f"{page} says otherwise; correct that page"}
+                proposer.refused.append(f"{names[0][:8]} is not promoted: {why.get(status, f'it is {status} already')}")
+            return lesson(status, page)
 
         if not evidence["accepted"].isdisjoint(names):
-            return lesson("accepted")
+            return settled("accepted")
         if not evidence["pending"].isdisjoint(names):
-            return lesson("proposed")
-        if not (credible := [each for each in group if each.says.confidence >= TENTATIVE]):
+            return settled("proposed")
+        credible = [each for each in group if each.says.confidence >= TENTATIVE]
+        if not (credible or is_promoted):
             return lesson("tentative")
-        if (
-            rejected_sessions := {each.session for each in group if each.id in evidence["rejected"]}
-        ) and sessions <= rejected_sessions:
+        rejected_sessions = {each.session for each in group if each.id in evidence["rejected"]}
+        if rejected_sessions and sessions <= rejected_sessions and not is_promoted:
             return lesson("rejected")
-        status, page = self._compare_with_pages(says, wordings)
+        # A crystal's lesson has yet to reach the pages that agents are given, though the crystal has its words.
+        is_from_crystal = any(each.session.startswith(CRYSTAL_SESSION) for each in group)
+        status, page = self._compare_with_pages(says, wordings, ignored_tag="crystal" if is_from_crystal else "")
         if status == "at odds" and page:
             self._objections[page] += [each for each in credible if proposer.is_new(_mark(each))]
-        if status or len(sessions) < SESSIONS:
-            return lesson(status or "waiting", page)
+        if status:
+            return settled(status, page)
+        if is_promoted:
+            count = pluralize(len({each.session for each in group}), "session")
+            is_made = self._propose(says, group, f"a person promoted a {says.kind} from {count}", "promoted")
+        elif len(sessions) >= SESSIONS:
+            is_made = self._propose(says, firm, f"{len(sessions)} sessions agree on a {says.kind}")
+        else:
+            is_made = False
+        return lesson("proposed" if is_made else "waiting")
+
+    def _propose(self, says: Statement, support: list[Learning], why: str, mark: str = "") -> bool:
+        """With a `mark` of its own, it is proposed even if its learnings were rejected before."""
+        proposer = self._proposer
         for part in ("impact", "fix", "subject"):
-            given = (getattr(each, part) for each in (says, *(each.says for each in firm)))
+            given = (getattr(each, part) for each in (says, *(each.says for each in support)))
             says = replace(says, **{part: next(filter(None, given), "")})
-        sure, made = sum(each.says.confidence for each in firm) / len(firm), len(proposer.proposed)
-        reason = f"{len(sessions)} sessions agree on a {says.kind}: {says.summary}"
+        sure, made = sum(each.says.confidence for each in support) / len(support), len(proposer.proposed)
+        marks = [each.id for each in support] + ([f"{mark}:{os.urandom(4).hex()}"] if mark else [])
         proposer.offer(
-            list(lesson_operations(proposer, says, firm)), reason, [each.id for each in firm], round(sure, 2)
+            list(lesson_operations(proposer, says, support)), f"{why}: {says.summary}", marks, round(sure, 2)
         )
-        return lesson("proposed" if len(proposer.proposed) > made else "waiting")
+        return len(proposer.proposed) > made
 
     def _compare_with_pages(
-        self, says: Statement, wordings: list[similarity.Features]
+        self, says: Statement, wordings: list[similarity.Features], ignored_tag: str = ""
     ) -> tuple[Status | None, str | None]:
         features = wordings[0]
         pages = [path for path in self._proposer.related(says.text) if not is_pending_entry(path)]
         said = [
             (path, each)
             for path in pages
-            if not self._wiki.place(path).transcript
+            if not self._wiki.place(path).transcript and ignored_tag not in self._wiki.files[path].meta.tags
             for each in self._features_of_page(path)
         ]
         for path, other in said:

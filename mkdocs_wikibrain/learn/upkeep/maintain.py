@@ -38,6 +38,8 @@ class Maintenance(Struct):
     posted: int = 0
     # On models this month, for all clients together.
     spent: Cost = Cost()
+    # How many lessons wait for further sessions, or for a person to promote them.
+    waiting: int = 0
 
 
 def maintain(open_wiki: OpenWiki, with_walk: bool) -> Maintenance:
@@ -56,14 +58,24 @@ def maintain(open_wiki: OpenWiki, with_walk: bool) -> Maintenance:
     learned = learner.result
     proposals, warnings = learned.proposals, learned.warnings
     errors += learned.errors
+    waiting = 0
     with step():
         synthesis = synthesize(open_wiki)
+        # Only a count: this output may end up in a log that others read.
+        waiting = sum(each.status == "waiting" for each in synthesis.lessons)
         proposals, warnings = proposals + synthesis.proposals, warnings + synthesis.warnings
     whole = open_wiki.wiki
     report, project, last_run = lint(whole), whole.project, read_last_run(whole.project)
     last_run.walked = {path: each for path, each in last_run.walked.items() if path in whole.live}
     result = Maintenance(
-        report.summary, report.failed, learned.inputs, len(learned.learnings), proposals, warnings, errors
+        report.summary,
+        report.failed,
+        learned.inputs,
+        len(learned.learnings),
+        proposals,
+        warnings,
+        errors,
+        waiting=waiting,
     )
     unknown = sorted(whole.settings.client_webhooks.keys() - set(whole.clients))
     result.warnings += [f'setting client_webhooks: there is no client "{name}"' for name in unknown]

@@ -1,0 +1,121 @@
+"""What a person has to review: one digest of episodes, lessons to promote, and lessons that span clients."""
+
+import json
+
+import pytest
+
+from mkdocs_wikibrain import Brain, WikibrainError
+from mkdocs_wikibrain.errors import ForbiddenError
+from tests import support
+from tests.learn.scripted import scripted
+from tests.sessions import accept_all, report, transcript
+from tests.writing import PAGES, holders, text
+
+LESSON = "Dropping a Postgres enum breaks the migration"
+TOPICS = ["Pans rust", "Kettles whistle", "Ovens warp", "Knives dull", "Spoons bend", "Plates crack"]
+WRITER = {"write": ["development"], "review": ["development"]}
+
+
+@pytest.fixture
+def root(make_wiki):
+    return make_wiki(PAGES, preset="open", agents={"backend": WRITER, "judge": WRITER})
+
+
+def test_six_sessions_are_one_digest_for_each_scope(root, tmp_path):
+    brain = Brain.open(root)
+    result = brain.learn([transcript(tmp_path, each, f"RULE: know that {each}") for each in TOPICS])
+    (digest,) = brain.proposals()
+    assert (result.proposals[-1].id, digest.context) == (digest.id, "the episodes of 6 sessions")
+    report(brain, "a", "Trays melt", agent="judge")
+    report(brain, "b", "Forks snap", client="acme")
+    with pytest.raises(WikibrainError, match="no one pending"):
+        brain.accept(digest.id)
+    shared, acme = brain.proposals()
+    assert (len(shared.targets), acme.client, holders("Kettles", root / "docs")) == (7, "acme", [])
+    with pytest.raises(ForbiddenError, match="its own evidence"):
+        brain.accept(shared.id, agent="judge")
+    brain.accept(shared.id)
+    assert all(brain.search(each) and each not in brain.inject(each).text for each in TOPICS)
+
+
+def test_a_waiting_lesson_is_listed_and_promoted(root):
+    report(brain := Brain.open(root), "a", LESSON, confidence=0.7, fix="write ALTER TYPE")
+    (lesson,) = brain.synthesize().lessons
+    assert f"{lesson.id}  pitfall, seen 1 time: {LESSON}" in support.wikibrain(root, "synthesize").stdout
+    assert brain.maintain().waiting == 1
+    for name, client in (("nothing", None), (lesson.id, "acme")):
+        with pytest.raises(WikibrainError, match="no one lesson"):
+            brain.synthesize(promote=name, client=client)
+    brain.reject(brain.synthesize(promote=lesson.id).proposals[0].id)
+    (proposal,) = support.wikibrain_json(root, "synthesize", "--promote", lesson.id)["proposals"]
+    assert "proposed already" in brain.synthesize(promote=lesson.id).warnings[0]
+    brain.accept(proposal["id"])
+    assert "ALTER TYPE" in brain.inject("Drop a Postgres enum in a migration", "backend").text
+
+
+def test_several_proposals_are_reviewed_at_once(root):
+    brain = Brain.open(root)
+    ids = [brain.add(each, f"{each} quickly.", agent="backend", client="acme", path=f"company/{n}.md").proposal
+           for n, each in enumerate(TOPICS[:4])]  # fmt: skip
+    assert "one ID" in support.wikibrain(root, "review", "accept", *ids[:2], "--edit", status=2).stderr
+    done = support.wikibrain(root, "review", "accept", ids[0], "gone", ids[1], status=2)
+    assert done.stdout.count("written: ") == 2 and "gone: there is no one pending" in done.stderr
+    assert len(support.wikibrain_json(root, "review", "reject", *ids[2:], "--reason", "no")["results"]) == 2
+    assert brain.proposals() == []
+
+
+def test_a_lesson_at_two_clients_is_told_only_to_the_person(root):
+    with scripted() as server:
+        support.configure(root, webhook=server.url)
+        report(brain := Brain.open(root), "a", f"{LESSON} at the shop", client="acme")
+        report(brain, "b", f"{LESSON} of bookings", client="globex")
+        report(brain, "c", TOPICS[0], client="globex")
+        (shared,) = brain.synthesize().across_clients
+        assert (
+            shared.clients == ["acme", "globex"] and "seen at 2 clients" in support.wikibrain(root, "synthesize").stdout
+        )
+        assert "globex" not in json.dumps(support.wikibrain_json(root, "synthesize", "--client", "acme"))
+        assert "enum" not in repr(brain.maintain()) + repr(server.requests) and holders("enum", root / "docs") == []
+    brain.add("Enums", f"PITFALL: {LESSON}\nIMPACT: it fails\nFIX: write ALTER TYPE", path="development/enums.md")
+    assert brain.synthesize().across_clients == []
+
+
+@pytest.mark.parametrize("path", ["development/enums.md", "./enums.md"])
+def test_an_agent_on_client_work_can_propose_a_shared_page(root, path):
+    brain = Brain.open(root)
+    name = brain.add("Enums", LESSON, path=path, agent="backend", client="acme").proposal
+    assert brain.proposals(agent="judge") == brain.proposals(agent="judge", client="globex") == []
+    with pytest.raises(ForbiddenError, match="needs a person"):
+        brain.accept(name, agent="judge", client="acme")
+    assert "during work for acme" in brain.proposal(name).warnings[0]
+    assert brain.accept(name).path == path.removeprefix("./")
+    assert "acme" not in text(root, path) + repr(brain.log())
+
+
+def test_an_agent_keeps_the_handoff_that_another_is_given(sample):
+    support.configure(sample, agents={"backend": WRITER, "reviewer": {}})
+    brain, path = Brain.open(sample), "development/handoff.md"
+    content = "---\nagents: [reviewer]\n---\n## WORK:NEXT\n\nTODO: finish the export"
+    assert brain.add("Handoff", content, path=path, agent="backend").status == "written"
+    assert brain.update(path, "## WORK:NEXT\n\nTODO: ship it", agent="backend").status == "written"
+    assert brain.update(path, "## WORK:NEXT\n\nTODO: rest", agent="reviewer").status == "proposed"
+
+
+def test_a_crystal_keeps_its_links_and_feeds_back(root):
+    brain = Brain.open(root)
+    notes = (
+        "FINDINGS:\n- ![[Pool|the pool]] is <b>small</b>, unlike [[Nowhere]], [[shop]] and `[[code]]`\n"
+        "ENTITIES: [[Pool#Nothing]], [[Queue]]\nLESSONS: replay real traffic before tuning\n"
+        "CONTRADICTIONS:\n- [[Pool]] is wrong about idle time\n- we were surprised"
+    )
+    brain.crystal("Study", notes, dry_run=True)
+    assert brain.synthesize().lessons == []
+    result = brain.crystal("Study", notes)
+    assert [each.split('"')[1] for each in result.warnings] == ["Nowhere", "shop", "we were surprised"]
+    accept_all(brain)
+    page = text(root, result.path)
+    assert "- [[Pool|the pool]] is " in page and "unlike Nowhere, shop and `[[code]]`" in page
+    assert "- [[Pool]]\n- [[Queue]]" in page and "<b>" not in page.split("# Study")[1]
+    synthesis = brain.synthesize()
+    assert [(each.status, each.kind) for each in synthesis.lessons] == [("waiting", "rule")]
+    assert synthesis.flagged == ["development/pool.md"]
