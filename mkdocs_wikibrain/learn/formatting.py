@@ -27,6 +27,9 @@ def learn_lines(result: LearnResult) -> Iterator[str]:
     yield f"{pluralize(len(result.learnings), 'learning')} from {pluralize(result.inputs, 'input')}{again}"
     for says in (each.says for each in result.learnings):
         yield f"  {says.kind} ({says.confidence:g}): {one_line(says.summary or says.subject, 120)}"
+    if result.failures:
+        yield f"noted: {pluralize(result.failures, 'error')}, which `synthesize` proposes if they recur"
+    yield from [result.note] if result.note else []
     yield from _dropped(result.dropped, "that did not quote the session, or named no page of the wiki")
     yield from _proposed(result.proposals)
 
@@ -42,7 +45,7 @@ def synthesis_lines(result: Synthesis) -> Iterator[str]:
         yield "waiting for more sessions; `wikibrain synthesize --promote ID` proposes one now:"
         yield from map(_waiting_line, sorted(waiting, key=lambda each: -len(each.learnings)))
     for shared in result.across_clients:
-        yield f"a {shared.kind} seen at {len(shared.clients)} clients; to share it, add a wording without their details:"
+        yield f"a {shared.kind} seen at {len(shared.clients)} clients; to share it, add it without their details:"
         yield from (
             f"  {name}: {one_line(said, 160)}" for name, said in zip(shared.clients, shared.wordings, strict=True)
         )

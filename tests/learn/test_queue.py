@@ -13,7 +13,7 @@ from tests.writing import PAGES, holders, text
 
 LESSON = "Dropping a Postgres enum breaks the migration"
 TOPICS = ["Pans rust", "Kettles whistle", "Ovens warp", "Knives dull", "Spoons bend", "Plates crack"]
-WRITER = {"write": ["development"], "review": ["development"]}
+WRITER = {"write": ["development"], "review": ["development"], "clients": ["acme", "globex"]}
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_an_agent_keeps_the_handoff_that_another_is_given(sample):
     support.configure(sample, agents={"backend": WRITER, "reviewer": {}})
     brain, path = Brain.open(sample), "development/handoff.md"
     content = "---\nagents: [reviewer]\n---\n## WORK:NEXT\n\nTODO: finish the export"
-    assert brain.add("Handoff", content, path=path, agent="backend").status == "written"
+    assert brain.update(path, content, agent="backend").status == "written"
     assert brain.update(path, "## WORK:NEXT\n\nTODO: ship it", agent="backend").status == "written"
     assert brain.update(path, "## WORK:NEXT\n\nTODO: rest", agent="reviewer").status == "proposed"
 
@@ -105,7 +105,7 @@ def test_a_crystal_keeps_its_links_and_feeds_back(root):
     brain = Brain.open(root)
     notes = (
         "FINDINGS:\n- ![[Pool|the pool]] is <b>small</b>, unlike [[Nowhere]], [[shop]] and `[[code]]`\n"
-        "ENTITIES: [[Pool#Nothing]], [[Queue]]\nLESSONS: replay real traffic before tuning\n"
+        "ENTITIES: [[Pool#Nothing]], [[queue]]\nLESSONS: replay real traffic before tuning\n"
         "CONTRADICTIONS:\n- [[Pool]] is wrong about idle time\n- we were surprised"
     )
     brain.crystal("Study", notes, dry_run=True)
@@ -115,7 +115,7 @@ def test_a_crystal_keeps_its_links_and_feeds_back(root):
     accept_all(brain)
     page = text(root, result.path)
     assert "- [[Pool|the pool]] is " in page and "unlike Nowhere, shop and `[[code]]`" in page
-    assert "- [[Pool]]\n- [[Queue]]" in page and "<b>" not in page.split("# Study")[1]
+    assert "- [[Pool]]\n- [[queue]]" in page and "<b>" not in page.split("# Study")[1]
     synthesis = brain.synthesize()
     assert [(each.status, each.kind) for each in synthesis.lessons] == [("waiting", "rule")]
     assert synthesis.flagged == ["development/pool.md"]

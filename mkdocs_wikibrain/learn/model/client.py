@@ -125,7 +125,7 @@ class Model:
         answer = bisect.bisect(range(1, _ANSWER_TOKENS + 1), 0.5, key=lambda n: share_of_cap(self._cost(model, 0, n)))
         prompt = bisect.bisect(
             range(1, 2 * (reads + _INSTRUCTION_TOKENS + _CONTEXT_TOKENS)),
-            1,
+            1.0,
             key=lambda n: share_of_cap(self._cost(model, int(_TOKEN_MARGIN * n) + 1, answer)),
         )
         room = prompt - _INSTRUCTION_TOKENS

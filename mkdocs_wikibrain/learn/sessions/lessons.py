@@ -43,7 +43,8 @@ def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]
 
 def _fields(says: Statement) -> str:
     if says.kind == "pitfall":
-        return fields(PITFALL=says.summary, IMPACT=says.impact or _UNKNOWN, FIX=says.fix or _UNKNOWN, NOTE=says.details)
+        said = fields(PITFALL=says.summary, IMPACT=says.impact or _UNKNOWN, FIX=says.fix or _UNKNOWN, NOTE=says.details)
+        return "\n".join([said, *(f"{key}: `{pattern}`" for key, pattern in says.triggers)])
     if says.kind == "procedure":
         steps = [step for each in re.split(r"(?:^|\s)\d+[.)] |; |,? then ", says.details) for step in sentences(each)]
         return "\n".join([fields(PURPOSE=says.summary), *(fields(STEP=step) for step in steps)])

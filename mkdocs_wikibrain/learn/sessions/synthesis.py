@@ -22,8 +22,9 @@ from ..evolution import dispute, is_pending_entry
 from ..proposer import PRODUCT, Proposed, Proposer
 from . import similarity
 from .field_extraction import extract_statements
-from .learnings import TENTATIVE, Learning, Statement, read_learnings
+from .learnings import TENTATIVE, Learning, Statement, read_failures, read_learnings
 from .lessons import lesson_operations
+from .recurring_errors import propose_recurring_errors
 from .shared_lessons import ClientLesson, SharedLesson, find_shared_lessons
 
 FIRM, SESSIONS = 0.8, 3
@@ -76,8 +77,9 @@ def synthesize(open_wiki: OpenWiki, only_client: str | None = None, promote: Ite
         return _Synthesizer(Proposer(open_wiki, Request(client=client, person=PRODUCT)), result, promoted)
 
     of_clients: list[ClientLesson] = []
-    for client, own in by_client.items():
-        (synthesizer := synthesizer_for(client)).run(own)
+    failures = [each for each in read_failures(wiki.project) if each.client in scopes]
+    for client in dict.fromkeys(each.client for each in (*learnings, *failures)):
+        (synthesizer := synthesizer_for(client)).run(by_client[client], failures)
         of_clients += synthesizer.client_lessons
     if of_clients and only_client is None:
         result.across_clients += find_shared_lessons(of_clients, synthesizer_for(None).has_page_for)
@@ -100,7 +102,7 @@ class _Synthesizer:
         self._page_features: dict[str, list[similarity.Features]] = {}
         self._objections: dict[str, list[Learning]] = defaultdict(list)
 
-    def run(self, learnings: list[Learning]) -> None:
+    def run(self, learnings: list[Learning], failures: list[Learning]) -> None:
         lessons = [each for each in learnings if not each.says.is_remark]
         all_features, at = (
             [self._vocabulary.features(each.says) for each in lessons],
@@ -112,6 +114,7 @@ class _Synthesizer:
             best = max(
                 members,
                 key=lambda n: (
+                    lessons[n].says.is_requested,
                     lessons[n].says.confidence >= FIRM,
                     bool(lessons[n].says.fix),
                     sum(similarity.overlap(all_features[n], all_features[other]) for other in members[:50]),
@@ -130,6 +133,7 @@ class _Synthesizer:
                     (confirmations if each.says.kind == "confirmation" else self._objections)[page].append(each)
         self._flag()
         self._confirm(confirmations)
+        propose_recurring_errors(self._proposer, failures)
         self._result.proposals += self._proposer.proposed
         self._result.warnings += self._proposer.refused
 
@@ -171,6 +175,8 @@ class _Synthesizer:
         if is_promoted:
             count = pluralize(len({each.session for each in group}), "session")
             is_made = self._propose(says, group, f"a person promoted a {says.kind} from {count}", "promoted")
+        elif any(each.says.is_requested for each in credible):
+            is_made = self._propose(says, credible, "the user asked for this to be remembered")
         elif len(sessions) >= SESSIONS:
             is_made = self._propose(says, firm, f"{len(sessions)} sessions agree on a {says.kind}")
         else:

@@ -9,7 +9,7 @@ WHY = "confirmed by RFC 9"
 HISTORIES = {
     "## Confidence history\n\n- 2026-03-01: 0.85 (two sources)": f"{{}}\n- 2026-12-25: 0.95 ({WHY})",
     "## History\n* **2026-03-01** — confidence 0.7 → 0.85": f"{{}}\n* **2026-12-25** — confidence 0.85 → 0.95 ({WHY})",
-    "**Confidence history**:\n- 2026-03-01: 85%\n- 2026-01-01: 70%": f"history**:\n- 2026-12-25: 95% ({WHY})\n- 2026-03",
+    "**Confidence history**:\n- 2026-03-01: 85%\n- 2026-01-01: 70%": f"history**:\n- 2026-12-25: 95% ({WHY})\n- 2026",
     "## Confidence log\n\n| Date | Confidence | Reason |\n|---|---|---|\n| 2026-03-01 | 0.85 | seen |": (
         f"{{}}\n| 2026-12-25 | 0.95 | {WHY} |"
     ),
