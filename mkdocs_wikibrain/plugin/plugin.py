@@ -1,5 +1,6 @@
 """The plugin: each MkDocs event is delegated to the module that does the work."""
 
+import logging
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any, Literal
 from urllib.parse import unquote
 
 from jinja2 import Environment
+from mkdocs.commands import build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
@@ -39,6 +41,7 @@ from ..workers import run_in_background
 from . import privacy, source
 from .front_page import add_front_page
 from .gate import AlreadyChecked, log, report_findings
+from .live import RebuildErrors, with_live_views
 from .mode import Mode, mode_of, relax_strict_mode
 from .output import check_output
 from .preview import Preview
@@ -74,7 +77,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._server: LiveReloadServer | None = None
         self._watched: set[Path] = set()
         self._meta: dict[str, dict[str, Any]] = {}
-        self._preview = Preview(lambda: self._wiki.project)
+        self._preview = Preview(lambda: self._wiki)
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
         """Only store the options. `on_config` validates them, with the code that every interface uses."""
@@ -167,9 +170,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _views_of(self, publication: Publication) -> Views:
         mode = self._mode
         view = View(publication, self._report.findings, self._pages.url, serving=mode.serving, private=mode.private)
-        return Views(
-            view, self._report.findings, self._view_names, lambda: self._preview.proposals(now=not self._is_rebuild)
-        )
+        return Views(view, self._report.findings, self._view_names, self._preview.proposals, self._is_rebuild)
 
     on_files = CombinedEvent(_withhold, _gate)
 
@@ -273,19 +274,23 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             clean_directory(self._unchecked_site)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., None]) -> None:
+        errors = RebuildErrors()
+
         def rebuild() -> None:
             """After a failed rebuild MkDocs leaves every request hanging; agents get the manifest regardless."""
             try:
-                builder()
+                with errors.recording(logging.getLogger(build.log.name.partition(".")[0])):
+                    builder()
             except Exception as error:
                 log.error("the site could not be rebuilt: %s", error)
                 self._write_agent_files(config=config)
                 self._check_output(config=config)
 
         server.builder, self._is_rebuild = rebuild, True
-        if self._mode.private:
-            site: Any = server.get_app()
-            server.set_app(self._preview.wrap(site, server.mount_path, self._view_url))
+        site: Any = server.get_app()
+        site = with_live_views(site, server.mount_path, lambda url: self._views.live_view_at(url))
+        site = errors.wrap(site, private=self._mode.private)
+        server.set_app(self._preview.wrap(site, server.mount_path, self._view_url) if self._mode.private else site)
         self._server = server
         self._watch_named_files()
 

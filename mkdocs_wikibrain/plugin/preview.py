@@ -13,9 +13,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ..brain import Brain
 from ..errors import WikibrainError
+from ..publish.views.unused_pages import explain_unused
 from ..publish.views.view import render
+from ..recall.reader import reader_of
 from ..settings.addresses import is_loopback
-from ..settings.project import Project
+from ..wiki.wiki import Wiki
+from .live import Application, StartResponse, respond
 
 INJECT_ROUTE = "wikibrain/inject"
 
@@ -25,44 +28,34 @@ _ONLY_LOCALHOST = (
     "This preview shows every client, so it answers only to localhost. "
     "To reach it by another name, run mkdocs serve --dev-addr 0.0.0.0:8000, which withholds clients."
 )
-_OPEN, _CLOSE = "<!-- wikibrain:proposals -->", "<!-- /wikibrain:proposals -->"
-_PROPOSALS = re.compile(f"{_OPEN}.*{_CLOSE}".encode(), re.S)
-
-Headers = list[tuple[str, str]]
-StartResponse = Callable[[str, Headers], Any]
-Application = Callable[[dict[str, Any], StartResponse], Iterable[bytes]]
 
 
 class Preview:
-    def __init__(self, project: Callable[[], Project]) -> None:
-        self._project = project
+    def __init__(self, wiki: Callable[[], Wiki]) -> None:
+        """`wiki` gives the wiki as the site was last built from it."""
+        self._wiki = wiki
         self._brain: Brain | None = None
         self._lock = threading.Lock()
 
     def _current(self) -> Brain:
         with self._lock:
             if self._brain is None:
-                self._brain = Brain(self._project)
+                self._brain = Brain(lambda: self._wiki().project)
             else:
                 self._brain.refresh()
             return self._brain
 
-    def proposals(self, now: bool = True) -> str:
-        """The proposals' HTML between its markers; or only the markers, for each request to fill in."""
-        if not now:
-            return _OPEN + _CLOSE
+    def proposals(self) -> str:
         reviews, pending, problem = [], [], ""
         try:
             # Most wikis have none, and then a preview need not load the wiki a second time.
-            if (self._project().state_dir / "pending").is_dir():
+            if (self._wiki().project.state_dir / "pending").is_dir():
                 brain = self._current()
                 pending = brain.proposals()
                 reviews = [brain.proposal(each.id) for each in pending[:_MAX_PROPOSALS]]
         except (WikibrainError, OSError) as error:
             problem = str(error)
-        return (
-            _OPEN + render("proposals", reviews=reviews, more=len(pending[_MAX_PROPOSALS:]), problem=problem) + _CLOSE
-        )
+        return render("proposals", reviews=reviews, more=len(pending[_MAX_PROPOSALS:]), problem=problem)
 
     def wrap(self, site: Application, mount_path: str, url_of: Callable[[str], str | None]) -> Application:
         """`url_of` gives the address of a view, or None for one that is turned off."""
@@ -70,12 +63,10 @@ class Preview:
         def application(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
             # The preview shows every client, so refuse other host names (DNS rebinding) and other origins.
             if not _is_local_request(environ):
-                return _respond(start_response, "403 Forbidden", _ONLY_LOCALHOST)
+                return respond(start_response, "403 Forbidden", _ONLY_LOCALHOST)
             path = environ["PATH_INFO"].removeprefix(mount_path)
             if path == INJECT_ROUTE and environ["REQUEST_METHOD"] == "POST" and url_of("context"):
-                return _respond(start_response, *self._bundle(environ))
-            if path.removesuffix("index.html") == url_of("proposals"):
-                return self._with_proposals(site, environ, start_response)
+                return respond(start_response, *self._bundle(environ))
             return site(environ, start_response)
 
         return application
@@ -103,19 +94,17 @@ class Preview:
                 # The form has a list of clients, so it needs no hint about the command line.
                 permitted_clients=(),
             )
+            reader = reader_of(self._wiki(), form.get("agent"), form.get("client"))
+            left_out = explain_unused(reader.wiki, form.get("task", ""))
         except (WikibrainError, OSError) as error:
             return "200 OK", _banner(str(error))
+        left_out = {each.path: each.reason for each in bundle.omitted} | left_out
         by_tier: Counter[str] = Counter()
         for each in bundle.included:
             by_tier[each.tier] += each.tokens
-        return "200 OK", render("bundle", bundle=bundle, by_tier=by_tier, total=bundle.tokens)
-
-    def _with_proposals(
-        self, site: Application, environ: dict[str, Any], start_response: StartResponse
-    ) -> Iterable[bytes]:
-        statuses: list[str] = []
-        page = b"".join(site(environ, lambda status, _: statuses.append(status)))
-        return _respond(start_response, statuses[0], _PROPOSALS.sub(lambda _: self.proposals().encode(), page).decode())
+        return "200 OK", render(
+            "bundle", asked=form, left_out=left_out, bundle=bundle, by_tier=by_tier, total=bundle.tokens
+        )
 
 
 def _is_local_request(environ: dict[str, Any]) -> bool:
@@ -128,9 +117,3 @@ def _is_local_request(environ: dict[str, Any]) -> bool:
 
 def _banner(message: str) -> str:
     return f'<p class="wikibrain-banner">{escape(message)}</p>'
-
-
-def _respond(start_response: StartResponse, status: str, html: str) -> list[bytes]:
-    body = html.encode()
-    start_response(status, [("Content-Type", "text/html; charset=utf-8"), ("Content-Length", str(len(body)))])
-    return [body]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files as package_files
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -19,10 +20,13 @@ from ..publish.views.page import PagePanels
 from ..publish.views.view import View
 from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, view_path
 from ..wiki.wiki import Wiki
+from .live import live_region
 from .preview import INJECT_ROUTE
 
 STYLESHEETS = ("assets/wikibrain/wikibrain.css", "assets/wikibrain/views.css")
 _SCRIPT = "assets/wikibrain/views.js"
+# They change while no page does: with use, and with each proposal.
+_LIVE_VIEWS = ("health", "proposals")
 _TITLE = re.compile(r"\s*<h1\b.*?</h1>", re.S)
 
 
@@ -60,15 +64,18 @@ class Prerendered(Struct):
 
 class Views:
     def __init__(
-        self, view: View, findings: list[Finding], names: dict[str, str], proposals: Callable[[], str]
+        self, view: View, findings: list[Finding], names: dict[str, str], proposals: Callable[[], str], is_live: bool
     ) -> None:
+        """With `is_live`, a server is known to draw the live views for each request, so the build leaves them empty."""
+        self._left_empty = _LIVE_VIEWS if is_live else ()
         self._view, self._findings, self._names, self._proposals = view, findings, names, proposals
         self._panels = PagePanels(view)
         self.prerendered = Prerendered()
 
     def prerender(self) -> Prerendered:
         paths = self._view.wiki.files if self._view.wiki.settings.views.strip else ()
-        views = {path: self._view_at(path) for path, name in self._names.items() if name != "proposals"}
+        later = ("proposals", *self._left_empty)
+        views = {path: self._view_at(path) for path, name in self._names.items() if name not in later}
         return Prerendered({path: self._panels.of(path) for path in paths}, self.agent_files(), views)
 
     def agent_files(self) -> dict[str, bytes]:
@@ -79,13 +86,22 @@ class Views:
         if path in self._names:
             page.edit_url = None
             script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
-            body = self.prerendered.views.get(path) or self._view_at(path)
+            name = self._names[path]
+            body = "" if name in self._left_empty else self.prerendered.views.get(path) or self._view_at(path)
+            if self._view.serving and name in _LIVE_VIEWS:
+                body = live_region(body)
             return f'{html}<div class="wikibrain-view">{body}</div>{script}'
         if not self._view.wiki.settings.views.strip:
             return html
         top, bottom = self.prerendered.panels.get(path) or self._panels.of(path)
         at = title.end() if (title := _TITLE.match(html)) else 0
         return html[:at] + top + html[at:] + bottom
+
+    def live_view_at(self, url: str) -> Callable[[], str] | None:
+        for path, name in self._names.items():
+            if name in _LIVE_VIEWS and self._view.publication.url_of(path) == url:
+                return partial(self._view_at, path)
+        return None
 
     def _view_at(self, path: str) -> str:
         view, name = self._view, self._names[path]

@@ -17,10 +17,11 @@ class Freshness:
         files: Mapping[str, Page],
         layout: Layout,
         history: GitHistory,
-        is_retired: Callable[[str], bool],
+        is_unused: Callable[[str], bool],
     ) -> None:
+        """`is_unused` tells a page that no agent is given, such as a draft. It is never stale."""
         self._today, self._files, self._layout, self._history = today, files, layout, history
-        self._is_retired = is_retired
+        self._is_unused = is_unused
         self._stale: dict[str, bool] = {}
 
     def updated(self, path: str) -> datetime.date | None:
@@ -46,7 +47,7 @@ class Freshness:
     def fresh_until(self, path: str) -> datetime.date | None:
         """The last day on which the page is not stale; None for one that never will be."""
         meta = self._files[path].meta
-        if self._layout.place(path).transcript or self._is_retired(path):
+        if self._layout.place(path).transcript or self._is_unused(path):
             return None
         if not (updated := self.updated(path)):
             return meta.stale_after

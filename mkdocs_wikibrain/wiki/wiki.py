@@ -67,7 +67,7 @@ class Wiki:
         self.layout, self.place = layout, layout.place
         self.anchors = anchors or Anchors(project.site)
         self.store = FileStore(project, layout, self.files, contents.unsaved, self.scope)
-        self.freshness = Freshness(day, self.files, layout, history, self.is_retired)
+        self.freshness = Freshness(day, self.files, layout, history, self._is_unused)
         self._links = PageLinks(project, layout, self.anchors, self.files, self.attachments)
         self.links, self.related = self._links.of, self._links.related
         self.graph = LinkGraph(self._links, self.scope, is_saved=not contents.unsaved)
@@ -161,6 +161,9 @@ class Wiki:
 
     def is_retired(self, path: str) -> bool:
         return self.status(path) in ("deprecated", "superseded")
+
+    def _is_unused(self, path: str) -> bool:
+        return not self.files[path].readable or self.status(path) != "current"
 
     def is_retired_client(self, client: str) -> bool:
         return self._lifecycle.is_retired_client(client)

@@ -13,7 +13,7 @@ def stale(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A page not updated or confirmed for `stale_after_days` (90), or past its own `stale_after`.
 
     An agent acts on an old page as readily as on a new one. A page with no date takes that of its last git
-    commit. Retired pages and transcripts are exempt. This rule fails a build only where it is set to `error`.
+    commit. Drafts, retired pages and transcripts are exempt. This rule fails a build only where it is set to `error`.
 
     Bad:
         ==> development/deploys.md
