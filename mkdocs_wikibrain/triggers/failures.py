@@ -1,6 +1,7 @@
 """The signature of an error, and how a command that then worked differs from the one that failed."""
 
 import re
+from itertools import pairwise
 
 from .commands import read_calls
 from .shell import split_commands
@@ -11,12 +12,12 @@ MAX_SIGNATURES, MAX_PHRASE = 10, 100
 
 # The call was stopped, or what failed is the work in hand.
 _NO_LESSON = (
-    r"(?m)<tool_use_error>|doesn't want to proceed|\[Request interrupted"
+    r"(?m)\btool[ _]use|Permission to use |\bPreToolUse\b|^Source: \S+\.md$|\[Request interrupted"
     r"|(?:rejected|cancell?ed|aborted) by (?:the )?user"
     r"|^CONFLICT \(|[Cc]ould not apply |would be overwritten by|[Uu]nmerged (?:files|paths)|nothing to commit"
 )
 _FAILED_TEST = (
-    r"(?m)^\s*(?:--- FAIL|FAIL(?:ED)?\b|not ok \d|panic: |Failures:|test result: FAILED|Tests?:.* failed|\d+ failing"
+    r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED)?\b|not ok \d|panic: |Failures:|test result: FAILED|Tests?:.* failed|\d+ failing"
     r"|=+ (?:FAILURES|ERRORS) =|E   )|AssertionError|\b\d+ failed\b|Tests run:.*(?:Failures|Errors): [1-9]"
 )
 _COMPILER = (
@@ -44,8 +45,12 @@ _COMPLAINT = (
 # Paths and addresses, ids, and numbers.
 _VARIABLE = (
     r"""[^\s'"`(\[]*[/\\@][^\s'"`)\]]*|(?<![\w-])[\w-]*\.[a-z]\w{0,4}\b(?!\.\w)|\b(?=[\w-]*\d)[0-9a-f][0-9a-f-]{6,}\b"""
-    r"|(?<![\w-])(?:[\w-]+[-_])?v?\d[\w.:-]*|\b(?=[A-Za-z]*\d)\w{12,}|\[REDACTED[^\]]*\]"
+    r"|(?<![\w-])(?:[\w-]+[-_])?v?\d[\w.:-]*|\b(?=[A-Za-z]*\d)\w{12,}|REDACTED\w*"
 )
+# A file that is not there is a slip, unless the command has a form that finds it.
+_MISSING_FILE = r"(?i)no such file|ENOENT|did not match any file"
+# Lines that a program logs as it goes, what a test expected, and make's note of which target failed.
+_NO_CAUSE = r"(?i:^(?:warn|hint|note|\$ )|assert)|\b(?:WARN|WARNING|INFO|DEBUG)\b|\] Error \d"
 # Who is speaking: a shell, a task runner's label, or the host.
 _PREFIX = r"^(?:\[[\w:. -]+\] |\(eval\):(?:\d+:)? ?|(?:\S*/)?(?:ba|z|da)?sh:(?: line)?(?: ?\d+:)? |Output: |E  +)+"
 # With only these words, a message says that something failed and not what.
@@ -53,14 +58,19 @@ _GENERAL_WORDS = """a an and at be by cannot code command completed could direct
     execution exist exit exited failed failure fatal file find for found has http in information is issues job line
     make more no non not npm occurred of on open or out path process read recipe request returned run script see
     something stat status such target task the timed to unable unknown verbose was went with wrong zero build elifecycle
-    cd ls cat wc rm cp mv grep head tail sed access remove"""
+    access remove received unexpected message internal server bad gateway occured please try again"""
+
+
+_LOOKING_WORDS = "grep rg find fd sed awk jq sort which type env sleep ps status log diff show list view branch help"
+_LOOKING = frozenset(_LOOKING_WORDS.split())
+QUOTED = '"…"'
 
 
 class Signature:
     """`key` is the same wherever the error recurs. `phrase` is literal text that each occurrence holds.
 
-    `kind` is "lint" for a linter's rule; "work" for an error from a test or a compiler, which is a lesson only if
-    another form of the command avoids it; and otherwise "error".
+    `kind` is "lint" for a linter's rule; "work" for an error from a test or a compiler, or a missing file, which is a
+    lesson only if another command avoids it; and otherwise "error".
     """
 
     def __init__(self, kind: str, key: str, phrase: str, line: str) -> None:
@@ -83,15 +93,23 @@ def error_signatures(output: str) -> list[Signature]:
     for line in reversed(lines) if "Traceback (most recent" in output else lines:
         if re.match(r"(?i)usage:|flags:|options:", line):
             break
-        if re.search(_COMPLAINT, line) and not re.match(rf"(?i)warn|hint|note|\$ |{_PLACE}|{_FAILED_TEST[4:]}", line):
-            pieces = [each.strip(" \t:,.;") for each in re.split(_VARIABLE, line)]
-            words = re.findall(r"-{0,2}[^\W\d][\w-]*", " ".join(pieces).lower())
-            # A trigger is written between backticks, and a site's templates would read braces.
-            literals = (each.strip("([ :,.;'\"") for piece in pieces for each in re.split("[`{}]", piece))
-            phrase = max(literals, key=len)[:MAX_PHRASE].strip()
-            if len(words) > 2 and " " in phrase and not set(words) <= set(_GENERAL_WORDS.split()):
-                return [Signature(kind, " ".join(words), phrase, line)]
+        is_aside = re.search(_NO_CAUSE, line) or re.match(_PLACE, line) or re.match(_FAILED_TEST, line)
+        if re.search(_COMPLAINT, line) and not is_aside and (signature := _line_signature(kind, line)):
+            return [signature]
     return []
+
+
+def _line_signature(kind: str, line: str) -> Signature | None:
+    pieces = re.split(_VARIABLE, line)
+    words = re.findall(r"-{0,2}[^\W\d][\w-]*", " ".join(pieces).lower())
+    # The name of the program that speaks does not make its message specific.
+    said = words[1:] if re.match(r"[a-z][\w-]*:(?! command not found)", line) else words
+    # A trigger is written between backticks, and a site's templates would read braces.
+    phrase = max((each for piece in pieces for each in re.split("[`{}]", piece)), key=len)[:MAX_PHRASE]
+    phrase = phrase.strip("([ \t:,.;" + "".join(quote for quote in "'\"" if phrase.count(quote) % 2))
+    if len(words) < 3 or " " not in phrase or set(said) <= set(_GENERAL_WORDS.split()):
+        return None
+    return Signature("work" if re.search(_MISSING_FILE, line) else kind, " ".join(words), phrase, line)
 
 
 def _lint_findings(lines: list[str]) -> list[Signature]:
@@ -111,7 +129,7 @@ def without_variables(text: str) -> str:
 class Correction:
     """The words of a call that failed and of its form that worked, with what was `removed` and `added`.
 
-    Paths, ids and numbers are no part of the change. Quoting an argument adds the word `"…"`.
+    Paths, ids and numbers are no part of the change. Quoting an argument adds QUOTED.
     """
 
     def __init__(self, failed: list[str], worked: list[str], removed: list[str], added: list[str]) -> None:
@@ -124,29 +142,48 @@ def is_another_form(failed: str, command: str, error: str = "") -> bool:
 
 
 def find_correction(failed: str, command: str, error: str = "") -> Correction | None:
-    """With the `error`, only a change to what it names counts, if it names a word of the command."""
+    """If the `error` names one of the command's options, only a form without that option counts."""
     if len(failed) + len(command) > MAX_OUTPUT or failed == command:
         return None
     before, after = main_calls(failed), main_calls(command)
-    named = set(re.findall(r"[\w.:/?=&*-]*[\w*]", error[:MAX_OUTPUT]))
+    named = named_words(error)
     for old in before:
         if old in after:
             if any(_is_newly_quoted(word, failed, command) for word in old):
-                return Correction(old, old, [], ['"…"'])
+                return Correction(old, old, [], [QUOTED])
+            # Something is run first: `source .venv/bin/activate && pytest`.
+            first = [each for each in after[: after.index(old)] if each not in before and changes_state(each)]
+            if first:
+                return Correction(old, [*first[-1], "&&", *old], [], _difference(first[-1], []))
             continue
+        blamed = [each for each in _difference(old, []) if each.startswith("-") and each in named]
         for new in (each for each in after if each not in before):
             removed, added = _difference(old, new), _difference(new, old)
-            blamed = [each for each in _difference(old, []) if each.startswith("-") and each in named]
-            is_addressed = not blamed or len(blamed) > 1 or blamed[0] in removed
+            is_addressed = len(blamed) != 1 or not _names(blamed[0], new) or not named.isdisjoint(removed)
             if 0 < len(removed) + len(added) <= 5 and is_addressed and _has_same_purpose(old, new, named):
                 return Correction(old, new, removed, added)
     return None
 
 
+def named_words(error: str) -> set[str]:
+    """The words of an error. Programs often name an option without its dashes: "illegal option -- A"."""
+    error = error[:MAX_OUTPUT]
+    bare = re.findall(r"(?i)\b(?:option|switch|flag):? (?:-- )?[`'\"]?(\w[\w-]*)", error)
+    words = {each.strip(":.") for each in re.findall(r"[\w.:/-]+", error)}
+    return words | {dashes + each for each in bare for dashes in ("-", "--")}
+
+
+def changes_state(words: list[str]) -> bool:
+    """False for the usual commands that only look."""
+    name = command_name(words)
+    return _LOOKING.isdisjoint(name) and not {"--help", "-h", "--version"} & set(words) and "=" not in name[0]
+
+
 def main_calls(line: str) -> list[list[str]]:
     """Without the commands that only move about, or shape another's output."""
     aside = ("cd", "echo", "head", "tail", "cat", "wc", "true", "tee", "pwd", "ls", "printf")
-    return [words for words in split_commands(line)[:20] if words[0] not in aside and len(words) <= 60]
+    calls = (words for words in split_commands(line)[:20] if words[0] not in aside and len(words) <= 60)
+    return [[word or "''" for word in words] for words in calls]
 
 
 def _is_newly_quoted(word: str, failed: str, command: str) -> bool:
@@ -157,33 +194,50 @@ def _is_newly_quoted(word: str, failed: str, command: str) -> bool:
 
 
 def _difference(words: list[str], others: list[str]) -> list[str]:
-    def names(each: list[str]) -> list[str]:
-        stems = (re.sub(r"(?s)=.*", "", word).removeprefix("./") for word in each)
-        return [stem for at, stem in enumerate(stems) if re.fullmatch(r"-{0,2}[A-Za-z][\w:-]{0,40}", stem) and (
-            stem.startswith("-") or not at or not re.search(_VARIABLE, stem)
-        )]  # fmt: skip
+    """The options, variables and plain words that the others lack."""
+    parts = [part for word in words for part in word.split("=", 1)[: 2 if word.startswith("--") else 1]]
+    return [
+        name
+        for at, name in enumerate(each.removeprefix("./") for each in dict.fromkeys(parts))
+        if re.fullmatch(r"-{0,2}[A-Za-z][\w:-]{0,40}|''", name)
+        and (name.startswith("-") or not at or not re.search(_VARIABLE, name))
+        and not _names(name, others)
+    ]
 
-    return [each for each in dict.fromkeys(names(words)) if each not in names(others)]
+
+def _names(name: str, words: list[str]) -> bool:
+    return any(name in word.removeprefix("./").split("=", 1) for word in words)
 
 
 def _has_same_purpose(old: list[str], new: list[str], named: set[str]) -> bool:
-    was, now = command_name(old), command_name(new)
-    operands = [[each for each in words[1:] if not each.startswith("-")] for words in (old, new)]
-    if was == now:
-        # With the same options, other operands are another job, unless the error names the one that went.
-        options = [each for each in (*_difference(old, new), *_difference(new, old)) if each not in operands[0]]
-        kept = set(operands[0]) <= set(operands[1]) or any(each in named for each in _difference(old, new))
-        return kept and (
-            any(each.startswith("-") or f"{each}=" in " ".join(new) for each in options) or old[0] != new[0]
-        )
-    # Run through something else: `pytest` as `uv run pytest`.
+    removed, added = _difference(old, new), _difference(new, old)
+    if "--help" in added or "-h" in added:
+        return False
+    # Run through something else, or with a variable set: `pytest` as `uv run pytest`.
     if len(new) > len(old) and new[-len(old) :] == old:
         return True
-    # One word is replaced, and the rest is as it was: `python x.py` as `python3 x.py`.
-    changed = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
-    if len(old) != len(new) or len(changed) != 1:
+    # Another program does the same: `python x.py` as `python3 x.py`, `docker-compose up` as `docker compose up`.
+    if old[0] in removed and len(old) > 1 and new[1 - len(old) :] == old[1:] and len(new) <= len(old) + 2:
+        return not named or old[0] in named or changes_state(new)
+    if command_name(old)[0] != command_name(new)[0]:
         return False
-    return changed[0][0] in named or (not named and len(old) > 1 and old[0] != new[0])
+    values = {after for before, after in pairwise(old) if before.startswith("-")}
+    values.update(word.partition("=")[2] for word in old)
+    if gone := [each for each in removed if not each.startswith("-") and each not in values]:
+        # A subcommand or a task was misnamed: `npm run tests` as `npm run test`.
+        parts = {part[:3] for each in added for part in re.split("[:_-]", each) if part}
+        return len(removed) == 1 and gone[0] in named and any(part[:3] in parts for part in re.split("[:_-]", gone[0]))
+    if command_name(old)[:2] != command_name(new)[:2]:
+        return False
+    if not named.isdisjoint(removed):
+        return True
+    # The error does not say what was wrong, so the rest of the command must be as it was.
+    operands = [word for before, word in pairwise(old) if not word.startswith("-") and before not in removed]
+    is_swap = bool(named and removed and added) and [each.lower() for each in removed] != [
+        each.lower() for each in added
+    ]
+    has_other_option = any(each[0] in "-'" or f"{each}=" in " ".join(new) for each in (*removed, *added))
+    return has_other_option and not is_swap and set(operands) <= set(new)
 
 
 def command_name(words: list[str]) -> list[str]:

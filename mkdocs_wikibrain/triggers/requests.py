@@ -11,7 +11,8 @@ MAX_PROMPT, MAX_RULE = 20_000, 600
 _HINTS = ("remember", "memor", "now on", "here on", "forward", "future", "next time", "henceforth", "forget", "note")
 _POLITE = (
     r"(?:(?:please|pls|and|but|so|also|ok|okay|oh|no|yes|now|just|btw|thanks|important|note|one more thing"
-    r"|(?:can|could|would|will) you|i (?:want|need|would like) you to|i'd like you to|you (?:should|must))\b[,:]? )*"
+    r"|(?:can|could|would|will) you|i (?:want|need|would like) you to|i'd like you to"
+    r"|you (?:should|must))\b[,:]? ){0,5}"
 )
 _CLAUSE = rf"(?:^|[,;:] | [-–—]+ |—| and ){_POLITE}"
 _LATER = r"(?:(?:for|in) (?:the )?(?:future(?: sessions| reference)?|next time|later)|from now on|going forward)"
@@ -46,6 +47,7 @@ _NO_RULE = (
 _FENCED = r"(?s)(```|~~~).*?(?:\1|\Z)|<([a-z][\w-]*)[^<>\n]*>.*?</\2>|\"\"\".*?\"\"\""
 # Quoted, indented, a comment, a diff, or a line of a log or a chat.
 _PASTED_LINE = r"\s*(?:[>|│⏺⎿+$]|//|/\*|\[?\d+[:/-]\d|\[[^\]]*\]|@?[\w.]+ \[?\d+:\d\d)|\t|    "
+_OUTPUT_LINE = r"(?i)\W*(?:\w*error|fatal|traceback|panic|warning|exit code|npm err)\b"
 _SPEAKER = r"(?!(?:remember|note|important|also|btw|rule|ps|ok|please)\b)@?[\w.-]+: "
 _QUOTATION = r"\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]*`|(?<!\w)'[^'\n]*'(?!\w)"
 
@@ -102,14 +104,24 @@ def _mask(sentence: str) -> str:
     return re.sub(_QUOTATION, lambda found: "_" * len(found[0]), lowered)
 
 
+def _without_quotations(prompt: str) -> str:
+    """Fenced text becomes an empty quotation, and so does a quotation of several sentences."""
+    text = re.sub(_FENCED, "\n>\n", prompt.replace("\r\n", "\n").strip())
+    return re.sub(r'"[^"]*"|“[^”]*”', lambda found: "\n>\n" if re.search(r"[.!?] |\n", found[0]) else found[0], text)
+
+
 def _own_paragraphs(prompt: str) -> list[str]:
     """What the user typed. Pasted text with no marks around it is taken to run to the end."""
     kept: list[str] = []
-    is_introduced = False
-    for line in re.sub(_FENCED, "\n>\n", prompt.replace("\r\n", "\n").strip()).split("\n"):
-        if re.match(_PASTED_LINE, line) or (kept and re.match(_SPEAKER, line, re.I)):
+    is_introduced = is_output = False
+    for line in _without_quotations(prompt).split("\n"):
+        is_output = is_output and bool(line.strip())
+        if is_output or re.match(_PASTED_LINE, line) or (kept and not is_introduced and re.match(_SPEAKER, line, re.I)):
             is_introduced = False
             kept.append("")
+        elif is_introduced and re.match(_OUTPUT_LINE, line):
+            # A program's output ends at the next blank line.
+            is_introduced, is_output = False, True
         elif line.strip() and (is_introduced or re.match(r"#{1,6} |---|(?:From|Subject): ", line)):
             break
         elif line.strip():

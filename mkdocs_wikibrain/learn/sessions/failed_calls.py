@@ -1,6 +1,8 @@
 """The errors of a session's tool calls, and what then worked."""
 
 import re
+import shlex
+from difflib import SequenceMatcher
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,19 +12,26 @@ from ...pages.text import one_line
 from ...triggers.failures import (
     MAX_OUTPUT,
     Correction,
+    changes_state,
     command_name,
     error_signatures,
     find_correction,
     main_calls,
+    named_words,
     without_variables,
 )
-from ..transcripts.messages import Message, text_at
+from ...triggers.shell import split_commands
+from ..transcripts.messages import Call, Message, text_at
 
 # How many calls later a command or an edit may still be the fix.
 _WINDOW = 8
 _MAX_QUOTE = 160
 # An error of the host's own tools is the host's to explain, and it does. Ours are no lesson either.
 _OTHERS_TOOL = re.compile(r"mcp_(?!.*wikibrain)")
+_EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit", "apply_patch", "write_file", "replace")
+_COMPILES = re.compile(r"(?:go (?:build|vet)|cargo (?:build|check)|(?:dotnet|swift) build|tsc|javac|gcc|clang|rustc)\b")
+# Silencing a linter is no example to follow.
+_SUPPRESSION = re.compile(r"nolint|noqa|nosec|(?:#|//|/\*).*(?:disable|ignore)")
 
 
 class Failure(Struct, frozen=True, omit_defaults=True):
@@ -54,6 +63,9 @@ class _Open(Struct):
     # The line of code that a linter showed below its finding.
     source: str
     calls_left: int = _WINDOW
+    # What happened since: whether a file was edited, and the last command that may have changed something.
+    is_edited: bool = False
+    last_change: list[str] = []
 
 
 class FailureTracker:
@@ -65,11 +77,15 @@ class FailureTracker:
     def follow(self, result: Message) -> tuple[Failure, ...]:
         """The errors in this result; or those that it fixed, now with their fix."""
         call, fixed = result.call, []
-        for each in self._open if result.has_failed is not True else ():
-            if fix := self._fix(each, result):
-                fixed.append(fix)
-            is_retry = call.command and call.command == each.command and result.has_failed is False
+        for each in self._open if result.has_failed is False else ():
+            fix = _edit_fix(each, call) if each.failure.kind == "lint" else _command_fix(each, result)
+            fixed += [fix] if fix else []
+            is_retry = bool(call.command) and call.command == each.command
             each.calls_left = 0 if fix or is_retry else each.calls_left - bool(call.command)
+            changes = [words for words in main_calls(call.command[:MAX_OUTPUT]) if changes_state(words)]
+            each.last_change = changes[-1] if changes else each.last_change
+        for each in self._open:
+            each.is_edited |= call.tool in _EDITORS or call.command.startswith("apply_patch")
         self._open = [each for each in self._open[-20:] if each.calls_left > 0]
         if not result.has_failed or not (call.command or _OTHERS_TOOL.match(call.tool)):
             return tuple(fixed)
@@ -77,48 +93,57 @@ class FailureTracker:
         output = _redact(text if len(text) <= 2 * MAX_OUTPUT else f"{text[:MAX_OUTPUT]}\n{text[-MAX_OUTPUT:]}")
         command, found = _redact(call.command[:MAX_OUTPUT]), []
         for signature in error_signatures(output):
-            name = _failed_command(command, output) or call.tool
-            found.append(Failure(signature.kind, signature.key, signature.phrase, _quote(signature.line), name))
+            name = _failed_command(command, output) if command else call.tool
+            kind = "work" if signature.kind == "error" and _COMPILES.match(name) else signature.kind
+            found.append(Failure(kind, signature.key, signature.phrase, _quote(signature.line), name))
             below = output.partition(signature.line)[2].split("\n")[1:2] if signature.kind == "lint" else []
             self._open.append(_Open(found[-1], call.command, signature.line, "".join(below).strip()))
         return tuple(found)
 
-    def _fix(self, failed: _Open, result: Message) -> Failure | None:
-        if result.has_failed is None:
-            return None
-        if failed.failure.kind == "lint":
-            old, new = (text_at(result.call.arguments, key) for key in ("old_string", "new_string"))
-            if len(failed.source) < 10 or failed.source not in old:
-                return None
-            kept = set(map(str.strip, old.split("\n")))
-            written = [line for line in map(str.strip, _redact(new).split("\n")) if line not in kept]
-            return (
-                replace(failed.failure, edit=(_code(failed.source), _code(written[0]))) if len(written) == 1 else None
-            )
-        # Through a pipe, a command that failed again still ends with 0.
-        if not result.call.command or failed.failure.phrase in result.text:
-            return None
-        if correction := find_correction(_redact(failed.command), _redact(result.call.command), failed.line):
-            return replace(
-                failed.failure,
-                command=" ".join(command_name(correction.failed)),
-                removed=tuple(correction.removed),
-                added=tuple(correction.added),
-                worked=_working_form(correction),
-            )
+
+def _edit_fix(failed: _Open, call: Call) -> Failure | None:
+    """An edit that rewrote just the line that the linter showed."""
+    old, new = (text_at(call.arguments, key) for key in ("old_string", "new_string"))
+    if len(failed.source) < 10 or failed.source not in old or _SUPPRESSION.search(new):
         return None
+    kept = set(map(str.strip, old.split("\n")))
+    written = [line for line in map(str.strip, _redact(new).split("\n")) if line not in kept]
+    if len(written) != 1 or SequenceMatcher(None, edit := _code(failed.source), _code(written[0])).ratio() < 0.5:
+        return None
+    return replace(failed.failure, edit=(edit, _code(written[0])))
+
+
+def _command_fix(failed: _Open, result: Message) -> Failure | None:
+    command, failure = result.call.command, failed.failure
+    # Through a pipe, a command that failed again still ends with 0.
+    if not command or not failed.command or failure.phrase in result.text:
+        return None
+    if command == failed.command and failed.last_change and not failed.is_edited:
+        command = f"{shlex.join(failed.last_change)} && {command}"
+    correction = find_correction(_redact(failed.command), _redact(command), failed.line)
+    # After an edit, it is the edit that helped, unless the error names what the command now goes without.
+    if not correction or (failed.is_edited and named_words(failed.line).isdisjoint(correction.removed)):
+        return None
+    name, worked = " ".join(command_name(correction.failed)), _working_form(correction)
+    return replace(
+        failure, command=name, removed=tuple(correction.removed), added=tuple(correction.added), worked=worked
+    )
 
 
 def _failed_command(line: str, output: str) -> str:
     """Of several commands, the last that the output names; or else the first."""
-    names = [command_name(words) for words in main_calls(line)]
+    names = [command_name(words) for words in main_calls(line) or split_commands(line)[:1]]
     named = (each for each in reversed(names) if re.search(rf"\b{re.escape(each[-1])}\b", output))
     return _quote(" ".join(next(named, names[0] if names else [])))
 
 
 def _working_form(correction: Correction) -> str:
     """The command's name, options and changed words. Other arguments belong to the task, and may be private."""
-    kept, shown = {*command_name(correction.worked), *correction.added}, list[str]()
+    wrappers = correction.worked[: max(len(correction.worked) - len(correction.failed), 0)]
+    shown: list[str] = []
+    kept = {*command_name(correction.worked), *command_name(correction.failed), *correction.added, "&&"}
+    # What is run first is of no use without its script.
+    kept.update(each for each in wrappers if re.fullmatch(r"(?!\.\.)[\w.][\w./-]{0,40}", each))
     for word in correction.worked:
         name, equals, value = word.partition("=")
         if name.removeprefix("./") in kept or re.fullmatch(r"--?[A-Za-z][\w-]*", name):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from ...triggers import phrases
+from ...triggers.failures import QUOTED, named_words
 from ..proposer import Proposer, digest
 from .failed_calls import Failure
 from .learnings import Learning, Statement
@@ -32,8 +33,9 @@ def propose_recurring_errors(proposer: Proposer, failures: Iterable[Learning]) -
             return
         mark, fixed = _MARK + digest(key), _commonest_fix(group)
         rejected = {each.session for each, _ in group if each.id in evidence["rejected"]}
+        outside_work = [each for each in group if each[1].kind != "work"]
         if (
-            (_count_sessions(fixed) >= SESSIONS_WITH_FIX or _count_sessions(group) >= SESSIONS)
+            (_count_sessions(fixed) >= SESSIONS_WITH_FIX or _count_sessions(outside_work) >= SESSIONS)
             and mark not in evidence["pending"] | evidence["accepted"]
             and any(each.session not in rejected for each, _ in group)
             and not _has_trigger(proposer, group[0][1])
@@ -63,13 +65,15 @@ def _commonest_fix(group: list[Sighting]) -> list[Sighting]:
 
 def _wrong_options(failure: Failure) -> tuple[str, ...]:
     """The options that the error names, and that the working form went without."""
-    return tuple(each for each in failure.removed if each.startswith("-") and each.lstrip("-") in failure.message)
+    return tuple(each for each in failure.removed if each.startswith("-") and each in named_words(failure.message))
 
 
 def _has_trigger(proposer: Proposer, failure: Failure) -> bool:
     """Whether a page is already delivered when this error appears."""
     text = phrases.normalize_text(f"{failure.message} {failure.phrase}")
-    patterns = (each for page in proposer.wiki.live.values() for trigger in page.triggers for each in trigger.errors)
+    patterns = (
+        each for page in proposer.wiki.live.values() for trigger in page.meta.triggers for each in trigger.errors
+    )
     return any(phrases.matches(each, text, whole_words=False) for each in patterns)
 
 
@@ -86,9 +90,11 @@ def _describe(group: list[Sighting], fixed: list[Sighting]) -> Statement:
     else:
         summary = f"{command} fails with {_quote(failure.message)}"
     if wrong := _wrong_options(failure):
+        # "unknown option" without the option would be delivered for every other one too.
+        triggers = [each for each in triggers if wrong[0].lstrip("-") in each[1]]
         triggers.append(("WHEN_COMMAND", " ".join([failure.command, *wrong])))
-    details = f"{_count_sessions(fixed)} of them fixed it this way" if fixed else ""
-    impact = f"{command} failed in {_count_sessions(group)} sessions" + (f"; {details}" if details else "")
+    impact = f"{_count_sessions(group)} sessions hit it, for example in {command}"
+    impact += f"; {_count_sessions(fixed)} fixed it as below" if fixed else ""
     confidence = 0.8 if _count_sessions(fixed) >= SESSIONS_WITH_FIX else 0.6
     return Statement(
         "pitfall", summary, confidence, impact=impact, fix=_describe_fix(failure), triggers=tuple(triggers)
@@ -100,7 +106,7 @@ def _describe_fix(failure: Failure) -> str:
         return f"for example, {_quote(failure.edit[0])} was changed to {_quote(failure.edit[1])}"
     if not failure.worked:
         return ""
-    if failure.added == ('"…"',):
+    if failure.added == (QUOTED,):
         return f"put the argument in quotes, so that the shell leaves it alone; {_quote(failure.worked)} then worked"
     without = f"leave out {_quote(' '.join(wrong))}; " if (wrong := _wrong_options(failure)) else ""
     return f"{without}{_quote(failure.worked)} worked"

@@ -62,7 +62,7 @@ class SessionScan:
             )
 
     def failures(self) -> list[Statement]:
-        """An error from a test or a compiler is work in progress, unless another form of the command avoided it."""
+        """What a test or a compiler finds is work in progress, unless another command avoided it."""
         return [
             each
             for each in self._failures.values()

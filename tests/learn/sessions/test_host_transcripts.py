@@ -1,0 +1,115 @@
+"""Each host's transcript gives the same learnings. The shapes are those that the real programs write."""
+
+import json
+
+import pytest
+
+from mkdocs_wikibrain import Brain, WikibrainError
+from mkdocs_wikibrain.learn.sessions.learnings import read_failures
+from mkdocs_wikibrain.learn.sessions.transcript import read_turns
+from mkdocs_wikibrain.settings.project import find_project
+from tests import support
+from tests.sessions import assistant, summaries, tool, transcript, user
+
+PROMPT, ANSWER, GIVEN = "From now on, use pnpm.", "RULE: paginate every listing", "RULE: put in by the host"
+WRONG, RIGHT, ERROR = "gh pr diff 4 --stat", "gh pr diff 4 --name-only", "unknown flag: --stat"
+PARENT, CHILD = (f"01a2b1de-aa15-7ab2-818e-99b137be107{last}" for last in "34")
+BRIEF = "From now on, count the widgets twice."
+
+
+def write(file, entries):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text("".join(json.dumps(each) + "\n" for each in entries), encoding="utf-8")
+    return file
+
+
+def claude(folder, command):
+    failed = tool("Bash", f"Exit code 1\n{ERROR}", command=WRONG)
+    failed[1]["message"]["content"][0]["is_error"] = True
+    blob = {"type": "api-request-blob", "message": {"role": "user", "content": GIVEN}}
+    file = transcript(folder, PARENT, blob, user(PROMPT), *failed, *tool("Bash", "a.go", command=RIGHT), ANSWER)
+    write(folder / file.stem / "subagents/agent-1.jsonl", [user(BRIEF), *tool("Bash", "text", command=command)])
+    return file
+
+
+def codex(folder, command):
+    def item(**payload):
+        return {"type": "response_item", "payload": payload}
+
+    def say(role, text):
+        return item(type="message", role=role, content=[{"type": "input_text", "text": text}])
+
+    def call(name, output, **arguments):
+        called = item(type="function_call", name=name, call_id="1", arguments=json.dumps(arguments))
+        return [called, item(type="function_call_output", call_id="1", output=output)]
+
+    def ended(code, text):
+        return f"Chunk ID: 3f\nWall time: 0.1 seconds\nProcess exited with code {code}\nOutput:\n{text}"
+
+    spawned = {"id": CHILD, "source": {"subagent": {"thread_spawn": {"parent_thread_id": PARENT}}}}
+    child = [{"type": "session_meta", "payload": spawned}, say("user", BRIEF)]
+    write(folder / f"2026/01/02/rollout-b-{CHILD}.jsonl", child + call("exec_command", ended(0, "text"), cmd=command))
+    entries = [
+        {"type": "session_meta", "payload": {"id": PARENT}},
+        say("developer", GIVEN),
+        say("user", f"<environment_context>\n{GIVEN}"),
+        say("user", PROMPT),
+        *call("exec_command", "Wall time: 9 seconds\nProcess running with session ID 7\nOutput:\n", cmd=WRONG),
+        *call("write_stdin", ended(1, ERROR), session_id=7),
+        *call("exec_command", ended(0, "a.go"), cmd=RIGHT),
+        *call("spawn_agent", json.dumps({"agent_id": CHILD}), message="look"),
+        say("assistant", ANSWER),
+    ]
+    return write(folder / f"2026/01/01/rollout-a-{PARENT}.jsonl", entries)
+
+
+def gemini_messages(command):
+    def run(command, output):
+        result = [{"functionResponse": {"response": {"output": f"<untrusted_context>\nOutput: {output}\n"}}}]
+        return {"name": "run_shell_command", "args": {"command": command}, "status": "success", "result": result}
+
+    own = [
+        {"id": "a", "type": "user", "content": [{"text": f"<hook_context>\n{GIVEN}\n</hook_context>{PROMPT}"}]},
+        {"id": "b", "type": "gemini", "content": "RULE: paginate"},
+        {"id": "b", "type": "gemini", "content": ANSWER, "toolCalls": [run(WRONG, f"{ERROR}\nExit Code: 1")]},
+        {"id": "c", "type": "gemini", "toolCalls": [run(RIGHT, "a.go")]},
+    ]
+    brief = {"id": "d", "type": "user", "content": BRIEF}
+    return own, [brief, {"id": "e", "type": "gemini", "toolCalls": [run(command, "text")]}]
+
+
+def gemini(folder, command):
+    own, child = gemini_messages(command)
+    write(folder / PARENT / f"{CHILD}.jsonl", [{"sessionId": CHILD, "projectHash": "0", "kind": "subagent"}, *child])
+    return write(folder / "session-1.jsonl", [{"sessionId": PARENT, "projectHash": "0"}, *own])
+
+
+def gemini_document(folder, command):
+    gemini(folder, command)
+    document = {"sessionId": PARENT, "projectHash": "0", "messages": gemini_messages(command)[0]}
+    (file := folder / "session-1.json").write_text(json.dumps(document, indent=2), encoding="utf-8")
+    return file
+
+
+@pytest.mark.parametrize("host", [claude, codex, gemini, gemini_document])
+def test_a_session_is_read_with_its_subagents(make_wiki, tmp_path, host):
+    root = make_wiki({"index.md": "# Home\n", "clients/acme/billing.md": "# Billing\n"})
+    result = Brain.open(root).learn([host(tmp_path, "cat docs/clients/acme/billing.md")])
+    assert summaries(result) == [PROMPT, "paginate every listing"]
+    # Only the subagent opened the client's page.
+    assert {(each.session, each.client) for each in result.learnings} == {(PARENT, "acme")}
+    (noted,) = read_failures(find_project(root))
+    assert (noted.client, noted.says.failure.phrase) == ("acme", ERROR)
+    assert noted.says.failure.worked == "gh pr diff … --name-only"
+
+
+def test_an_unknown_format_is_an_error(tmp_path):
+    file = write(tmp_path / "s.jsonl", [{"type": "user.message", "data": {"content": ANSWER}}] * 2)
+    with pytest.raises(WikibrainError, match=r"s\.jsonl is in an unknown format; name a transcript of Claude Code"):
+        list(read_turns(file))
+
+
+def test_a_run_that_finds_nothing_says_what_it_looked_for(sample, tmp_path):
+    shown = support.wikibrain(sample, "learn", transcript(tmp_path, "a", assistant("Done."))).stdout
+    assert "0 learnings" in shown
+    assert all(each in shown for each in ("PITFALL:", "remember this", "failed commands"))
