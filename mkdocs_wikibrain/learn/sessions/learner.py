@@ -200,6 +200,6 @@ class Learner:
         return {normalize_name(name): name for name in agent_names(proposer.wiki)}.get(normalize_name(agent), agent)
 
     def _finish(self, proposer: Proposer, learnings: list[Learning], topic: str, touched: list[str]) -> None:
-        propose_episode(proposer, learnings, topic, touched)
-        self.result.proposals += proposer.proposed
+        replaced = propose_episode(proposer, learnings, topic, touched)
+        self.result.proposals = [each for each in self.result.proposals if each.id not in replaced] + proposer.proposed
         self.result.warnings += proposer.refused
