@@ -176,6 +176,13 @@ class Writing(Base):
 
         return list(map(summarize_proposal, visible_proposals(self._wiki, actor_of(self._wiki, **who))))
 
+    def damaged_proposals(self, **who: Unpack[ActorOptions]) -> list[str]:
+        """What is wrong with each pending proposal that cannot be read. A scoped reader is told of none."""
+        from ..edit.actor import actor_of
+        from ..edit.review.proposals import damaged_proposals
+
+        return list(damaged_proposals(self._wiki, actor_of(self._wiki, **who)).values())
+
     def proposal(self, id: str, **who: Unpack[ActorOptions]) -> api.Review:
         """A proposal as it would be applied now: its diff, its findings and the related pages."""
         from ..edit.review.review import show

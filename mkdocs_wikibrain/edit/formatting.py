@@ -47,6 +47,10 @@ def review_lines(review: Review) -> Iterator[str]:
     yield from [f"context: {review.context}"] if review.context else []
     yield from (f"warning: {warning}" for warning in review.warnings)
     yield from [f"conflict: {review.conflict}"] if review.conflict else []
+    yield from [f"\nwhat {review.author} wrote:\n{review.proposed}"] if review.proposed else []
     yield f"\n{review.diff}"
     yield from map(_finding_line, review.findings)
     yield from [f"related: {', '.join(review.related)}"] if review.related else []
+    if "accept" not in review.actions:
+        choices = [{"edit": "accept --edit"}.get(action, action) for action in review.actions]
+        yield f"you can: {' or '.join(choices)}" if choices else "someone else must review it"

@@ -42,7 +42,8 @@ class Review(Write):
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         if self.action == "list":
-            return {"proposals": brain.proposals(**identify(caller))}
+            damaged = brain.damaged_proposals(**identify(caller))
+            return {"proposals": brain.proposals(**identify(caller))} | ({"damaged": damaged} if damaged else {})
         if self.action == "show":
             return brain.proposal(self.id, **identify(caller))
         if self.action == "accept":

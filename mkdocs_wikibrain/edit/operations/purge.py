@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ...errors import NotFoundError
+from ...errors import NotFoundError, WikibrainError
 from ...pages.model import Link
 from ...pages.parse import Document
 from ...state.files import record_bytes
@@ -13,7 +13,7 @@ from ...wiki.layout import folder_of, inside, is_index
 from ...wiki.links.resolver import Target
 from ...wiki.links.rewrite import Edit
 from ..changeset import Changeset
-from ..review.proposals import Proposal, journal_path, read_proposals
+from ..review.proposals import Proposal, journal_path, scan_proposals
 from ..review.undo import earlier_paths, prior_versions
 from ..text import links
 from ..text.index_page import find_index, list_new_orphans, parent_folder
@@ -22,11 +22,12 @@ from .model import Add, Keep, Purge, Rebrand
 
 def purge(changes: Changeset, operation: Purge) -> Purge:
     wiki, journal = changes.wiki, Journal(changes.wiki.project)
-    proposals = {
-        journal_path(each, folder): each
-        for folder in ("pending", "rejected")
-        for each in read_proposals(wiki.project, folder)
-    }
+    proposals: dict[str, Proposal] = {}
+    for folder in ("pending", "rejected"):
+        readable, damaged = scan_proposals(wiki.project, folder)
+        if damaged:
+            raise WikibrainError(f"nothing was purged, since a proposal may hold its text: {min(damaged.values())}")
+        proposals |= {journal_path(each, folder): each for each in readable}
     try:
         path = changes.find(operation.page, operation.expected_hash, for_editing=False)
     except NotFoundError:

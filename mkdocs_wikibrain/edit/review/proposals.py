@@ -78,18 +78,29 @@ def save_proposal(project: Project, proposal: Proposal) -> None:
     write_record(state_folder(project, "pending") / f"{proposal.id}.json", proposal)
 
 
-def read_proposals(project: Project, folder: str = "pending") -> list[Proposal]:
-    """Oldest first."""
-    found = {}
-    for file in (project.state_dir / folder).glob("[!.]*.json"):
-        with contextlib.suppress(FileNotFoundError):  # just reviewed by someone else
+def scan_proposals(project: Project, folder: str = "pending") -> tuple[list[Proposal], dict[str, str]]:
+    """The proposals, oldest first, and by id what is wrong with each one that cannot be read."""
+    found, damaged = {}, {}
+    for file in sorted((project.state_dir / folder).glob("[!.]*.json")):
+        try:
             # The file's name is the id, so that a hand-edited one cannot name another file.
             proposal = msgspec.structs.replace(read_record(file, Proposal), id=file.stem)
             if folder == "pending" and not (proposal.change and proposal.targets):
                 raise WikibrainError(f"{file} is damaged (it has no change or no target); restore it or remove it")
             # Times are to the second, and an agent makes several proposals in one.
             found[proposal.time, file.stat().st_mtime_ns, proposal.id] = proposal
-    return [found[key] for key in sorted(found)]
+        except FileNotFoundError:  # just reviewed by someone else
+            continue
+        except OSError as error:
+            damaged[file.stem] = printable(f"{file} cannot be read: {error.strerror}")
+        except WikibrainError as error:
+            damaged[file.stem] = printable(str(error))
+    return [found[key] for key in sorted(found)], damaged
+
+
+def read_proposals(project: Project, folder: str = "pending") -> list[Proposal]:
+    """Those that can be read, oldest first."""
+    return scan_proposals(project, folder)[0]
 
 
 def visible_proposals(wiki: Wiki, actor: Actor) -> list[Proposal]:
@@ -99,19 +110,19 @@ def visible_proposals(wiki: Wiki, actor: Actor) -> list[Proposal]:
     return [each for each in read_proposals(wiki.project) if actor.scope is None or is_visible(each)]
 
 
+def damaged_proposals(wiki: Wiki, actor: Actor) -> dict[str, str]:
+    """A damaged one could be any client's, so a scoped reader is told of none."""
+    return scan_proposals(wiki.project)[1] if actor.scope is None else {}
+
+
 def find_overlaps(wiki: Wiki, actor: Actor, targets: Iterable[str], change: Iterable[Operation]) -> list[str]:
     """A note for each pending proposal in the actor's scope that changes the same page, or adds one with its title."""
     paths, titles = set(targets), _added_titles(change)
-    # A damaged proposal is reported by `review`, and need not stop a write.
-    with contextlib.suppress(WikibrainError):
-        return [
-            describe_pending(
-                each.id, each.author, next((path for path in each.targets if path in paths), each.targets[0])
-            )
-            for each in visible_proposals(wiki, actor)
-            if paths.intersection(each.targets) or titles & _added_titles(each.change)
-        ][:3]
-    return []
+    return [
+        describe_pending(each.id, each.author, next((path for path in each.targets if path in paths), each.targets[0]))
+        for each in visible_proposals(wiki, actor)
+        if paths.intersection(each.targets) or titles & _added_titles(each.change)
+    ][:3]
 
 
 def _added_titles(change: Iterable[Operation]) -> set[tuple[str, ...]]:
@@ -122,9 +133,12 @@ def describe_pending(name: str, author: str, path: str) -> str:
     return printable(f"pending proposal {name} by {one_line(author, 90)} already covers {path}")
 
 
-def find_proposal(proposals: list[Proposal], name: str) -> Proposal:
+def find_proposal(wiki: Wiki, actor: Actor, name: str) -> Proposal:
     """By its id, or by the start of it."""
-    found = [each for each in proposals if name and each.id.startswith(name)]
+    found = [each for each in visible_proposals(wiki, actor) if name and each.id.startswith(name)]
+    for damaged, problem in damaged_proposals(wiki, actor).items() if name and not found else ():
+        if damaged.startswith(name):
+            raise WikibrainError(problem)
     if len(found) != 1:
         raise NotFoundError(f'there is no one pending proposal "{one_line(name, 40)}"; see `wikibrain review list`')
     return found[0]

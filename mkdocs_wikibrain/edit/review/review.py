@@ -1,11 +1,12 @@
 """Reviewing proposals. Each is planned again on the wiki as it is now, so what is shown is what would be written."""
 
 import datetime
+from collections.abc import Callable
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ...errors import ConflictError, ForbiddenError, WikibrainError
+from ...errors import ConflictError, ForbiddenError, RefusedError, WikibrainError
 from ...lint.finding import Finding
 from ...lint.rules.trust import contradiction
 from ...lint.run import run_rules
@@ -20,14 +21,14 @@ from ...wiki.wiki import Wiki
 from .. import plan, policy
 from ..actor import Actor
 from ..changeset import Changeset, LogLine
-from ..checks import check_changeset, find_new_findings
+from ..checks import check_changeset, find_new_findings, refuse_failing
 from ..effects import find_altered_pages
-from ..operations.model import Deprecate, Move, Update
+from ..operations.model import Add, Deprecate, Extend, Keep, Move, Operation, Update
 from ..operations.update import CONFLICT_MARK, MergeError
 from ..text.frontmatter import stamp
 from ..writer import OUT_OF_SCOPE, Writer, WriteResult
 from .diffs import full_diff
-from .proposals import Proposal, agent_mark, agent_marks, find_proposal, journal_path, visible_proposals
+from .proposals import Proposal, agent_mark, agent_marks, find_proposal, journal_path
 
 
 class ProposalInfo(Struct, frozen=True):
@@ -52,6 +53,10 @@ class Review(ProposalInfo, frozen=True):
     warnings: list[str]
     # Why it cannot be applied as it stands, if it cannot.
     conflict: str | None
+    # In a conflict, the text as its author wrote it, which the diff may no longer hold.
+    proposed: str = ""
+    # Those of "accept", "edit" and "reject" that would work for this reviewer.
+    actions: tuple[str, ...] = ()
 
 
 def summarize_proposal(proposal: Proposal) -> ProposalInfo:
@@ -70,7 +75,7 @@ def summarize_proposal(proposal: Proposal) -> ProposalInfo:
 
 def show(writer: Writer, name: str) -> Review:
     with writer.session() as empty:
-        return build_review(empty, find_proposal(visible_proposals(empty.before, empty.actor), name))
+        return build_review(empty, find_proposal(empty.before, empty.actor, name))
 
 
 def build_review(empty: Changeset, proposal: Proposal) -> Review:
@@ -79,7 +84,7 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
         changes = _plan_proposal(empty, proposal)
     except WikibrainError as error:
         conflict, changes = error, _plan_ignoring_conflicts(empty, proposal)
-    target = (changes.targets or proposal.targets)[0]
+    target = _first_target(changes, proposal)
     text = conflict.text if isinstance(conflict, MergeError) and len(proposal.change) == 1 else changes.text(target)
     diff = printable(full_diff(changes, reviewer))
     added = "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++"))
@@ -90,6 +95,13 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
         if path not in proposal.targets and reviewer.sees(wiki, path)
     ]
     findings = find_new_findings(changes, reviewer)
+    is_refused = False
+    try:
+        refuse_failing(changes, findings)
+    except RefusedError:
+        is_refused = True
+    except ConflictError as error:
+        conflict = conflict or error
     findings += [each for each in _find_contradictions(changes, reviewer) if each not in findings]
     return Review(
         **asdict(summarize_proposal(proposal)),
@@ -102,7 +114,56 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
         related=related,
         warnings=list(map(printable, _warnings(changes, proposal, reviewer))),
         conflict=printable(str(conflict)) if conflict else None,
+        proposed=printable("\n\n".join(filter(None, map(_written_text, proposal.change)))) if conflict else "",
+        actions=_list_actions(empty, changes, proposal, has_conflict=bool(conflict), is_refused=is_refused),
     )
+
+
+def _written_text(operation: Operation) -> str:
+    match operation:
+        case Update(replace=str(old)):
+            return f"In place of:\n{old}\n\nWrite:\n{operation.content}"
+        case Update(section=str(section)):
+            return f"In the section {section}:\n{operation.content}"
+        case Extend():
+            return operation.addition or operation.content
+        case Update() | Add():
+            return operation.content
+        case Keep():
+            return operation.text
+    fields = {key: value for key, value in asdict(operation).items() if value}
+    return f"{operation.name}: " + ", ".join(f"{key} {value}" for key, value in fields.items())
+
+
+def _list_actions(
+    empty: Changeset, changes: Changeset, proposal: Proposal, *, has_conflict: bool, is_refused: bool
+) -> tuple[str, ...]:
+    reviewer = empty.actor
+    may_review = _succeeds(lambda: _check_reviewer(changes, proposal, reviewer))
+    may_write = may_review and policy.is_in_scope(changes, reviewer)
+
+    def plan_an_edit() -> None:
+        # An edit settles a clash in the text, but not a page that is gone or a path that is taken.
+        refuse_failing(_plan_proposal(empty, proposal, changes.text(_first_target(changes, proposal))), [])
+
+    works = {
+        "accept": may_write and not (has_conflict or is_refused),
+        "edit": may_write and not reviewer.is_agent and (not has_conflict or _succeeds(plan_an_edit)),
+        "reject": may_review,
+    }
+    return tuple(action for action, is_possible in works.items() if is_possible)
+
+
+def _succeeds(attempt: Callable[[], None]) -> bool:
+    try:
+        attempt()
+    except WikibrainError:
+        return False
+    return True
+
+
+def _first_target(changes: Changeset, proposal: Proposal) -> str:
+    return (changes.targets or proposal.targets)[0]
 
 
 def _find_contradictions(changes: Changeset, reviewer: Actor) -> list[Finding]:
@@ -195,7 +256,7 @@ def _check_reviewer(changes: Changeset, proposal: Proposal, reviewer: Actor) -> 
 def accept(writer: Writer, name: str, edited: str | None, expected_hash: str | None = None) -> WriteResult:
     with writer.session() as empty:
         reviewer = empty.actor
-        proposal = find_proposal(visible_proposals(empty.before, reviewer), name)
+        proposal = find_proposal(empty.before, reviewer, name)
         if edited is not None and reviewer.is_agent:
             raise ForbiddenError("an agent's edit would itself be unreviewed; reject this, and propose another")
         if edited is not None and not edited.strip():
@@ -220,7 +281,7 @@ def accept(writer: Writer, name: str, edited: str | None, expected_hash: str | N
 def reject(writer: Writer, name: str, reason: str) -> WriteResult:
     with writer.session() as changes:
         reviewer = changes.actor
-        proposal = find_proposal(visible_proposals(changes.before, reviewer), name)
+        proposal = find_proposal(changes.before, reviewer, name)
         if reviewer.is_agent:
             _check_reviewer(_plan_ignoring_conflicts(changes, proposal), proposal, reviewer)
         reason = one_line(writer.sanitize(changes, reason, reviewer.is_agent), 500)
