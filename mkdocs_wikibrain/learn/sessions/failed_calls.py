@@ -108,9 +108,11 @@ def _edit_fix(failed: _Open, call: Call) -> Failure | None:
         return None
     kept = set(map(str.strip, old.split("\n")))
     written = [line for line in map(str.strip, _redact(new).split("\n")) if line not in kept]
-    if len(written) != 1 or SequenceMatcher(None, edit := _code(failed.source), _code(written[0])).ratio() < 0.5:
+    if len(written) != 1:
         return None
-    return replace(failed.failure, edit=(edit, _code(written[0])))
+    before, after = _code(failed.source), _code(written[0])
+    is_rewritten = before.split()[:1] == after.split()[:1] or SequenceMatcher(None, before, after).ratio() > 0.75
+    return replace(failed.failure, edit=(before, after)) if is_rewritten else None
 
 
 def _command_fix(failed: _Open, result: Message) -> Failure | None:

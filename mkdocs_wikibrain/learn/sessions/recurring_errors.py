@@ -86,7 +86,7 @@ def _describe(group: list[Sighting], fixed: list[Sighting]) -> Statement:
     # One error may be worded in several ways around what varies.
     triggers = [("WHEN_ERROR", phrase) for phrase in sorted({each.phrase for _, each in group})[:3]]
     if failure.kind == "lint":
-        summary = f"breaking the lint rule {_quote(failure.key)}, as in {_quote(failure.message)}"
+        summary = f"code that breaks the lint rule {_quote(failure.key)}: {_quote(failure.message)}"
     else:
         summary = f"{command} fails with {_quote(failure.message)}"
     if wrong := _wrong_options(failure):

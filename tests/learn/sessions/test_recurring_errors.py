@@ -145,3 +145,12 @@ def test_one_request_gives_one_proposal_that_quotes_it(root, learn):
     (proposal,) = learn(lambda _: [user(f"{rule} Remember this")], [2])
     assert learn(lambda _: [user(f"{rule} Remember this")], [3]) == []
     assert f"RULE: {rule}" in accepted_text(root, proposal)
+
+
+def test_errors_that_begin_alike_are_each_accepted(root, learn):
+    def session(number):
+        other = [*fails("gh pr diff --short", "unknown flag: --short"), *works("gh pr diff")]
+        return [*wrong_flag(number), *other]
+
+    first, _ = learn(session, [1, 2])
+    assert accepted_text(root, first).count("WHEN_COMMAND") == 2
