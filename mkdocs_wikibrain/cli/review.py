@@ -10,7 +10,7 @@ import click
 from ..brain import Brain
 from ..edit.formatting import log_line, proposal_line, review_lines
 from ..edit.writer import WriteResult
-from ..errors import NotFoundError, WikibrainError
+from ..errors import ConflictError, NotFoundError, WikibrainError
 from ..pages.safety.secrets import redact_secrets
 from ..pages.text import printable
 from .common import emit, format_option, read_input, scope_options, warn, with_brain
@@ -28,9 +28,12 @@ def review() -> None:
 @with_brain
 def list_proposals(brain: Brain, output: str, **who: Any) -> None:
     """List the pending proposals, oldest first."""
-    proposals = brain.proposals(**who)
-    emit(output, {"proposals": proposals}, [printable(proposal_line(each)) for each in proposals])
-    if not proposals and output == "text":
+    proposals, damaged = brain.proposals(**who), brain.damaged_proposals(**who)
+    result: dict[str, Any] = {"proposals": proposals, "damaged": damaged} if damaged else {"proposals": proposals}
+    emit(output, result, [printable(proposal_line(each)) for each in proposals])
+    for message in damaged:
+        warn(message)
+    if not (proposals or damaged) and output == "text":
         warn("nothing waits for review")
 
 
@@ -64,6 +67,8 @@ def accept(
     id, text = ids[0], read_input(file) if file else None
     if edit:
         shown = brain.proposal(id, agent=how["agent"], client=how["client"])
+        if shown.conflict and "edit" not in shown.actions:
+            raise ConflictError(f"{shown.conflict}; an edit cannot settle that, so reject it")
         if (text := click.edit(text or shown.text, extension=".md")) is None:
             raise WikibrainError("the editor was closed without saving, so nothing was accepted")
         expected_hash = expected_hash or shown.sha256

@@ -152,7 +152,7 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal, learn_from: b
 
     def entity(name: str) -> str:
         page = proposer.page_named(name) or (name if name in wiki.live else None)
-        return link(wiki, path, page) if page and page != path else linked(name)
+        return link(wiki, path, page) if page and page != path and "[[" not in name else linked(name)
 
     def listed(lines: list[str]) -> str:
         return items(map(linked, lines))

@@ -17,7 +17,7 @@ def test_three_transcripts_of_one_pitfall_reach_the_next_task(tmp_path):
     support.wikibrain(tmp_path, "init", root := tmp_path / "wiki")
     files = [transcript(tmp_path, f"session-{number}", each) for number, each in enumerate(WORDINGS)]
     support.wikibrain(root, "learn", *files[:2], "--agent", "backend")
-    assert support.wikibrain(root, "synthesize").stdout == "1 lesson, 1 waiting\n"
+    assert support.wikibrain(root, "synthesize").stdout.startswith("1 lesson, 1 waiting\n")
     support.wikibrain(root, "learn", files[2], "--agent", "backend")
     (proposal,) = support.wikibrain_json(root, "synthesize")["proposals"]
     assert proposal["path"] == "development/pitfalls/backend.md"

@@ -25,7 +25,7 @@ def test_six_sessions_are_one_digest_for_each_scope(root, tmp_path):
     brain = Brain.open(root)
     result = brain.learn([transcript(tmp_path, each, f"RULE: know that {each}") for each in TOPICS])
     (digest,) = brain.proposals()
-    assert (result.proposals[-1].id, digest.context) == (digest.id, "the episodes of 6 sessions")
+    assert ([each.id for each in result.proposals], digest.context) == ([digest.id], "the episodes of 6 sessions")
     report(brain, "a", "Trays melt", agent="judge")
     report(brain, "b", "Forks snap", client="acme")
     with pytest.raises(WikibrainError, match="no one pending"):
