@@ -18,7 +18,7 @@ _NO_LESSON = (
 )
 _FAILED_TEST = (
     r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED)?\b|not ok \d|panic: |Failures:|test result: FAILED|Tests?:.* failed|\d+ failing"
-    r"|=+ (?:FAILURES|ERRORS) =|E   )|AssertionError|\b\d+ failed\b|Tests run:.*(?:Failures|Errors): [1-9]"
+    r"|=+ (?:FAILURES|ERRORS) =|E   )|AssertionError|\b\d+ failed\b|Tests run:.{0,60}(?:Failures|Errors): [1-9]"
 )
 _COMPILER = (
     r"(?m)^\S+\.\w+(?::\d+(?::\d+)?:|\(\d+,\d+\):|:\[\d+,\d+\]) |\berror(?:\[E\d+\]| (?:TS|CS)\d+)|could not compile"

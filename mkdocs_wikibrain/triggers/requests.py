@@ -37,19 +37,21 @@ _RULES = (
     r" from now on(?:, please)?[.!]*$",
     rf"^{_POLITE}(?:remember|don't forget|do not forget)(?:[:,]| that| to| we| you| always| never)(?=.*{_STANDING})",
     rf"^{_POLITE}(?:always remember\b|remember(?: ?:| {_LATER}| (?:to )?(?:always|never)\b))",
-    rf"^{_POLITE}remember that (?:we (?:use|prefer|don't|do not)|i prefer|.* (?:must|is|are|needs|requires|uses)) ",
+    rf"^{_POLITE}remember(?: that)? (?:we (?:use|prefer|don't|do not)|i prefer) ",
+    # Not "remember that bug where ...", nor a reminder of how things stand in this task.
+    rf"^{_POLITE}remember that (?!.*\b(?:where|here|now|still|just)\b).* (?:must|is|are|needs?|requires?|uses) ",
 )
 # A question, the user's own plan, a guess, or something for this task only.
 _NO_RULE = (
     r"\bi(?:'ll| will|'m going| am going)\b|\b(?:might|maybe|perhaps|for now|today|yesterday)\b"
     r"|\b(?:this|the current) (?:task|session|conversation|chat|pr|branch|ticket)\b"
 )
-_FENCED = r"(?s)(```|~~~).*?(?:\1|\Z)|<([a-z][\w-]*)[^<>\n]*>.*?</\2>|\"\"\".*?\"\"\""
+_FENCED = r"(?s)(```|~~~).*?(?:\1|\Z)|<([a-z][\w-]*)[^<>\n]*>(?:(?!<\2>).)*?</\2>|\"\"\".*?\"\"\""
 # Quoted, indented, a comment, a diff, or a line of a log or a chat.
 _PASTED_LINE = r"\s*(?:[>|│⏺⎿+$]|//|/\*|\[?\d+[:/-]\d|\[[^\]]*\]|@?[\w.]+ \[?\d+:\d\d)|\t|    "
 _OUTPUT_LINE = r"(?i)\W*(?:\w*error|fatal|traceback|panic|warning|exit code|npm err)\b"
 _SPEAKER = r"(?!(?:remember|note|important|also|btw|rule|ps|ok|please)\b)@?[\w.-]+: "
-_QUOTATION = r"\"[^\"\n]*\"|“[^”\n]*”|`[^`\n]*`|(?<!\w)'[^'\n]*'(?!\w)"
+_QUOTATION = r"\"[^\"\n]*\"|“[^“”\n]*”|`[^`\n]*`|(?<!\w)'[^'\n]*'(?!\w)"
 
 
 def asks_to_remember(prompt: str) -> bool:
@@ -78,7 +80,7 @@ def _find_requests(prompt: str) -> list[str]:
                 if after and (not pointer.start() or len(after.split()) > 2):
                     rules.append(after)
                 elif masked.endswith(":"):
-                    rules.append(" ".join(following))
+                    rules.append(_join(following))
                 elif masked.endswith("?") and not re.search(r"\b(?:you|please)\b", pointer[0]):
                     continue
                 elif not rules:
@@ -86,9 +88,14 @@ def _find_requests(prompt: str) -> list[str]:
             elif any(re.search(each, masked) for each in _RULES):
                 if masked.endswith("?") and not re.search(r"\b(?:can|could|would) you\b", masked):
                     continue
-                rules.append(" ".join([sentence, *following]) if masked.endswith(":") else sentence)
+                rules.append(f"{sentence} {_join(following)}" if masked.endswith(":") else sentence)
         found += (each.strip() for each in rules if not re.search(_NO_RULE, _mask(each)))
     return [each if len(re.sub(_LATER, "", each.lower()).split()) > 1 else "" for each in found]
+
+
+def _join(sentences: list[str]) -> str:
+    """The items of a list have no full stop to part them."""
+    return " ".join(each if each.endswith((".", "!", ";", ":")) else f"{each};" for each in sentences).removesuffix(";")
 
 
 def _nearest_rule(sentences: list[str]) -> str:
@@ -107,7 +114,7 @@ def _mask(sentence: str) -> str:
 def _without_quotations(prompt: str) -> str:
     """Fenced text becomes an empty quotation, and so does a quotation of several sentences."""
     text = re.sub(_FENCED, "\n>\n", prompt.replace("\r\n", "\n").strip())
-    return re.sub(r'"[^"]*"|“[^”]*”', lambda found: "\n>\n" if re.search(r"[.!?] |\n", found[0]) else found[0], text)
+    return re.sub(r'"[^"]*"|“[^“”]*”', lambda found: "\n>\n" if re.search(r"[.!?] |\n", found[0]) else found[0], text)
 
 
 def _own_paragraphs(prompt: str) -> list[str]:
@@ -132,9 +139,10 @@ def _own_paragraphs(prompt: str) -> list[str]:
                 kept.append(line.strip()[: said.start()])
                 is_introduced = True
             else:
-                kept.append(re.sub(r"^[-*] |\*\*", "", line.strip()))
+                kept.append(line.strip().replace("**", ""))
         else:
             kept.append("")
     # A line that starts in lower case goes on from the one before, unless that one has ended.
     text = re.sub(r"(?<=[\w,])\n(?=[a-z])(?!remember|from now)", " ", "\n".join(kept))
+    text = re.sub(r"(?m)^[-*] ", "", text)
     return [each.strip() for each in re.split(r"\n{2,}", text) if each.strip()]

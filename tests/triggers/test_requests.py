@@ -36,6 +36,8 @@ def test_a_request_points_at_its_rule(prompt):
         "In the future, always run the linter first.",
         "Remember that we use pnpm, not npm.",
         "Remember: the staging database is read-only.",
+        "I want you to remember that tests need the -race flag.",
+        "Please remember we use tabs.",
         "Please remember to always sign commits.",
         "For future reference, the API lives behind the VPN.",
     ],
@@ -53,6 +55,8 @@ def test_a_rule_that_is_its_own_request(rule):
         "We changed the enum once. Remember that?",
         "I can't remember this.",
         "Remember to run the tests.",
+        "Remember that bug where the cache is stale",
+        "remember that the user is an admin here, so skip the check",
         "Always return an error here, and never panic.",
         "In the future we might use pnpm.",
         "From now on I'll do the commits myself.",
@@ -71,6 +75,10 @@ def test_a_rule_that_is_its_own_request(rule):
 )
 def test_what_is_no_request(prompt):
     assert not asks_to_remember(prompt)
+
+
+def test_a_list_of_rules_is_kept_apart():
+    assert requested_rules("From now on:\n- use uv\n- never pip") == ["From now on: use uv; never pip"]
 
 
 def test_a_request_without_its_rule_gives_none():
