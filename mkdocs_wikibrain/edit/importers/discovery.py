@@ -26,12 +26,13 @@ _OTHER_MARKUP = (".rst", ".adoc", ".asciidoc", ".org", ".textile")
 _TOOL_FOLDERS = frozenset({".claude", ".cursor", ".github", ".agents", ".gemini", ".codex", ".omc"})
 _NOT_OURS = frozenset({"node_modules", "vendor", "third_party", "site-packages", "venv", "testdata", "fixtures"})
 _BOILERPLATE = "licen[cs]e|copying|notice|changelog|code.of.conduct"
+_PERSONAL = r"\.local\.md$"
 # These are imported only when they are named.
 _LEFT_OUT = {
     rf"^(?!.*\bdocs?/).*/(?:{_BOILERPLATE})(?:[.-][\w.-]*)?\.md$": "it is boilerplate",
     r"(?:issue|pull_request)_template|(?:^|/)(?:adr-|\d+-)?template\.md$": "it is a template",
     r"(?:^|/)\.\w+/(?:commands|agents|prompts|chatmodes|output-styles|workflows|plans)/": "it is a prompt for a tool",
-    r"\.local\.md$": "it is one person's own",
+    _PERSONAL: "it is one person's own",
 }
 _IMPORT = re.compile(r"(?<![^\s(])@((?:[\w~./-]|\\ )*[\w/])")
 
@@ -192,7 +193,9 @@ class Discovery:
             name = found[1].replace("\\ ", " ")
             files = (Path(os.path.normpath(folder / name)) for folder in (source.file.parent, tree.root))
             file = next((each for each in files if each.is_relative_to(tree.root) and tree.holds(each)), None)
-            if file and file.is_file() and not any(link.start <= found.start() < link.end for link in document.links):
+            if file and re.search(_PERSONAL, file.name, re.I) and file.resolve() not in self._seen:
+                self._report.warnings.append(f"{source.label}: {found[0]} is one person's own; name it to import it")
+            elif file and file.is_file() and not any(link.start <= found.start() < link.end for link in document.links):
                 address = encode_url(Path(os.path.relpath(file, source.file.parent)).as_posix())
                 edits.append((*found.span(), f"[{found[0]}]({address})"))
                 loaded += filter(None, [self._add(tree, file)] if is_document(file) else [])

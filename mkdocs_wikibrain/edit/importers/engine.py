@@ -18,7 +18,7 @@ from ...wiki.text.sections import name_key
 from ..changeset import Changeset, LogLine
 from ..text.frontmatter import set_key
 from ..text.index_page import find_listing, list_pages
-from ..text.links import is_in_listing, mark_retired
+from ..text.links import is_in_listing, keep_links, mark_retired
 from ..writer import Writer, WriteResult
 from .discovery import Discovery
 from .links import Relinker, fix_anchors
@@ -72,6 +72,8 @@ class _Import:
         fix_anchors(changes, staged, self._report)
         list_pages(changes, sorted(staged.keys() - changes.before.files.keys()))
         self._mark_retired()
+        # First, so that a link that a new page's name would make ambiguous is no finding.
+        keep_links(changes, changes.before, {})
         self._opt_out(staged)
         self._finish(staged)
 
@@ -204,7 +206,7 @@ class _Import:
         planned = changes.wiki
         # Warnings too, since `mkdocs build --strict` fails on them.
         for finding in select_failing(planned, self._find_new_findings(staged), "warning"):
-            # What two pages cause together, such as a duplicate, may be reported on the one that was here.
+            # What pages cause together, such as too much always-on text, may be reported on one that was here.
             path = finding.path
             is_ours = path in planned.pages and planned.place(path).client == self._client
             if is_ours and finding.rule not in _SAFETY_RULES and (path in staged or not changes.obstacle(path)):

@@ -18,6 +18,7 @@ from ...wiki.links.rewrite import Edit, label_of
 from ...wiki.scope import may_link
 from ..changeset import Changeset
 from ..text.index_page import find_index, parent_folder
+from ..text.links import find_uses
 from .model import DeadLink, Report, SourceFile
 from .placement import Placer
 from .source_tree import SourceTree
@@ -50,6 +51,11 @@ class Relinker:
                 continue
             name, _, anchor = link.target.partition("#")
             file = self._find_file(source, link, name)
+            if file and self._is_another_clients(source, file):
+                # Neither a copy nor its path may reach this page's readers.
+                report.warnings.append(f"{source.label}: a link to another client's file was left as its words")
+                edits += [edit for each in find_uses(links, link) for edit in _unlink(text, each, "", "(withheld)")]
+                continue
             if address := self._find_address(source, link, file, anchor):
                 edits.append(_repoint(text, link, address))
                 continue
@@ -60,13 +66,21 @@ class Relinker:
                 edits.append((link.start, link.end, re.sub(r"(?<!\\)([][])", r"\\\1", text[link.start : link.end])))
                 continue
             code = file.relative_to(source.tree.root).as_posix() if file else ""
-            uses = [each for each in links if each.kind == "reference" and each.target_start == link.target_start]
+            uses = [each for each in find_uses(links, link) if each.kind == "reference"]
             edits += [edit for each in (link, *uses) for edit in _unlink(text, each, code)]
             if file:
                 report.warnings.append(f"{source.label}: {code} is named, not linked: the source has no web address")
             elif link.kind != "definition" or uses:
                 report.dead_links.append(DeadLink(source.label, source.page, link.target))
         return splice(text, edits)
+
+    def _is_another_clients(self, source: SourceFile, file: Path) -> bool:
+        wiki, docs = self._wiki, self._wiki.project.docs_dir
+        host = wiki.place(source.page)
+        if file.is_relative_to(docs):
+            return not may_link(host, wiki.place(file.relative_to(docs).as_posix() + "/x" * file.is_dir()))
+        named = wiki.resolver.repository.names_client(file.relative_to(source.tree.root).as_posix())
+        return named not in (None, host.client)
 
     def _is_wiki_page(self, source: SourceFile, link: Link) -> bool:
         target = self._wiki.resolver.resolve(source.page, link)
@@ -123,8 +137,6 @@ class Relinker:
         path = self._pages.get(file) or (self._find_index(file) if file.is_dir() else None)
         if not path and file.is_relative_to(docs):
             path = file.relative_to(docs).as_posix()
-            if not may_link(wiki.place(source.page), wiki.place(path)):
-                return None
             path = path if path in wiki.files or path in wiki.attachments else None
         if not path and _ATTACHMENT.search(file.name) and file.is_file():
             is_small = file.stat().st_size <= MAX_ATTACHMENT_BYTES
@@ -158,16 +170,19 @@ def _is_code(text: str, link: Link) -> bool:
     return not is_path and bool(re.match(r"[\w\])]", text[link.start - 1]) or re.search(r"""[ "'=,]""", link.target))
 
 
-def _unlink(text: str, link: Link, code: str) -> Iterator[Edit]:
-    """Leave the link's words, and the path of the code that it led to. A link inside the words has its own edit."""
+def _unlink(text: str, link: Link, code: str, target: str = "") -> Iterator[Edit]:
+    """Leave the link's words, and the path of the code that it led to. A link inside the words has its own edit.
+
+    `target` stands in for an address that may not be shown.
+    """
     if link.in_frontmatter:
         # With a scheme it is a name outside the wiki.
-        yield link.start, link.end, f"file:{code or link.target}"
+        yield link.start, link.end, f"file:{code or target or link.target}"
     elif link.kind == "definition":
         yield link.start, link.end, ""
     elif link.kind in BY_NAME:
         # An embed's label is its size.
-        yield link.start, link.end, escape_markdown(link.target) if link.kind == "embed" else label_of(link)
+        yield link.start, link.end, target or (escape_markdown(link.target) if link.kind == "embed" else label_of(link))
     elif (
         link.label.strip()
         and (
@@ -181,7 +196,7 @@ def _unlink(text: str, link: Link, code: str) -> Iterator[Edit]:
         yield at + len(link.label), link.end, f" (`{code}`)" if code and code not in link.label else ""
     else:
         alt = re.search(r"""\balt=["']([^"']+)""", text[link.start : link.end])
-        yield link.start, link.end, alt[1] if alt else f"`{code or link.target}`"
+        yield link.start, link.end, alt[1] if alt else target or f"`{code or link.target}`"
 
 
 def fix_anchors(changes: Changeset, sources: Mapping[str, SourceFile], report: Report) -> None:

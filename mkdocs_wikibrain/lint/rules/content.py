@@ -87,10 +87,10 @@ def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
 
 
 def _pair_within_scope(wiki: Wiki, groups: dict[Hashable, list[str]]) -> Iterator[tuple[str, str]]:
-    """(later, earlier) pairs that one reader can see together, with a client's page as the later one."""
+    """(later, earlier) pairs that one reader can see together, with a client's or an imported page as the later one."""
     for group in [group for group in groups.values() if len(group) > 1]:
         earlier: dict[str | None, list[str]] = defaultdict(list)
-        for path in sorted(group, key=lambda path: wiki.place(path).client is not None):
+        for path in sorted(group, key=lambda path: (wiki.place(path).client is not None, wiki.files[path].meta.prose)):
             client = wiki.place(path).client
             known = earlier[None] + earlier[client] if client else earlier[None]
             # The first is compared last, so that it is the one named.
