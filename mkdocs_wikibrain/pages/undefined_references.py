@@ -33,6 +33,10 @@ def find_undefined_references(text: str, prose: str, lines: LineIndex) -> Iterat
         # `[string][]` is an array's type, and `[Smith 2020][3]` two citations unless the page defines others.
         if (not found[2] and " " not in words and not defined) or (label.isdigit() and words[-1].isdigit()):
             continue
+        # Nor are two unrelated words, as in `[Bug][Frontend]` or `[row][col]`, unless the page defines other labels.
+        is_pair = " " not in words and label.isalpha() and label.lower() not in words.lower()
+        if is_pair and not defined and prose[found.start() - 1 : found.start()] != "!":
+            continue
         if defined.isdisjoint({_normalize(label), _normalize(text[slice(*found.span(1))])}):
             name = one_line(label, 80)
             message = f'the label "{name}" is not defined, so this is no link; add a line "[{name}]: ADDRESS"'

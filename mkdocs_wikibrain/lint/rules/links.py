@@ -165,7 +165,7 @@ def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Li
                 yield path, link, page, target.anchor
 
 
-@rule("undefined-reference", severity="warning")
+@rule("undefined-reference", severity="info")
 def undefined_reference(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A reference link whose label the page does not define.
 

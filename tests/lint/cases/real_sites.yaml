@@ -70,6 +70,11 @@
     b.md:
   findings: ['a.md:1 undefined-reference: "plan"', 'a.md:2 undefined-reference: "chart"']
 
+- title: brackets in ordinary text are no reference
+  files:
+    a.md: "Read a[i][j], [x][y] and the cell [row][col]. Title it [Bug][Frontend], then press [Ctrl][Shift]. [main][INFO] up\n"
+  findings: []
+
 - title: a bare folder's links by Obsidian's rules
   bare: true
   files:
