@@ -25,6 +25,7 @@ class Publication:
         self.clients = [client for client in wiki.clients if all_clients or wiki.settings.publishes(client)]
         self.withheld = [client for client in wiki.clients if client not in self.clients]
         self._all_clients = all_clients
+        self._removed: frozenset[str] = frozenset()
         self.notes = Notes(wiki, is_public=not all_clients)
         self.url_of = url_of or wiki.url
         # The Markdown of each page as it is served, for as many as have been asked for.
@@ -48,7 +49,9 @@ class Publication:
 
     def without(self, paths: list[str]) -> "Publication":
         wiki = self.source.with_changes(dict.fromkeys(paths))
-        return Publication(wiki, all_clients=self._all_clients, url_of=self.url_of)
+        smaller = Publication(wiki, all_clients=self._all_clients, url_of=self.url_of)
+        smaller._removed = self._removed.union(paths)
+        return smaller
 
     def unknown_clients(self) -> list[str]:
         """A warning for each name in `publish_clients` that is no client's."""
@@ -63,7 +66,7 @@ class Publication:
     def shows(self, path: str) -> bool:
         """Whether a file may be on the site at all. It need not be a file of the wiki."""
         place = self._original.place(path)
-        if any(f"{path}/".startswith(f"{leak}/") for leak in self._original.leaks):
+        if path in self._removed or any(f"{path}/".startswith(f"{leak}/") for leak in self._original.leaks):
             return False
         if place.roster:
             return is_index(path) or not self.withheld

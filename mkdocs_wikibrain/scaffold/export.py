@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.resources import files as package_files
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -35,14 +35,34 @@ def export_project(wiki: Wiki, findings: list[Finding], folder: Path) -> list[st
     try:
         earlier = _read_record(wiki, folder)
         publication = Publication(wiki)
-        if drafts := [path for path in wiki.pages if wiki.status(path) == "draft"]:
-            publication = publication.without(drafts)
+        drafts = [path for path in wiki.pages if wiki.status(path) == "draft"]
+        if unpublished := _unpublished(wiki, drafts):
+            publication = publication.without(unpublished)
         with tempfile.TemporaryDirectory(prefix="wikibrain-export-") as staging:
-            paths = _stage(publication, [each for each in findings if each.path not in drafts], Path(staging))
+            paths = _stage(publication, [each for each in findings if each.path not in unpublished], Path(staging))
             _replace(folder, earlier, Path(staging), paths)
     except OSError as error:
         raise WikibrainError(f"{error.filename or folder}: cannot be exported: {error.strerror or error}") from None
     return paths
+
+
+def _unpublished(wiki: Wiki, drafts: list[str]) -> list[str]:
+    """The drafts, and the attachments that only they show."""
+
+    def linked_from(pages: Iterable[str]) -> set[str]:
+        return {target.path or "" for page in pages for _, target in wiki.links(page)} & wiki.attachments
+
+    private = linked_from(drafts)
+    if private:
+        private -= linked_from(wiki.files.keys() - set(drafts))
+    return [*drafts, *private, *(path for path, why in wiki.left_out.items() if why == "draft_docs")]
+
+
+def _check_in_project(wiki: Wiki, files: Iterable[Path]) -> None:
+    homes = (wiki.project.docs_dir, wiki.project.root, wiki.resolver.repository.root)
+    for file in files:
+        if not any(map(file.resolve().is_relative_to, homes)):
+            raise WikibrainError(f"{file} leads outside the project, so nothing was written; copy it in, or exclude it")
 
 
 def _read_record(wiki: Wiki, folder: Path) -> set[str]:
@@ -79,12 +99,12 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
     if wiki.project.site.plugins.writes_llms_txt:
         docs.pop(LLMS_NAME, None)
     copies = {f"docs/{path}": wiki.project.docs_dir / path for path in _attachments(publication)}
-    for path in [
-        path for path in copies if publication.withheld and name_of(path) == wiki.project.site.plugins.nav_file
-    ]:
+    for path in [path for path in copies if name_of(path) == wiki.project.site.plugins.nav_file]:
         docs[path.removeprefix("docs/")] = exported_nav_file(publication, copies.pop(path))
     # Unlike the wiki's own attachments, these could be copies of anything.
     overrides = dict(_theme_files(wiki, config))
+    pages_read = (wiki.project.docs_dir / path for path in shown)
+    _check_in_project(wiki, [*pages_read, *copies.values(), *filter(Path.is_symlink, overrides.values())])
     for path, source in (copies | overrides).items():
         (staging / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, staging / path)

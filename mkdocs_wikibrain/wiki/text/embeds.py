@@ -16,6 +16,7 @@ from ...pages.text import UnreadableError, escape_markdown, splice
 from ..links.paths import href
 from ..links.resolver import BY_NAME, Target
 from ..links.rewrite import Edit, label_of, to_relative_link, withhold
+from ..loading.included_files import included_pages
 from ..scope import Scope
 from ..wiki import Wiki
 from .excerpts import Excerpts, Span
@@ -51,6 +52,11 @@ def embeds_checksum(wiki: Wiki, path: str) -> int:
     reached, facts = [path], list[tuple[str | None, str]]()
     for each in reached:
         facts.append((each, str(wiki.included.get(each))))
+        if included := wiki.included.get(each):
+            # Another page can retire an included one.
+            facts += [
+                (page, "live") for page in sorted(included_pages(wiki.project, {each: included})) if page in wiki.live
+            ]
         for link, target in wiki.links(each):
             facts.append((target.path, target.problem))
             if _may_be_page(link) and target.path and _may_embed(wiki, each, target):

@@ -7,7 +7,7 @@ import glob
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
@@ -50,9 +50,17 @@ def may_include(project: Project, text: str) -> bool:
 
 
 class Includes:
-    """The includes of one page, `host`."""
+    """The includes of one page, `host`. A file for which `skips` is true is not pasted in."""
 
-    def __init__(self, project: Project, layout: Layout, host: str, scope: Scope | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        layout: Layout,
+        host: str,
+        scope: Scope | None = None,
+        skips: Callable[[Path], bool] | None = None,
+    ) -> None:
+        self._skips = skips
         self._project, self._layout, self._host, self._scope = project, layout, host, scope
         self._plugins, self._file = project.site.plugins, project.docs_dir / host
         self._read: list[Path] = []
@@ -81,6 +89,8 @@ class Includes:
                 return False
         size = real.stat().st_size
         if size > MAX_PAGE_BYTES or self._size + size > MAX_INCLUDED or len(self._read) >= MAX_FILES:
+            return False
+        if self._skips and (self._skips(Path(os.path.abspath(file))) or self._skips(real)):
             return False
         self._size += size
         self._read.append(real)

@@ -1,14 +1,17 @@
-"""A page's includes as edits of its text, with nothing in them that is secret, hidden or withheld."""
+"""A page's includes as edits of its text, with nothing in them that is secret, hidden, withheld or a draft."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from ...pages.model import Page
-from ...pages.parse import Document
+from ...pages.parse import Document, parse_page
 from ...pages.safety.hidden import visible_text
 from ...pages.safety.invisible import find_invisible
 from ...pages.safety.secrets import Secret, find_secrets, without_overlaps, without_secrets
 from ...pages.text import UnreadableError, splice
+from ..layout import MARKDOWN_SUFFIXES
 from ..links.rewrite import Edit, withhold
 from ..loading.page_files import read_text
 from ..scope import Scope
@@ -19,13 +22,15 @@ from .includes import Include, Includes, may_include
 _SHORTEST_PART = 16
 
 
-def find_includes(wiki: Wiki, path: str, document: Document, scope: Scope | None = None) -> list[Include]:
+def find_includes(
+    wiki: Wiki, path: str, document: Document, scope: Scope | None = None, skips: Callable[[Path], bool] | None = None
+) -> list[Include]:
     """Only what `wiki` holds is pasted in, and of that only what `scope` admits."""
     if not may_include(wiki.project, document.text):
         return []
     if scope and wiki.scope:
         scope = Scope(scope.clients & wiki.scope.clients, scope.layers & wiki.scope.layers)
-    includes = Includes(wiki.project, wiki.layout, path, scope or wiki.scope)
+    includes = Includes(wiki.project, wiki.layout, path, scope or wiki.scope, skips)
     return list(includes.find(document.text, document.frontmatter.body_start))
 
 
@@ -51,8 +56,27 @@ def secrets_in(include: Include) -> list[Secret]:
     return without_overlaps(found)
 
 
-def include_edits(wiki: Wiki, path: str, document: Document, scope: Scope | None = None) -> Iterator[Edit]:
-    for include in find_includes(wiki, path, document, scope):
+def _is_left_out(wiki: Wiki, keeps_retired: bool, file: Path) -> bool:
+    """Included text arrives without its page's banner, so it would pass for current."""
+    docs = wiki.project.docs_dir
+    path = file.relative_to(docs).as_posix() if file.is_relative_to(docs) else ""
+    if path in wiki.pages:
+        is_unsound = wiki.is_retired(path) or bool(wiki.files[path].meta.reported_wrong)
+        return wiki.status(path) == "draft" or (is_unsound and not keeps_retired)
+    if path and wiki.project.site.drafts.match(path):
+        return True
+    text = read_text(file) if file.name.endswith(MARKDOWN_SUFFIXES) else ""
+    # Outside the wiki only frontmatter counts: a README's "Status: WIP" is about its project.
+    if not (path or text.startswith(("---", "+++"))):
+        return False
+    status = parse_page(path or file.name, text.encode()).meta.status
+    return status == "draft" or (status != "current" and not keeps_retired)
+
+
+def include_edits(
+    wiki: Wiki, path: str, document: Document, scope: Scope | None = None, *, keeps_retired: bool = False
+) -> Iterator[Edit]:
+    for include in find_includes(wiki, path, document, scope, partial(_is_left_out, wiki, keeps_retired)):
         if any(start <= include.start < end for start, end in document.structure.comments):
             continue
         text = without_secrets(include.text, secrets_in(include))[0].rstrip("\n")
@@ -69,9 +93,10 @@ def include_edits(wiki: Wiki, path: str, document: Document, scope: Scope | None
 
 
 def paste_includes(wiki: Wiki, path: str, body: str) -> str:
+    """For a page that people read, which keeps what it includes of a retired one."""
     if not may_include(wiki.project, body):
         return body
-    return splice(body, include_edits(wiki, path, Document(body, has_frontmatter=False)))
+    return splice(body, include_edits(wiki, path, Document(body, has_frontmatter=False), keeps_retired=True))
 
 
 def _as_shown(wiki: Wiki, path: str, markdown: str) -> str:
