@@ -155,7 +155,8 @@ def file_crystal(proposer: Proposer, topic: str, crystal: Crystal, learn_from: b
         return link(wiki, path, page) if page and page != path and "[[" not in name else linked(name)
 
     def listed(lines: list[str]) -> str:
-        return items(map(linked, lines))
+        # As a field, `PITFALL:` would need an impact and a fix below it.
+        return items(re.sub("^PITFALL(?=:)", "Pitfall", linked(each)) for each in lines)
 
     parts = {
         "Question": f"QUESTION: {linked(crystal.question) or as_text(title)}",

@@ -82,9 +82,12 @@ def _define_tool(tool: type[Tool], settings: Settings, caller: Caller) -> types.
     if tool.name == "wiki_add":
         description += f" {describe_format(settings)}"
         schema["properties"]["category"]["description"] = ", ".join(PRESETS[settings.preset].homes)
+    agent = settings.agents.get(caller.agent or UNNAMED_AGENT, Agent())
+    # For a host with no hook, which is told nothing at the start of a session.
+    if tool.name == "wiki_update" and "development" in agent.write and not caller.client:
+        description += f" You can keep {settings.folders.development}/handoff.md current, for the next session."
     if tool.writes or tool.records:
         # An agent with neither right can only propose, which destroys nothing.
-        agent = settings.agents.get(caller.agent or UNNAMED_AGENT, Agent())
         is_destructive = tool.overwrites and bool(agent.write or agent.review)
         hints = types.ToolAnnotations(destructive_hint=is_destructive, open_world_hint=False)
     else:

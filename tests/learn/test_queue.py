@@ -1,11 +1,15 @@
 """What a person has to review: one digest of episodes, lessons to promote, and lessons that span clients."""
 
+import asyncio
 import json
 
+import mcp
 import pytest
 
 from mkdocs_wikibrain import Brain, WikibrainError
 from mkdocs_wikibrain.errors import ForbiddenError
+from mkdocs_wikibrain.server.caller import Caller
+from mkdocs_wikibrain.server.mcp import mcp_server
 from tests import support
 from tests.learn.scripted import scripted
 from tests.sessions import accept_all, report, transcript
@@ -119,3 +123,18 @@ def test_a_crystal_keeps_its_links_and_feeds_back(root):
     synthesis = brain.synthesize()
     assert [(each.status, each.kind) for each in synthesis.lessons] == [("waiting", "rule")]
     assert synthesis.flagged == ["development/pool.md"]
+
+
+def test_a_crystals_lesson_can_be_a_pitfall(sample):
+    (brain := Brain.open(sample)).crystal("Study", "FINDINGS: it is slow\nLESSONS:\n- PITFALL: tuning blind")
+    assert [(each.kind, each.summary) for each in brain.synthesize().lessons] == [("pitfall", "tuning blind")]
+
+
+def test_only_an_agent_that_can_keep_the_handoff_is_told_so(root):
+    for caller, is_told in ((Caller("backend"), True), (Caller("backend", "acme"), False), (Caller(), False)):
+
+        async def list_tools(caller=caller):
+            async with mcp.Client(mcp_server(Brain.open(root), lambda _: caller, refresh=False)) as client:
+                return (await client.list_tools()).tools
+
+        assert any("development/handoff.md" in tool.description for tool in asyncio.run(list_tools())) == is_told
