@@ -16,7 +16,7 @@ from ...recall.reader import agent_names
 from ...settings.project import Project
 from ...state.folder import now, state_folder
 from ...wiki.links.names import normalize_name
-from ..model.client import UnavailableError, model_for
+from ..model.client import DeclinedError, UnavailableError, model_for
 from ..proposer import PRODUCT, Proposed, Proposer, digest
 from ..queue import Note, Queue, session_name
 from ..sources.ingest import ingest_queued
@@ -161,7 +161,12 @@ class Learner:
             for chunk in model.split_into_chunks(format_turns(self._queue.turns(note))):
                 if not self._queue.was_read(mark := digest(note.session, proposer.client, chunk)):
                     earlier = [each for each in read_learnings(self._project) if each.client == proposer.client]
-                    found, dropped = extract_with_model(model, proposer, chunk, earlier)
+                    try:
+                        found, dropped = extract_with_model(model, proposer, chunk, earlier)
+                    except DeclinedError as error:
+                        # The part counts as read, or it would be paid for again on every run.
+                        self.result.warnings.append(f"{note.name}: {error}. That part is passed over")
+                        found, dropped = [], 0
                     self.result.dropped += dropped
                     self._record(proposer, found, note.session, note.agent)
                     self._queue.mark_read(mark)

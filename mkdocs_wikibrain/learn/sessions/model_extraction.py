@@ -10,7 +10,7 @@ from ...errors import WikibrainError
 from ...recall.bundle.injection import inject
 from ...wiki.links.lookup import find_page
 from ..model import prompts
-from ..model.client import DeclinedError, Model
+from ..model.client import Model
 from ..model.quotes import QuoteChecker
 from ..proposer import Proposer
 from .learnings import Learning, Statement
@@ -74,12 +74,7 @@ def extract_with_model(
         ),
         "session": chunk,
     }
-    try:
-        reading = model.ask(prompts.LEARN, material, SessionDigest)
-    except DeclinedError as error:
-        # The part counts as read, or it would be paid for again on every run.
-        proposer.refused.append(f"{error}; only the rest of that session is learned from")
-        return [], 0
+    reading = model.ask(prompts.LEARN, material, SessionDigest)
     names = {number: each.id for number, each in enumerate(earlier, 1)}
     found = [
         Statement(
