@@ -16,6 +16,12 @@ _PLAIN_SUFFIXES = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".log")
 _PLAIN_TYPES = ("text/plain", "text/markdown", "text/x-markdown")
 _UNKNOWN_TYPES = ("", "application/octet-stream")
 _TIMEOUT_SECONDS = 60
+# A page or a part of one, whatever its name. A declaration or a comment may come first.
+_HTML = re.compile(
+    rb"(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*+"
+    rb"<(?:!doctype html|html|head|body|meta|title|main|article|section|div|h[1-6]|p|table|ul|ol)[\s>]",
+    re.S,
+)
 
 
 class Source(NamedTuple):
@@ -70,14 +76,14 @@ def _decode(data: bytes, name: str) -> str:
 def _convert(
     stream: IO[bytes], name: str, extension: str | None, mimetype: str | None = None, charset: str | None = None
 ) -> Source:
-    start = stream.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    start = stream.read(4096).lstrip(b"\xef\xbb\xbf \t\r\n").lower()
     stream.seek(0)
     hint = f"{extension} {mimetype}"
     if start.startswith(b"%pdf-") or re.search(r"[./](?:x-)?pdf\b", hint):
         convert = _convert_pdf
     elif re.search(r"\.docx\b|wordprocessingml", hint) or _is_word_file(stream):
         convert = _convert_word
-    elif start.startswith((b"<!doctype html", b"<html")) or re.search(r"[./]x?html?\b", hint):
+    elif _HTML.match(start) or re.search(r"[./]x?html?\b", hint):
         convert = _convert_html
     else:
         raise WikibrainError(f"{name} is not Markdown, text, HTML, PDF or Word; convert it to one of these")
@@ -108,13 +114,13 @@ def _convert_html(stream: IO[bytes], charset: str | None) -> tuple[str, str]:
 
 def _convert_pdf(stream: IO[bytes], charset: str | None) -> tuple[str, str]:
     with needs_extra("ingest"):
-        from pdfminer.high_level import extract_text
+        from .pdf import convert_pdf
 
-    return extract_text(io.BytesIO(stream.read())), ""
+    return convert_pdf(io.BytesIO(stream.read())), ""
 
 
 def _convert_word(stream: IO[bytes], charset: str | None) -> tuple[str, str]:
     with needs_extra("ingest"):
-        import mammoth
+        from .word import convert_word
 
-    return _convert_html(io.BytesIO(mammoth.convert_to_html(stream).value.encode()), "utf-8")
+    return _convert_html(io.BytesIO(convert_word(io.BytesIO(stream.read()))), "utf-8")

@@ -1,5 +1,6 @@
 """Converting HTML to Markdown. Hidden elements are removed first, since afterwards they cannot be told apart."""
 
+import re
 from html import escape
 
 from bs4 import BeautifulSoup
@@ -11,6 +12,7 @@ from ...pages.safety.styles import hiding_selectors
 
 def convert_html(data: bytes, charset: str | None = None) -> tuple[str, str]:
     """The Markdown and the title."""
+    data = re.sub(rb"\A\s*<\?xml[^>]*>", b"", data) if _guess_charset(data) else data
     page = BeautifulSoup(
         data, "html.parser", from_encoding=charset or _guess_charset(data), multi_valued_attributes=None
     )
@@ -23,6 +25,8 @@ def convert_html(data: bytes, charset: str | None = None) -> tuple[str, str]:
         attributes = "".join(f' {name}="{escape(str(value))}"' for name, value in tag.attrs.items())
         if tag.name in (*FALLBACK, "script", "style", "title") or is_hidden(tag.name, attributes, selectors):
             tag.decompose()
+        elif tag.name == "input" and tag.get("type") == "checkbox":
+            tag.replace_with("[x] " if tag.has_attr("checked") else "[ ] ")
         elif tag.name == "img" and str(tag.get("src")).startswith("data:"):
             tag["src"] = str(tag["src"]).partition(",")[0] + "..."
         elif tag.name == "a" and str(tag.get("href")).strip().lower().startswith(("javascript:", "data:")):
