@@ -1,6 +1,6 @@
-"""What a preview on this machine answers live: a task's bundle, and the pending proposals.
+"""What a preview on this machine answers live: a task's bundle, the hook's answer, and the pending proposals.
 
-Neither can be built ahead. Proposals are outside the docs folder, so a new one sets off no rebuild.
+None can be built ahead. Proposals are outside the docs folder, so a new one sets off no rebuild.
 """
 
 import re
@@ -9,20 +9,22 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from ..brain import Brain
 from ..errors import WikibrainError
+from ..hosts.trial import try_call
 from ..publish.views.unused_pages import explain_unused
 from ..publish.views.view import render
 from ..recall.reader import reader_of
 from ..settings.addresses import is_loopback
 from ..wiki.wiki import Wiki
+from .actions import with_actions
+from .forms import FormError, read_form
 from .live import Application, StartResponse, respond
 
 INJECT_ROUTE = "wikibrain/inject"
 
-_MAX_BODY = 1024 * 1024
 _MAX_PROPOSALS = 30
 _ONLY_LOCALHOST = (
     "This preview shows every client, so it answers only to localhost. "
@@ -46,19 +48,24 @@ class Preview:
             return self._brain
 
     def proposals(self) -> str:
-        reviews, pending, problem = [], [], ""
+        reviews, pending, problems = [], [], []
         try:
             # Most wikis have none, and then a preview need not load the wiki a second time.
             if (self._wiki().project.state_dir / "pending").is_dir():
                 brain = self._current()
-                pending = brain.proposals()
-                reviews = [brain.proposal(each.id) for each in pending[:_MAX_PROPOSALS]]
+                pending, problems = brain.proposals(), brain.damaged_proposals()
         except (WikibrainError, OSError) as error:
-            problem = str(error)
-        return render("proposals", reviews=reviews, more=len(pending[_MAX_PROPOSALS:]), problem=problem)
+            problems = [str(error)]
+        for each in pending[:_MAX_PROPOSALS]:
+            try:
+                reviews.append(brain.proposal(each.id))
+            except (WikibrainError, OSError) as error:
+                problems.append(f"Proposal {each.id} cannot be shown: {error}")
+        return render("proposals", reviews=reviews, more=len(pending[_MAX_PROPOSALS:]), problems=problems)
 
     def wrap(self, site: Application, mount_path: str, url_of: Callable[[str], str | None]) -> Application:
         """`url_of` gives the address of a view, or None for one that is turned off."""
+        site = with_actions(site, mount_path, self._current)
 
         def application(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
             # The preview shows every client, so refuse other host names (DNS rebinding) and other origins.
@@ -66,43 +73,49 @@ class Preview:
                 return respond(start_response, "403 Forbidden", _ONLY_LOCALHOST)
             path = environ["PATH_INFO"].removeprefix(mount_path)
             if path == INJECT_ROUTE and environ["REQUEST_METHOD"] == "POST" and url_of("context"):
-                return respond(start_response, *self._bundle(environ))
+                return respond(start_response, *self._try(environ))
             return site(environ, start_response)
 
         return application
 
-    def _bundle(self, environ: dict[str, Any]) -> tuple[str, str]:
-        """The status and HTML for a task.
+    def _try(self, environ: dict[str, Any]) -> tuple[str, str]:
+        """The status and HTML for a task or a tool call.
 
-        Errors get a 200 too, since the page shows the message in the bundle's place.
+        The engine's errors get a 200 too, since the page shows the message in the answer's place.
         """
-        length = environ.get("CONTENT_LENGTH") or "0"
-        if not length.isdecimal() or int(length) > _MAX_BODY:
-            return "413 Content Too Large", _banner("The task is past the limit of 100 KB.")
-        form = dict(parse_qsl(environ["wsgi.input"].read(int(length)).decode(errors="replace")))
-        budget = form.get("budget")
-        if budget is not None and not re.fullmatch("[0-9]{1,9}", budget):
-            return "200 OK", _banner("The budget must be a whole number.")
         try:
-            bundle = self._current().inject(
-                form.get("task", ""),
-                form.get("agent"),
-                form.get("client"),
-                int(budget) if budget else None,
-                work_type=form.get("work_type"),
-                record=False,
-                # The form has a list of clients, so it needs no hint about the command line.
-                permitted_clients=(),
-            )
-            reader = reader_of(self._wiki(), form.get("agent"), form.get("client"))
-            left_out = explain_unused(reader.wiki, form.get("task", ""))
+            form = read_form(environ)
+            return "200 OK", self._trial(form) if "call" in form else self._bundle(form)
+        except FormError as error:
+            return error.status, _banner(str(error))
         except (WikibrainError, OSError) as error:
             return "200 OK", _banner(str(error))
+
+    def _trial(self, form: dict[str, str]) -> str:
+        trial = try_call(self._wiki(), form["call"], form.get("text", ""), form.get("agent"), form.get("client"))
+        return render("trial", asked=form, trial=trial)
+
+    def _bundle(self, form: dict[str, str]) -> str:
+        budget = form.get("budget")
+        if budget is not None and not re.fullmatch("[0-9]{1,9}", budget):
+            raise WikibrainError("The budget must be a whole number.")
+        bundle = self._current().inject(
+            form.get("task", ""),
+            form.get("agent"),
+            form.get("client"),
+            int(budget) if budget else None,
+            work_type=form.get("work_type"),
+            record=False,
+            # The form has a list of clients, so it needs no hint about the command line.
+            permitted_clients=(),
+        )
+        reader = reader_of(self._wiki(), form.get("agent"), form.get("client"))
+        left_out = explain_unused(reader.wiki, form.get("task", ""))
         left_out = {each.path: each.reason for each in bundle.omitted} | left_out
         by_tier: Counter[str] = Counter()
         for each in bundle.included:
             by_tier[each.tier] += each.tokens
-        return "200 OK", render(
+        return render(
             "bundle", asked=form, left_out=left_out, bundle=bundle, by_tier=by_tier, total=bundle.tokens
         )
 

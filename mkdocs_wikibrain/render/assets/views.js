@@ -31,19 +31,20 @@
   };
   document.addEventListener("click", (event) => openList(event.target.closest?.(".wikibrain-view a")?.hash), true);
 
-  // The form is kept for the tab, since a live reload replaces the page.
+  // Each form is kept for the tab, since a live reload replaces the page.
   const FORM = "[data-wikibrain-try]";
+  const keyOf = (form) => `${form.action}#${form.dataset.wikibrainTry}`;
+  const resultOf = (form) => document.getElementById(form.dataset.wikibrainTry);
   const keep = (form, isShown) => {
-    sessionStorage.setItem(form.action, JSON.stringify({ values: [...new FormData(form)], isShown }));
+    sessionStorage.setItem(keyOf(form), JSON.stringify({ values: [...new FormData(form)], isShown }));
   };
-  let latest = 0;
 
-  // A bundle is only ever shown below the inputs that it was made for.
+  // An answer is only ever shown below the inputs that it was made for.
   document.addEventListener("input", (event) => {
     const form = event.target.closest?.(FORM);
     if (!form) return;
-    latest++;
-    document.getElementById("wikibrain-bundle").replaceChildren();
+    form.request = null;
+    resultOf(form).replaceChildren();
     keep(form, false);
   });
 
@@ -52,16 +53,16 @@
     if (!form.matches(FORM)) return;
     event.preventDefault();
     keep(form, true);
-    const result = document.getElementById("wikibrain-bundle");
+    const result = resultOf(form);
     const button = form.querySelector("button");
-    const request = ++latest;
+    const request = (form.request = Symbol());
     button.disabled = true;
     try {
       const answer = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
       if (answer.status === 404) throw new Error("`mkdocs serve --no-livereload` lets no plugin answer");
       const html = await answer.text();
       // The server has escaped every piece of text in it.
-      if (request === latest) result.innerHTML = html;
+      if (request === form.request) result.innerHTML = html;
     } catch (error) {
       result.textContent = `The preview did not answer: ${error.message}`;
     } finally {
@@ -70,7 +71,7 @@
   });
 
   const restoreForm = (form) => {
-    const { values = [], isShown } = JSON.parse(sessionStorage.getItem(form.action)) ?? {};
+    const { values = [], isShown } = JSON.parse(sessionStorage.getItem(keyOf(form))) ?? {};
     for (const [name, value] of values) if (form.elements[name]) form.elements[name].value = value;
     if (isShown) form.requestSubmit();
   };
