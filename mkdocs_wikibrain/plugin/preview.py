@@ -115,9 +115,7 @@ class Preview:
         by_tier: Counter[str] = Counter()
         for each in bundle.included:
             by_tier[each.tier] += each.tokens
-        return render(
-            "bundle", asked=form, left_out=left_out, bundle=bundle, by_tier=by_tier, total=bundle.tokens
-        )
+        return render("bundle", asked=form, left_out=left_out, bundle=bundle, by_tier=by_tier, total=bundle.tokens)
 
 
 def _is_local_request(environ: dict[str, Any]) -> bool:

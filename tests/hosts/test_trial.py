@@ -21,7 +21,7 @@ PAGES = {
     "deploy.md": page("Deploy", 'when: {commands: ["make deploy"], stop: true}'),
     "make.md": page("Make", 'when: {commands: ["make deploy"]}'),
     "draft.md": page("Draft", 'status: draft\nwhen: {files: ["*.tf"]}'),
-    "always.md": page("Always", 'always: true\nwhen: {commands: ["git push"]}'),
+    "always.md": page("Always", 'when: {always: true, commands: ["git push"]}'),
     "rule.md": "# Rule\n\nRULE: keep `app/settings.py` free of secrets\n",
     "clients/acme/go.md": page("Go", 'when: {files: ["*.go"]}'),
 }
@@ -40,7 +40,7 @@ def test_a_trial_is_the_hooks_own_answer_and_records_nothing(wiki):
     trial = try_call(wiki, "edit", "db/a.sql", None, None)
     assert support.snapshot(root) == before
     event = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": {"file_path": "db/a.sql"}}
-    done = support.wikibrain(root, "hook", input=json.dumps(event | {"cwd": str(root)}))
+    done = support.wikibrain(root, "hook", stdin=json.dumps(event | {"cwd": str(root)}))
     assert json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] == trial.reply.bundle.text
 
 
@@ -66,7 +66,11 @@ def test_each_call_is_answered_or_explained(wiki):
     assert try_call(wiki, "edit", "../a.sql", None, None).is_outside_repository
 
 
-@pytest.mark.parametrize(("kind", "text"), [("write", "a"), ("edit", " "), ("edit", "/a\0"), ("error", "x" * 200_000)], ids=["kind", "blank", "NUL", "long"])
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [("write", "a"), ("edit", " "), ("edit", "/a\0"), ("error", "x" * 200_000)],
+    ids=["kind", "blank", "NUL", "long"],
+)
 def test_bad_input_is_refused(wiki, kind, text):
     with pytest.raises(WikibrainError):
         try_call(wiki, kind, text, None, None)
