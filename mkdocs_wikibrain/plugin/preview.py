@@ -92,8 +92,9 @@ class Preview:
             return "200 OK", _banner(str(error))
 
     def _trial(self, form: dict[str, str]) -> str:
-        trial = try_call(self._wiki(), form["call"], form.get("text", ""), form.get("agent"), form.get("client"))
-        return render("trial", asked=form, trial=trial)
+        agent, client = form.get("call_agent"), form.get("call_client")
+        trial = try_call(self._wiki(), form["call"], form.get("text", ""), agent, client)
+        return render("trial", agent=agent, client=client, trial=trial)
 
     def _bundle(self, form: dict[str, str]) -> str:
         budget = form.get("budget")
