@@ -26,7 +26,7 @@
 
   // A link to a closed list opens it.
   const openList = (hash) => {
-    const list = hash && document.getElementById(hash.slice(1));
+    const list = hash ? document.getElementById(hash.slice(1)) : null;
     if (list?.matches("details")) list.open = true;
   };
   document.addEventListener("click", (event) => openList(event.target.closest?.(".wikibrain-view a")?.hash), true);
