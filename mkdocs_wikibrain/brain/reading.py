@@ -24,6 +24,7 @@ from ..recall.search.query import check_length
 from ..state.usage import Event, record_use
 from ..triggers.turn import Turn, utf16_length
 from ..wiki.code.drift import find_drift
+from ..wiki.metrics.recurrence import pitfalls_given
 from .base import Base, as_names, require_positive
 
 
@@ -75,7 +76,7 @@ class Reading(Base):
         event = triggers.Event(files, command or "", error or "", task)
         bundle = inject(reader, searcher, open_wiki.line_counts, task, work_type, as_names(tags), budget, event)
         if record:
-            self._record(reader, "injected", [each.path for each in bundle.included])
+            self._record_bundle(reader, bundle)
         hints = client_hints(open_wiki.wiki, reader, task, permitted_clients)
         return replace(bundle, warnings=[*self.notices, *bundle.warnings, *outside, *hints])
 
@@ -98,7 +99,7 @@ class Reading(Base):
         stored = StoredConversation(reader.wiki.project.cache_dir, conversation)
         stored.note(turn)
         bundle = answer_turn(open_wiki, agent, client, stored, turn, limit).bundle
-        self._record(reader, "injected", [each.path for each in bundle.included])
+        self._record_bundle(reader, bundle)
         return bundle
 
     def forget(self, conversation: str, *, client: str | None = None) -> None:
@@ -128,7 +129,7 @@ class Reading(Base):
 
         reader = self._reader(agent, client)
         found = listing.read_page(reader.wiki, find_page(reader.wiki, page), section)
-        self._record(reader, "read", [found.path])
+        self._record(reader, "read", [found.path], [(found.path, found.text)])
         return found
 
     def brand(self, client: str | None = None, *, agent: str | None = None) -> Brand:
@@ -146,8 +147,13 @@ class Reading(Base):
         find_drift(wiki)
         return sum(count for count, _ in searcher.totals.values())
 
-    def _record(self, reader: Reader, event: Event, pages: list[str]) -> None:
+    def _record_bundle(self, reader: Reader, bundle: Bundle) -> None:
+        texts = [(each.path, each.text) for each in bundle.included]
+        self._record(reader, "injected", [path for path, _ in texts], texts)
+
+    def _record(self, reader: Reader, event: Event, pages: list[str], texts: Iterable[tuple[str, str]] = ()) -> None:
         # Usage is optional: a wiki on a read-only disk must still answer.
         with contextlib.suppress(OSError):
             if pages and not self._site:
-                record_use(reader.wiki.project, event, tuple(pages), reader.name, reader.client)
+                pitfalls = pitfalls_given(reader.wiki, texts)
+                record_use(reader.wiki.project, event, tuple(pages), reader.name, reader.client, pitfalls=pitfalls)

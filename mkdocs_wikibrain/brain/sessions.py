@@ -12,15 +12,16 @@ from ..pages.model import Trigger
 from ..recall.bundle.breaks import find_breaks, reference_keys
 from ..recall.bundle.conversation import Conversation, StoredConversation
 from ..recall.bundle.file_rules import live_file_rules
+from ..recall.bundle.reporting import format_invitation, format_reminder
 from ..recall.bundle.triggers import live_triggers
 from ..recall.bundle.turns import Limit, Reply, answer_turn
 from ..recall.index.triage import Triage
 from ..recall.open_wiki import OpenWiki
-from ..recall.reader import reader_of
+from ..recall.reader import Reader, reader_of
 from ..settings.project import CONFIG_NAMES, Project, cache_dir_for, find_project
 from ..state.files import write_atomically
-from ..state.usage import record_use
 from ..triggers.cache import MAX_WATCHED, TriggerCache
+from ..triggers.reminders import Reminders
 from ..triggers.table import compile_table, match
 from ..triggers.turn import Turn
 from ..wiki.layout import MARKDOWN_SUFFIXES
@@ -28,6 +29,7 @@ from ..wiki.notes import cached_notes_only, needs_refill
 from ..wiki.wiki import Wiki
 from .base import Site, is_url
 from .indexer import index_in_background
+from .turn_usage import record_turn
 
 _SITE_SECONDS = 1.5
 # The host takes no answer to these.
@@ -59,6 +61,10 @@ class Session:
         is_site = is_url(self._wiki)
         return cache_dir_for(repr((self._wiki, self._token, self._client))) if is_site else self._project.cache_dir
 
+    @property
+    def _learns(self) -> bool:
+        return not is_url(self._wiki) and self._project.settings.capture
+
     def answer(self, name: str, turn: Turn, limit: Limit) -> Reply | None:
         """`name` is the conversation's. Without one, the turn is a conversation of its own."""
         stored = StoredConversation(self._cache_dir, name)
@@ -69,19 +75,20 @@ class Session:
         self._triage = Triage(turn.prompt)
         open_wiki = OpenWiki(lambda: self._project, self._triage)
         # Done first, so that later tool calls are quick even if this answer misses its deadline.
-        wiki = reader_of(open_wiki.wiki, self._agent, self._client).wiki
-        triggers = live_triggers(wiki)
+        reader = reader_of(open_wiki.wiki, self._agent, self._client)
+        wiki, triggers = reader.wiki, live_triggers(reader.wiki)
         version = self._cache_triggers(wiki, triggers, stored.folder)
+        told = {"invitation": self._invite(reader), "reminder": self._remind(stored.folder, name, turn)}
         with cached_notes_only():
             breaks = find_breaks(wiki, turn)
-            reply = answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit, breaks)
+            reply = answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit, breaks, **told)
         self._are_notes_outdated = needs_refill(wiki, [each.path for each in reply.bundle.included])
         if turn.is_tool_call and not (reply.is_refusal or turn.only_refusal):
             conversation.spend(version, _spent_triggers(triggers, turn, reply, conversation.memory.refused))
-        if (paths := tuple(each.path for each in reply.bundle.included)) and not self._site:
+        if not self._site:
             # Usage is optional: a wiki on a read-only disk must still answer.
             with contextlib.suppress(OSError):
-                record_use(self._project, "injected", paths, self._agent, self._client)
+                record_turn(reader, name, turn, reply.bundle.included)
         return reply
 
     def finish(self) -> list[str]:
@@ -107,16 +114,26 @@ class Session:
             (conversation := conversations.setdefault(name, Conversation())).note(turn)
             if turn.kind in _UNANSWERED:
                 return None
-            return answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit)
+            invitation = self._invite(reader_of(open_wiki.wiki, self._agent, self._client))
+            return answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit, invitation=invitation)
 
         return answer
 
     def queue_transcript(self, file: str, session: str) -> None:
         """Queue a finished session for `learn`, if the wiki is a folder and its `capture` setting is on."""
-        if not is_url(self._wiki) and self._project.settings.capture:
+        if self._learns:
             from ..learn.queue import Queue
 
             Queue(self._project).capture(Path(file).expanduser(), session, self._agent, self._client)
+
+    def _invite(self, reader: Reader) -> str:
+        return "" if is_url(self._wiki) else format_invitation(reader)
+
+    def _remind(self, folder: Path, name: str, turn: Turn) -> str:
+        reminders = Reminders(str(folder), name)
+        if self._learns and (occasion := reminders.observe(turn)) and reminders.take(occasion):
+            return format_reminder(occasion, name.partition("\0")[0])
+        return ""
 
     def _cache_triggers(self, wiki: Wiki, triggers: list[tuple[str, Trigger]], conversations: Path) -> str:
         """Returns the cache's version."""
@@ -124,7 +141,17 @@ class Session:
         rules = list(live_file_rules(wiki))
         named = sorted({name for _, rule in rules for name in rule.files})
         watched = islice(_watched_paths(self._project, [path for path, _ in (*triggers, *rules)]), MAX_WATCHED)
-        if data := cache.pack(table, named, lambda: reference_keys(wiki), str(conversations), watched, self._started):
+        docs_dir = "" if self._site else str(self._project.docs_dir)
+        if data := cache.pack(
+            table,
+            named,
+            lambda: reference_keys(wiki),
+            str(conversations),
+            watched,
+            self._started,
+            docs_dir,
+            self._learns,
+        ):
             with contextlib.suppress(OSError):
                 Path(cache.file).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_atomically(Path(cache.file), data)

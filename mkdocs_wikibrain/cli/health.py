@@ -6,6 +6,7 @@ import click
 
 from ..brain import Brain
 from ..brain.upkeep import VERDICTS
+from ..pages.text import one_line, printable
 from ..publish.health import STALE_TARGET, Health, PageUse
 from .common import emit, format_option, scope_options, shown_path, with_brain
 
@@ -51,6 +52,12 @@ def _health_lines(brain: Brain, health: Health) -> Iterator[str]:
             if uses
             else []
         )
+    if health.pitfalls:
+        returned = sum(bool(each.came_back) for each in health.pitfalls)
+        yield f"\nPitfalls delivered: {len(health.pitfalls):,}; the error came back for {returned:,}"
+    for each in health.pitfalls[:5]:
+        counts = f"delivered {each.delivered}, came back {each.came_back}{'' if each.works else ': does not work'}"
+        yield f'  {shown_path(brain, each.path)}:{each.line}  "{printable(one_line(each.error, 60))}" ({counts})'
 
 
 def _format_counts(use: PageUse) -> str:

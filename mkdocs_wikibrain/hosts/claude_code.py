@@ -39,11 +39,14 @@ def read_turn(event: Event, read_call: Callable[[Event], Turn] = read_call) -> T
             return read_call(event)
         case "PostToolUse":
             call = read_call(event)
-            return events.after_turn(call, events.output_of(event, call, event.get("tool_response")))
+            response = event.get("tool_response")
+            # Codex sends a command's output as bare text, whatever its status.
+            has_failed = None if call.ran and isinstance(response, str) else events.status_of(call.ran, False)
+            return events.after_turn(call, events.output_of(event, call, response), has_failed)
         case "PostToolUseFailure":
             # `rm x && make test` has removed the file, though it failed.
             output = events.all_text([event.get("error"), event.get("tool_response")])
-            return events.after_turn(read_call(event), output)
+            return events.after_turn(read_call(event), output, has_failed=True)
         case "SessionEnd":
             return Turn("end")
     return None

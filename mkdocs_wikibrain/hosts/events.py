@@ -75,11 +75,21 @@ def call_turn(
         changed = changed_by(command, cwd)
         whole = ["."] if any(os.path.realpath(each) == os.path.realpath(root) for each in changed) else []
         call.root, call.changes, call.base = root, [*call.edits, *inside(changed), *whole], base_of(command)
+        # A file that is searched or copied is not opened.
+        opened = shown if {"grep", "rg", "cp"}.isdisjoint(command.split()) else []
+        call.ran, call.opened = command, [os.path.join(cwd, each) for each in (*reads, *opened) if each]
     return call
 
 
-def after_turn(call: Turn, output: str) -> Turn:
-    return Turn("after", output=output, root=call.root, changes=call.changes, base=call.base)
+def after_turn(call: Turn, output: str, has_failed: bool | None) -> Turn:
+    turn = Turn("after", output=output, root=call.root, changes=call.changes, base=call.base)
+    turn.ran, turn.opened, turn.has_failed = call.ran, call.opened, has_failed
+    return turn
+
+
+def status_of(command: str, has_failed: bool) -> bool | None:
+    """Whether a command failed; None if it goes on after a failure, and so reports the status of its last part."""
+    return has_failed or (None if "|" in command or ";" in command else False)
 
 
 def output_of(event: Event, call: Turn, response: Any) -> str:

@@ -43,6 +43,8 @@ def read_turn(event: Event) -> Turn | None:
             call, response = _read_call(event), mapping_of(event.get("tool_response"))
             printed = events.output_of(event, call, response.get("llmContent"))
             call.kind, call.output = "after", events.all_text([printed, response.get("error")])
+            has_exit_code = bool(call.ran and re.search(r"(?m)^Exit Code: [1-9]", printed))
+            call.has_failed = events.status_of(call.ran, has_exit_code or bool(response.get("error")))
             return call
         # With "auto" it comes before every request, whether or not anything is then compressed.
         case "PreCompress" if event.get("trigger") == "manual":

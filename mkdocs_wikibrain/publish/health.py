@@ -10,7 +10,8 @@ from msgspec import Struct
 from ..lint.finding import Finding
 from ..wiki.metrics.confidence import confidence, retention, retention_verdict
 from ..wiki.metrics.quality import quality, quality_verdict
-from ..wiki.metrics.usage import COLD, Usage, depth_of, usage_of
+from ..wiki.metrics.recurrence import Recurrence, recurrences_of
+from ..wiki.metrics.usage import COLD, Usage, depth_of, usage_of, uses_in_scope
 from ..wiki.notes import Notes, stated_notes
 from ..wiki.wiki import Wiki
 
@@ -61,6 +62,8 @@ class Health(Struct, frozen=True):
     reported_wrong: int = 0
     # How many pages are marked `format: prose`.
     to_convert: int = 0
+    # Each pitfall that has been delivered, with how often its error came back. The worst is first.
+    pitfalls: list[Recurrence] = []
 
 
 def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | None = None) -> float:
@@ -121,6 +124,7 @@ def health_of(
         cold=sorted(cold, key=lambda each: (depth_of(wiki, each.path), each.heat, each.path))[:_LISTED],
         proposals=len(proposed),
         oldest_proposal=min(proposed, default=None),
+        pitfalls=recurrences_of(wiki, uses_in_scope(wiki)),
         to_convert=count_prose(wiki),
         drifted=sum(map(Notes(wiki).has_drifted, live)),
         reported_wrong=sum(bool(stated_notes(wiki, path)) for path in live),

@@ -1,4 +1,4 @@
-"""Which pages were given to whom, and what came of it. A task's text is never recorded."""
+"""Which pages were given to whom, and what came of it. A task's text and a tool's output are never recorded."""
 
 import contextlib
 import datetime
@@ -11,7 +11,8 @@ from msgspec import Struct
 from ..settings.project import Project
 from .folder import now, state_folder
 
-Event = Literal["injected", "read", "followed", "overridden", "wrong"]
+# "failed": a tool call gave the error that a page is about.
+Event = Literal["injected", "read", "followed", "overridden", "wrong", "failed"]
 
 
 class Use(Struct, frozen=True, gc=False):
@@ -22,12 +23,23 @@ class Use(Struct, frozen=True, gc=False):
     agent: str | None = None
     client: str | None = None
     note: str = ""
+    # The ids of the pages' pitfalls that it concerns, and a hash of the conversation's name.
+    pitfalls: tuple[str, ...] = ()
+    session: str = ""
 
 
 def record_use(
-    project: Project, event: Event, pages: tuple[str, ...], agent: str | None, client: str | None, note: str = ""
+    project: Project,
+    event: Event,
+    pages: tuple[str, ...],
+    agent: str | None,
+    client: str | None,
+    note: str = "",
+    *,
+    pitfalls: tuple[str, ...] = (),
+    session: str = "",
 ) -> None:
-    use = Use(1, now(), event, pages, agent, client, note)
+    use = Use(1, now(), event, pages, agent, client, note, pitfalls, session)
     # One appending write for each line, so lines from many processes never mix.
     with (state_folder(project, "usage") / f"{use.time:%Y-%m}.jsonl").open("ab", buffering=0) as file:
         file.write(msgspec.json.encode(use) + b"\n")

@@ -12,7 +12,7 @@ import zlib
 
 from . import table
 from .changes import Removals
-from .globs import names_file
+from .globs import names_file, relative_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 MAX_WATCHED = 1000
 # A file saved within a tick of its file system's clock could change again under the same times.
 _TICK, _COARSE_TICK = 20_000_000, 2_000_000_000
+_MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 
 
 class TriggerCache:
@@ -39,7 +40,7 @@ class TriggerCache:
         self.file = os.path.join(_cache_folder(), "triggers", f"{zlib.crc32(self._key.encode()):08x}")
 
     def rules_out(self, turn: Turn, conversation: str) -> bool:
-        """Whether the tool call certainly gets nothing."""
+        """Whether the tool call certainly gets nothing, and adds nothing to the usage records."""
         if (known := self._read()) is None:
             return False
         progress = _read_record(progress_file(known["conversations"], conversation))
@@ -48,6 +49,16 @@ class TriggerCache:
         named = [file for file in turn.edits if any(names_file(name, file) for name in known["named_files"])]
         if progress.get("is_owed") or not all(each in spent for each in (*matches, *named)):
             return False
+        # A page that is opened and an error that comes back are counted, though they are given nothing.
+        if docs_dir := known.get("docs_dir"):
+            has_error = bool(matches and table.match(known["table"], error=turn.output))
+            if opened_pages(turn, docs_dir) or (has_error and turn.is_attempt):
+                return False
+        if turn.ran and known.get("reminds"):
+            from .reminders import Reminders
+
+            if Reminders(known["conversations"], conversation).observe(turn):
+                return False
         keys = known["reference_keys"]
         return not (keys and turn.changes) or Removals(turn.root, turn.changes, turn.base).keys.isdisjoint(keys)
 
@@ -59,12 +70,21 @@ class TriggerCache:
         conversations: str,
         watched: Iterable[str],
         loaded_at: int,
+        docs_dir: str = "",
+        reminds: bool = False,
     ) -> bytes | None:
         """What the file should hold; None if it does already. `loaded_at` is when reading the wiki began.
 
         `named_files` are those that rules name. `reference_keys` reads every page, so it is called only if needed.
+        `docs_dir` is empty where usage is not recorded.
         """
-        record = {"key": self._key, "table": triggers, "named_files": named_files, "conversations": conversations}
+        record: dict[str, object] = {
+            "key": self._key,
+            "table": triggers,
+            "named_files": named_files,
+            "conversations": conversations,
+        }
+        record |= {"docs_dir": docs_dir, "reminds": reminds}
         if (known := self._read()) and all(known.get(key) == value for key, value in record.items()):
             self.version = known["version"]
             return None
@@ -80,6 +100,12 @@ class TriggerCache:
             _stamp(path) == each for path, each in known["stamps"].items()
         )
         return known if is_current else None
+
+
+def opened_pages(turn: Turn, docs_dir: str) -> list[str]:
+    """The Markdown files of the wiki that a call has shown, by their paths in it."""
+    files = [each for each in turn.opened if each.endswith(_MARKDOWN) and not turn.has_failed]
+    return [path for file in files if (path := relative_path(file, docs_dir, docs_dir))]
 
 
 def progress_file(folder: str, conversation: str) -> str:

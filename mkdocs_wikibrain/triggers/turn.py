@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     # "delegate" and "return" enclose the events of a subagent that the host does not name.
     Kind = Literal["start", "resume", "compact", "prompt", "before", "after", "delegate", "return", "end"]
 
+# Programs that only show what is already written down.
+_DISPLAYS = ("cat", "sed", "head", "tail", "nl", "less", "bat", "grep", "rg", "echo", "printf", "cd", "wikibrain")
+_GIT_DISPLAYS = ("log", "show", "diff", "grep", "blame")
+
 
 class Turn:
     """A plain class, since the modules that make records are too slow to import on every tool call."""
@@ -37,6 +41,10 @@ class Turn:
         self.root, self.changes, self.base = root, changes, base
         self.kind, self.prompt, self.command, self.output = kind, prompt, command, output
         self.reads, self.edits, self.only_refusal = reads, edits, only_refusal
+        # After a call: its command, the full paths of the files that it showed, and whether it failed (None: unknown).
+        self.ran = ""
+        self.opened: Sequence[str] = ()
+        self.has_failed: bool | None = False
 
     @property
     def files(self) -> list[str]:
@@ -45,6 +53,18 @@ class Turn:
     @property
     def is_tool_call(self) -> bool:
         return self.kind in ("before", "after")
+
+    @property
+    def is_attempt(self) -> bool:
+        """Whether an error in the output has just happened, and is not quoted from a file, a search or a log."""
+        if self.has_failed or not self.ran:
+            return bool(self.has_failed)
+        from .shell import split_commands
+
+        return any(
+            program not in _DISPLAYS and not (program == "git" and any(each in _GIT_DISPLAYS for each in words[:3]))
+            for program, *words in split_commands(self.ran)
+        )
 
 
 def utf16_length(text: str) -> int:

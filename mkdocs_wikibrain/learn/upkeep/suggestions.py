@@ -1,4 +1,4 @@
-"""Proposals based on usage and age: crosslinks, shorter index pages, archiving and research."""
+"""Proposals based on usage and age: crosslinks, shorter index pages, archiving, research and failing pitfalls."""
 
 import datetime
 from collections import Counter, defaultdict
@@ -11,8 +11,9 @@ from ...recall.reader import agent_names, reader_of
 from ...state.usage import Use, read_uses
 from ...wiki.layout import folder_of, is_index
 from ...wiki.metrics.confidence import retention
+from ...wiki.metrics.recurrence import recurrences_of
 from ...wiki.metrics.usage import COLD, HALF_LIFE_DAYS, usage_of
-from ..evolution import is_pending_entry, research
+from ..evolution import dispute, is_pending_entry, research
 from ..proposer import Proposer, digest
 from .records import own_pages
 
@@ -32,9 +33,26 @@ class Suggestions:
         self._propose_crosslinks()
         self._propose_unlisting()
         self._propose_research(self._propose_archiving())
+        self._propose_pitfall_reviews()
 
     def _has_room(self, kind: str) -> bool:
         return sum(mark.startswith(f"{kind}:") for mark in self._proposer.evidence["pending"]) < _MAX_PENDING
+
+    def _propose_pitfall_reviews(self) -> None:
+        """Dispute each pitfall whose error keeps coming back, once for each wording."""
+        for each in recurrences_of(self._wiki, self._uses):
+            if not each.works and self._has_room("recurrence"):
+                found = f'its error "{each.error}" came back {each.came_back} times after it was delivered'
+                cause = (
+                    "The fix may be wrong or unclear"
+                    if 2 * each.in_same_session >= each.came_back
+                    else "It may come too late; a trigger on a command or a file would give it earlier"
+                )
+                self._proposer.offer(
+                    [dispute(self._proposer, each.path, [f"A pitfall does not work: {found}. {cause}."])],
+                    f"{each.path}:{each.line} does not work: {found}",
+                    [f"recurrence:{each.id}"],
+                )
 
     def _propose_crosslinks(self) -> None:
         """Link pages that are often read together. Injections do not count: search already finds those together."""

@@ -53,8 +53,14 @@ def answer_turn(
     turn: Turn,
     limit: Limit,
     breaks: Sequence[Impact] = (),
+    *,
+    invitation: str = "",
+    reminder: str = "",
 ) -> Reply:
-    """`breaks` are the references that the turn's call has broken."""
+    """`breaks` are the references that the turn's call has broken.
+
+    `invitation` goes with a conversation's start, and `reminder` with this turn.
+    """
     reader, searcher = open_wiki.reader_and_searcher(agent, client)
     counts, prompt = open_wiki.line_counts, turn.prompt[:_MAX_PROMPT_CHARACTERS]
     event = Event(tuple(turn.files), turn.command, turn.output, turn.prompt, tuple(turn.edits))
@@ -77,20 +83,23 @@ def answer_turn(
             if untold := [each for each in breaks if key_of(each) not in memory.broken]:
                 memory.broken.update(map(key_of, untold))
                 answer.close_with(format_breaks(untold))
-            _answer_with_context(answer, reader, memory, due, client_hints(open_wiki.wiki, reader, prompt, None))
+            answer.close_with(reminder)
+            hints = client_hints(open_wiki.wiki, reader, prompt, None)
+            _answer_with_context(answer, reader, memory, due, hints, invitation)
         bundle = answer.finish(memory)
         conversation.save()
     return Reply(bundle, is_refusal)
 
 
 def _answer_with_context(
-    answer: "_Answer", reader: Reader, memory: Memory, due: list[Candidate], hints: list[str]
+    answer: "_Answer", reader: Reader, memory: Memory, due: list[Candidate], hints: list[str], invitation: str
 ) -> None:
     start = start_candidates(reader) if memory.has_started else []
     if memory.has_started and not memory.has_introduction:
         memory.has_introduction = True
         answer.open_with(format_header(reader))
         answer.close_with(format_contents(reader.wiki, {each.path for each in start}, int(_CONTENTS * answer.room)))
+        answer.close_with(invitation)
     for hint in (each for each in hints if each not in memory.hints):
         memory.hints.add(hint)
         answer.hints.append(hint)

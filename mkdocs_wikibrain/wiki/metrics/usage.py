@@ -2,10 +2,11 @@
 
 import datetime
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from ...state.usage import read_uses
+from ...state.usage import Use, read_uses
 from ..layout import is_index
 from ..wiki import Wiki
 
@@ -18,22 +19,29 @@ class Usage(Struct):
     # Each read or injection counts 1 on its day, and half of that a month later.
     heat: float = 0.0
     last_used: datetime.date | None = None
-    # By event: injected, read, followed, overridden, wrong.
+    # By event: injected, read, followed, overridden, wrong, failed.
     counts: Counter[str] = field(default_factory=Counter)
 
 
+def uses_in_scope(wiki: Wiki) -> Iterator[Use]:
+    """Work for a client counts only in a scope that has that client."""
+    scope = wiki.scope
+    return (
+        use for use in read_uses(wiki.project) if use.client is None or scope is None or use.client in scope.clients
+    )
+
+
 def usage_of(wiki: Wiki) -> dict[str, Usage]:
-    """For each live page, over the last year. Work for a client counts only in a scope that has that client."""
+    """For each live page, over the last year."""
     by_path: dict[str, Usage] = defaultdict(Usage)
-    for use in read_uses(wiki.project):
-        if use.client is None or wiki.scope is None or use.client in wiki.scope.clients:
-            day = use.time.date()
-            heat = 0.5 ** (max(0, (wiki.today - day).days) / HALF_LIFE_DAYS)
-            for path in use.pages:
-                usage = by_path[path]
-                usage.counts[use.event] += 1
-                if use.event in ("injected", "read"):
-                    usage.heat, usage.last_used = usage.heat + heat, max(day, usage.last_used or day)
+    for use in uses_in_scope(wiki):
+        day = use.time.date()
+        heat = 0.5 ** (max(0, (wiki.today - day).days) / HALF_LIFE_DAYS)
+        for path in use.pages:
+            usage = by_path[path]
+            usage.counts[use.event] += 1
+            if use.event in ("injected", "read"):
+                usage.heat, usage.last_used = usage.heat + heat, max(day, usage.last_used or day)
     usages = {path: by_path.pop(path, Usage()) for path in wiki.live}
     for old, usage in by_path.items():
         # A moved page keeps its past.
