@@ -97,6 +97,7 @@ def test_a_page_that_the_agent_opens_counts_as_read(root):
         tool("Edit", file_path=file),
     ):
         assert context(root, "PreToolUse", **call) + context(root, "PostToolUse", **call, tool_response={}) == ""
+    context(root, "PostToolUse", **tool("Bash", command="grep tapir docs/development/*.md"), tool_response={})
     context(root, "PostToolUseFailure", **calls[0], error="too large")
     context(root, "AfterTool", **tool("read_file", file_path=file))
     assert {each.path: each.read for each in Brain.open(root).health().least_injected if each.read} == {PATH: 3}
