@@ -3,18 +3,21 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ...errors import NotFoundError, WikibrainError
-from ...pages.parse import Document
+from ...pages.parse import Document, parse_page
 from ...pages.text import UnreadableError, one_line, splice
 from ...wiki.layout import MARKDOWN_SUFFIXES
 from ...wiki.links.paths import encode_url
+from ...wiki.loading.page_files import read_text
 from ...wiki.wiki import Wiki
 from .kinds import classify, cursor, instructions
 from .model import Report, SkipError, SkippedFile, SourceFile
 from .provenance import Provenance
 from .reading import read_source
+from .source_site import SourceSites
 from .source_tree import SourceTree, find_root
 
 MAX_FILES = 5_000
@@ -45,6 +48,7 @@ class Discovery:
     def __init__(self, wiki: Wiki, client: str | None, report: Report) -> None:
         self._wiki, self._client, self._report = wiki, client, report
         self._trees: dict[Path, SourceTree] = {}
+        self._sites = SourceSites(wiki.layout)
         self._seen: set[Path] = set()
         self._by_text: dict[tuple[Path, str], SourceFile] = {}
         self._loads: dict[SourceFile, list[SourceFile]] = {}
@@ -96,6 +100,7 @@ class Discovery:
 
     def _walk(self, tree: SourceTree, top: Path) -> Iterator[Path]:
         pending, visited = [top], set[Path]()
+        wants_unpublished = self._sites.is_unpublished(tree, top / "page.md")
         while pending:
             if (real := (folder := pending.pop()).resolve()) in visited:
                 continue
@@ -123,6 +128,8 @@ class Discovery:
                     inner = entry.relative_to(top.parent).as_posix()
                     if reason := next((why for each, why in _LEFT_OUT.items() if re.search(each, inner, re.I)), ""):
                         self._skip(tree, entry, f"{reason}; name it to import it")
+                    elif not wants_unpublished and self._sites.is_unpublished(tree, entry):
+                        self._skip(tree, entry, "its own site does not publish it; name it to import it")
                     else:
                         yield entry
 
@@ -162,7 +169,8 @@ class Discovery:
             raise SkipError("it is in the wiki already")
         if wiki.resolver.repository.names_client(real.relative_to(tree.root).as_posix()) not in (None, self._client):
             raise SkipError("its folder names a client; import it with that --client")
-        text = read_source(real, tree.label(file), self._report)
+        paste = partial(self._sites.paste_includes, tree, file, partial(self._is_private, tree))
+        text = read_source(real, tree.label(file), self._report, paste)
         source = SourceFile(tree, path, cursor.respell_links(text), classify(path, text))
         if source.placement.kind != "instructions":
             return source
@@ -170,6 +178,15 @@ class Discovery:
         if first is not source:
             self._skip(tree, file, f"it is a copy of {first.label}")
         return first
+
+    def _is_private(self, tree: SourceTree, file: Path) -> bool:
+        """Whether a file's text must stay out of a page that includes it."""
+        if not tree.holds(file) or not file.is_relative_to(tree.root) or file in tree.ignored:
+            return True
+        client = self._wiki.resolver.repository.names_client(file.relative_to(tree.root).as_posix())
+        text = read_text(file) if is_document(file) else ""
+        is_draft = text.startswith(("---", "+++")) and parse_page(file.name, text.encode()).meta.status == "draft"
+        return is_draft or client not in (None, self._client)
 
     def _follow_imports(self) -> None:
         """Make a link of each `@path`, and import that file too, to be given whenever the one that names it is."""

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from ...pages.parse import Document
@@ -20,8 +21,9 @@ _MARKS = {
 }
 
 
-def read_source(file: Path, label: str, report: Report) -> str:
-    text = normalise_line_ends(_decode(_read_bytes(file), label, report)).lstrip("\ufeff").rstrip("\n") + "\n"
+def read_source(file: Path, label: str, report: Report, paste_includes: Callable[[str], str]) -> str:
+    text = normalise_line_ends(_decode(_read_bytes(file), label, report)).lstrip("\ufeff")
+    text = paste_includes(text).rstrip("\n") + "\n"
     document = Document(text)
     code = document.structure.code_blocks
     blocks = [

@@ -32,3 +32,20 @@ def test_no_rule_is_switched_off_on_a_page_that_was_there(site):
     assert not any("disable" in site.text(path) for path in own)
     assert "[[company/guide]]" in site.text("development/index.md")
     assert "duplicate-page" in site.text("development/reference/copy.md")
+
+
+def test_a_site_is_imported_as_it_is_published(site):
+    config = "site_name: Shop\nmarkdown_extensions: [pymdownx.snippets]\ndraft_docs: wip.md\nexclude_docs: private/\n"
+    names = ("conf.toml", "clients/acme/rates.txt", "plan.md")
+    files = {
+        "mkdocs.yml": config,
+        "docs/guide.md": "# Guide\n\n" + "".join(f'--8<-- "{name}"\n\n' for name in names),
+        "conf.toml": "pool = 7\n",
+        "plan.md": "---\ndraft: true\n---\nA walrus.\n",
+        **dict.fromkeys(("docs/wip.md", "docs/private/a.md", "clients/acme/rates.txt"), "A walrus.\n"),
+    }
+    result = site.run(files)
+    assert [each.source for each in result.skipped] == ["shop/docs/wip.md", "shop/docs/private/a.md"]
+    assert site.text(GUIDE).endswith("# Guide\n\npool = 7\n")
+    assert site.run({"conf.toml": "pool = 8\n"}).status != "unchanged" and "pool = 8" in site.text(GUIDE)
+    assert len(site.brain.import_paths(site.source / "docs/private").pages) == 1
