@@ -61,10 +61,15 @@ _NESTED_FENCE = re.compile(r"^(?:[ \t]*>[ \t>]*|[ \t]{2,}|\t)(?:```|~~~)", re.M)
 def extensions_for(markdown: str) -> dict[str, dict[str, Any]]:
     """The extensions, with their options, without which a page would show its markup as text."""
     likely = [(name, options, syntax) for name, options, mark, syntax in _EXTENSIONS if mark in markdown]
-    if not any(syntax.search(markdown) for *_, syntax in likely):
+    may_have_maths = "](" in markdown and ("$" in markdown or "\\(" in markdown or "\\[" in markdown)
+    if not may_have_maths and not any(syntax.search(markdown) for *_, syntax in likely):
         return {}
-    prose = read_structure(markdown).prose
-    needed = {name: options for name, options, syntax in likely if syntax.search(prose)}
+    structure = read_structure(markdown)
+    needed = {name: options for name, options, syntax in likely if syntax.search(structure.prose)}
+    maths = (markdown[a:b] for a, b in set(structure.opaque).difference(structure.code))
+    if any(each.startswith(("$", "\\")) and "](" in each for each in maths):
+        # `$[u * v](t)$` would become a link.
+        needed["pymdownx.arithmatex"] = {"generic": True}
     if needed and _NESTED_FENCE.search(markdown):
         needed["pymdownx.superfences"] = {}
     return needed
