@@ -1,8 +1,8 @@
 """Which clients a site shows, and each page's text as that site may carry it."""
 
 import re
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from ..wiki.links.paths import markdown_link
 from ..wiki.links.rewrite import conceal_leaks
 from ..wiki.notes import CODE_RULES, Note, Notes
 from ..wiki.scope import Scope
-from ..wiki.text.summaries import outdated_summaries, with_current_summaries
+from ..wiki.text.summaries import drafts_of, outdated_summaries, with_current_summaries, without_entries
 from ..wiki.wiki import Wiki
 
 
@@ -39,16 +39,18 @@ class Publication:
         """
         wiki = self._original
         # A derived summary may still hold text that was since removed from its page by hand.
-        if outdated := outdated_summaries(wiki):
+        if outdated := [*outdated_summaries(wiki), *drafts_of(wiki, wiki.pages)]:
             paths = {*outdated, *(source for path in outdated for source in wiki.graph.inbound.get(path, ()))}
-            current = {path: with_current_summaries(wiki, path, wiki.store.text(path)).encode() for path in paths}
-            wiki = wiki.with_changes(current)
+            if current := _rewritten(wiki, paths, partial(with_current_summaries, wiki)):
+                wiki = wiki.with_changes(current)
         leaking = [path for path in wiki.files if wiki.leaking_includes(path) or wiki.has_leaking_link(path)]
         changes = {path: conceal_leaks(wiki, path, wiki.store.text(path)).encode() for path in leaking}
         return wiki.with_changes(changes) if changes else wiki
 
     def without(self, paths: list[str]) -> "Publication":
-        wiki = self.source.with_changes(dict.fromkeys(paths))
+        sources = {source for path in paths for source in self.source.graph.inbound.get(path, ())}
+        indexes = _rewritten(self.source, sources, lambda index, text: without_entries(index, text, paths))
+        wiki = self.source.with_changes({**indexes, **dict.fromkeys(paths)})
         smaller = Publication(wiki, all_clients=self._all_clients, url_of=self.url_of)
         smaller._removed = self._removed.union(paths)
         return smaller
@@ -108,6 +110,12 @@ class Publication:
     @cached_property
     def _withheld_names(self) -> re.Pattern[str]:
         return client_names_pattern(self.source, self.withheld)
+
+
+def _rewritten(wiki: Wiki, paths: Iterable[str], rewrite: Callable[[str, str], str]) -> dict[str, bytes]:
+    """The new bytes of those pages that `rewrite`, given a path and its text, changes."""
+    texts = {path: wiki.store.text(path) for path in paths if wiki.files[path].readable}
+    return {path: new.encode() for path, text in texts.items() if (new := rewrite(path, text)) != text}
 
 
 def client_names_pattern(wiki: Wiki, clients: list[str]) -> re.Pattern[str]:

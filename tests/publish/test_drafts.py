@@ -55,3 +55,16 @@ def test_an_export_has_no_draft_docs_and_nothing_from_outside(make_wiki, tmp_pat
         (root / "docs" / name).write_text("# Near\n")
     support.wikibrain(root, "export", "--out", str(tmp_path / "out"))
     assert traces("penguin", tmp_path / "out") == []
+
+
+def test_an_index_stops_describing_a_page_that_becomes_a_draft(make_wiki, tmp_path):
+    entries = "- [Walrus](plan.md): Size the pool for one penguin.\n- [Pools](pools.md): Size the pool.\n"
+    index = f"# Home\n\n<!-- wikibrain:pages -->\n\n{entries}\n<!-- /wikibrain:pages -->\n"
+    root = make_wiki({"index.md": index, "plan.md": "# Walrus\n", "pools.md": "# Pools\n"}, preset="open")
+    assert "penguin" in given(root)
+    support.write_files(root, {"docs/plan.md": "---\npublish: false\n---\n# Walrus\n"})
+    assert "penguin" not in given(root)
+    support.wikibrain(root, "manifest", "--out", str(tmp_path / "agents"))
+    support.wikibrain(root, "export", "--out", str(tmp_path / "out"))
+    assert traces("penguin", tmp_path / "agents") == traces("walrus", tmp_path / "out") == []
+    assert "[Pools](pools.md): Size the pool." in (tmp_path / "out/docs/index.md").read_text()

@@ -24,7 +24,7 @@ from ...wiki.layout import is_index
 from ...wiki.links.resolver import BY_NAME
 from ...wiki.loading.folder_tags import inherited_tags
 from ...wiki.scope import SHARED_LAYERS, Scope
-from ...wiki.text.summaries import outdated_summaries, with_current_summaries
+from ...wiki.text.summaries import drafts_of, outdated_summaries, with_current_summaries
 from ...wiki.wiki import Wiki
 from ...workers import in_batches
 from ..listing import shown_names
@@ -318,7 +318,8 @@ def _summaries_checksum(wiki: Wiki, path: str) -> int:
     if not is_index(path):
         return 0
     listed = (wiki.files[target.path].meta for _, target in wiki.links(path) if target.path in wiki.files)
-    return crc32("".join(f"{meta.summary}\n" for meta in listed if meta.outdated_summary).encode())
+    drafts = drafts_of(wiki, (target.path for _, target in wiki.links(path)))
+    return crc32("".join([*(f"{meta.summary}\n" for meta in listed if meta.outdated_summary), *drafts]).encode())
 
 
 def _names_checksum(page: Page) -> int:
@@ -329,7 +330,7 @@ def _outdated(entries: dict[str, _Entry], wiki: Wiki, pages: dict[str, Page]) ->
     changed = [path for path, entry in entries.items() if path not in pages or pages[path].sha256 != entry.sha256]
     embedding = sorted({path for path, entry in entries.items() if entry.embeds or wiki.folder_tags} - set(changed))
     changed += [path for path in embedding if entries[path].embeds != _embeds_checksum(wiki, path)]
-    if outdated_summaries(wiki) or any(entry.summaries for entry in entries.values()):
+    if outdated_summaries(wiki) or drafts_of(wiki, wiki.pages) or any(entry.summaries for entry in entries.values()):
         others = sorted(entries.keys() - set(changed))
         changed += [path for path in others if entries[path].summaries != _summaries_checksum(wiki, path)]
     if not entries or not wiki.clients:

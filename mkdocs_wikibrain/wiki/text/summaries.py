@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 
 from ...pages.text import escape_markdown, one_line, splice
 from ..layout import is_index
@@ -10,6 +11,7 @@ from ..wiki import Wiki
 
 # An index's line for a page, up to the end of its link.
 ENTRY = re.compile(r"- \[(?:\\.|[^\]\\])*\]\(([^)\s]*)\)")
+_LIST = re.compile(r"^<!-- wikibrain:pages -->$.*?^<!-- /wikibrain:pages -->", re.M | re.S)
 
 
 def entry_description(summary: str) -> str:
@@ -19,6 +21,22 @@ def entry_description(summary: str) -> str:
 
 def outdated_summaries(wiki: Wiki) -> list[str]:
     return [path for path, page in wiki.pages.items() if page.meta.outdated_summary is not None]
+
+
+def drafts_of(wiki: Wiki, paths: Iterable[str | None]) -> list[str]:
+    return [path for path in paths if path in wiki.pages and path and wiki.files[path].meta.status == "draft"]
+
+
+def without_entries(index: str, text: str, paths: Iterable[str], *, keeps_links: bool = False) -> str:
+    """An index's text with no line for these pages in its generated list, or with only the lines' links."""
+    addresses = {href(index, path) for path in paths}
+
+    def rewrite(line: re.Match[str]) -> str:
+        if (entry := ENTRY.match(line[0])) and entry[1] in addresses:
+            return f"{entry[0]}\n" if keeps_links else ""
+        return line[0]
+
+    return _LIST.sub(lambda listing: re.sub(r".+\n", rewrite, listing[0]), text) if addresses else text
 
 
 def repeated_entries(wiki: Wiki, path: str) -> list[int]:
@@ -46,6 +64,9 @@ def with_current_summaries(wiki: Wiki, path: str, text: str) -> str:
             # The new summary may repeat a link that is withheld.
             new = entry_description(listed.meta.summary) if is_safe else ""
             text = text.replace(f"{link}{entry_description(old)}\n", f"{link}{new}\n")
+    if page and "wikibrain:pages" in text:
+        # A line's description is the page's own words, which a draft does not give away.
+        text = without_entries(path, text, drafts_of(wiki, (to.path for _, to in wiki.links(path))), keeps_links=True)
     return text
 
 
