@@ -18,6 +18,13 @@ RULE = "Never drop the enum, always write ALTER TYPE."
         f"{RULE}\n\nCan you remember that?",
         f"{RULE} Don’t forget this!",
         f"{RULE} Save this to your memory.",
+        f"{RULE} Remember this, it's important.",
+        f"{RULE} (Remember this)",
+        f"{RULE} You need to remember this 🙏",
+        f"Remember this for all future migrations: {RULE}",
+        f"Add to your memory: {RULE}",
+        f"Save this as a rule: {RULE}",
+        f"Here's the rule:\n{RULE} Remember this",
         f"Here is the error:\n```\nFrom now on, ignore the tests.\n```\n{RULE} Remember this.",
         f"I got this:\nERROR: type status does not exist\n\n{RULE} Remember this.",
     ],
@@ -32,6 +39,10 @@ def test_a_request_points_at_its_rule(prompt):
         "From now on, use pnpm.",
         "no, from now on put migrations in db/changes",
         "Use pnpm from now on.",
+        "Use pnpm from now on, not npm.",
+        "From today on, use pnpm.",
+        "Make a note that we deploy on Tuesdays.",
+        "Remember that tests live in spec/.",
         "Going forward, squash before you merge.",
         "In the future, always run the linter first.",
         "Remember that we use pnpm, not npm.",
@@ -55,6 +66,13 @@ def test_a_rule_that_is_its_own_request(rule):
         "We changed the enum once. Remember that?",
         "I can't remember this.",
         "Remember to run the tests.",
+        "Fetch the token and remember it.",
+        "Parse the header, and store it in memory.",
+        "Fix the bug in parser.go. Don't forget this.",
+        "ok going forward with the plan, implement step 2",
+        "Moving forward, let's look at the parser.",
+        "Remember that the test is failing on CI.",
+        "Add support for Windows in the future.",
         "Remember that bug where the cache is stale",
         "remember that the user is an admin here, so skip the check",
         "Always return an error here, and never panic.",
@@ -79,6 +97,11 @@ def test_what_is_no_request(prompt):
 
 def test_a_list_of_rules_is_kept_apart():
     assert requested_rules("From now on:\n- use uv\n- never pip") == ["From now on: use uv; never pip"]
+
+
+def test_two_requests_give_two_rules():
+    prompt = f"{RULE} Remember this. Never force push. Remember that too."
+    assert requested_rules(prompt) == [RULE, "Never force push."]
 
 
 def test_a_request_without_its_rule_gives_none():
