@@ -53,6 +53,12 @@ _MISSING_FILE = r"(?i)no such file|ENOENT|did not match any file"
 _NO_CAUSE = r"(?i:^(?:warn|hint|note|\$ )|assert)|\b(?:WARN|WARNING|INFO|DEBUG)\b|\] Error \d"
 # Who is speaking: a shell, a task runner's label, or the host.
 _PREFIX = r"^(?:\[[\w:. -]+\] |\(eval\):(?:\d+:)? ?|(?:\S*/)?(?:ba|z|da)?sh:(?: line)?(?: ?\d+:)? |Output: |E  +)+"
+# How programs word their own errors, unlike the code or prose that they print.
+_OWN_ERROR = (
+    r"(?:[\w./-]+: )?(?:(?i:error|fatal)(?:\[\w+\])?:|[\w.]+(?:Error|Exception): |npm (?:ERR!|error) |command not found"
+    r"|(?i:unknown|unrecognized|invalid|illegal) (?:\w+ )?(?:flag|option|command|switch|argument)|no matches found"
+    r"|failed to |No module named )"
+)
 # With only these words, a message says that something failed and not what.
 _GENERAL_WORDS = """a an and at be by cannot code command completed could directory does err error errors exception
     execution exist exit exited failed failure fatal file find for found has http in information is issues job line
@@ -61,7 +67,8 @@ _GENERAL_WORDS = """a an and at be by cannot code command completed could direct
     access remove received unexpected message internal server bad gateway occured please try again"""
 
 
-_LOOKING_WORDS = "grep rg find fd sed awk jq sort which type env sleep ps status log diff show list view branch help"
+_LOOKING_WORDS = """grep rg find fd sed awk jq sort uniq cut less which type env sleep ps status log logs journalctl
+    diff show list view branch help"""
 _LOOKING = frozenset(_LOOKING_WORDS.split())
 QUOTED = '"…"'
 
@@ -97,6 +104,20 @@ def error_signatures(output: str) -> list[Signature]:
         if re.search(_COMPLAINT, line) and not is_aside and (signature := _line_signature(kind, line)):
             return [signature]
     return []
+
+
+def hides_failure(command: str, output: str) -> bool:
+    """Whether a command line that ended with 0 failed all the same, as `make lint | tail` and `make || true` may."""
+    if len(command) > MAX_OUTPUT or not re.search(r"[|;\n]", command) or len(split_commands(command)) < 2:
+        return False
+    calls = main_calls(command)
+    is_attempt = any(map(changes_state, calls))
+    # A command that only looks may be showing a log, unless it complains at once of one of its own options.
+    options = {word for words in calls for word in words if word.startswith("-")}
+    for each in error_signatures(output if is_attempt else output[:MAX_LINE].strip().partition("\n")[0])[:1]:
+        is_error = each.kind == "lint" or re.match(_OWN_ERROR, each.line)
+        return bool(is_error and (is_attempt or options & named_words(each.line)))
+    return False
 
 
 def _line_signature(kind: str, line: str) -> Signature | None:

@@ -16,6 +16,7 @@ from ...triggers.failures import (
     command_name,
     error_signatures,
     find_correction,
+    hides_failure,
     main_calls,
     named_words,
     without_variables,
@@ -77,7 +78,8 @@ class FailureTracker:
     def follow(self, result: Message) -> tuple[Failure, ...]:
         """The errors in this result; or those that it fixed, now with their fix."""
         call, fixed = result.call, []
-        for each in self._open if result.has_failed is False else ():
+        has_failed = (result.has_failed is False and hides_failure(call.command, result.text)) or result.has_failed
+        for each in self._open if has_failed is False else ():
             fix = _edit_fix(each, call) if each.failure.kind == "lint" else _command_fix(each, result)
             fixed += [fix] if fix else []
             is_retry = bool(call.command) and call.command == each.command
@@ -87,7 +89,7 @@ class FailureTracker:
         for each in self._open:
             each.is_edited |= call.tool in _EDITORS or call.command.startswith("apply_patch")
         self._open = [each for each in self._open[-20:] if each.calls_left > 0]
-        if not result.has_failed or not (call.command or _OTHERS_TOOL.match(call.tool)):
+        if not has_failed or not (call.command or _OTHERS_TOOL.match(call.tool)):
             return tuple(fixed)
         text = result.text
         output = _redact(text if len(text) <= 2 * MAX_OUTPUT else f"{text[:MAX_OUTPUT]}\n{text[-MAX_OUTPUT:]}")

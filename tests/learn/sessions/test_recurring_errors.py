@@ -95,6 +95,23 @@ def test_work_in_progress_is_no_lesson(learn, entries):
     assert learn(lambda _: entries, [1, 2, 3, 4]) == []
 
 
+@pytest.mark.parametrize(
+    ("failed", "output", "worked"),
+    [
+        ("gh pr diff 7 --stat 2>&1 | head", "unknown flag: --stat", "gh pr diff 7 --name-only | head"),
+        ("python x.py; echo done", "bash: python: command not found\ndone", "python3 x.py"),
+        ("pytest 2>&1 | tail", "E   ModuleNotFoundError: No module named 'yaml'", "uv run pytest 2>&1 | tail"),
+    ],
+)
+def test_a_failure_counts_though_the_line_ends_with_0(learn, failed, output, worked):
+    assert len(learn(lambda _: [*tool("Bash", output, command=failed), *works(worked)], [1, 2])) == 1
+
+
+@pytest.mark.parametrize("command", ["cat ci.log | tail", "kubectl logs api | grep -i error", "git show | head"])
+def test_an_error_that_is_only_looked_at_is_no_failure(learn, command):
+    assert learn(lambda _: tool("Bash", "error: the broker refused the login", command=command), [1, 2, 3]) == []
+
+
 def test_one_session_counts_once_when_it_grows_or_is_forked(root, learn, tmp_path):
     learn(lambda number: wrong_flag(number)[:2], [1])
     assert learn(wrong_flag, [1]) == []
