@@ -31,6 +31,7 @@ from ..publish.views.view import View
 from ..render.extension import WikibrainExtension
 from ..render.front_page import FRONT_PAGE
 from ..render.page import SitePages, strike_through
+from ..render.search_text import add_search_text, remove_search_text
 from ..settings.project import Project
 from ..settings.site import exclusions, site_from_config
 from ..settings.validation import parse_settings
@@ -144,14 +145,16 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return wiki.url(path)
 
         self._publication = Publication(wiki, all_clients=self._mode.private, url_of=url_of)
-        self._pages = SitePages(self._publication.source, url_of, self._publication.notes_of)
+        self._pages = SitePages(
+            self._publication.source, url_of, self._publication.notes_of, bool(self._publication.withheld)
+        )
         self._home = add_front_page(files, config, self._publication)
         self._already_checked.wiki = wiki
         if not is_later_language(config):
             self._report_on(wiki, config)
         if self._mode.dirty:
             privacy.clear_outdated(Path(config.site_dir), self._publication)
-        self._views = self._views_of(self._publication)
+        self._views = self._views_of(self._publication, config)
         # MkDocs now renders every page on one core.
         self._await_prerendered = run_in_background(self._views.prerender, Prerendered)
 
@@ -167,9 +170,16 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if withheld := self._publication.withheld:
             log.info("withheld %s: %s (see publish_clients)", pluralize(len(withheld), "client"), ", ".join(withheld))
 
-    def _views_of(self, publication: Publication) -> Views:
+    def _views_of(self, publication: Publication, config: MkDocsConfig) -> Views:
         mode = self._mode
-        view = View(publication, self._report.findings, self._pages.url, serving=mode.serving, private=mode.private)
+        view = View(
+            publication,
+            self._report.findings,
+            self._pages.url,
+            serving=mode.serving,
+            private=mode.private,
+            strict=config.strict,
+        )
         return Views(view, self._report.findings, self._view_names, self._preview.proposals, self._is_rebuild)
 
     on_files = CombinedEvent(_withhold, _gate)
@@ -221,8 +231,15 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     on_page_markdown = CombinedEvent(_restore_meta, _prepare)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        status = self._status_of(page)
+        if status != "current":
+            # Every theme shows the title in its nav.
+            page.title = f"{page.title} ({status})"
+        return strike_through(html) if status == "superseded" else html
+
+    def _status_of(self, page: Page) -> str:
         wiki, path = self._publication.source, page.file.src_uri
-        return strike_through(html) if path in wiki.pages and wiki.status(path) == "superseded" else html
+        return wiki.status(path) if path in wiki.pages else "current"
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         self._files = files
@@ -231,14 +248,22 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if publication is self._publication:
             self._views.prerendered = prerendered
         else:
-            self._publication, self._views = publication, self._views_of(publication)
+            self._publication, self._views = publication, self._views_of(publication, config)
+
+    @event_priority(10)
+    def _before_search(self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        page.content = add_search_text(page.content or "", page.title or "", self._status_of(page))
+
+    @event_priority(-10)
+    def _after_search(self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        page.content = remove_search_text(page.content or "")
 
     @event_priority(-100)
-    def on_page_context(
-        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
-    ) -> None:
+    def _add_views(self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
         """Runs last, so that the site's search has indexed the page without its figures and backlinks."""
         page.content = self._views.content_of(page)
+
+    on_page_context = CombinedEvent(_before_search, _after_search, _add_views)
 
     @event_priority(-50)
     def _write_agent_files(self, *, config: MkDocsConfig) -> None:

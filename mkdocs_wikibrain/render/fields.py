@@ -10,6 +10,8 @@ from ..pages.fields import LOGIC, TRIGGER_FIELDS, find_fields
 from ..pages.text import unescape_html
 
 _PITFALL_PARTS = ("IMPACT", "FIX")
+# Each of these starts a statement of its own, which is no part of a pitfall above it.
+_STATEMENTS = ("RULE", "RECOMMENDATION", "DECISION", "PRINCIPLE", "USE_WHEN")
 _MARKED_KEYS = ("RULE", "RECOMMENDATION", "PITFALL", *_PITFALL_PARTS)
 
 
@@ -62,7 +64,8 @@ class _FieldGrouper:
 
     def _add_field(self, key: str, value: str) -> None:
         in_pitfall = self._list is not None and "wikibrain-pitfall" in self._list.attrib["class"]
-        ends_pitfall = in_pitfall and self._open is None and key not in (*_PITFALL_PARTS, *TRIGGER_FIELDS)
+        is_apart = self._open is None and key not in (*_PITFALL_PARTS, *TRIGGER_FIELDS)
+        ends_pitfall = in_pitfall and (is_apart or key in _STATEMENTS)
         if self._list is None or key == "PITFALL" or ends_pitfall:
             self._list = Element("dl", {"class": "wikibrain-fields" + " wikibrain-pitfall" * (key == "PITFALL")})
             self._blocks.append(self._list)

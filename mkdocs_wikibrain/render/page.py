@@ -7,6 +7,7 @@ from html import escape
 from urllib.parse import quote
 
 from ..pages.headings import RUNS_A_SCRIPT
+from ..pages.links import relation_named
 from ..pages.model import Link
 from ..pages.parse import Document
 from ..pages.safety.hidden import comment_removals
@@ -22,11 +23,20 @@ from .media import player
 from .obsidian import is_obsidian, respell
 
 _RETIRED_BANNER = re.compile(r'<div class="wikibrain-banner wikibrain-retired".*?</div>')
+_RELATION = re.compile(r"(?:~~| \(retired\))?(?P<typed>[ ,]*(?P<bracket>\()?rel: ?(?P<rel>[A-Za-z_-]+)(?(bracket)\)?))")
 
 
 class SitePages:
-    def __init__(self, wiki: Wiki, url_of: Callable[[str], str], notes_of: Callable[[str], Sequence[Note]]) -> None:
+    def __init__(
+        self,
+        wiki: Wiki,
+        url_of: Callable[[str], str],
+        notes_of: Callable[[str], Sequence[Note]],
+        replaces_roster: bool = True,
+    ) -> None:
+        """With `replaces_roster`, the list of clients is a generated one, of which the page's dates say nothing."""
         self._wiki, self._url_of, self._notes_of = wiki, cache(url_of), notes_of
+        self._replaces_roster = replaces_roster
         self._is_vault = any((folder / ".obsidian").is_dir() for folder in (wiki.project.docs_dir, wiki.project.root))
 
     def prepare(self, path: str, markdown: str) -> str:
@@ -41,12 +51,15 @@ class SitePages:
             for link in document.links
             if (edit := self._player(path, link, document.text) or self._link(path, link))
         ]
+        edits += filter(None, (_relation_label(link, document.text) for link in document.links if link.rel))
         blocks, headings = document.structure.blocks, document.headings
         title = headings[0] if headings and headings[0].level == 1 else None
         if title and RUNS_A_SCRIPT.search(prose := document.structure.prose, title.start, title.end):
             # A title may hold a logo or an anchor, but one that would run a script is shown as it was typed.
             edits += [(at, at + 1, "&lt;") for at in range(title.start, title.end) if prose[at] == "<"]
-        if banner := "\n\n".join(filter(None, [*self._note_banners(path), self._banner(path)])):
+        if banner := "\n\n".join(
+            filter(None, [*self._note_banners(path), self._contradiction(path), self._banner(path)])
+        ):
             at = title.end if title and title.start == blocks[0].start else 0
             edits.append((at, at, f"\n\n{banner}\n\n"))
         return respell(splice(document.text, edits), in_vault)
@@ -93,7 +106,7 @@ class SitePages:
         is_off_site = is_outside(target.path or next(iter(target.candidates), ""))
         if is_off_site or (target.path is None and link.kind in BY_NAME):
             title = "This file is not on the site" if is_off_site else "This link leads to no single page"
-            dead = f'<span class="wikibrain-unlinked" title="{title}">{label_of(link)}</span>'
+            dead = f'<span class="wikibrain-unlinked" tabindex="0" title="{title}">{label_of(link)}</span>'
             return link.start, link.end, "" if link.kind == "definition" else dead
         if link.kind == "html" and target.path and link.target[0] != "#":
             fragment = f"#{quote(target.anchor)}" if target.anchor else ""
@@ -112,9 +125,28 @@ class SitePages:
                 banners.append(_box("drift", label, re.sub(r"`([^`]+)`", r"<code>\1</code>", html) + "."))
         return banners
 
+    def _contradiction(self, path: str) -> str:
+        wiki = self._wiki
+        if path not in wiki.contradicted:
+            return ""
+        # A client's page is never named on a shared one.
+        near = [each for each in wiki.graph.inbound.get(path, ()) if wiki.place(each).client == wiki.place(path).client]
+        others = [
+            *wiki.related(path, "contradicts"),
+            *(each for each in near if path in wiki.related(each, "contradicts")),
+        ]
+        links = ", ".join(
+            self.anchor(path, each) for each in dict.fromkeys(others) if each in wiki.live and each != path
+        )
+        return _box("contradicted", "Contradicted", f"This page disagrees with {links}. Check which is right.")
+
     def _banner(self, path: str) -> str:
         wiki = self._wiki
-        if path not in wiki.pages or not wiki.files[path].readable or wiki.place(path).roster:
+        if (
+            path not in wiki.pages
+            or not wiki.files[path].readable
+            or (wiki.place(path).roster and self._replaces_roster)
+        ):
             return ""
         status, reason = wiki.status(path), escape(wiki.files[path].meta.retired_because)
         if status == "draft":
@@ -125,14 +157,22 @@ class SitePages:
             because = f"{reason.rstrip('.')}. " if reason else ""
             return _box("retired", status.capitalize(), f"{instead}{because}Agents are not given this page.")
         if wiki.freshness.is_stale(path):
-            updated = wiki.freshness.updated(path)
+            due = wiki.files[path].meta.stale_after
             since = (
-                f"Last updated or confirmed on {updated}"
-                if updated
-                else f"Due for review since {wiki.freshness.fresh_until(path)}"
+                f"Due for review since {due}, its <code>stale_after</code> date"
+                if due and due < wiki.today
+                else f"Last updated or confirmed on {wiki.freshness.updated(path)}"
             )
             return _box("stale", "Stale", f"{since}. Check it before you act on it.")
         return ""
+
+
+def _relation_label(link: Link, text: str) -> Edit | None:
+    """`rel:extends` after a link, as a label."""
+    found = _RELATION.match(text, link.end)
+    if not found or not (rel := relation_named(found["rel"])):
+        return None
+    return found.start("typed"), found.end(), f' <span class="wikibrain-rel">{rel.replace("-", " ")}</span>'
 
 
 def _box(kind: str, label: str, html: str) -> str:

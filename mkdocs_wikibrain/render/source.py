@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from markdown.preprocessors import Preprocessor
 
-from ..pages.fields import FIELD, LIST_ITEM
+from ..pages.fields import FIELD, LIST_ITEM, LOGIC
 from ..pages.headings import ATTRIBUTE_LIST, placeholder_tags, read_block_ids
 from ..pages.links import read_links
 from ..pages.safety.hidden import comment_removals
@@ -18,6 +18,7 @@ from ..wiki.links.rewrite import Edit, label_of
 _BRACES = re.compile(r"""(?<=[\s\x01*])\{(?:[\w$]| *["'])[^\n]{0,500}?\}""")
 # `<path/to/file>` or `<host:port>`, which Python-Markdown would pass on as a tag.
 _ODD_TAG = re.compile(r"(?i)<(?!https?://|ftps?://)([a-z][\w-]*+(?!/>)[^\w\s<>@-][^\s<>@]*+)(?: [^<>\n]*)?>")
+_CONDITION = re.compile(r"(?:IF|WHEN|UNLESS)\b")
 _BEFORE_DESTINATION = re.compile(r"\][(:]\s*\Z")
 
 
@@ -48,15 +49,23 @@ def _escape_placeholders(prose: str) -> Iterator[Edit]:
 
 
 def _insert_blank_lines(prose: str) -> Iterator[Edit]:
-    """A blank line between a field and the list or table below it, and between that and the next field."""
-    offset, in_fields, in_list = 0, False, False
-    for line in prose.split("\n"):
-        is_field = bool(FIELD.match(line))
-        starts_list = bool(LIST_ITEM.match(line)) or line.startswith("|")
+    """A blank line between a field or logic line and the list or table below it, and between that and the next."""
+    offset, in_fields, in_list, in_logic_item = 0, False, False, False
+    lines = prose.split("\n")
+    has_fields = any(map(FIELD.match, lines))
+    for line in lines:
+        item = LIST_ITEM.match(line)
+        starts_list = bool(item) or line.startswith("|")
+        # THEN or ELSE may go on with an item that has a condition. An indented line goes on with any item.
+        is_logic = not starts_list and not line[:1].isspace() and not in_logic_item and LOGIC.match(line)
+        # In ordinary prose, a line with an arrow is more likely the rest of a wrapped item.
+        is_logic = is_logic and (has_fields or line.split()[0].isupper())
+        is_field = bool(FIELD.match(line) or _CONDITION.match(line) or (in_list and is_logic))
         if (in_fields and starts_list) or (in_list and is_field):
             yield offset, offset, "\n"
         in_fields = is_field or (in_fields and not starts_list and bool(line.strip()))
         in_list = starts_list or (in_list and not is_field and bool(line.strip()))
+        in_logic_item = bool(_CONDITION.match(line, item.end())) if item else in_logic_item and in_list
         offset += len(line) + 1
 
 

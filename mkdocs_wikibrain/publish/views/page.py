@@ -2,21 +2,18 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Collection
-from functools import cached_property
 
 from msgspec import Struct
 
-from ...lint.finding import Finding
 from ...pages.meta.frontmatter import read_frontmatter
 from ...wiki.metrics.confidence import confidence
 from ...wiki.metrics.quality import missing_qualities, quality_verdict
 from ...wiki.scope import Scope
 from ...wiki.wiki import Wiki
+from .sources import cited_sources
 from .view import Ref, View, render
 
 _DRAWN_ON_A_SIDE = 7
-_LISTED = 40
 _ROW = 24
 # How each type of link reads from its source, and from its target.
 _RELATIONS = {
@@ -42,15 +39,17 @@ class PagePanels:
     def of(self, path: str) -> tuple[str, str]:
         """The HTML that goes below a page's title, and below its end."""
         view = self._view
-        findings = render("findings", findings=found) if (found := self._findings.get(path)) else ""
+        found = view.findings_on.get(path) if view.serving else None
+        findings = render("findings", findings=found) if found else ""
         if path not in view.wiki.pages:
             return findings, ""
         # Only a preview on this machine tells a shared page's reader which clients rely on it.
-        wiki = view.wiki if view.private else view.wiki.scoped(Scope.of(view.wiki.place(path).client))
+        place = view.wiki.place(path)
+        wiki = view.wiki if view.private or place.roster else view.wiki.scoped(Scope.of(place.client))
         return self._strip(wiki, path) + findings, self._connections(wiki, path)
 
     def _strip(self, wiki: Wiki, path: str) -> str:
-        missing = missing_qualities(wiki, path)
+        meta, missing = wiki.files[path].meta, missing_qualities(wiki, path)
         score, trust = 10 - sum(missing.values()), confidence(wiki, path)
         history = _history(wiki, path) if trust is not None else []
         levels = [*(base for _, base in history), trust or 0]
@@ -58,11 +57,14 @@ class PagePanels:
             "strip",
             layer=wiki.layer(path),
             domain=wiki.place(path).client or wiki.domain(path),
-            status=wiki.status(path),
+            path=path,
+            states=[*(self._view.doubts(path) or [wiki.status(path)]), *["unreviewed"] * (meta.explored is False)],
+            owner=meta.owner,
+            sources=cited_sources(self._view, path),
+            source_count=meta.sources,
+            fresh_until=wiki.freshness.fresh_until(path),
             age=wiki.freshness.age(path),
             updated=wiki.freshness.updated(path),
-            is_stale=wiki.freshness.is_stale(path),
-            is_unreviewed=wiki.files[path].meta.explored is False,
             confidence=trust,
             history=history,
             sparkline=" ".join(
@@ -75,13 +77,6 @@ class PagePanels:
             tokens=self._view.tokens[path],
         )
 
-    @cached_property
-    def _findings(self) -> dict[str, list[Finding]]:
-        by_path = defaultdict(list)
-        for finding in self._view.findings if self._view.serving else ():
-            by_path[finding.path].append(finding)
-        return by_path
-
     def _connections(self, wiki: Wiki, path: str) -> str:
         inbound, outbound = wiki.graph.inbound.get(path, []), sorted(wiki.graph.outbound[path])
         if not inbound and not outbound:
@@ -93,6 +88,8 @@ class PagePanels:
             for link in wiki.files[source].relations:
                 if link.rel in _RELATIONS and wiki.resolver.resolve(source, link).path == path:
                     relations[_RELATIONS[link.rel][1]][source] = None
+        # The picture has room for only so many of the pages that this one links to.
+        rows = {**relations, "Backlinks": inbound, "Links to": outbound if len(outbound) > _DRAWN_ON_A_SIDE else []}
         typed = {other for others in relations.values() for other in others}
         height = _ROW * min(_DRAWN_ON_A_SIDE, max(len(inbound), len(outbound), 2)) + 24
 
@@ -103,12 +100,9 @@ class PagePanels:
                 Neighbour(self._view.ref(path, each), top + _ROW * row, each in typed) for row, each in enumerate(drawn)
             ]
 
-        def listed(paths: Collection[str]) -> tuple[list[Ref], int]:
-            return [self._view.ref(path, each) for each in list(paths)[:_LISTED]], max(0, len(paths) - _LISTED)
-
         return render(
             "connections",
-            rows=[(name, *listed(paths)) for name, paths in {**relations, "Backlinks": inbound}.items() if paths],
+            rows=[(name, [self._view.ref(path, each) for each in paths]) for name, paths in rows.items() if paths],
             sides=[(len(inbound), side(inbound)), (len(outbound), side(outbound))],
             height=height,
         )

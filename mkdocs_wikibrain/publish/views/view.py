@@ -11,11 +11,16 @@ from msgspec.structs import replace
 from ...lint.finding import Finding
 from ...lint.formats import pluralize
 from ...lint.registry import builtin_rules
+from ...lint.run import select_failing
 from ...pages.text import one_line
 from ...pages.tokenizer import count_each
 from ...wiki.metrics.sizes import token_counts
+from ...wiki.notes import stated_notes
 from ..markdown import served_markdown
 from ..publication import Publication
+
+# Their messages quote what the site leaves out of a page.
+_QUOTING_RULES = ("client-leak", "secret", "hidden-text")
 
 
 class Ref(Struct, frozen=True, gc=False):
@@ -37,23 +42,50 @@ class View:
         *,
         serving: bool,
         private: bool,
+        strict: bool = False,
     ) -> None:
         """`url(source, target)` is the address of one file from another."""
         self.publication, self.url, self.serving, self.private = publication, url, serving, private
-        # Withheld clients are not in it, so no view can show or count them.
-        self.wiki = publication.visible
+        # Withheld clients are not in it, so no view can show or count them. Nor is the page that lists them.
+        self.wiki = publication.visible if publication.withheld else publication.source
         shown = [each for each in findings if self._is_shown(each.path) and publication.counts(each)]
         self.findings = [self._redact_finding(each) for each in shown]
+        fail_on = "warning" if strict else self.wiki.settings.fail_on
+        self.failing = select_failing(self.wiki, self.findings, fail_on)
+        # It can fail on a finding that is not shown.
+        self.gate_fails = bool(select_failing(self.wiki, findings, fail_on))
 
     def _is_shown(self, path: str) -> bool:
         # A missing layer is reported on its folder.
         return self.private or path in self.wiki.files or (path.endswith("/") and self.publication.shows(path))
 
     def _redact_finding(self, finding: Finding) -> Finding:
-        reveals_client = finding.rule == "client-leak" or self.publication.names_withheld_client(finding.message)
+        if self.private:
+            return finding
+        reveals = finding.rule in _QUOTING_RULES or self.publication.names_withheld_client(finding.message)
         # A custom rule reads every client's pages, and its message could quote any of them.
-        reveals_client |= bool(self.publication.withheld) and finding.rule not in builtin_rules()
-        return replace(finding, message="see the build's log") if reveals_client and not self.private else finding
+        reveals |= bool(self.publication.withheld) and finding.rule not in builtin_rules()
+        return replace(finding, message="see the build's log") if reveals else finding
+
+    @cached_property
+    def findings_on(self) -> dict[str, list[Finding]]:
+        by_path: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            by_path.setdefault(finding.path, []).append(finding)
+        return by_path
+
+    def doubts(self, path: str) -> list[str]:
+        """What is known against a live page, the worst first."""
+        wiki = self.wiki
+        if path not in wiki.live:
+            return []
+        tests = {
+            "behind the code": self.publication.notes.has_drifted(path),
+            "reported wrong": bool(stated_notes(wiki, path)),
+            "contradicted": path in wiki.contradicted,
+            "stale": wiki.freshness.is_stale(path),
+        }
+        return [doubt for doubt, holds in tests.items() if holds]
 
     @cached_property
     def tokens(self) -> dict[str, int]:
