@@ -50,7 +50,7 @@ def test_the_figures_of_a_built_site(make_wiki):
     build(root)
     tokens = {page["path"]: page["tokens"] for page in manifest_of(root)["pages"]}
     pool = words(read(root, "db/pool/index.html"))
-    assert "current 7 days old confidence 0.78 Confidence history: 0.40 on 2026-11-01, 0.78 today" in pool
+    assert "current 7 days old confidence 0.78" in pool and "0.40 on 2026-11-01, 0.78 today" in pool
     assert f"/10 {tokens['db/pool.md']} tokens" in pool
     assert "Depends on Queue cycle Needed by Queue cycle Backlinks Queue cycle · Home" in pool
     assert "wikibrain-findings" not in read(root, "db/queue/index.html")
@@ -58,10 +58,10 @@ def test_the_figures_of_a_built_site(make_wiki):
     health = read(root, "wikibrain/health/index.html")
     score = Brain.open(root).health().score
     assert f"{score:g}/10 7 live pages Stale 42.8% 3 of 7; target under 10% Orphans 1 target 0" in words(health)
-    assert queue_in(health)[:4] == ["top.md", "db/old/deep.md", "db/old/er/deeper.md", "lost.md"]
-    assert "0 to 15 days: 3 3" in words(health) and "271 or more days: 2 2" in words(health)
+    assert queue_in(health)[:5] == ["db/queue.md", "db/pool.md", "top.md", "db/old/deep.md", "db/old/er/deeper.md"]
+    assert "0 to 15 days: 3, 0 stale" in words(health) and "271 or more days: 2, 2 stale" in words(health)
     assert f"db/ {sum(count for path, count in tokens.items() if path.startswith('db/'))}" in words(health)
-    assert re.search(r"broken-link error 1 finding [^.]*\. Queue", words(health))
+    assert re.search(r"broken-link error 1 finding [^.]*\. db/queue.md:7 .gone.md. does not exist", words(health))
 
     graph = words(read(root, "wikibrain/graph/index.html"))
     assert "7 pages and 6 links. 2 in a cycle 1 orphan 3 stale" in graph

@@ -5,11 +5,14 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+from ...pages.meta.confidence_history import read_history
 from ...pages.meta.frontmatter import read_frontmatter
+from ...pages.parse import Document
 from ...wiki.metrics.confidence import confidence
 from ...wiki.metrics.quality import missing_qualities, quality_verdict
 from ...wiki.scope import Scope
 from ...wiki.wiki import Wiki
+from .actions import confirm_button
 from .sources import cited_sources
 from .view import Ref, View, render
 
@@ -58,6 +61,7 @@ class PagePanels:
             layer=wiki.layer(path),
             domain=wiki.place(path).client or wiki.domain(path),
             path=path,
+            confirm=confirm_button(self._view, path),
             states=[*(self._view.doubts(path) or [wiki.status(path)]), *["unreviewed"] * (meta.explored is False)],
             owner=meta.owner,
             sources=cited_sources(self._view, path),
@@ -111,7 +115,9 @@ class PagePanels:
 def _history(wiki: Wiki, path: str) -> list[tuple[str, float]]:
     """The date and the base of each change of confidence that the page records."""
     if "confidence_history" not in (text := wiki.store.text(path)):
-        return []
+        found = read_history(Document(text)) if "confidence" in text.lower() else None
+        entries = sorted(found.entries, key=lambda each: each.date) if found else []
+        return [(each.date, each.confidence) for each in entries[-12:]]
     value = read_frontmatter(text).values.get("confidence_history")
     history = []
     for entry in value.plain() if value and isinstance(value.data, list) else ():
