@@ -3,6 +3,8 @@
 import re
 from html import escape, unescape
 
+from ..pages.fields import FORMAT_KEYS
+
 _MARK = 'class="wikibrain-search-only"'
 _ADDED = re.compile(rf"<(h1|p|span) {_MARK}>[^<]*</\1>")
 _HEADING_OR_KEY = re.compile(r"(<(h[1-6]|dt)\b[^>]*>)(.*?)(</\2>)", re.S)
@@ -20,7 +22,8 @@ def add_search_text(html: str, title: str, status: str) -> str:
         joined = " ".join(_JOINED_WORDS.findall(unescape(_TAG.sub("", inner))))
         words = re.sub("[:_/]+", " ", joined).lower()
         if tag == "dt":
-            return opening + inner + _search_only("span", words and f" ({words})") + closing
+            words = "" if joined in FORMAT_KEYS else words
+            return opening + inner + _search_only("span", words and f" {words} ") + closing
         # The stock theme takes a section's title from the table of contents, so its text says it too.
         text = " ".join(filter(None, [label and f"{label.capitalize()}.", words]))
         return opening + inner + _search_only("span", label and f" ({label})") + closing + _search_only("p", text)

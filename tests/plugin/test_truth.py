@@ -69,7 +69,7 @@ def test_the_queue_is_in_order_of_harm_and_every_link_leads_somewhere(site):
 def test_the_top_of_a_page_says_what_is_known_against_it(site):
     due, one = text_of(site, "due"), text_of(site, "one")
     assert "Due for review since 2026-12-22" in due and " current " not in due
-    assert "Hub extends" in due and "rel:" not in due
+    assert "hub extends" in due.lower() and "rel:" not in due
     assert "contradicted owner platform" in one and "disagrees with Two" in one
     assert "disagrees with One" in text_of(site, "two") and "disagrees" not in text_of(site, "hub")
     assert "Sources https://example.com/a?b=1 Hub <b>a call</b>javascript" in one

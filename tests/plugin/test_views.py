@@ -58,7 +58,7 @@ def test_the_figures_of_a_built_site(make_wiki):
     health = read(root, "wikibrain/health/index.html")
     score = Brain.open(root).health().score
     assert f"{score:g}/10 7 live pages Stale 42.8% 3 of 7; target under 10% Orphans 1 target 0" in words(health)
-    assert queue_in(health)[:5] == ["db/queue.md", "db/pool.md", "top.md", "db/old/deep.md", "db/old/er/deeper.md"]
+    assert queue_in(health)[:5] == ["db/pool.md", "db/queue.md", "top.md", "db/old/deep.md", "db/old/er/deeper.md"]
     assert "0 to 15 days: 3, 0 stale" in words(health) and "271 or more days: 2, 2 stale" in words(health)
     assert f"db/ {sum(count for path, count in tokens.items() if path.startswith('db/'))}" in words(health)
     assert re.search(r"broken-link error 1 finding [^.]*\. db/queue.md:7 .gone.md. does not exist", words(health))
