@@ -8,6 +8,7 @@ from ..brain import Brain
 from ..brain.upkeep import VERDICTS
 from ..pages.text import one_line, printable
 from ..publish.health import STALE_TARGET, Health, PageUse
+from ..publish.next_steps import next_steps
 from .common import emit, format_option, scope_options, shown_path, with_brain
 
 
@@ -27,6 +28,8 @@ def _health_lines(brain: Brain, health: Health) -> Iterator[str]:
 
     oldest = f" (the oldest from {health.oldest_proposal})" if health.oldest_proposal else ""
     rows = {
+        "Gate": "fails; `wikibrain lint` lists why" if health.failing else "passes",
+        **({"Next": steps[0].text} if (steps := next_steps(health)) else {}),
         "Pages": f"{health.pages:,} (+{health.growth.last_7_days:,} in 7 days, +{health.growth.last_30_days:,} in 30)",
         "Stale": f"{health.stale_ratio:.0%} ({health.stale:,}; target under {STALE_TARGET:.0%})",
         **({"Prose": f"{health.to_convert:,} still to convert"} if health.to_convert else {}),

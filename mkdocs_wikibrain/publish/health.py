@@ -8,6 +8,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from ..lint.finding import Finding
+from ..lint.run import select_failing
 from ..wiki.metrics.confidence import confidence, retention, retention_verdict
 from ..wiki.metrics.quality import quality, quality_verdict
 from ..wiki.metrics.recurrence import Recurrence, recurrences_of
@@ -64,11 +65,13 @@ class Health(Struct, frozen=True):
     to_convert: int = 0
     # Each pitfall that has been delivered, with how often its error came back. The worst is first.
     pitfalls: list[Recurrence] = []
+    # How many findings fail the gate.
+    failing: int = 0
 
 
 def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | None = None) -> float:
     """A score out of 10. Each kind of fault costs points in proportion, up to a maximum at a given share of pages."""
-    pages = max(1, len(wiki.live))
+    pages, stale = max(1, len(wiki.live)), sum(map(wiki.freshness.is_stale, wiki.live))
     with_errors = {each.path for each in findings if each.severity == "error"}
     with_warnings = {
         each.path for each in findings if each.severity == "warning" and each.rule not in ("stale", "orphan")
@@ -76,10 +79,15 @@ def score_of(wiki: Wiki, findings: Collection[Finding], orphaned: list[str] | No
     losses = (
         (4, len(with_errors), 0.2),
         (2, len(with_warnings), 0.5),
-        (2, sum(map(wiki.freshness.is_stale, wiki.live)), 0.5),
+        (2, stale, 0.5),
+        # A wiki that is mostly stale is of little use, however sound it is otherwise.
+        (4, max(0, stale - pages / 2), 0.5),
         (2, len(wiki.orphans if orphaned is None else orphaned), 0.2),
     )
-    score = 10 - sum(points * min(1, count / pages / share) for points, count, share in losses)
+    score = max(0.0, 10 - sum(points * min(1, count / pages / share) for points, count, share in losses))
+    if select_failing(wiki, findings, wiki.settings.fail_on):
+        # One such finding keeps every page from being published.
+        score = min(score, 9.8) / 2
     # Never round up to 10, which means that nothing is wrong.
     return min(round(score, 1), 9.9) if score < 10 else 10.0
 
@@ -89,6 +97,7 @@ def health_of(
     findings: Collection[Finding],
     added: Iterable[tuple[str, datetime.date]],
     proposed: Collection[datetime.date],
+    notes: Notes | None = None,
 ) -> Health:
     """`added` is what the log knows of when pages were added; `proposed`, the day of each pending proposal."""
     live, severities = wiki.live, Counter(each.severity for each in findings)
@@ -125,14 +134,11 @@ def health_of(
         proposals=len(proposed),
         oldest_proposal=min(proposed, default=None),
         pitfalls=recurrences_of(wiki, uses_in_scope(wiki)),
-        to_convert=count_prose(wiki),
-        drifted=sum(map(Notes(wiki).has_drifted, live)),
+        to_convert=sum(page.meta.prose for page in live.values()),
+        failing=len(select_failing(wiki, findings, wiki.settings.fail_on)),
+        drifted=sum(map((notes or Notes(wiki)).has_drifted, live)),
         reported_wrong=sum(bool(stated_notes(wiki, path)) for path in live),
     )
-
-
-def count_prose(wiki: Wiki) -> int:
-    return sum(page.meta.prose for page in wiki.live.values())
 
 
 def _page_use(path: str, usage: Usage) -> PageUse:
