@@ -59,6 +59,7 @@ _COMMON_WEIGHT = 0.4
 _SAME_SUBJECT = 1.4
 SAME = 0.14
 _NEGATOR = re.compile(r"(?i)\b(?:never|not|no|avoid|cannot|stop|\w+n['’]t|instead of|rather than)\b")
+_ASKING = re.compile(r"(?i)\b(?:from (?:now|here) on|(?:going|moving) forward|in (?:the )?future|remember|please)\b")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)*")
 _NAME = re.compile(r"(?<=\w )[A-Z][\w.]+|`[^`]+`")
 
@@ -71,6 +72,7 @@ class Features(Struct, frozen=True):
     denied: frozenset[str]
     numbers: frozenset[str]
     names: frozenset[str]
+    is_requested: bool = False
 
 
 class Vocabulary:
@@ -83,7 +85,8 @@ class Vocabulary:
         self._common_terms = self.terms(_COMMON_WORDS)
 
     def terms(self, text: str) -> frozenset[str]:
-        terms = self._analyzer.query_terms(re.sub(r"(?i)\b(?:runs?|ran|running) out of\b", "exhaust", text))
+        text = re.sub(r"(?i)\b(?:runs?|ran|running) out of\b", "exhaust", _ASKING.sub("", text))
+        terms = self._analyzer.query_terms(text)
         return frozenset(
             self._canonical.get(term, term)
             for term in terms
@@ -97,7 +100,7 @@ class Vocabulary:
         numbers = frozenset(_NUMBER.findall(summary))
         names = self.terms(" ".join(_NAME.findall(summary)))
         whole = {term: _COMMON_WEIGHT if term in self._common_terms else 1.0 for term in self.terms(statement.text)}
-        return Features(statement.kind, self.terms(summary), whole, denied, numbers, names)
+        return Features(statement.kind, self.terms(summary), whole, denied, numbers, names, statement.is_requested)
 
 
 @cache
@@ -152,8 +155,15 @@ def differ_in_subject(one: Features, other: Features) -> bool:
     )
 
 
+def _asks_for_more(request: Features, other: Features) -> bool:
+    """A user says a rule once, so it must not be lost in one that is only alike: "run the tests", "run the linter"."""
+    new = request.core.difference(other.whole) if request.is_requested else ()
+    return any(request.whole.get(term) != _COMMON_WEIGHT or other.core - request.core for term in new)
+
+
 def similarity(one: Features, other: Features) -> float:
-    return 0.0 if are_opposed(one, other) or differ_in_subject(one, other) else overlap(one, other)
+    is_another = differ_in_subject(one, other) or _asks_for_more(one, other) or _asks_for_more(other, one)
+    return 0.0 if is_another or are_opposed(one, other) else overlap(one, other)
 
 
 def group_similar(items: list[Features], linked: Mapping[int, int]) -> list[list[int]]:

@@ -164,6 +164,19 @@ def test_one_request_gives_one_proposal_that_quotes_it(root, learn):
     assert f"RULE: {rule}" in accepted_text(root, proposal)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "proposals"),
+    [
+        ("From now on, run the linter before you commit.", "From now on, run the tests before you commit.", 1),
+        ("From now on, use pnpm, not npm.", "From now on, use yarn, not pnpm.", 1),
+        ("From now on, never drop the enum: write ALTER TYPE.", "Remember: never drop enums, use ALTER TYPE", 0),
+    ],
+)
+def test_a_request_is_not_lost_in_one_that_is_alike(root, learn, first, second, proposals):
+    accepted_text(root, *learn(lambda _: [user(first)], [1]))
+    assert len(learn(lambda _: [user(second)], [2])) == proposals
+
+
 def test_errors_that_begin_alike_are_each_accepted(root, learn):
     def session(number):
         other = [*fails("gh pr diff --short", "unknown flag: --short"), *works("gh pr diff")]
