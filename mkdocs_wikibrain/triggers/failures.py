@@ -42,10 +42,11 @@ _COMPLAINT = (
     r"|not (?:found|set|a|an|allowed|permitted|supported|installed|running|defined)|no (?:such|module|\w+ found)"
     r"|does not|doesn't|already|deprecated|exceeded|too (?:many|large|long))\b"
 )
-# Paths and addresses, ids, and numbers.
+# Paths and addresses, ids, numbers, and the names of branches.
 _VARIABLE = (
     r"""[^\s'"`(\[]*[/\\@][^\s'"`)\]]*|(?<![\w-])[\w-]*\.[a-z]\w{0,4}\b(?!\.\w)|\b(?=[\w-]*\d)[0-9a-f][0-9a-f-]{6,}\b"""
     r"|(?<![\w-])(?:[\w-]+[-_])?v?\d[\w.:-]*|\b(?=[A-Za-z]*\d)\w{12,}|REDACTED\w*"
+    r"|(?<=current branch )(?!is\b)\S+|(?<=[Bb]ranch ')[^'\s]+"
 )
 # A file that is not there is a slip, unless the command has a form that finds it.
 _MISSING_FILE = r"(?i)no such file|ENOENT|did not match any file"
@@ -128,7 +129,7 @@ def _line_signature(kind: str, line: str) -> Signature | None:
     # A trigger is written between backticks, and a site's templates would read braces.
     phrase = max((each for piece in pieces for each in re.split("[`{}]", piece)), key=len)[:MAX_PHRASE]
     phrase = phrase.strip("([ \t:,.;" + "".join(quote for quote in "'\"" if phrase.count(quote) % 2))
-    if len(words) < 3 or " " not in phrase or set(said) <= set(_GENERAL_WORDS.split()):
+    if len(re.findall(r"\w+", " ".join(words))) < 3 or " " not in phrase or set(said) <= set(_GENERAL_WORDS.split()):
         return None
     return Signature("work" if re.search(_MISSING_FILE, line) else kind, " ".join(words), phrase, line)
 

@@ -12,7 +12,7 @@ from mkdocs_wikibrain.server.caller import Caller
 from mkdocs_wikibrain.server.mcp import mcp_server
 from tests import support
 from tests.learn.scripted import scripted
-from tests.sessions import accept_all, report, transcript
+from tests.sessions import accept_all, report, tool, transcript
 from tests.writing import PAGES, holders, text
 
 LESSON = "Dropping a Postgres enum breaks the migration"
@@ -40,6 +40,24 @@ def test_six_sessions_are_one_digest_for_each_scope(root, tmp_path):
         brain.accept(shared.id, agent="judge")
     brain.accept(shared.id)
     assert all(brain.search(each) and each not in brain.inject(each).text for each in TOPICS)
+
+
+def test_an_episode_that_was_overtaken_does_not_hold_up_its_digest(root, tmp_path):
+    support.write_files(root / "docs", {"pans.md": "# Cast iron\n"})
+    (brain := Brain.open(root)).learn([transcript(tmp_path, "a", "RULE: dry the knives")])
+    (resumed,) = brain.proposals()[0].targets
+    accept_all(brain)
+    opened = tool("Read", "# Cast iron", file_path="docs/pans.md")
+    brain.learn(
+        [transcript(tmp_path, "a", "RULE: sort the spoons"), transcript(tmp_path, "b", *opened, "RULE: oil it")]
+    )
+    (root / "docs/pans.md").unlink()
+    page = root / "docs" / resumed
+    page.write_text(page.read_text().replace("---\n", "---\nstatus: deprecated\n", 1))
+    (digest,) = brain.proposals()
+    brain.accept(digest.id)
+    assert "- Cast iron\n" in (root / "docs" / digest.targets[1]).read_text()
+    assert "spoons" not in page.read_text()
 
 
 def test_a_waiting_lesson_is_listed_and_promoted(root):

@@ -24,6 +24,12 @@ from .update import add_sources, parse_content
 
 def extend(changes: Changeset, operation: Extend) -> Extend:
     wiki, requested = changes.actor.view(changes.wiki), operation.path or ""
+    if "episode" in operation.tags:
+        # Episodes are reviewed together, so one that has been overtaken must not hold up the others.
+        if requested in wiki.files and wiki.is_retired(requested):
+            return operation
+        content, addition = (_unlink_missing(wiki, requested, each) for each in (operation.content, operation.addition))
+        operation = replace(operation, content=content, addition=addition)
     if requested not in wiki.files:
         path = check_new_path(changes.wiki, changes.actor, requested)
         changes.put(path, compose_page(changes, path, operation.title, parse_content(operation.content), operation))
@@ -48,6 +54,12 @@ def extend(changes: Changeset, operation: Extend) -> Extend:
     if path not in changes.targets:
         changes.note("update", f"{path}, appended", path)
     return replace(operation, path=path)
+
+
+def _unlink_missing(wiki: Wiki, path: str, text: str) -> str:
+    document = Document(text)
+    missing = (link for link in document.links if wiki.resolver.resolve(path, link).path not in wiki.files)
+    return splice(document.text, [relink.remove_link(document, link) for link in missing])
 
 
 def _lines(text: str) -> set[str]:

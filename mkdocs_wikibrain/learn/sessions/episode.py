@@ -62,7 +62,7 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
     )
     summary = "What one session found, whether or not another has corroborated it."
     pages = [Extend(title, content, path, "session-log", ("episode",), summary=summary)]
-    pages += [Extend(title, body, path, addition=body, section=name) for name, body in parts(new).items() if body]
+    pages += [replace(pages[0], content=body, addition=body, section=name) for name, body in parts(new).items() if body]
     made = len(proposer.proposed)
     proposer.offer(pages, f"the episode of session {first.session}", [*map(_mark, new), _DIGEST])
     return _join_digest(proposer, _mark(new[0])) if len(proposer.proposed) > made else set()

@@ -146,8 +146,9 @@ def _working_form(correction: Correction) -> str:
     wrappers = correction.worked[: max(len(correction.worked) - len(correction.failed), 0)]
     shown: list[str] = []
     kept = {*command_name(correction.worked), *command_name(correction.failed), *correction.added, "&&"}
-    # What is run first is of no use without its script.
-    kept.update(each for each in wrappers if re.fullmatch(r"(?!\.\.)[\w.][\w./-]{0,40}", each))
+    # What is run first is of no use without its script, nor another copy of a program without its folder.
+    programs = [*wrappers, correction.worked[0]]
+    kept.update(each for each in programs if re.fullmatch(r"(?!\.\.)[\w.][\w./-]{0,40}", each))
     for word in correction.worked:
         name, equals, value = word.partition("=")
         if name.removeprefix("./") in kept or re.fullmatch(r"--?[A-Za-z][\w-]*", name):

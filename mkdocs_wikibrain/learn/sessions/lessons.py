@@ -61,12 +61,12 @@ def _choose_domain(proposer: Proposer, says: Statement, group: list[Learning]) -
     agents = [wiki.settings.agents[each.agent] for each in group if each.agent in wiki.settings.agents and each.agent]
     own = [domain for agent in agents for domain in agent.domains]
     own += [each.agent for each in group if each.agent and each.agent in wiki.groups.by_domain]
-    said = set(proposer.analyzer.query_terms(says.text))
+    # The rest of an error's pitfall is the same for every error.
+    text = f"{failure.command} {failure.phrase}" if (failure := group[0].says.failure) else says.text
+    said = set(proposer.analyzer.query_terms(text))
     # One word in common is chance.
     close = (
-        path
-        for path in proposer.related(says.text)
-        if len(said & set(proposer.analyzer.terms(wiki.store.text(path)))) > 1
+        path for path in proposer.related(text) if len(said & set(proposer.analyzer.terms(wiki.store.text(path)))) > 1
     )
     matched = list(filter(None, map(wiki.domain, close)))
     return next(iter([domain for domain in matched if domain in own] or own or matched), "general")

@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from ...triggers import phrases
 from ...triggers.failures import QUOTED, named_words
 from ..proposer import Proposer, digest
@@ -53,13 +55,12 @@ def _count_sessions(group: list[Sighting]) -> int:
 
 
 def _commonest_fix(group: list[Sighting]) -> list[Sighting]:
-    """Leaving out an option is one fix, whatever took its place."""
+    """Leaving out an option is one fix, whatever took its place. So is adding one, whatever its value."""
     by_fix: dict[object, list[Sighting]] = defaultdict(list)
     for learning, failure in group:
         if failure.has_fix:
-            by_fix[_wrong_options(failure) or (failure.removed, failure.added, failure.edit)].append(
-                (learning, failure)
-            )
+            added = tuple(each for each in failure.added if each.startswith("-")) or failure.added
+            by_fix[_wrong_options(failure) or (failure.removed, added, failure.edit)].append((learning, failure))
     return max(by_fix.values(), key=_count_sessions, default=[])
 
 
@@ -80,6 +81,9 @@ def _has_trigger(proposer: Proposer, failure: Failure) -> bool:
 def _describe(group: list[Sighting], fixed: list[Sighting]) -> Statement:
     """Whatever came from a tool stands in a code span, as data."""
     failure = (fixed or group)[0][1]
+    # A value that differs between sessions belongs to the task.
+    varying = {word for word in failure.added if word[0] != "-" and any(word not in each.added for _, each in fixed)}
+    failure = replace(failure, worked=" ".join("…" if word in varying else word for word in failure.worked.split()))
     command = _quote(
         failure.command if failure.worked else Counter(each.command for _, each in group).most_common(1)[0][0]
     )

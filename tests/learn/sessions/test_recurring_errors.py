@@ -65,6 +65,27 @@ def test_the_same_fix_in_two_sessions_is_proposed_once_with_its_triggers(root, l
     assert learn(wrong_flag, [4, 5]) == []
 
 
+def test_a_branchs_name_is_no_part_of_the_error_or_its_fix(root, learn):
+    def session(name):
+        refused = fails("git push", f"fatal: The current branch {name} has no upstream branch.")
+        return [*refused, *works(f"git push -u origin {name}")]
+
+    (proposal,) = learn(session, ["fix-login", "billing"])
+    assert "FIX: `git push -u origin …` worked" in accepted_text(root, proposal)
+
+
+def test_another_copy_of_a_program_is_a_fix(root, learn):
+    refused = fails("pip install x", "error: externally-managed-environment")
+    (proposal,) = learn(lambda _: [*refused, *works(".venv/bin/pip install x")], [1, 2])
+    assert "FIX: `.venv/bin/pip install" in accepted_text(root, proposal)
+
+
+def test_an_error_does_not_go_to_a_domain_for_the_words_of_every_pitfall(root, learn):
+    page = "# Design pitfalls\n\nPITFALL: an export fails in long sessions\nFIX: leave out the fonts, as below\n"
+    support.write_files(root / "docs", {"development/pitfalls/design.md": page})
+    assert learn(wrong_flag, [1, 2])[0].path.endswith("general.md")
+
+
 def test_a_lint_rule_needs_three_sessions_and_shows_an_edit(root, learn):
     def session(number):
         after = "return load(path), err //nolint" if number == 1 else 'return load(path), wrap("for Ada", err)'
