@@ -23,6 +23,7 @@ _MAX_FAILURES, _MAX_AGE, _MAX_COMMAND = 5, 900, 2000
 # Where the exit status is hidden, a short output that opens with one of these words may be a failure.
 _MAX_COMPLAINT = 4000
 _COMPLAINTS = ("error", "fatal", "unknown", "unrecognized", "invalid", "illegal", "not found", "no matches", "denied")
+_FILTERS = ("grep", "rg", "sort", "uniq", "cut")
 
 
 class Reminders:
@@ -44,13 +45,11 @@ class Reminders:
         if turn.has_failed or (turn.has_failed is None and _reads_as_failure(turn)):
             self._note_failure(turn, failures)
         elif failures:
-            from .failures import is_another_form
-
             command = _mask(turn.ran)
             if any(failed == command for failed, _, _ in failures):
                 # It works unchanged, so its form was not the cause.
                 self._write([each for each in failures if each[0] != command])
-            elif any(is_another_form(failed, command, blamed) for failed, blamed, _ in failures):
+            elif any(_corrects(failed, command, blamed) for failed, blamed, _ in failures):
                 return "correction"
         return None
 
@@ -68,12 +67,13 @@ class Reminders:
         return False
 
     def _note_failure(self, turn: Turn, failures: list[tuple[str, str, float]]) -> None:
-        from .failures import error_signatures
+        from .failures import error_signatures, named_words
 
-        if signatures := error_signatures(turn.output):
+        # A lint finding is fixed in the code, not in the command.
+        if (signatures := error_signatures(turn.output)) and signatures[0].kind != "lint":
             command = _mask(turn.ran)
-            # No output is stored: only which of the command's own words the error names.
-            blamed = " ".join(["error", *sorted(_words(command) & _words(_mask(signatures[0].line)))])
+            # No output is stored: only its kind, and which of the command's own words it names.
+            blamed = " ".join([signatures[0].kind, *sorted(_words(command) & named_words(_mask(signatures[0].line)))])
             self._write([*(each for each in failures if each[0] != command), (command, blamed, time.time())])
 
     def _read(self) -> list[tuple[str, str, float]]:
@@ -91,13 +91,31 @@ class Reminders:
                 json.dump(failures[-_MAX_FAILURES:], file)
 
 
+def _corrects(failed: str, command: str, blamed: str) -> bool:
+    """Stricter than `learn`, which can wait for a second session to agree."""
+    from .failures import find_correction, main_calls
+
+    if (change := find_correction(failed, command, blamed)) is None:
+        return False
+    kind, *named = blamed.split(" ")
+    calls = [each for each in main_calls(failed) if each[0] not in _FILTERS] or main_calls(failed)
+    if change.failed not in calls:
+        return False
+    if not set(named).isdisjoint(change.removed):
+        return True
+    if "&&" in change.worked:
+        return kind != "work" and len(calls) == 1
+    # A test also passes because the code has changed, so only another way to start it counts.
+    return kind != "work" or change.worked[0] != change.failed[0]
+
+
 def _reads_as_failure(turn: Turn) -> bool:
     opening = turn.output[:300].lower()
     return len(turn.output) <= _MAX_COMPLAINT and any(each in opening for each in _COMPLAINTS) and turn.is_attempt
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[\w.:/?=&*-]*[\w*]", text))
+    return set(re.findall(r"[\w.:/-]*\w", text))
 
 
 def _mask(text: str) -> str:

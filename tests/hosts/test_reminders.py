@@ -61,11 +61,28 @@ def test_a_corrected_command_gets_one_reminder(root, run):
     [
         (WRONG, ERROR, [WRONG, RIGHT]),
         ("pytest tests/a.py", "FAILED tests/a.py::test_a - assert 1 == 2\n1 failed", ["pytest tests/a.py -x"]),
+        ("make lint", "a.go:3:1: Error return value is not checked (errcheck)", ["make fmt && make lint"]),
+        ("go test ./...", "--- FAIL: TestA\nMessages: failed to write the diagram", ["go test ./... -run TestB"]),
+        ("git fetch && git rebase main", "error: Unable to create lock", ["git stash && git fetch && git rebase main"]),
         ("grep -r tapir src", " ", ["grep -ri tapir src"]),
     ],
 )
 def test_ordinary_work_gets_none(root, failed, error, then):
     assert not any([claude_code(root, failed, error), *(claude_code(root, each) for each in then)])
+
+
+@pytest.mark.parametrize(
+    ("failed", "error", "then"),
+    [
+        ("python x.py", "bash: python: command not found", "python3 x.py"),
+        ("pytest -q", "bash: pytest: command not found", "source .venv/bin/activate && pytest -q"),
+        ("pytest -q", "E   ModuleNotFoundError: No module named 'app'", "uv run pytest -q"),
+        ("npm run tests", 'npm error Missing script: "tests"', "npm run test"),
+        ("sort -V x", "sort: illegal option -- V", "sort -n x"),
+    ],
+)
+def test_other_kinds_of_correction(root, failed, error, then):
+    assert [bool(each) for each in (claude_code(root, failed, error), claude_code(root, then))] == [False, True]
 
 
 def test_a_session_gets_two_even_with_subagents_and_compaction(root):

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.hosts
 
 @pytest.fixture
 def project(connected):
-    install_program(folder := connected({}, "--agent", "backend"))
+    install_program(folder := connected({}))
     return folder
 
 
@@ -30,7 +30,7 @@ def test_an_error_that_two_sessions_fixed_gives_a_third_the_fix(host, project, p
 
     session = host.run(project, "Carry on", host.shell(WRONG), host.shell("true"), host.shell(WRONG))
     assert [RIGHT in session.text(turn) for turn in range(2)] == [False, True]
-    assert [each["came_back"] > 0 for each in person("health")["pitfalls"]] == [True]
+    assert [each["delivered"] for each in person("health")["pitfalls"] if each["in_same_session"]] == [1]
 
 
 def test_a_lesson_that_the_agent_reports_reaches_a_person(host, project, person):
@@ -40,3 +40,6 @@ def test_a_lesson_that_the_agent_reports_reaches_a_person(host, project, person)
     assert "The user asked for something to be remembered" in session.text(0)
     (lesson,) = person("synthesize")["lessons"]
     assert (lesson["status"], lesson["summary"]) == ("waiting", rule)
+    (proposal,) = person("synthesize", "--promote", lesson["learnings"][0])["proposals"]
+    person("review", "accept", proposal["id"])
+    assert rule in (project / "wiki/docs" / proposal["path"]).read_text("utf-8")
