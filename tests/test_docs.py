@@ -1,8 +1,10 @@
 """The docs leave out nothing that users can set or run, and their examples work."""
 
+import os
 import re
 import runpy
 import shutil
+import sysconfig
 
 import click
 import msgspec
@@ -91,3 +93,27 @@ def test_the_example_page_is_in_the_format(make_wiki):
 def test_ci_runs_the_readmes_test_command():
     command = re.search(r"^uv run .*pytest", PAGES[0].read_text(encoding="utf-8"), re.M)[0]
     assert command in (support.ROOT / ".ci/run").read_text()
+
+
+def run_examples(text, folder, monkeypatch):
+    """Runs the `sh` blocks in one shell. Each line of a `text` block must be in the output of the block before it."""
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    for name in ("GIT_AUTHOR", "GIT_COMMITTER"):
+        monkeypatch.setenv(f"{name}_NAME", "Test")
+        monkeypatch.setenv(f"{name}_EMAIL", "test@example.org")
+    blocks = re.findall(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", text, re.S | re.M)
+    done = support.run(["bash", "-ec", "printf '\\0'\n".join(commands for commands, _ in blocks)], folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert any(expected for _, expected in blocks)
+    for (commands, expected), output in zip(blocks, done.stdout.split("\0"), strict=True):
+        assert [line for line in expected.splitlines() if line not in output] == [], commands + output
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    run_examples(read("tutorial.md"), tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize("page", [PAGES[0], DOCS / "index.md"], ids=lambda page: page.name)
+def test_the_first_example_is_real_output(page, sample, monkeypatch):
+    first = re.search(r"^```sh\n.*?^```text\n.*?^```", page.read_text(encoding="utf-8"), re.S | re.M)[0]
+    run_examples(first, sample, monkeypatch)
