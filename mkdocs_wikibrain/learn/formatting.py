@@ -8,8 +8,8 @@ from ..lint.formats import as_summary, pluralize
 from ..pages.text import first_few, one_line
 from .ask import Answer
 from .proposer import Proposed
-from .sessions.learner import LearnResult
-from .sessions.synthesis import Lesson, Synthesis
+from .sessions.learner import LOOKED_FOR, LearnResult
+from .sessions.synthesis import FIRM, Lesson, Synthesis
 from .sources.ingest import IngestResult
 from .upkeep.maintain import Maintenance
 
@@ -56,7 +56,8 @@ def synthesis_lines(result: Synthesis) -> Iterator[str]:
 def _waiting_line(lesson: Lesson) -> str:
     where = f" at {lesson.client}" if lesson.client else ""
     seen = pluralize(len(lesson.learnings), "time")
-    return f"  {lesson.id}  {lesson.kind}, seen {seen}{where}: {one_line(lesson.summary, 160)}"
+    unsure = "" if lesson.sessions else f" (only a confidence of {FIRM} or more counts, and it has none)"
+    return f"  {lesson.id}  {lesson.kind}, seen {seen}{where}: {one_line(lesson.summary, 160)}{unsure}"
 
 
 def ingest_lines(result: IngestResult) -> Iterator[str]:
@@ -75,6 +76,7 @@ def answer_lines(answer: Answer) -> Iterator[str]:
 
 def maintenance_lines(result: Maintenance) -> Iterator[str]:
     yield f"queue: {pluralize(result.learnings, 'learning')} from {pluralize(result.inputs, 'input')}"
+    yield from [f"  {LOOKED_FOR}"] if result.inputs and not (result.learnings or result.proposals) else []
     yield f"lint: {as_summary(result.summary)}"
     for owner, paths in result.stale.items():
         yield f"stale, {one_line(owner, 60)}: {first_few(paths, 5)}"

@@ -24,7 +24,7 @@ class Learn(Tool):
     session_id: Annotated[str | int, doc("This session")] = ""
     agent: Annotated[str | None, doc("Your name")] = None
     learnings: Annotated[
-        tuple[ReportedLearning, ...], doc("type: pitfall, rule, decision, fact or procedure; confidence: 0 to 1")
+        tuple[ReportedLearning, ...], doc("type: pitfall, rule, decision, fact or procedure; confidence: 0.8+ counts")
     ] = ()
     contradictions: Annotated[tuple[dict[str, Any] | str, ...], doc("Wrong pages: {page, summary}")] = ()
     confirmations: Annotated[tuple[dict[str, Any] | str, ...], doc("Right pages: {page, summary}")] = ()

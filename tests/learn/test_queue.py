@@ -8,6 +8,7 @@ import pytest
 
 from mkdocs_wikibrain import Brain, WikibrainError
 from mkdocs_wikibrain.errors import ForbiddenError
+from mkdocs_wikibrain.learn.formatting import maintenance_lines
 from mkdocs_wikibrain.server.caller import Caller
 from mkdocs_wikibrain.server.mcp import mcp_server
 from tests import support
@@ -60,10 +61,21 @@ def test_an_episode_that_was_overtaken_does_not_hold_up_its_digest(root, tmp_pat
     assert "spoons" not in page.read_text()
 
 
+def test_upkeep_that_learns_nothing_says_what_it_looked_for(root, tmp_path):
+    end = {
+        "hook_event_name": "SessionEnd",
+        "session_id": "a",
+        "transcript_path": str(transcript(tmp_path, "a", "Done")),
+    }
+    support.wikibrain(root, "hook", stdin=json.dumps(end))
+    assert "looked for PITFALL:" in "\n".join(maintenance_lines(Brain.open(root).maintain()))
+
+
 def test_a_waiting_lesson_is_listed_and_promoted(root):
     report(brain := Brain.open(root), "a", LESSON, confidence=0.7, fix="write ALTER TYPE")
     (lesson,) = brain.synthesize().lessons
-    assert f"{lesson.id}  pitfall, seen 1 time: {LESSON}" in support.wikibrain(root, "synthesize").stdout
+    said = support.wikibrain(root, "synthesize").stdout
+    assert f"{lesson.id}  pitfall, seen 1 time: {LESSON} (only a confidence of 0.8" in said
     assert brain.maintain().waiting == 1
     for name, client in (("nothing", None), (lesson.id, "acme")):
         with pytest.raises(WikibrainError, match="no one lesson"):

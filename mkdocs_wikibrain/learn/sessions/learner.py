@@ -28,7 +28,7 @@ from .model_extraction import attach_page, extract_with_model, format_turns
 from .survey import SessionScan
 from .transcript import read_turns
 
-_LOOKED_FOR = (
+LOOKED_FOR = (
     'looked for PITFALL:, RULE: and DECISION: fields, for requests such as "remember this" or "from now on" '
     "with the rule in the same message, and for failed commands with a specific error"
 )
@@ -178,7 +178,7 @@ class Learner:
         ]
         self._finish(proposer, own, survey.topic, survey.touched(proposer))
         self._queue.archive(note)
-        self.result.note = "" if self.result.learnings else _LOOKED_FOR
+        self.result.note = "" if self.result.learnings else LOOKED_FOR
         self.result.inputs += 1
 
     def _named_clients(self, note: Note) -> set[str]:
