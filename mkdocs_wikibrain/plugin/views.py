@@ -23,8 +23,9 @@ from ..wiki.wiki import Wiki
 from .live import live_region
 from .preview import INJECT_ROUTE
 
-STYLESHEETS = ("assets/wikibrain/wikibrain.css", "assets/wikibrain/views.css")
+STYLESHEETS = ("assets/wikibrain/wikibrain.css", "assets/wikibrain/views.css", "assets/wikibrain/graph.css")
 _SCRIPT = "assets/wikibrain/views.js"
+_OWN_SCRIPTS = {"graph": "assets/wikibrain/graph.js"}
 # They change while no page does: with use, and with each proposal.
 _LIVE_VIEWS = ("health", "proposals")
 _TITLE = re.compile(r"\s*<h1\b.*?</h1>", re.S)
@@ -33,7 +34,8 @@ _TITLE = re.compile(r"\s*<h1\b.*?</h1>", re.S)
 def add_own_files(files: Files, config: MkDocsConfig, wiki: Wiki, private: bool) -> dict[str, str]:
     """Returns the name of the view at each path that was added."""
     assets = package_files("mkdocs_wikibrain.render") / "assets"
-    contents = {path: (assets / path.rpartition("/")[2]).read_bytes() for path in (*STYLESHEETS, _SCRIPT)}
+    paths = (*STYLESHEETS, _SCRIPT, *_OWN_SCRIPTS.values())
+    contents = {path: (assets / path.rpartition("/")[2]).read_bytes() for path in paths}
     # The manifest is written after the build. It is listed now so that links to it get the right URL.
     contents |= {MANIFEST_NAME: b"", LLMS_NAME: b""}
     wanted = [name for name in ("health", "graph", "context", "proposals") if getattr(wiki.settings.views, name)]
@@ -85,8 +87,8 @@ class Views:
         path, html = page.file.src_uri, page.content or ""
         if path in self._names:
             page.edit_url = None
-            script = f'<script src="{get_relative_url(_SCRIPT, page.url)}"></script>'
             name = self._names[path]
+            script = f'<script src="{get_relative_url(_OWN_SCRIPTS.get(name, _SCRIPT), page.url)}"></script>'
             body = "" if name in self._left_empty else self.prerendered.views.get(path) or self._view_at(path)
             if self._view.serving and name in _LIVE_VIEWS:
                 body = live_region(body)

@@ -80,8 +80,9 @@ def click_through(page, site):
     expect(page.locator(".wikibrain-strip")).to_contain_text("101 days old")
 
     page.goto(f"{site}wikibrain/graph/")
-    page.locator(".wikibrain-group:visible", has_text="backend").locator(".wikibrain-count").click()
-    follow(page, page.locator("details[open] .wikibrain-node", has_text="Job queue").locator("span").first, "Job queue")
+    page.get_by_label("Find a page").fill("job queue")
+    page.keyboard.press("Enter")
+    follow(page, page.locator(".wikibrain-graph-page a"), "Job queue")
     neighbour = page.locator(".wikibrain-out .wikibrain-node", has_text="Idempotent charges")
     follow(page, neighbour.locator("span"), "Idempotent charges")
 
@@ -104,7 +105,6 @@ def test_clicking_through_the_sample_site(page, sample, monkeypatch, theme):
             page.goto(site + path)
             page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
             assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
-        expect(page.locator(".wikibrain-map:visible")).to_have_class(re.compile("narrow"))
 
 
 def test_a_preview_with_instant_navigation(page, sample):
@@ -136,8 +136,9 @@ def test_a_preview_with_instant_navigation(page, sample):
         expect(page.locator(".wikibrain-added").last).to_contain_text(MARKUP)
 
         follow(page, nav.get_by_role("link", name="Graph"), "Graph")
-        page.locator(".wikibrain-group:visible", has_text="globex").press("Enter")
-        follow(page, page.locator("details[open] .wikibrain-node span", has_text="booking"), "booking")
+        page.get_by_label("Find a page").fill("booking")
+        page.keyboard.press("Enter")
+        follow(page, page.locator(".wikibrain-graph-page a"), "booking")
         follow(page, page.locator(".wikibrain-out span", has_text="Job queue"), "Job queue")
 
 

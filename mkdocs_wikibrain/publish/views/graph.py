@@ -1,94 +1,105 @@
-"""The graph page: a map of layers and domains, each of which opens into its pages."""
+"""The graph page: data for `graph.js` to draw, and lists of hubs, orphans, loops and clusters."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct
 
-from .groups import group_pages
-from .map import heaviest, lay_out
+from .clusters import Cluster, find_clusters
+from .graph_layout import lay_out
 from .view import Ref, View, render
 
-# The map is drawn twice, since one that is shrunk to fit a phone cannot be read.
-_WIDTHS = {"wide": 760, "narrow": 360}
-# Past this many pages a drawing is unreadable, so only the group's hubs are drawn and the rest are listed.
-_MAX_DRAWN, _HUBS = 30, 12
-_MAX_CYCLES = 20
-_MARKS = ("cycle", "orphan", "stale")
+_HUBS = 12
+_LOOPS_OF_A_CYCLE = 50
 
 
-class Arc(Struct, frozen=True):
-    start: int
-    end: int
-    kind: str
-
-
-class Group(Struct, frozen=True):
-    id: str
+class State(Struct, frozen=True):
     name: str
-    size: int
-    counts: dict[str, int]
-    drawn: list[Ref]
-    arcs: list[Arc]
-    listed: list[Ref]
+    # How it reads after a count of one, and of any other number.
+    one: str
+    many: str
+    # An SVG path about the origin, so that colour is not the only sign.
+    shape: str
+
+
+# A page is drawn in the first state that it has.
+_STATES = (
+    State("cycle", "in a cycle", "in a cycle", "M0-1.3 1.3 0 0 1.3-1.3 0Z"),
+    State("error", "with an error", "with errors", "M0-1.4.4-.5 1.3-.4.6.3.8 1.2 0 .7-.8 1.2-.6.3-1.3-.4-.4-.5Z"),
+    State("doubted", "in doubt", "in doubt", "M0 1.3 1.2-.9H-1.2Z"),
+    State("orphan", "orphan", "orphans", "M0-1.3 1.2.9H-1.2Z"),
+    State("stale", "stale", "stale", "M-.9-.9H.9V.9H-.9Z"),
+    State("retired", "retired", "retired", "M-.6-1 0-.4.6-1 1-.6.4 0 1 .6.6 1 0 .4-.6 1-1 .6-.4 0-1-.6Z"),
+    State("draft", "draft", "drafts", "M0-1A1 1 0 0 0 0 1 1 1 0 0 0 0-1M0-.5A.5.5 0 0 1 0 .5.5.5 0 0 1 0-.5"),
+    State("current", "unmarked", "unmarked", "M0-1A1 1 0 0 0 0 1 1 1 0 0 0 0-1"),
+)
 
 
 def graph_page(view: View, here: str) -> str:
     wiki = view.wiki
-    bands: dict[str, list[Group]] = {}
-    id_of: dict[str, str] = {}
-    for number, (band, members) in enumerate(group_pages(wiki, list(wiki.pages)).items()):
-        for index, (name, paths) in enumerate(members.items()):
-            group = _group(view, here, f"wikibrain-group-{number}-{index}", name, paths)
-            bands.setdefault(band, []).append(group)
-            id_of |= dict.fromkeys(paths, group.id)
-    pairs = ((id_of[source], id_of[target]) for source, targets in wiki.graph.outbound.items() for target in targets)
-    links = Counter((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1])
-    shown = heaviest(links)
-    sizes = {band: [(each.id, each.name, each.size) for each in groups] for band, groups in bands.items()}
+    refs = {path: view.ref(here, path) for path in sorted(wiki.pages)}
+    pages, numbers = list(refs.values()), {path: number for number, path in enumerate(refs)}
+    links = [sorted(numbers[target] for target in wiki.graph.outbound[path]) for path in refs]
+    links_in = Counter(target for targets in links for target in targets)
+    clusters = find_clusters([page.title for page in pages], links)
+    states = _states(view)
+    counts = Counter(name for names in states.values() for name in names)
+    hubs = sorted(links_in, key=lambda page: (-links_in[page], page))[:_HUBS]
     return render(
         "graph",
-        maps={kind: lay_out(sizes, shown, width) for kind, width in _WIDTHS.items()},
-        bands=bands,
-        groups={each.id: each for groups in bands.values() for each in groups},
-        hidden_lines=len(links) - len(shown),
-        pages=len(wiki.pages),
-        links=sum(map(len, wiki.graph.outbound.values())),
-        totals=_counts(view, list(wiki.pages)),
-        cycles=[[view.ref(here, path) for path in cycle.loop] for cycle in wiki.graph.dependency_cycles[:_MAX_CYCLES]],
-        more_cycles=len(view.cycles[_MAX_CYCLES:]),
+        pages=len(pages),
+        links=links_in.total(),
+        legend=[(state, counts[state.name]) for state in _STATES if counts[state.name]],
+        drawing=build_drawing(pages, [states[path] for path in refs], links, clusters),
+        hubs=[(pages[page], links_in[page], len(links[page])) for page in hubs],
+        orphans=[page for page in pages if "orphan" in page.marks],
+        cycles=[_describe_cycle(view, cycle.pages, refs) for cycle in wiki.graph.dependency_cycles],
+        one_way_loops=[each for each in view.findings if each.rule == "circular-link"],
+        url_of={path: page.url for path, page in refs.items()}.get,
+        clusters=[
+            (cluster.name, sorted((pages[page] for page in cluster.pages), key=lambda page: page.title.casefold()))
+            for cluster in clusters
+        ],
     )
 
 
-def _group(view: View, here: str, group_id: str, name: str, paths: list[str]) -> Group:
-    wiki = view.wiki
-    drawn, listed = paths, []
-    if len(paths) > _MAX_DRAWN:
-        drawn = sorted(paths, key=lambda path: -len(wiki.graph.inbound.get(path, ())))[:_HUBS]
-        listed = sorted(paths, key=lambda path: wiki.title(path).casefold())
-    return Group(
-        group_id,
-        name,
-        len(paths),
-        _counts(view, paths),
-        [view.ref(here, path) for path in drawn],
-        _arcs(view, drawn),
-        [view.ref(here, path) for path in listed],
-    )
+def build_drawing(
+    pages: list[Ref], states: list[list[str]], links: list[list[int]], clusters: list[Cluster]
+) -> dict[str, Any]:
+    """What `graph.js` reads. Rows are lists, since keys would double its size. Lengths are hundredths of a unit."""
+    layout = lay_out([cluster.pages for cluster in clusters], links)
+
+    def place(point: complex) -> tuple[int, int]:
+        return round(100 * point.real), round(100 * point.imag)
+
+    return {
+        "pages": [
+            (page.title, page.path, page.url, *place(point), names, targets)
+            for page, point, names, targets in zip(pages, layout.points, states, links, strict=True)
+        ],
+        "clusters": [
+            (cluster.name, *place(disc.centre), round(100 * disc.radius), cluster.pages)
+            for cluster, disc in zip(clusters, layout.discs, strict=True)
+        ],
+    }
 
 
-def _counts(view: View, paths: list[str]) -> dict[str, int]:
-    return {mark: count for mark in _MARKS if (count := sum(mark in view.marks[path] for path in paths))}
+def _states(view: View) -> dict[str, list[str]]:
+    with_errors = {each.path for each in view.findings if each.severity == "error"}
+    states = {}
+    for path, marks in view.marks.items():
+        tests = {"error": path in with_errors, "doubted": any(doubt != "stale" for doubt in view.doubts(path))}
+        states[path] = [each.name for each in _STATES if each.name in marks or tests.get(each.name)] or ["current"]
+    return states
 
 
-def _arcs(view: View, paths: list[str]) -> list[Arc]:
-    """An arc for each linked pair of pages. Typed links and cycles come last, so that they are drawn on top."""
-    rows = {path: row for row, path in enumerate(paths)}
-    kinds: dict[tuple[int, int], int] = {}
-    for source, row in rows.items():
-        for target in view.wiki.graph.outbound[source] & rows.keys():
-            is_typed = target in view.dependencies.get(source, ())
-            in_cycle = is_typed and any(source in cycle and target in cycle for cycle in view.cycles)
-            ends = (min(row, rows[target]), max(row, rows[target]))
-            kinds[ends] = max(kinds.get(ends, 0), is_typed + in_cycle)
-    ordered = sorted((kind, ends) for ends, kind in kinds.items())
-    return [Arc(*ends, ("plain", "typed", "cycle")[kind]) for kind, ends in ordered]
+def _describe_cycle(view: View, paths: list[str], refs: dict[str, Ref]) -> tuple[list[list[Ref]], list[Ref]]:
+    """The loops among pages that all depend on each other, and the pages that are only in loops past the limit."""
+    from ...wiki.links.graph_analysis import build_digraph, find_loops
+
+    members = set(paths)
+    graph = build_digraph({path: sorted(view.wiki.graph.dependencies[path] & members) for path in paths})
+    loops = find_loops(graph, _LOOPS_OF_A_CYCLE)
+    return [[refs[path] for path in loop] for loop in loops], [
+        refs[path] for path in sorted(members.difference(*loops))
+    ]

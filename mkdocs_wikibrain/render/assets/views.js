@@ -1,28 +1,6 @@
-// The health, graph and context pages. Listeners sit on the document, so they outlast a theme's instant navigation.
+// The health and context pages. Listeners sit on the document, so they outlast a theme's instant navigation.
 (() => {
   if (window.wikibrainViews) return window.wikibrainViews();
-
-  const openGroup = (event) => {
-    const circle = event.target.closest?.("[data-group]");
-    if (!circle || (event.type === "keydown" && !["Enter", " "].includes(event.key))) return;
-    event.preventDefault();
-    const group = document.getElementById(circle.dataset.group);
-    group.open = true;
-    group.scrollIntoView({ block: "start" });
-    group.querySelector("summary").focus({ preventScroll: true });
-  };
-  for (const type of ["click", "keydown"]) document.addEventListener(type, openGroup);
-
-  const showLinksOf = (event) => {
-    const map = event.target.closest?.(".wikibrain-map");
-    if (!map) return;
-    const id = event.type.endsWith("out") ? undefined : event.target.closest("[data-group]")?.dataset.group;
-    map.classList.toggle("wikibrain-picking", Boolean(id));
-    for (const edge of map.querySelectorAll(".wikibrain-edge")) {
-      edge.classList.toggle("wikibrain-picked", edge.dataset.ends.split(" ").includes(id));
-    }
-  };
-  for (const type of ["mouseover", "mouseout", "focusin", "focusout"]) document.addEventListener(type, showLinksOf);
 
   // A link to a closed list opens it.
   const openList = (hash) => {

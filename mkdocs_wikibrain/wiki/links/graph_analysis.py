@@ -1,7 +1,7 @@
 """Reachability and cycles, from networkx. It is slow to import, so import this module only where it is needed."""
 
 from collections.abc import Collection, Iterable, Mapping
-from itertools import chain
+from itertools import chain, pairwise
 
 import networkx as nx
 
@@ -34,3 +34,14 @@ def find_shortest_loop(graph: "nx.DiGraph[str]", component: list[str]) -> list[s
     while loop[-1] != start:
         loop.append(parents[loop[-1]])
     return loop[::-1]
+
+
+def find_loops(component: "nx.DiGraph[str]", limit: int) -> list[list[str]]:
+    """Shortest loops that between them use every link of a component. To list all loops can take exponential time."""
+    loops: list[list[str]] = []
+    used: set[tuple[str, str]] = set()
+    for source, target in component.edges:
+        if (source, target) not in used and len(loops) < limit:
+            loops.append([source, *nx.bidirectional_shortest_path(component, target, source)])
+            used.update(pairwise(loops[-1]))
+    return loops
