@@ -1,10 +1,12 @@
 """Telling an agent how to report a lesson, and reminding it."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 
+from mkdocs_wikibrain.learn.sessions.synthesis import FIRM
 from tests import support
 from tests.hosts.calls import PAGES, context, tool
 
@@ -41,6 +43,11 @@ def root(make_wiki):
 def test_the_start_says_once_how_to_report(root):
     assert context(root, "SessionStart").count("wiki_learn") == 1
     assert context(root, "UserPromptSubmit", prompt="Ah, I remember now") == ""
+
+
+def test_the_suggested_confidence_is_enough_to_corroborate(root):
+    for told in (context(root, "SessionStart"), context(root, "UserPromptSubmit", prompt=REQUEST)):
+        assert float(re.search(r"confidence.*?(0\.\d+)", told)[1]) >= FIRM
 
 
 def test_only_an_agent_that_can_write_the_handoff_is_told_so(make_wiki):

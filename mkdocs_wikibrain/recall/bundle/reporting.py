@@ -23,7 +23,7 @@ def format_invitation(reader: Reader) -> str:
     if settings.capture:
         lines.append(
             "When a session teaches something lasting (a rule from the user, or an error and its fix), "
-            f"{_HOW}: learnings: [{{type, summary, fix}}]."
+            f"{_HOW}: learnings: [{{type, summary, fix, confidence}}], with 0.9 for what it saw for itself."
         )
     # From work for a client, a shared page changes only through review.
     if "development" in reader.agent.write and "development" in reader.agent.layers and not reader.client:
@@ -37,4 +37,4 @@ def format_reminder(occasion: str, session: str) -> str:
     """With the session's id, a report and the session's transcript count as one session."""
     when, fields = _OCCASIONS[occasion]
     named = f'session_id: "{session}", ' if re.fullmatch(r"[\w-]{1,64}", session) else ""
-    return f"From the wiki: {when}, {_HOW}: {named}learnings: [{{{fields}}}].\n\n"
+    return f"From the wiki: {when}, {_HOW}: {named}learnings: [{{{fields}, confidence: 0.9}}].\n\n"
