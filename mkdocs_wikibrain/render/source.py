@@ -57,7 +57,7 @@ def _insert_blank_lines(prose: str) -> Iterator[Edit]:
         item = LIST_ITEM.match(line)
         starts_list = bool(item) or line.startswith("|")
         # THEN or ELSE may go on with an item that has a condition. An indented line goes on with any item.
-        is_logic = not starts_list and not line[:1].isspace() and not in_logic_item and LOGIC.match(line)
+        is_logic = not starts_list and not line[:1].isspace() and not in_logic_item and bool(LOGIC.match(line))
         # In ordinary prose, a line with an arrow is more likely the rest of a wrapped item.
         is_logic = is_logic and (has_fields or line.split()[0].isupper())
         is_field = bool(FIELD.match(line) or _CONDITION.match(line) or (in_list and is_logic))

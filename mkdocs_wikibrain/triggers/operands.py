@@ -44,7 +44,7 @@ def files_of(command: str, cwd: str) -> tuple[list[str], list[str]]:
 
 def _existing(operands: list[str], folder: str) -> list[str]:
     """Only the disk can tell a file from a script or a search pattern."""
-    paths = []
+    paths: list[str] = []
     for operand in operands:
         parent, name = os.path.split(os.path.join(folder, operand))
         if "*" in name and os.path.isdir(parent):

@@ -1,6 +1,5 @@
 """Writing through the real MCP client and a real `wikibrain serve`."""
 
-
 import pytest
 
 from mkdocs_wikibrain import Brain

@@ -50,7 +50,7 @@ def purge(changes: Changeset, operation: Purge) -> Purge:
     # Another page may have taken over an earlier name, and its proposals stay.
     _drop_from(changes, proposals, set(names) - changes.wiki.pages.keys())
     # The prior versions of an index hold the page's title and summary.
-    indexes = [find_index(wiki, folder) for name in names if (folder := parent_folder(wiki, name)) is not None]
+    indexes = [find_index(wiki, parent) for name in names if (parent := parent_folder(wiki, name)) is not None]
     changes.purges += dict.fromkeys([*names, *filter(None, indexes), *changes.others])
     list_new_orphans(changes)
     changes.note("purge", path, path)

@@ -1,9 +1,9 @@
 """Converting a PDF to Markdown. pdfminer reads a table column by column, so its rows are put together here."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import groupby
 from statistics import median
-from typing import IO
 
 from pdfminer.high_level import extract_pages
 from pdfminer.layout import LTContainer, LTFigure, LTItem, LTPage, LTText, LTTextBox, LTTextLine
@@ -12,7 +12,7 @@ from pdfminer.layout import LTContainer, LTFigure, LTItem, LTPage, LTText, LTTex
 _LONGEST_CELL = 25
 
 
-def convert_pdf(stream: IO[bytes]) -> str:
+def convert_pdf(stream: BytesIO) -> str:
     return "\n\n".join(part for page in extract_pages(stream) for part in _read_page(page))
 
 

@@ -71,5 +71,6 @@ def _select_reported(wiki: Wiki, found: dict[str, tuple[Drift, ...]]) -> dict[st
 
 
 def _is_reported(wiki: Wiki, path: str, rule: str, line: int) -> bool:
-    levels = [each.rules[rule] for each in (wiki.settings, *wiki.layout.overrides(path)) if rule in each.rules]
+    tables = [wiki.settings.rules, *(each.rules for each in wiki.layout.overrides(path))]
+    levels = [each[rule] for each in tables if rule in each]
     return levels[-1:] != ["off"] and not wiki.files[path].opts_out(rule, line)
