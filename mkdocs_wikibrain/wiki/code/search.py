@@ -28,8 +28,7 @@ def locate(source: Source, probes: Collection[Probe]) -> dict[Probe, str]:
     if not probes:
         return {}
     file, files = cache_file(source, "found"), source.files
-    seen: dict[str, str]
-    seen, pairs = read_cache(file, tuple[dict[str, str], list[tuple[Probe, str]]]) or ({}, [])
+    seen, pairs = read_cache(file, tuple[dict[str, str], list[tuple[Probe, str]]]) or (dict[str, str](), [])
     known: dict[Probe, str] = dict(pairs)
     changed = [path for path, version in files.items() if seen.get(path) != version]
     found = {probe: path for probe, path in known.items() if path and files.get(path) == seen.get(path)}
