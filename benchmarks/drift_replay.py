@@ -2,8 +2,8 @@
 
     python benchmarks/drift_replay.py CLONE POINTS SAMPLE_SIZE
 
-A copy of the clone is checked out at evenly spaced commits. It is read as a bare folder, as are its folders of agents'
-rules. A finding that stands at several points counts once.
+A copy of the clone is checked out at evenly spaced commits of its `HEAD`. It is read as a bare folder, as are its
+folders of agents' rules. A finding that stands at several points counts once.
 """
 
 import os
@@ -15,8 +15,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_wikibrain.settings.project import find_project
-from mkdocs_wikibrain.wiki.code.drift import find_drift
+from mkdocs_wikibrain.wiki.code.drift import find_drift, survey
 from mkdocs_wikibrain.wiki.loading.loader import Loader
+
+RULE_FOLDERS = (".claude", ".cursor", ".github", ".roo")
 
 
 def git(folder: Path, *arguments: str) -> str:
@@ -25,6 +27,8 @@ def git(folder: Path, *arguments: str) -> str:
 
 def findings(folder: Path) -> Iterator[tuple[tuple[Path, str], str]]:
     wiki = Loader(find_project(folder)).load()
+    if unchecked := survey(wiki).unchecked:
+        sys.exit(f"{folder.name}: not checked: {next(iter(unchecked))}")
     for path, found in find_drift(wiki).items():
         lines = wiki.store.text(path).split("\n")
         for drift in (each for each in found if each.commit):
@@ -43,7 +47,7 @@ def main(clone: Path, points: int, size: int) -> None:
             git(root, "checkout", "--quiet", "--force", commit := commits[len(commits) * point // points - 1])
             # Without its mkdocs.yml, the whole repository is the wiki.
             (root / "mkdocs.yml").unlink(missing_ok=True)
-            for folder in filter(Path.is_dir, (root, root / ".claude", root / ".cursor", root / ".github")):
+            for folder in filter(Path.is_dir, (root, *(root / each for each in RULE_FOLDERS))):
                 for key, text in findings(folder):
                     found.setdefault(key, f"{commit[:7]} {text}")
     print(f"{clone.name}: {len(found)} findings")

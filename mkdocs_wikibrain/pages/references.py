@@ -11,10 +11,14 @@ from .text import LineIndex
 MAX_REFERENCES = 2_000
 _MAX_LENGTH = 300
 
-LITERAL = r"""-?\d[\w.]*|"[^"\n]{0,80}"|'[^'\n]{0,80}'|[A-Za-z][\w.-]{0,40}"""
+LITERAL = r"""-?\d[\w.]*(?:\ ?\*\ ?[\w.]+){0,4}|"[^"\n]{0,80}"|'[^'\n]{0,80}'|[A-Za-z][\w.-]{0,40}"""
 _ASSIGNMENT = re.compile(rf"(?:(?:export|const|let|var) )*(?:\w+\.)*([A-Za-z_]\w+)(?: *= *|: +)({LITERAL})[;,]?")
-_ASSIGNMENT_IN_FIELD = re.compile(r"\b([A-Z][A-Z0-9]*_\w+) ?= ?(-?\d+(?:\.\d+)?)(?![\w,.]*\w)")
-_VALUE_AFTER_SPAN = re.compile(r" ?[=:] ?`?(-?\d+(?:\.\d+)?)`?(?=[.,;)]?$|[.,;)] )")
+_ASSIGNMENT_IN_PROSE = re.compile(r"\b([A-Z][A-Z0-9]*+_\w++) ?= ?(-?\d+(?:\.\d+)?)(?![\w,.]*\w| ?\*)")
+# "`MAX_AGE` is 10", "`MAX_AGE` (default: 10)", or the next cell of a table.
+_VALUE_AFTER_SPAN = re.compile(
+    r"(?: ?[=:] ?| (?:is(?: set to)?|defaults to) | \((?:default:? )?| *\| *)"
+    r"`?(-?\d+(?:\.\d+)?)`?(?=[.,;)]?$|[.,;)][ .,]| *\|| (?:seconds|minutes|hours|days|ms|by default)\b)"
+)
 _FIELD = re.compile(r"^[ \t]*+(?:[-*+][ \t]++)?([A-Z][A-Z0-9_]++):[ \t]++(.+)", re.M)
 # These say where knowledge came from, or when.
 _BOOKKEEPING = re.compile(r"SOURCES?|EVIDENCE|SESSION|TAGS|OWNER|STATUS|CONFIDENCE|\w*(?:UPDATED|CONFIRMED)|STALE_\w+")
@@ -67,6 +71,8 @@ def _read_mentions(
             if after and written.isidentifier() and is_compound(written):
                 named.append(("value", written, after[1]))
             yield start, written, named, False
+    for each in _ASSIGNMENT_IN_PROSE.finditer(structure.prose) if "=" in structure.prose else ():
+        yield each.start(), each[0], [("value", each[1], each[2])], False
     for field in _FIELD.finditer(structure.prose):
         key, start, rest = field[1], field.start(2), text[field.start(2) : field.end(2)].strip()
         if key == "DESCRIBES":
@@ -99,8 +105,6 @@ def _read_described(start: int, entries: str) -> Iterator[tuple[int, str, list[_
 def _read_field(prose: str) -> Iterator[tuple[str, list[_Named]]]:
     """Outside backticks, only what cannot be an ordinary word or a product's name counts."""
     prose = re.sub(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)", " ", prose[: 4 * _MAX_LENGTH])
-    for each in _ASSIGNMENT_IN_FIELD.finditer(prose):
-        yield each[0], [("value", each[1], each[2])]
     for each in re.finditer(r"\bnpm run [\w:-]+|^(?:make|just) [\w-]+$|(?<=\b[Rr]un )(?:make|just) [\w-]+", prose):
         yield each[0], _read_span(each[0])
     for word in prose.split():

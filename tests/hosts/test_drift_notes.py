@@ -4,6 +4,7 @@ import functools
 import gzip
 import http.server
 import json
+import re
 import subprocess
 import threading
 from unittest import mock
@@ -13,6 +14,7 @@ import pytest
 from mkdocs_wikibrain import Brain, WikibrainError
 from mkdocs_wikibrain.pages.tokenizer import count_each
 from mkdocs_wikibrain.triggers.changes import changed_by
+from mkdocs_wikibrain.wiki.notes import CODE_RULES
 from tests import support
 from tests.hosts.calls import context, tool
 from tests.repositories import commit, git
@@ -226,3 +228,27 @@ def test_the_hook_tells_of_an_edit_but_opens_no_wiki_for_other_calls(session):
 )
 def test_what_a_command_may_change(command, paths):
     assert changed_by(command, "/r") == paths
+
+
+@pytest.mark.parametrize("publish", [["all"], ["bolt"]])
+def test_a_site_is_the_same_whatever_becomes_of_a_clients_repository(make_wiki, tmp_path, publish):
+    acme = start_repository(tmp_path / "acme-code", CODE | {"package.json": '{"dependencies": {"next": "14.0.0"}}'})
+    page = PAGE.replace("owner: Ada", "describes: [src/other.py]") + "\nIt uses Next.js 14.\n"
+    pages = dict.fromkeys(("index.md", "clients/acme/index.md", "clients/bolt/index.md"), page)
+    paths = {"clients/acme/**": {"code": [str(acme)], "versions_from": [str(acme / "package.json")]}}
+    root = start_repository(make_wiki(pages, preset="open", paths=paths, publish_clients=publish), {})
+
+    def build(site):
+        assert support.mkdocs(root, "build", "--strict", "-d", site).returncode == 0
+        files = {each.relative_to(site): each.read_bytes() for each in site.rglob("*") if each.is_file()}
+        unpacked = {name: gzip.decompress(data) if name.suffix == ".gz" else data for name, data in files.items()}
+        return {name: re.sub(rb"\d\d:\d\d:\d\d[.\d]*", b"", data) for name, data in unpacked.items()}
+
+    before = build(tmp_path / "before")
+    git(acme, "mv", "src/auth.py", "src/merger.py")
+    changes = {"src/client.py": "TIMEOUT_SECONDS = 30\n", "src/other.py": "x = 2\n"}
+    commit(acme, changes | {"package.json": '{"dependencies": {"next": "15.1.0"}}'}, "2026-04-01")
+    told = {(each.path, each.rule) for each in Brain.open(root).lint().findings if each.rule in CODE_RULES}
+    assert told == {("clients/acme/index.md", rule) for rule in CODE_RULES}
+    after = build(tmp_path / "after")
+    assert [name for name in before | after if before.get(name) != after.get(name)] == []

@@ -18,6 +18,7 @@ BEFORE = {
     "src/limits.py": "TIMEOUT_SECONDS = 10\n\ndef refresh_token():\n    pass\n\ndef keep_alive():\n    return 1\n",
     "config/app.yml": "pool:\n  size: 5\n",
     "Makefile": "deploy:\n\techo\ntest:\n\techo\n",
+    "main.go": 'const IdleTime = 5 * time.Second\nvar limit = get("export.retry_limit")\n',
     "justfile": "seed:\n  echo\n",
     "package.json": '{"scripts": {\n"build:css": "x",\n"test": "y"}}\n',
 }
@@ -27,6 +28,7 @@ AFTER = {
     "src/limits.py": "TIMEOUT_SECONDS = 30  # refresh_token is gone\n\ndef keep_alive():\n    return 1\n",
     "config/app.yml": "pool:\n  size: 8\n",
     "Makefile": "test:\n\techo deploy\n",
+    "main.go": "const IdleTime = 2 * time.Minute\n",
     "justfile": "other:\n  echo\n",
     "package.json": '{"scripts": {\n"test": "y"}}\n',
 }
@@ -43,12 +45,26 @@ DEAD = {
     "Run `npm run build:css`.": "`npm run build:css` was removed",
     "With `TIMEOUT_SECONDS = 10`.": "`TIMEOUT_SECONDS` changed from 10 to 30",
     "TIMEOUT_SECONDS: 10": "`TIMEOUT_SECONDS` changed from 10 to 30",
+    "In [`src/auth.py`](../src/auth.py).": "`src/auth.py` was renamed to `src/login.py`",
+    "Old rows are deleted by `refresh_token()`.": "`refresh_token` was removed",
+    "RULE: sessions must be removed with `refresh_token()`": "`refresh_token` was removed",
+    "If there is no token, call `refresh_token()`.": "`refresh_token` was removed",
+    "Set `retry_limit`.": "`retry_limit` was removed",
+    "We keep TIMEOUT_SECONDS = 10 for now.": "`TIMEOUT_SECONDS` changed from 10 to 30",
+    "`TIMEOUT_SECONDS` is 10 seconds.": "`TIMEOUT_SECONDS` changed from 10 to 30",
+    "`TIMEOUT_SECONDS` (default: `10`) bounds it.": "`TIMEOUT_SECONDS` changed from 10 to 30",
+    "| `TIMEOUT_SECONDS` | 10 | the wait |": "`TIMEOUT_SECONDS` changed from 10 to 30",
+    "With `IdleTime = 5*time.Second`.": "`IdleTime` changed from 5*time.Second to 2 * time.Minute",
     "With `size: 5`.": "`size` changed from 5 to 8",
 }
 SOUND = (
     "`src/planned.py`, `never_there()`, `make nothing`, `TIMEOUT_SECONDS = 99`, `keep_alive`, `make test`",
     "`refresh_token()` was removed.",
     "We no longer\nhave `src/auth.py`.",
+    "`refresh_token()` and its helper are removed.",
+    "These are now removed: `refresh_token()`.",
+    "1. Remove the `refresh_token()` function.",
+    "`TIMEOUT_SECONDS` is 10 times too small.",
     "~~`make deploy`~~",
     "```\nsrc/auth.py refresh_token()\n```",
     "`--output=x/y.py`, `:(glob)**`, `../../../etc/passwd`",
@@ -183,6 +199,27 @@ def test_one_line_says_what_was_not_checked(tmp_path):
     assert found(root) == []
 
 
+def test_a_history_that_breaks_off_is_not_taken_for_a_sound_one(tmp_path):
+    root = project(tmp_path, {"a.md": "# A\n\nCall `refresh_token()`.\n"})
+    commit(root, {"src/limits.py": "", "lost.py": "x = 1\n"}, "2026-05-01")
+    blob = git(root, "rev-parse", "HEAD:lost.py").strip()
+    commit(root, {"lost.py": "x = 2\n"}, "2026-05-02")
+    (root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert [each.rule for each in found(root)] == ["unchecked-code"]
+
+
+@pytest.mark.parametrize("level", ["warning", "error"])
+def test_drift_never_refuses_a_write(tmp_path, level):
+    rules = dict.fromkeys(RULES, level)
+    root = project(tmp_path, {"a.md": PAGE}, fail_on="warning", rules=rules, code=[".", "../absent"])
+    commit(root, AFTER, "2026-05-01")
+    brain = Brain.open(root)
+    brain.update("a.md", PAGE + "\nSee [it](../src/auth.py), and `refresh_token()` again.\n")
+    assert (
+        "again" in (root / "docs/a.md").read_text() and [each.rule for each in found(root)].count("missing-code") == 4
+    )
+
+
 def test_a_bare_folder_that_is_the_repository(tmp_path):
     root = tmp_path / "bare"
     commit(root, BEFORE | {"a.md": "# A\n\n[It](src/auth.py) has `refresh_token()`.\n"}, "2026-03-01")
@@ -191,9 +228,13 @@ def test_a_bare_folder_that_is_the_repository(tmp_path):
 
 
 def test_drift_fails_a_build_only_as_an_error(tmp_path):
-    root = project(tmp_path, {"index.md": PAGE}, fail_on="warning")
+    page = "---\ndescribes: [config/]\n---\n" + PAGE + "\n[It](../src/auth.py) has `TIMEOUT_SECONDS = 10`.\n"
+    rules = dict.fromkeys(RULES, "warning")
+    root = project(tmp_path, {"index.md": page}, fail_on="warning", rules=rules, code=[".", "../absent"])
     commit(root, AFTER, "2026-05-01")
+    assert {each.rule for each in found(root)} == set(RULES)
     assert mkdocs(root, "build", "--strict").returncode == 0
+    assert any("refresh_token" in each for each in notes(root)), "the built site has the name, but is not code"
     configure(root, rules={"missing-code": "error"})
     assert Brain.open(root).lint().failed
 
@@ -243,6 +284,10 @@ def test_a_librarys_name_is_not_the_repositorys_own():
         '  "MAX_AGE": 1000,',
         "#define MAX_AGE 1000",
         "MAX_AGE='1000'",
+        'age = int(os.getenv("MAX_AGE", "1000"))',
+        "const age = process.env.MAX_AGE ?? 1000;",
+        "MAX_AGE = 10 * 100",
+        "age=${MAX_AGE:-1000}",
     ],
 )
 def test_values_in_many_languages(line):

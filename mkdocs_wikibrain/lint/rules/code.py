@@ -11,7 +11,8 @@ from ..rule import rule
 
 def _report(wiki: Wiki, name: str, advice: str) -> Iterator[Problem]:
     for path, found in survey(wiki).drift.items():
-        for drift in (each for each in found if each.rule == name):
+        # A link whose text is its path names the file twice.
+        for drift in {(each.line, each.note): each for each in found if each.rule == name}.values():
             what_to_do = "update the path (fixable with --fix)" if drift.renamed_to else advice
             yield Problem(path, drift.line, f"{drift.note}; {what_to_do}", drift.reference.name)
 

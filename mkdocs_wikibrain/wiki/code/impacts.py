@@ -39,7 +39,7 @@ def compare(wiki: Wiki, since: str | None, files: Collection[Path] | None) -> li
             f'"{one_line(since, 80)}" is no branch or commit related to HEAD; in a shallow clone, fetch it first'
         )
     unique = {(each.path, each.line, each.reference.text): each for each in sorted(found, key=lambda each: each.breaks)}
-    return [unique[key] for key in sorted(unique)]
+    return list({(*key[:2], unique[key].note): unique[key] for key in sorted(unique)}.values())
 
 
 def _find_base(repository: Repository, since: str | None) -> str:

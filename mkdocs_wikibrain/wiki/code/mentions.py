@@ -8,13 +8,24 @@ from ...pages.model import Reference
 from ..wiki import Wiki
 
 _SAYS_GONE = re.compile(
-    r"""\b(?: removed | deleted | renamed | dropped | replaced | retired | superseded | deprecated | obsolete | gone
+    r"""\b(?: removed | deleted | renamed | dropped | replaced | retired | supersede[ds] | deprecated | obsolete | gone
             | (?:was|were|been|got)\ (?:\w+\ )?(?:moved|merged|split|inlined|folded|changed|raised|lowered|called)
             | moved\ (?:from|to|into) | (?:raised|lowered|changed|increased|reduced|migrated)\ (?:from|to)
             | no\ longer | no\ more | any\ ?more | used\ to\ (?:be|live|have)
             | formerly | former | previously | originally
             | (?:does|do)(?:\ not|n't)\ exist | there\ (?:is|are)\ no )\b
-        | \b(?:was|old|legacy|until\ \S+|replaces|instead\ of)\ (?:\w+\ )?\x01""",
+        | \b(?:was|old|legacy|until\ \S+|replaces|instead\ of)\ (?:\w+\ )?\x01
+        | ^\W*(?:\d+\.\ )?(?:remove|delete|rename)\ (?:\w+\ )?\x01""",
+    re.I | re.X,
+)
+# The same words also tell what the code does to something else: "expired rows are deleted by `purge()`".
+_BEHAVIOUR = re.compile(
+    r"""(?<![\x01_])\ (?:is|are|be|being|gets?)\ (?:(?!now)\w+\ )?
+            (?:removed|deleted|renamed|dropped|replaced|moved)\b(?!.*\b(?:favou?r|now)\b)
+        | \b(?:if|when|unless|once|until|while)\ [\w\ ]{0,40}?
+            \b(?:no\ longer|no\ more|gone|does(?:\ not|n't)\ exist|is\ no)\b
+        | \b(?:soft-|un)deleted\b
+        | \b(?:removed|deleted|dropped)\ (?:rows|records|users|items|entries|accounts|messages|packets)\b""",
     re.I | re.X,
 )
 _CODE = re.compile(r"`[^`]*`|\]\([^()]*\)|\S*[/_]\S*")
@@ -74,7 +85,10 @@ def _says_gone(lines: list[str], reference: Reference) -> bool:
         text = re.split(r"[.;!?] ", lines[at - 1])[-1] + " " + text.strip()
     if at + 1 < len(lines) and _continues(lines[at], lines[at + 1]):
         text += " " + re.split(r"[.;!?] ", lines[at + 1].strip())[0]
-    return bool(_SAYS_GONE.search(_CODE.sub(lambda each: "\x01" if reference.text in each[0] else "_", text)))
+    text = _CODE.sub(lambda each: "\x01" if reference.text in each[0] else "_", text)
+    # Only what follows can be the means: in "`purge()` and its helper are removed", it is the subject.
+    before, mark, after = text.partition("\x01")
+    return bool(_SAYS_GONE.search(_BEHAVIOUR.sub(" ", before) + mark + after))
 
 
 def _continues(line: str, following: str) -> bool:

@@ -1,6 +1,7 @@
 """Whether a file's text has a name, a target or a value. These are habits of many languages, and no parser."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
@@ -94,7 +95,7 @@ def provides(probe: Probe, path: str, data: bytes | None) -> bool:
         declared = re.compile(rf"\b(?:{_KEYWORDS})\s+(?:\([^()]*\)\s*)?{name}\b")
         return not is_incidental(path) and any(declared.search(line) for _, line in _lines_with(name, data))
     # An environment variable, a key or a column is only ever named in a string.
-    quoted = re.compile(rf"""["'`]{name}["'`,]|(?:env\.|\$\{{?){name}\b""")
+    quoted = re.compile(rf"""["'`](?:[\w-]+\.)*{name}["'`,]|(?:env\.|\$\{{?){name}\b""")
     return any(
         _defines(name, line) or (quoted.search(line) and not is_incidental(path)) for _, line in _lines_with(name, data)
     )
@@ -168,8 +169,10 @@ def _read_targets(tool: str, data: bytes) -> set[str]:
 def read_values(name: str, data: bytes) -> dict[str, str]:
     """Each literal that the name is given: as it is compared, and as it is written."""
     assignment = re.compile(
-        rf"""(?:(?<![\w-]){name}["']?(?:\s*:\s*[\w.\[\]&<>| ]+?(?=\s*=)|\s+[\w.]+(?=\s*=))?\s*(?::=|\?=|=>|=|:)\s*
-                | (?:define|ENV)\s+{name}\s+)
+        rf"""(?:(?<![\w-]){name}["']?(?:\s*:\s*[\w.\[\]&<>| ]+?(?=\s*=)|\s+[\w.]+(?=\s*=))?\s*(?::=|\?=|=>|=|:(?!-))\s*
+                | (?:define|ENV)\s+{name}\s+
+                | (?:getenv|environ\.get|ENV\.fetch|env)\(["']{name}["'],\s*
+                | env\.{name}\)?\s*(?:\|\||\?\?)\s* | \$\{{{name}:-)
             ({LITERAL})\s*(?:$|[,;)}}]|as\ const)""",
         re.X,
     )
@@ -178,8 +181,10 @@ def read_values(name: str, data: bytes) -> dict[str, str]:
 
 
 def normalise_value(literal: str) -> str:
-    """`10`, `10.0` and `"10"` are one value, and so are `True` and `true`."""
-    text = literal.strip("\"'")
+    """`10`, `10.0`, `2 * 5` and `"10"` are one value, and so are `True` and `true`."""
+    text = re.sub(r" ?\* ?", "*", literal.strip("\"'"))
+    if re.fullmatch(r"\d{1,12}(?:\*\d{1,12})+", text):
+        text = str(math.prod(map(int, text.split("*"))))
     if re.fullmatch(r"-?\d[\d_]{0,24}(?:\.\d{1,24})?[LlFfUu]?", text):
         try:
             return str(Decimal(text.rstrip("LlFfUu").replace("_", "")).normalize())

@@ -80,9 +80,12 @@ class Repository:
 
     @contextmanager
     def stream(self, *arguments: str) -> Iterator[IO[bytes]]:
+        """Read it to its end. A history that breaks off must not pass for one in which nothing was removed."""
         with self._start(*arguments) as process:
             try:
                 yield cast("IO[bytes]", process.stdout)
+                if process.wait():
+                    raise NotCheckedError("cannot be read: git log failed, as it does in a partial clone")
             finally:
                 process.kill()
 
@@ -190,14 +193,12 @@ class Repository:
     def _read_changes(self, commits: str) -> list[Change]:
         options = ("--raw", "-c", "-z", "--no-abbrev", "-M", "--date-order", f"--max-count={MAX_COMMITS}")
         total, done, chunks = self.count_commits(commits), 0, []
-        with self._start(*LOG, *options, "--format=%x01%H %at %cs ", commits, "--") as process:
-            while chunk := cast("IO[bytes]", process.stdout).read(1 << 16):
+        with self.stream(*LOG, *options, "--format=%x01%H %at %cs ", commits, "--") as output:
+            while chunk := output.read(1 << 16):
                 chunks.append(chunk)
                 done += chunk.count(b"\x01")
                 report_progress("Reading commits", min(done, total - 1) // 200 * 200, total)
         report_progress("Reading commits", total, total)
-        if process.returncode:
-            raise NotCheckedError("cannot be read: git log failed, as it does in a partial clone")
         changes, commit = [], ("", 0, datetime.date.min)
         for name, time, day, ids, old, status, path in _RAW.findall(b"".join(chunks).decode(errors="replace")):
             if name:

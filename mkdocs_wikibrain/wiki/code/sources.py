@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..wiki import Wiki
 from .cache import find_root
+from .probes import is_code
 from .repository import NotCheckedError, Repository
 
 
@@ -25,7 +26,10 @@ class Source:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        return {path: version for path, version in self.repository.files.items() if self.admits(path)}
+        files = {path: version for path, version in self.repository.files.items() if self.admits(path)}
+        # A built site that git does not ignore repeats every name on the pages. MkDocs writes this file into each.
+        sites = tuple(path.removesuffix("sitemap.xml.gz") for path in files if path.endswith("/sitemap.xml.gz"))
+        return {path: version for path, version in files.items() if not (path.startswith(sites) and is_code(path))}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
