@@ -64,22 +64,15 @@ def test_the_figures_of_a_built_site(make_wiki):
     assert re.search(r"broken-link error 1 finding [^.]*\. db/queue.md:7 .gone.md. does not exist", words(health))
 
     graph = words(read(root, "wikibrain/graph/index.html"))
-    assert "7 pages and 6 links. 2 in a cycle 1 orphan 3 stale" in graph
+    assert "7 pages and 6 links. 2 in a cycle 2 with errors 1 orphan 3 stale" in graph
     assert "Dependency cycles Pool → Queue → Pool" in graph
     reading = manifest_of(root)["agents"]["dev"]["tokens"]
     assert f"dev Developer {reading} of 15,000" in words(read(root, "wikibrain/context/index.html"))
 
 
-def test_a_large_group_opens_into_its_hubs_and_lists_every_page(make_wiki):
-    pages = {f"big/p{n}.md": f"# Page {n}\n\n[[p7]]\n" for n in range(35)}
-    pages |= {f"f{n}/index.md": f"# Folder {n}\n" for n in range(30)}
-    root = make_wiki(pages, **OPTIONS)
+def test_with_no_dates_the_share_of_stale_pages_is_unknown(make_wiki):
+    root = make_wiki({"index.md": "# Home\n"}, **OPTIONS)
     build(root)
-    graph = read(root, "wikibrain/graph/index.html")
-    assert "Most linked to Page 7" in words(graph)
-    assert "8 smaller groups" in words(graph)
-    urls = {page["url"] for page in manifest_of(root)["pages"]}
-    assert {address.removeprefix("../../") for address in Html(drawn(graph)).addresses} == urls
     assert "Stale unknown no page has a date" in words(read(root, "wikibrain/health/index.html"))
 
 

@@ -12,7 +12,6 @@ from ...lint.finding import Finding
 from ...lint.formats import pluralize
 from ...lint.registry import builtin_rules
 from ...lint.run import select_failing
-from ...pages.text import one_line
 from ...pages.tokenizer import count_each
 from ...wiki.metrics.sizes import token_counts
 from ...wiki.notes import stated_notes
@@ -135,16 +134,10 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"thousands": "{:,}".format, "counted": pluralize, "percent": _percent, "shortened": shorten}
+    environment.filters |= {"thousands": "{:,}".format, "counted": pluralize, "percent": _percent}
     return environment
 
 
 def _percent(ratio: float) -> str:
     """Rounded down, so that a figure under its target never reads as the target."""
     return f"{int(round(ratio * 1000, 6)) / 10:g}%"
-
-
-def shorten(text: str, width: int) -> str:
-    """SVG neither wraps nor clips text. A Chinese, Japanese or Korean character is two wide."""
-    wide = sum(character >= "\u2e80" for character in text[:width])
-    return one_line(text, width - wide // 2)

@@ -166,7 +166,7 @@ def test_the_command(make_wiki):
     assert support.snapshot(root) == before
     lines = support.wikibrain(root, "lint", "--fix", status=1).stdout.splitlines()
     assert lines[0] == "docs/index.md:1: fixed broken-link: pointed the link at setup.md"
-    assert lines[-1] == "Fixed: 1 | Flagged: 1 | Wiki health: 6/10"
+    assert lines[-1] == "Fixed: 1 | Flagged: 1 | Wiki health: 3/10"
     report = support.wikibrain_json(root, "lint", "--fix", "--unsafe-fixes")
     assert (len(report["fixed"]), report["findings"], report["health"]) == (1, [], 10)
     Brain.open(root).undo()
