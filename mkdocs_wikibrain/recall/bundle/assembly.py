@@ -22,6 +22,8 @@ _ALWAYS_ON = 0.5
 _STRONG_SCORE = 0.6
 # A whole page is scored at this share of its best passage's score.
 _REST_OF_PAGE = 0.7
+# Each further passage of a page adds less, so it is scored at this share of the one before.
+_FURTHER_PASSAGE = 0.8
 _MAX_MISSES = 12
 _OVER_BUDGET = "over budget"
 _UNMATCHED = "it does not match the task, and such pages may take only a fifth of the budget"
@@ -113,7 +115,10 @@ class Assembly:
                 (candidate.score, candidate, None),
                 *((each, candidate, index) for index, each in enumerate(scores)),
             ]
-        offers: list[_Offer] = [(score, candidate, index) for index, score in enumerate(scores) if score >= RELEVANT]
+        best = sorted((index for index, score in enumerate(scores) if score >= RELEVANT), key=lambda at: -scores[at])
+        offers: list[_Offer] = [
+            (scores[index] * _FURTHER_PASSAGE**place, candidate, index) for place, index in enumerate(best)
+        ]
         if part.whole_tokens <= self._budget // 3:
             offers.append((_REST_OF_PAGE * candidate.score, candidate, None))
         return offers or [(max(scores), candidate, scores.index(max(scores)))]

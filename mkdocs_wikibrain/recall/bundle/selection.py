@@ -1,5 +1,6 @@
 """Which pages a task calls for, in which tier, and why. Nothing here knows of the budget."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import islice
@@ -30,11 +31,12 @@ _PROMPT_SHARE = 0.6
 # A match this close to the best is as likely to be the right one.
 _CLOSE = 0.8
 # A prompt may have one page, and one passage of a page, for each this many tokens of `hook_budget`.
-_TOKENS_PER_PAGE, _TOKENS_PER_PASSAGE = 375, 300
+_TOKENS_PER_PAGE, _TOKENS_PER_PASSAGE = 250, 300
 _DEPENDENCY = 0.8
 _TAGGED = 0.7
 _DOMAIN_INDEX = 0.5
 _MAX_UNMATCHED = 500
+_LIST_ENTRY = re.compile(r"^[-*] \[.*", re.M)
 
 
 class Candidate(Struct, gc=False):
@@ -61,9 +63,10 @@ class Selection:
         # The task, or else the line of it that matched.
         for text, factor in ((task, 1.0), *((line, _ONE_LINE) for line in requests_in(task))):
             self.query = read_query(text, searcher, self._wiki.settings.synonyms)
-            self._relevance = Relevance(self.query, searcher)
+            ranked = rank(self._wiki, searcher, self.query)
+            self._relevance = Relevance(self.query, searcher, [match.page for match in ranked[:_WITNESSES]])
             self._threshold = factor * THRESHOLDS[self._wiki.settings.relevance]
-            self._matches = self._relevant_matches(declared)
+            self._matches = self._relevant_matches(ranked, declared)
             if self._matches:
                 break
         self._is_blank = not task.strip()
@@ -94,14 +97,15 @@ class Selection:
 
     def for_prompt(self) -> list[Candidate]:
         """The few passages that a prompt is about. What the conversation already has does not change them."""
+        pages = max(1, self._wiki.settings.hook_budget // _TOKENS_PER_PAGE)
         matches = [
             match
-            for match in self._matches[:_WITNESSES]
+            for match in self._matches[: max(_WITNESSES, pages)]
             if match.page.path in self.candidates and self._relevance.of(match) >= _PROMPT_SHARE * self._threshold
         ]
         # The order of the matches is the better guide to which is right, so the first need not pass on its own.
         matches = [match for match in matches if match is matches[0] or self._is_rival(match, matches[0])]
-        return [self._narrow(match) for match in matches[: max(1, self._wiki.settings.hook_budget // _TOKENS_PER_PAGE)]]
+        return [self._narrow(match) for match in matches[:pages]]
 
     def _is_rival(self, match: Match, best: Match) -> bool:
         if self._relevance.of(match) >= self._threshold:
@@ -157,11 +161,11 @@ class Selection:
             raise NotFoundError(f'there is no work type or domain "{one_line(work_type, 60)}"{advice}')
         return types.get(work_type, work_type)
 
-    def _relevant_matches(self, declared: str | None) -> list[Match]:
+    def _relevant_matches(self, matches: list[Match], declared: str | None) -> list[Match]:
         # Episodes are dropped first, so that none sets the best score that other matches are compared with.
-        matches = rank(self._wiki, self._searcher, self.query)
         episodes = [match for match in matches if self._wiki.is_episode(match.page.path)]
         matches = [match for match in matches if not self._wiki.is_episode(match.page.path)]
+        matches = [match for match in matches if not self._only_lists_a_match(match, matches)]
         for match in episodes:
             if self._relevance.of(match) >= self._threshold:
                 self._is_episode(match.page.path)
@@ -176,6 +180,15 @@ class Selection:
             if match.score * (1 + match.is_named) >= RELEVANT * matches[0].score
             and self._relevance.of(match) >= _SUPPORTING * self._threshold
         ]
+
+    def _only_lists_a_match(self, index: Match, matches: list[Match]) -> bool:
+        """Whether an index matches mostly by its list of pages, which repeats what another match says itself."""
+        if not is_index(index.page.path) or index.is_named or index.replaces:
+            return False
+        listed = set(index.terms).difference(self._searcher.analyzer.terms(_LIST_ENTRY.sub("", index.page.text)))
+        return 2 * len(listed) > len(index.terms) and any(
+            not is_index(each.page.path) and listed.issubset(each.terms) for each in matches
+        )
 
     def _boost(self, path: str, declared: str | None) -> float:
         wiki, meta = self._wiki, self._wiki.files[path].meta

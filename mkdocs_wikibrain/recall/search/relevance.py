@@ -6,7 +6,7 @@ of that weight its best passage covers, against the weight of the whole task. do
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import pairwise
 
@@ -60,16 +60,21 @@ _INSTRUCTIONS = (
     "fehler datei erklär geändert funktioniert запусти тесты коммит исправь ошибку файл объясни сделай напиши "
     "работает 运行 测试 提交 代码 文件 错误 修复 解释 函数"
 )
+# A word in -ing names a subject, as in "add logging", unless it follows one of these, as in "is it building?".
+_ING_FORM = re.compile(
+    r"(?i)\b(?:(am|is|are|was|were|be|been|m|s|re|isn|aren|keeps?|stop|continue|try|still|thanks)\W+(?:\w+ )?)?"
+    r"([a-z]{3,20}ing)\b"
+)
 
 
 class Relevance:
     """Measures pages against one task."""
 
-    def __init__(self, query: Query, searcher: ScopedSearcher) -> None:
+    def __init__(self, query: Query, searcher: ScopedSearcher, best_pages: Iterable[IndexedPage]) -> None:
         self._query, self._searcher = query, searcher
         small_talk, _ = _stock_terms(searcher.analyzer)
         self._is_small_talk = bool(query.terms) and small_talk.issuperset(query.terms)
-        weights = dict(_weigh_terms(query, searcher))
+        weights = dict(_weigh_terms(query, searcher, _named_subjects(query, searcher.analyzer, best_pages)))
         self._is_vague = all(weight < _TELLING for weight in weights.values())
         self._asks_how = bool(re.match(r"(?i)\s*how (?:do|should|can|to)\b", query.text))
         # A word that no page has counts half: it may be the task's subject, or only a name from its code.
@@ -143,7 +148,19 @@ def _terms_of(page: IndexedPage, index: int) -> tuple[list[str], list[str]]:
     return passage.terms.split(), "".join(page.headings[each].terms for each in passage.headings).split()
 
 
-def _weigh_terms(query: Query, searcher: ScopedSearcher) -> Iterator[tuple[str, float]]:
+def _named_subjects(query: Query, analyzer: Analyzer, pages: Iterable[IndexedPage]) -> set[str]:
+    """The terms of each title or alias that the task has whole, unless all are used as everyday instructions.
+
+    "Add logging" names a page called "Logging". "Check the logs" and "go to the next step" name none.
+    """
+    asked, (_, vague) = join_terms(query.terms), _stock_terms(analyzer)
+    nouns = " ".join(word for verb, word in _ING_FORM.findall(query.text) if not verb)
+    everyday = vague.difference(analyzer.terms(nouns))
+    names = (name.split() for page in pages for name in page.names if name in asked)
+    return {term for name in names if not everyday.issuperset(name) for term in name}
+
+
+def _weigh_terms(query: Query, searcher: ScopedSearcher, subjects: set[str]) -> Iterator[tuple[str, float]]:
     """From 0 to 1, for the task's terms and their synonyms."""
     ranks, (_, vague) = _rank_terms(query.text, searcher.analyzer), _stock_terms(searcher.analyzer)
     rarest = idf(searcher.pages + _PRIOR_PAGES, 1)
@@ -156,7 +173,7 @@ def _weigh_terms(query: Query, searcher: ScopedSearcher) -> Iterator[tuple[str, 
             continue
         in_language = max(0.0, math.log(ranks.get(term, MAX_RANK) / _COMMONEST)) / math.log(MAX_RANK / _COMMONEST)
         in_wiki = idf(searcher.pages + _PRIOR_PAGES, max(1, searcher.pages_with(term))) / rarest
-        is_vague = term in vague or term.isdigit() or (len(term) == 1 and term.isascii())
+        is_vague = (term in vague and term not in subjects) or term.isdigit() or (len(term) == 1 and term.isascii())
         # A pair of CJK characters that neither the table nor the wiki has mostly spans two words.
         is_vague |= term >= "\u3040" and ranks.get(term) == MAX_RANK and not searcher.pages_with(term)
         yield term, in_language * (1 + in_wiki) / 2 * (_VAGUE if is_vague else 1)

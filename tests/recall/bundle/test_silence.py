@@ -80,6 +80,12 @@ def test_asking_again_adds_nothing(make_wiki, budget):
     assert later == [0, 0]
 
 
+def test_pages_that_match_alike_each_give_a_passage_before_one_gives_several(make_wiki):
+    body = "\n\n".join(f"## Part {number}\n\n" + "A tapir eats figs at night. " * 15 for number in range(9))
+    brain = Brain.open(make_wiki({f"{number}.md": f"# Tapirs\n\n{body}\n" for number in range(9)}))
+    assert len(paths(brain.converse("a", "what do tapirs eat?"))) == 6
+
+
 def test_the_relevance_setting_moves_the_threshold(sample):
     prompts = [*UNRELATED, *RELATED, "how would you track line ownership?", "is the provider slow", "rename the cursor"]
     spoken = []

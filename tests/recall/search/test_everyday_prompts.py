@@ -6,6 +6,11 @@ from mkdocs_wikibrain import Brain
 
 PAGES = {
     "testing.md": "# Testing\n\nUse factories. Never mock the database.\n",
+    "logging.md": "# Logging\n\nUse structlog. Never log a password.\n",
+    "errors.md": "# Error handling\n\nRaise domain errors, and map them at the edge.\n",
+    "next.md": "# Next steps\n\nRead the guide.\n",
+    "index.md": "# Home\n\n- [Tapirs](tapirs.md): Tapirs eat figs at night.\n",
+    "tapirs.md": "# Tapirs\n\nTapirs eat figs at night.\n",
     "history.md": "# History\n\n" + "The servers stood here. " * 30,
     "channels.md": "# Платёжные каналы\n\nПлатёжный канал открывают одной транзакцией.\n",
     "clients/example/index.md": "# Example\n\nIt sells pans.\n",
@@ -25,6 +30,13 @@ def brain(tmp_path):
     [
         ("how do I write tests here?", ["testing.md"]),
         ("run the tests here", []),
+        ("add logging to the worker", ["logging.md"]),
+        ("add error handling to the importer", ["errors.md"]),
+        ("do tapirs eat figs?", ["tapirs.md"]),
+        ("check the logs", []),
+        ("I am testing it now", []),
+        ("I'm logging off", []),
+        ("go on to the next step", []),
         ("что делать с платёжными каналами?", ["channels.md"]),
     ],
 )
