@@ -1,5 +1,6 @@
 """The bundle: what an agent must know for one task, within a token budget, with reasons."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct
@@ -91,6 +92,7 @@ class Assembly:
                 packer.take(candidate, None, packer.room - floor)
         self._reserve([offer for offer in offers if offer[1].is_direct and offer[0] > 0])
         by_tier: dict[str, list[_Offer]] = {tier: [each for each in offers if each[1].tier == tier] for tier in TIERS}
+        by_tier["task"] = _spread_over_pages(by_tier["task"])
         for tier in ("identity", "role"):
             # Whole pages first, so that one long page does not crowd out the others of its tier.
             whole: list[_Offer] = [(0.0, each, None) for each in candidates if each.tier == tier]
@@ -115,10 +117,7 @@ class Assembly:
                 (candidate.score, candidate, None),
                 *((each, candidate, index) for index, each in enumerate(scores)),
             ]
-        best = sorted((index for index, score in enumerate(scores) if score >= RELEVANT), key=lambda at: -scores[at])
-        offers: list[_Offer] = [
-            (scores[index] * _FURTHER_PASSAGE**place, candidate, index) for place, index in enumerate(best)
-        ]
+        offers: list[_Offer] = [(score, candidate, index) for index, score in enumerate(scores) if score >= RELEVANT]
         if part.whole_tokens <= self._budget // 3:
             offers.append((_REST_OF_PAGE * candidate.score, candidate, None))
         return offers or [(max(scores), candidate, scores.index(max(scores)))]
@@ -195,6 +194,17 @@ class Assembly:
         return Bundle(
             text, self._budget - packer.room, self._budget, included, omitted, [warning] if over or cut else []
         )
+
+
+def _spread_over_pages(offers: list[_Offer]) -> list[_Offer]:
+    """Reorder offers that come best first, so that one page's many passages do not crowd out another's best."""
+    seen: Counter[str] = Counter()
+    spread: list[_Offer] = []
+    for score, candidate, passage in offers:
+        is_matched = passage is not None and any(candidate.passages)
+        spread.append((score * _FURTHER_PASSAGE ** (seen[candidate.path] * is_matched), candidate, passage))
+        seen[candidate.path] += is_matched
+    return sorted(spread, key=lambda offer: -offer[0])
 
 
 def format_header(reader: Reader) -> str:
