@@ -17,6 +17,8 @@ class Problem(Struct, frozen=True, gc=False):
     quotes: str = ""
     # Other pages that cause it. Linting only one of them reports the problem too.
     involves: tuple[str, ...] = ()
+    # The page may well be as its author meant. It is then info, unless the settings give the rule a severity.
+    is_doubtful: bool = False
 
 
 class Finding(Struct, frozen=True, gc=False):

@@ -97,7 +97,8 @@ def _collect_findings(
             problems = (each for each in problems if each.path in wanted or not wanted.isdisjoint(each.involves))
         for problem in problems:
             path, line = problem.path, problem.line
-            level = _find_level(wiki, rule, path, usual) if by_path else usual
+            level = "info" if problem.is_doubtful and usual != "off" and name not in settings.rules else usual
+            level = _find_level(wiki, rule, path, level) if by_path else level
             if (
                 level in levels
                 and level != "off"

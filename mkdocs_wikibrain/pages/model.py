@@ -54,6 +54,8 @@ class Fault(Struct, frozen=True, array_like=True, gc=False):
     right: str = ""
     # Tells this fault from others with the same message, wherever its line moves to.
     mark: str = ""
+    # The text may well be as its author meant.
+    is_doubtful: bool = False
 
 
 class Trigger(Struct, frozen=True, omit_defaults=True, gc=False):

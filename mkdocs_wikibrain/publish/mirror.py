@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from ..pages.parse import Document
 from ..pages.safety.hidden import obsidian_comments, source_text
 from ..pages.text import splice
-from ..settings.model import PathSettings
 from ..settings.patterns import Patterns
 from ..state.mirror import SHARED_SETTINGS, Mirror, pack_mirror
 from ..wiki.notes import CODE_RULES
@@ -27,12 +26,13 @@ def mirror_of(publication: Publication, client: str | None) -> bytes:
         name: replace(agent, clients=(client,) if client and agent.works_for(client) else ())
         for name, agent in wiki.settings.agents.items()
     }
+    # Only this key: a reader of an older version refuses one that it does not know.
     windows = {
-        pattern: PathSettings(stale_after_days=each.stale_after_days)
+        pattern: {"stale_after_days": each.stale_after_days}
         for pattern, each in wiki.settings.paths.items()
         if each.stale_after_days and any(map(Patterns.from_lines([pattern]).match, paths))
     }
-    settings = msgspec.to_builtins(replace(wiki.settings, agents=agents, paths=windows))
+    settings = msgspec.to_builtins(replace(wiki.settings, agents=agents)) | {"paths": windows}
     undated = [
         path
         for path in paths

@@ -12,7 +12,8 @@ def parser_faults(name: str, pages: Sequence[Page]) -> Iterator[Problem]:
     for page in pages:
         for fault in page.body.faults:
             if fault.rule == name:
-                yield Problem(page.path, fault.line, fault.message, fault.mark and f"{fault.message} [{fault.mark}]")
+                about = fault.mark and f"{fault.message} [{fault.mark}]"
+                yield Problem(page.path, fault.line, fault.message, about, is_doubtful=fault.is_doubtful)
 
 
 @rule("unreadable-page", severity="error")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any
 
 from ...errors import did_you_mean
@@ -31,9 +32,10 @@ class TriggerReader:
     def __init__(self) -> None:
         self.faults: list[Fault] = []
         self._count = 0
+        self._is_doubtful = False
 
     def report(self, line: int, message: str) -> None:
-        self.faults.append(Fault("invalid-trigger", line, message))
+        self.faults.append(Fault("invalid-trigger", line, message, is_doubtful=self._is_doubtful))
 
     def check_patterns(self, kind: str, key: str, patterns: Iterable[str], line: int) -> list[str]:
         kept = []
@@ -57,6 +59,7 @@ class TriggerReader:
             if value.data is None or key not in ("when", *FILE_KEYS, *_ALWAYS_KEYS):
                 continue
             first_line = first_line or lines.line_at(value.start)
+            self._is_doubtful = not _is_meant_as_trigger(key, value)
             if key == "when":
                 self._read_when(value, lines, found)
             elif key in _ALWAYS_KEYS:
@@ -65,6 +68,7 @@ class TriggerReader:
                 found["always"] = True  # which is what it means to Copilot
             elif key != "paths" or _is_text_or_list(value):  # OpenAPI's `paths` is a mapping
                 self._read_key("files", written, value, lines, found)
+        self._is_doubtful = False
         if found.get("files") and all(each.startswith("!") for each in found["files"]):
             self.report(first_line, 'the file patterns are all exceptions; put one such as "**" before them')
             del found["files"]
@@ -103,6 +107,16 @@ class TriggerReader:
             # Cursor writes `globs: ""` for a rule that has none.
             if patterns or item is not value or key.startswith("when."):
                 found[kind] = (*found.get(kind, ()), *self.check_patterns(kind, key, patterns or [""], line))
+
+
+def _is_meant_as_trigger(key: str, value: Value) -> bool:
+    """Pages also use these keys for other things, such as `when: every spring` or `paths: [~/.config]`."""
+    if key == "when":
+        entries = (_salvage_mapping(value) or [value.data]) if isinstance(value.data, str) else value.data
+        names = [normalize_key(each) for each in entries if isinstance(each, str)]
+        if any(get_close_matches(name[:40], (*_KEYS, *FILE_KEYS), cutoff=0.8) for name in names):
+            return True
+    return "*" in str(value.plain())
 
 
 def _text_of(value: Value, may_hold_colon: bool) -> str | None:

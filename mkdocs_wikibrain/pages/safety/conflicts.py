@@ -10,6 +10,7 @@ Span = tuple[int, int]
 # Seven characters, or more where `conflict-marker-size` is set or one conflict lies inside another.
 _MARKER = re.compile(r"^(?:(<{7,}|\|{7,}|>{7,})(?:[ \t].*)?|(={7,})[ \t]*)\r?$\n?", re.M)
 _LEFT_OVER = re.compile(r"(?:<{7}|>{7}) [^\s<>]")
+_PREFORMATTED = re.compile(r"^<pre\b(?:(?!</?pre\b).)*+</pre>", re.M | re.S)
 _PARAGRAPH = re.compile(r"\s*(?:.+\n?)*")
 
 
@@ -25,7 +26,7 @@ class Conflict(NamedTuple):
 
 
 def find_conflicts(text: str, code_blocks: Sequence[Span] | None = None) -> list[Conflict]:
-    """In order. A conflict that lies wholly inside one code block is an example, and is skipped."""
+    """In order. Examples are skipped: a conflict inside one code block or <pre>, and an opener alone in one."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return []
     if code_blocks is None:
@@ -38,10 +39,22 @@ def find_conflicts(text: str, code_blocks: Sequence[Span] | None = None) -> list
         index = bisect_right(starts, start)
         return bool(index) and end <= code_blocks[index - 1][1] + 1
 
+    preformatted = [each.span() for each in _PREFORMATTED.finditer(text) if not is_shown(each.start(), each.start())]
+    code_blocks = sorted([*code_blocks, *preformatted])
+    starts = [start for start, _ in code_blocks]
+
+    def is_alone(marker: re.Match[str]) -> bool:
+        if not is_shown(*marker.span()):
+            return False
+        start, end = code_blocks[bisect_right(starts, marker.start()) - 1]
+        return end - start < 500 and text[start:end].strip().count("\n") == 2
+
     found: list[Conflict] = []
     # For each size of marker, the markers of the conflicts that are still open.
     opened: dict[int, list[list[re.Match[str]]]] = {}
     for marker in _MARKER.finditer(text):
+        if marker[0][0] == "<" and is_alone(marker):
+            continue
         sign = marker[1] or marker[2]
         stack = opened.setdefault(len(sign), [])
         if sign[0] == "<":
