@@ -129,6 +129,13 @@ def test_touching_or_moving_a_page_excuses_nothing_and_a_later_page_is_not_blame
     assert [each.path for each in found(root)] == ["moved/a.md"] * 2
 
 
+@pytest.mark.parametrize("copy", ["issues.jsonl.new", "notes.md.bak", "run.log~"])
+def test_a_copy_of_data_does_not_keep_a_name_alive(tmp_path, copy):
+    root = project(tmp_path, {"a.md": "# A\n\nCall `refresh_token()`.\n"})
+    commit(root, {**AFTER, copy: '{"title": "Speed up refresh_token"}\n'}, "2026-04-01")
+    assert names(root) == ["refresh_token"]
+
+
 def test_a_page_written_on_a_branch_while_the_code_moved(tmp_path):
     root = project(tmp_path, {"index.md": "# Home\n"})
     git(root, "branch", "side")

@@ -18,6 +18,8 @@ _NOT_CODE = re.compile(
     r"|(?:^|/)(?:node_modules|vendor|third_party|\.wikibrain)/",
     re.I,
 )
+# `issues.jsonl.bak` is data, as `issues.jsonl` is.
+_COPY_SUFFIX = re.compile(r"(?:\.(?:bak|backup|new|old|orig|tmp)|~)$", re.I)
 _INCIDENTAL = re.compile(
     r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|fixtures?|examples?|samples?|templates?|node_modules|vendor)/"
     r"|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$"
@@ -65,7 +67,7 @@ def words_in(data: bytes) -> list[bytes]:
 
 
 def is_code(path: str) -> bool:
-    return not _NOT_CODE.search(path)
+    return not _NOT_CODE.search(_COPY_SUFFIX.sub("", path))
 
 
 def is_incidental(path: str) -> bool:
