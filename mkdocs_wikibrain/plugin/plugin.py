@@ -180,7 +180,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             private=mode.private,
             strict=config.strict,
         )
-        return Views(view, self._report.findings, self._view_names, self._preview.proposals, self._is_rebuild)
+        return Views(view, self._report.findings, self._view_names, self._preview, self._is_rebuild)
 
     on_files = CombinedEvent(_withhold, _gate)
 

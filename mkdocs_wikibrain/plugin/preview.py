@@ -3,6 +3,7 @@
 None can be built ahead. Proposals are outside the docs folder, so a new one sets off no rebuild.
 """
 
+import datetime
 import re
 import threading
 from collections import Counter
@@ -47,11 +48,21 @@ class Preview:
                 self._brain.refresh()
             return self._brain
 
+    def _may_have_proposals(self) -> bool:
+        """Most wikis have none, and then a preview need not load the wiki a second time."""
+        return (self._wiki().project.state_dir / "pending").is_dir()
+
+    def proposal_dates(self) -> list[datetime.date]:
+        try:
+            return [each.time.date() for each in self._current().proposals()] if self._may_have_proposals() else []
+        except (WikibrainError, OSError):
+            # The proposals page shows the error.
+            return []
+
     def proposals(self) -> str:
         reviews, pending, problems = [], [], []
         try:
-            # Most wikis have none, and then a preview need not load the wiki a second time.
-            if (self._wiki().project.state_dir / "pending").is_dir():
+            if self._may_have_proposals():
                 brain = self._current()
                 pending, problems = brain.proposals(), brain.damaged_proposals()
         except (WikibrainError, OSError) as error:

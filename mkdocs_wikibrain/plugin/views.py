@@ -21,7 +21,7 @@ from ..publish.views.view import View
 from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, view_path
 from ..wiki.wiki import Wiki
 from .live import live_region
-from .preview import INJECT_ROUTE
+from .preview import INJECT_ROUTE, Preview
 
 STYLESHEETS = ("assets/wikibrain/wikibrain.css", "assets/wikibrain/views.css", "assets/wikibrain/graph.css")
 _SCRIPT = "assets/wikibrain/views.js"
@@ -66,11 +66,11 @@ class Prerendered(Struct):
 
 class Views:
     def __init__(
-        self, view: View, findings: list[Finding], names: dict[str, str], proposals: Callable[[], str], is_live: bool
+        self, view: View, findings: list[Finding], names: dict[str, str], preview: Preview, is_live: bool
     ) -> None:
         """With `is_live`, a server is known to draw the live views for each request, so the build leaves them empty."""
         self._left_empty = _LIVE_VIEWS if is_live else ()
-        self._view, self._findings, self._names, self._proposals = view, findings, names, proposals
+        self._view, self._findings, self._names, self._preview = view, findings, names, preview
         self._panels = PagePanels(view)
         self.prerendered = Prerendered()
 
@@ -110,6 +110,9 @@ class Views:
         if name == "context":
             route = get_relative_url(INJECT_ROUTE, view.publication.url_of(path))
             return context_page(view, path, route if view.private else None)
-        return (
-            self._proposals() if name == "proposals" else {"health": health_page, "graph": graph_page}[name](view, path)
-        )
+        if name == "health":
+            if (review := view_path("proposals")) not in self._names:
+                return health_page(view, path)
+            url = get_relative_url(view.publication.url_of(review), view.publication.url_of(path))
+            return health_page(view, path, self._preview.proposal_dates(), url)
+        return self._preview.proposals() if name == "proposals" else graph_page(view, path)

@@ -136,6 +136,9 @@ def test_a_preview_explains_what_is_left_out_and_a_failed_rebuild(make_wiki):
         health = Html(http.get("wikibrain/health/").text).text
         assert "injected 1" in health and "The gate fails" in health
 
+        Brain.open(root).update("index.md", "More.", append=True, agent="helper")
+        assert '<a href="../proposals/">Review 1 proposal</a>' in http.get("wikibrain/health/").text
+
         settings = (root / "mkdocs.yml").read_text()
         for typo, told in ((settings.replace("preset", "presett"), "presett"), (settings + "nav: [", "parsing")):
             (root / "mkdocs.yml").write_text(typo)

@@ -1,7 +1,8 @@
 """The health page. Its figures are those of `wikibrain health`, and each leads to the pages that it counts."""
 
+import datetime
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -36,9 +37,10 @@ class PageList(Struct, frozen=True):
     pages: list[tuple[Ref, str]]
 
 
-def health_page(view: View, here: str) -> str:
+def health_page(view: View, here: str, proposed: Collection[datetime.date] = (), proposals_url: str = "") -> str:
+    """`proposed` has the day of each pending proposal, on a site that shows them at `proposals_url`."""
     wiki = view.wiki
-    health = health_of(wiki, view.findings, (), (), view.publication.notes)
+    health = health_of(wiki, view.findings, (), proposed, view.publication.notes)
     # Under `strict`, more fails than the settings say.
     health = replace(health, failing=len(view.failing))
     steps, bars = next_steps(health), _age_bars(view)
@@ -49,6 +51,7 @@ def health_page(view: View, here: str) -> str:
         gate_is_off=wiki.settings.fail_on == "never",
         findings={"failing": view.failing, "errors": [each for each in view.findings if each.severity == "error"]},
         steps=steps,
+        step_urls={step.figure: f"#list-{step.figure}" for step in steps} | {"proposals": proposals_url},
         tone=_tone(view, health, steps),
         stale_target=STALE_TARGET,
         lists=_page_lists(view, here),
