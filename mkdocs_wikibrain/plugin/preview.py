@@ -72,7 +72,7 @@ class Preview:
                 reviews.append(brain.proposal(each.id))
             except (WikibrainError, OSError) as error:
                 problems.append(f"Proposal {each.id} cannot be shown: {error}")
-        return render("proposals", reviews=reviews, more=len(pending[_MAX_PROPOSALS:]), problems=problems)
+        return render("proposals", reviews=reviews, newer=pending[_MAX_PROPOSALS:], problems=problems)
 
     def wrap(self, site: Application, mount_path: str, url_of: Callable[[str], str | None]) -> Application:
         """`url_of` gives the address of a view, or None for one that is turned off."""

@@ -34,7 +34,9 @@ def _run(root, operation, fatal_step):
 
 
 if __name__ == "__main__":
-    import mkdocs_wikibrain.edit.writer  # noqa: F401  # once, not in each child
+    # Imported once, not in each child.
+    import mkdocs_wikibrain.edit.writer
+    import mkdocs_wikibrain.wiki.links.graph_analysis  # noqa: F401
 
     for step in itertools.count(1):
         copy = shutil.copytree(sys.argv[1], f"{sys.argv[1]}-{step}")
