@@ -118,6 +118,38 @@ def test_each_kind_of_reference_and_each_exemption(tmp_path):
     assert found(root) == []
 
 
+def test_records_and_denials_give_no_finding_and_guides_still_do(tmp_path):
+    call = "Call `refresh_token()`."
+    records = (
+        f"# Notes\n\n## Status: RESOLVED\n\n## Cause\n\n{call}",
+        f"# Plan\n\n**Status:** Completed\n\n{call}",
+        f"# Audit: tokens\n\n**Date:** 2026-02-01\n\n{call}",
+        f"# Login investigation (2026-02-01)\n\n{call}",
+        f"# PR #12 review\n\n{call}",
+        f"# A\n\n## Tokens\n\nThis section is historical.\n\n### Steps\n\n{call}",
+        "# A\n\nThe original design suffered from a race:\n\n- State:\n    - `refresh_token()`",
+        "# A\n\n- No `refresh_token` env var",
+    )
+    guides = (
+        f"# Design\n\n**Status:** Implemented\n\n{call}",
+        f"# Plan\n\nStatus: not done\n\n{call}",
+        f"# Audit logging\n\nDate: 2026-02-01\n\n{call}",
+        f"# Security audit\n\nLast reviewed: 2026-02-01\n\n{call}",
+        f"# How to run an audit\n\nDate: 2026-02-01\n\n{call}",
+        f"# Outages\n\n```\nStatus: resolved\n```\n\n{call}",
+        f"# A\n\n## Before\n\nThis section is historical.\n\n## Tokens\n\n{call}",
+        f"# A\n\nThe original design had a race:\n\n- a timer\n\n{call}",
+        "# A\n\nThe old design had a race, so we now use:\n\n- `refresh_token()`",
+        "# A\n\n- No `refresh_token()` in handlers",
+        "# PR #12 review\n\nSee [it](../src/auth.py).",
+    )
+    pages = {f"record-{number}.md": text + "\n" for number, text in enumerate(records)}
+    live = {f"guide-{number}.md": text + "\n" for number, text in enumerate(guides)}
+    root = project(tmp_path, pages | live)
+    commit(root, AFTER, "2026-05-01")
+    assert set(drift.find_drift(load(root))) == set(live)
+
+
 def test_touching_or_moving_a_page_excuses_nothing_and_a_later_page_is_not_blamed(tmp_path):
     root = project(tmp_path, {"a.md": PAGE + "\nMore words.\n" * 9})
     commit(root, AFTER, "2026-05-01")

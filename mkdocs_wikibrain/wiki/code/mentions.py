@@ -2,9 +2,10 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from urllib.parse import unquote
 
-from ...pages.model import Reference
+from ...pages.model import Heading, Reference
 from ..wiki import Wiki
 
 _SAYS_GONE = re.compile(
@@ -15,7 +16,8 @@ _SAYS_GONE = re.compile(
             | formerly | former | previously | originally
             | (?:does|do)(?:\ not|n't)\ exist | there\ (?:is|are)\ no )\b
         | \b(?:was|old|legacy|until\ \S+|replaces|instead\ of)\ (?:\w+\ )?\x01
-        | ^\W*(?:\d+\.\ )?(?:remove|delete|rename)\ (?:\w+\ )?\x01""",
+        | ^\W*(?:\d+\.\ )?(?:remove|delete|rename)\ (?:\w+\ )?\x01
+        | ^\W*no\ \x01(?:\ (?:env\w*|var|variable|flag|option|setting|key|file|folder|function|target)){0,2}\W*$""",
     re.I | re.X,
 )
 # The same words also tell what the code does to something else: "expired rows are deleted by `purge()`".
@@ -31,6 +33,32 @@ _BEHAVIOUR = re.compile(
 _CODE = re.compile(r"`[^`]*`|\]\([^()]*\)|\S*[/_]\S*")
 _PAST_PAGE = re.compile(r"(?:^|/)(?:change-?log|changes|history|release[-_]?notes|releases)(?:\.md$|/)", re.I)
 _PAST_HEADING = re.compile(r"(?:removed|deleted|renamed|deprecated|change ?log|history|release notes)(?: \w+)?", re.I)
+# Not "implemented" or "accepted": such a design describes today's code.
+_FINISHED = re.compile(
+    r"^\W*status\W*:\W*(?:\w+ )?(?<!not )(?<!partly )(?<!partially )(?<!mostly )(?<!nearly )(?<!almost )"
+    r"(?:resolved|completed?|done|finished|closed|fixed|merged|historical|archived)\b",
+    re.I | re.M,
+)
+_PULL_REQUEST = re.compile(r"\W*(?:review of )?(?:PR|pull request) #?\d+", re.I)
+# The word must end its phrase: "Audit logging" is no audit.
+_EVENT = re.compile(
+    r"\b(?:audit|investigation|post-?mortem|retrospective|release gate|test (?:run|results))(?: report| notes)?"
+    r"(?:$|:| \W| of | \d)",
+    re.I,
+)
+_INSTRUCTIONS = re.compile(r"\b(?:how|guide|runbook|checklist|template|process|policy|rules)\b", re.I)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE_FIELD = re.compile(rf"^\W*(?:date|evaluated|audited|tested)\W*:\W*{_DATE.pattern}", re.I | re.M)
+_SAYS_HISTORY = re.compile(
+    r"\W*(?:note\W+)?this (?:page|document|section) is (?:now |an? |kept (?:for|as) (?:an? )?)?histor(?:y|ical)\b", re.I
+)
+_PAST_LEAD_IN = re.compile(
+    r"(?:the (?:original|old|previous|former) (?:[\w-]+ ){1,3}(?:was|were|had|\w+[^e\W]ed)|originally|historically)\b"
+    r"(?:(?!\. |\b(?:now|today|still|is|are)\b).)*:\s*$",
+    re.I,
+)
+_LIST_LINE = re.compile(r"\s|$|(?:[-*+]|\d+\.) ")
+_OPENING_LINES = 30
 
 
 def is_checked(wiki: Wiki, path: str) -> bool:
@@ -61,18 +89,51 @@ def current_references(wiki: Wiki, path: str) -> list[Reference]:
     """Without those that the page itself puts in the past."""
     if not is_checked(wiki, path) or not (found := references(wiki, path)):
         return []
-    lines, past, level = wiki.store.text(path).split("\n"), set[int](), 0
-    headings = {each.line: each for each in wiki.files[path].body.headings}
-    for number in range(1, len(lines) + 1):
-        if (heading := headings.get(number)) and (not level or heading.level <= level):
-            level = heading.level if _PAST_HEADING.fullmatch(heading.text) else 0
-        if level:
-            past.add(number)
-    return [
-        each
-        for each in found
-        if each.line <= len(lines) and (each.described or not (each.line in past or _says_gone(lines, each)))
-    ]
+    lines, headings = wiki.store.text(path).split("\n"), wiki.files[path].body.headings
+    removed, history = _removed_sections(lines, headings), _history(path, lines, headings)
+
+    def is_past(each: Reference) -> bool:
+        # A link in a record is still there to be followed.
+        return each.line in removed or (each.line in history and not each.linked) or _says_gone(lines, each)
+
+    return [each for each in found if each.line <= len(lines) and (each.described or not is_past(each))]
+
+
+def _section(lines: list[str], headings: Sequence[Heading], index: int) -> range:
+    """The numbers of its lines, with those of its subsections."""
+    ends = (headings[at].line for at in range(index + 1, len(headings)) if headings[at].level <= headings[index].level)
+    return range(headings[index].line, next(ends, len(lines) + 1))
+
+
+def _removed_sections(lines: list[str], headings: Sequence[Heading]) -> set[int]:
+    indexes = (index for index, each in enumerate(headings) if _PAST_HEADING.fullmatch(each.text))
+    return {number for index in indexes for number in _section(lines, headings, index)}
+
+
+def _history(path: str, lines: list[str], headings: Sequence[Heading]) -> set[int]:
+    """The numbers of the lines that record the past: a whole page, a section, or a list under its lead-in."""
+    if _is_record(path, lines, headings):
+        return set(range(1, len(lines) + 1))
+    found = set[int]()
+    for index, heading in enumerate(headings):
+        if _SAYS_HISTORY.match(" ".join(lines[heading.line : heading.line + 2])):
+            found.update(_section(lines, headings, index))
+    in_list = False
+    for number, line in enumerate(lines, 1):
+        if in_list := bool(_PAST_LEAD_IN.match(line) or (in_list and _LIST_LINE.match(line))):
+            found.add(number)
+    return found
+
+
+def _is_record(path: str, lines: list[str], headings: Sequence[Heading]) -> bool:
+    """By its title, and by what stands between the top of the page and the end of its second heading."""
+    title = headings[0].text if headings else ""
+    if _INSTRUCTIONS.search(title):
+        return False
+    end = min(headings[1].line if len(headings) > 1 else len(lines), _OPENING_LINES)
+    opening = "\n".join(lines[:end]).partition("```")[0]
+    is_dated = _DATE.search(f"{path} {title}") or _DATE_FIELD.search(opening)
+    return bool(_FINISHED.search(opening) or _PULL_REQUEST.match(title) or (is_dated and _EVENT.search(title)))
 
 
 def _says_gone(lines: list[str], reference: Reference) -> bool:
