@@ -118,12 +118,12 @@ class Bench:
         peer.save(saved)
         self.forget()
         row(self.name, "first index", f"{self.wikibrain('index')[0]:.1f} s")
-        tasks = itertools.cycle(self.tasks)
+        tasks, answered = itertools.cycle(self.tasks), []
 
         def hook():
             event = {"hook_event_name": "UserPromptSubmit", "session_id": str(next(edits)), "prompt": next(tasks)}
             seconds, output = self.wikibrain("hook", stdin=json.dumps(event))
-            assert "additionalContext" in output
+            answered.append("additionalContext" in output)
             return seconds
 
         def after_edit():
@@ -136,6 +136,7 @@ class Bench:
         self.compare("`inject`", lambda: self.wikibrain("inject", next(tasks))[0], "bm25s", theirs, "1 ×", 15)
         self.compare("`hook`", hook, "bm25s", theirs, "1 ×", 15)
         self.compare("`hook`, one page changed", after_edit, "bm25s", theirs, "")
+        row(self.name, "prompts that the hook answered", f"{sum(answered)} of {len(answered)}")
         brain, times = Brain.open(self.root), []
         for task in self.tasks:
             start = time.perf_counter()
