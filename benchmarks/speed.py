@@ -1,13 +1,14 @@
 """Speed, beside lychee, rumdl and bm25s in the same run, on two cores.
 
-    python benchmarks/speed.py [--data DATA] [--only lint,inject,serve,update,build,scale] [--pages 10000]
+    python benchmarks/speed.py [--vault VAULT] [--data DATA] [--only lint,inject,serve,update,build,add,scale]
 
-DATA holds aws.tar.xz, a set of real pages; without it only the generated wiki is measured. Linux only.
-docs/figures.md gives the method.
+VAULT is a folder of Obsidian notes, and DATA holds aws.tar.xz. With neither, only the generated wiki is measured.
+Linux only. docs/figures.md gives the method.
 """
 
 import argparse
 import http.client
+import io
 import itertools
 import json
 import os
@@ -25,11 +26,13 @@ from statistics import median
 
 import bm25s
 import generated
+import vault
 
 from mkdocs_wikibrain import Brain
 
 BIN = Path(sys.executable).parent
 RUNS = 5
+FIRST_RELEASE = "4163ee7"
 BM25S = """\
 import sys, bm25s
 index = bm25s.BM25.load(sys.argv[1])
@@ -38,10 +41,11 @@ print(index.retrieve(bm25s.tokenize(sys.argv[2], show_progress=False), k=10, sho
 edits = itertools.count()
 
 
-def run(command, cwd, stdin=""):
+def run(command, cwd, stdin="", env=None):
     """Seconds of wall time, and the output."""
     start = time.perf_counter()
-    done = subprocess.run([BIN / command[0], *command[1:]], cwd=cwd, input=stdin, capture_output=True, text=True)
+    program = [BIN / command[0], *command[1:]]
+    done = subprocess.run(program, cwd=cwd, env=env, input=stdin, capture_output=True, text=True)
     seconds = time.perf_counter() - start
     # A linter exits with 1 or 2 for its findings.
     assert done.returncode == 0 or ("lint" in command and done.returncode == 1) or command[0] in ("lychee", "rumdl"), (
@@ -68,7 +72,7 @@ class Bench:
 
     def compare(self, work, ours, peer_name, peer, reach, runs=RUNS):
         mine, theirs = side_by_side(ours, peer, runs)
-        row(self.name, work, f"{mine:.2f} s", f"{mine / theirs:.2f} × {peer_name} ({theirs:.2f} s)", reach)
+        row(self.name, work, f"{mine:.3g} s", f"{mine / theirs:.2f} × {peer_name} ({theirs:.3g} s)", reach)
 
     def forget(self):
         shutil.rmtree(os.environ["WIKIBRAIN_CACHE"], ignore_errors=True)
@@ -95,8 +99,8 @@ class Bench:
         def rumdl():
             return run(["rumdl", "check", "--no-cache", "--enable", "MD051,MD052,MD057", "docs"], self.root)[0]
 
-        self.compare("`lint`, no cache", cold, "lychee", self.lychee, "5 ×")
-        self.compare("`lint`, one page changed", warm, "lychee", self.lychee, "1 ×")
+        self.compare("`lint`, no cache", cold, "lychee", self.lychee, "4 ×")
+        self.compare("`lint`, one page changed", warm, "lychee", self.lychee, "0.8 ×")
         row(self.name, "rumdl's link rules", f"{median(rumdl() for _ in range(3)):.2f} s")
         self.edit()
         cached = self.wikibrain("lint", "--format", "json")[1]
@@ -130,13 +134,23 @@ class Bench:
             self.edit()
             return hook()
 
+        def tool_call():
+            event = {"hook_event_name": "PreToolUse", "session_id": str(next(edits)), "tool_name": "Bash"}
+            seconds, output = self.wikibrain("hook", stdin=json.dumps(event | {"tool_input": {"command": "make test"}}))
+            assert not output
+            return seconds
+
+        def bare():
+            return run(["python", "-c", "import json"], self.root)[0]
+
         def theirs():
             return run(["python", "-c", BM25S, saved, next(tasks)], self.root)[0]
 
         self.compare("`inject`", lambda: self.wikibrain("inject", next(tasks))[0], "bm25s", theirs, "1 ×", 15)
-        self.compare("`hook`", hook, "bm25s", theirs, "1 ×", 15)
-        self.compare("`hook`, one page changed", after_edit, "bm25s", theirs, "")
+        self.compare("`hook`", hook, "bm25s", theirs, "0.7 ×", 15)
+        self.compare("`hook`, one page changed", after_edit, "bm25s", theirs, "1.2 ×", 9)
         row(self.name, "prompts that the hook answered", f"{sum(answered)} of {len(answered)}")
+        self.compare("`hook`, a tool call that matches nothing", tool_call, "`import json`", bare, "3 ×", 31)
         brain, times = Brain.open(self.root), []
         for task in self.tasks:
             start = time.perf_counter()
@@ -185,7 +199,7 @@ class Bench:
                         stop.set()
                     note = f", {writer.result()} writes" if writer else ""
                     errors = sum(status != 200 for status in statuses)
-                    row(self.name, work, f"{len(statuses) / seconds:.0f} a second", f"{errors} errors{note}", "100")
+                    row(self.name, work, f"{len(statuses) / seconds:.0f} a second", f"{errors} errors{note}", "120")
             finally:
                 server.terminate()
 
@@ -227,12 +241,33 @@ class Bench:
             3,
         )
 
-    def peak(self, *arguments):
+    def add(self, released):
+        """Beside the first release, whose code is in the folder `released`. Each has a copy of the wiki."""
+        copy = shutil.copytree(self.root, self.root.with_name(f"{self.root.name}-released"))
+        old = os.environ | {"PYTHONPATH": str(released)}
+
+        def arguments():
+            return ["add", "--title", f"Lock order {next(edits)}", "--category", "decision"]
+
+        def ours():
+            return run(["wikibrain", *arguments()], self.root, "RULE: lock rows in order of id")[0]
+
+        def theirs():
+            return run(["wikibrain", *arguments()], copy, "RULE: lock rows in order of id", old)[0]
+
+        self.wikibrain("lint")
+        run(["wikibrain", "lint"], copy, env=old)
+        self.compare("`add`", ours, "the first release", theirs, "0.33 ×")
+        _, memory = self.peak(*arguments(), stdin="RULE: lock rows in order of id")
+        row(self.name, "`add`, memory", f"{memory:,.0f} MB")
+
+    def peak(self, *arguments, stdin=""):
         """Seconds, and the most memory in MB that the process and its workers held together."""
         start, most = time.perf_counter(), 0
-        with subprocess.Popen(
-            [BIN / "wikibrain", *arguments], cwd=self.root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        ) as process:
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen([BIN / "wikibrain", *arguments], cwd=self.root, text=True, **streams) as process:
+            process.stdin.write(stdin)
+            process.stdin.close()
             while process.poll() is None:
                 most = max(most, memory_of(process.pid))
                 time.sleep(0.2 if time.perf_counter() - start > 1 else 0.02)
@@ -253,6 +288,20 @@ def memory_of(pid):
 def made(scratch, pages):
     root = Path(scratch) / f"generated-{pages}"
     return Bench(f"{pages:,} generated", root, generated.tasks(300), generated.generate(root, pages))
+
+
+def copied(scratch, source, pages=None):
+    root = Path(scratch) / f"vault-{pages}"
+    count = vault.copy(Path(source), root, pages)
+    return Bench(f"{count:,} of the vault", root, vault.tasks(root, 300))
+
+
+def unpack_first_release(scratch):
+    command = ["git", "archive", FIRST_RELEASE, "mkdocs_wikibrain"]
+    packed = subprocess.run(command, cwd=Path(__file__).parent.parent, capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        archive.extractall(folder := Path(scratch) / "released", filter="data")
+    return folder
 
 
 def scale(scratch):
@@ -283,8 +332,9 @@ def real(scratch, data):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--vault")
     parser.add_argument("--data")
-    parser.add_argument("--only", default="lint,inject,serve,update,build,scale", type=lambda text: text.split(","))
+    parser.add_argument("--only", default="lint,inject,serve,update,build,add,scale", type=lambda text: text.split(","))
     parser.add_argument("--pages", type=int, default=10_000)
     options = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
@@ -295,12 +345,23 @@ def main():
         )
         # Python programs start from compiled bytecode, ours and the peers alike, however they were installed.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+        def wikis(generated_pages, vault_pages):
+            yield made(scratch, generated_pages)
+            if options.vault:
+                yield copied(scratch, options.vault, vault_pages)
+
         if works := [each for each in options.only if each in ("lint", "inject", "serve", "update")]:
-            for bench in [made(scratch, options.pages), *([real(scratch, options.data)] if options.data else [])]:
+            for bench in [*wikis(options.pages, None), *([real(scratch, options.data)] if options.data else [])]:
                 for work in works:
                     getattr(bench, work)()
         if "build" in options.only:
-            made(scratch, 1_000).build()
+            for bench in wikis(1_000, 1_000):
+                bench.build()
+        if "add" in options.only:
+            released = unpack_first_release(scratch)
+            for bench in wikis(27_000, 27_000):
+                bench.add(released)
         if "scale" in options.only:
             scale(scratch)
 
