@@ -1,6 +1,7 @@
 """Headings in the format's capitals. Only the case of plain words and the spaces between them may change."""
 
 import re
+from collections import Counter
 
 from .text import MARKS
 
@@ -23,6 +24,8 @@ _NAME = re.compile(
     r"^[a-z]+[A-Z]|[a-z][A-Z][a-z]|^[a-z][a-z\d]*\\?[_/:](?!or$)|(?<![^\W_])\d+(?!st|nd|rd|th)[^\W\d_]|^[α-ω]$"
 )
 _UNIT = re.compile(r"[pnumkKMGT]?i?(?:[sbBmgWVAlL]|Hz|Wh|bits?|bps)(?:/\w+)?|[hd]")
+# A variable, as in `Set n to 5`. A vowel or `y` alone is a word in many languages.
+_LETTER = re.compile(r"(?<![\w'’(.-])[b-df-hj-np-tv-xz](?![\w'’-]|\.\w)")
 _OPERATOR = re.compile(r"[<>=^≤≥≠±×]|(?<!\S)[+*](?!\S)")
 _PLAIN = re.compile(r"""(?:[\w ,;:.?!'’"“”«»()/&，、：？（）–—]|(?<=[\w ])-(?!\d)|(?<=\w)[-+#]+)+""")
 
@@ -44,7 +47,15 @@ def is_in_capitals(source: str) -> bool:
 
 def is_plain(text: str) -> bool:
     """Whether it has only words and a sentence's punctuation, so that nobody need check its capitals."""
-    return bool(_PLAIN.fullmatch(text)) and "`" not in capitals(text)
+    if not _PLAIN.fullmatch(text) or _LETTER.search(text):
+        return False
+    return _find_case_pairs(text) <= {"the"} and "`" not in capitals(text)
+
+
+def _find_case_pairs(text: str) -> set[str]:
+    """In lower case, the words that the text spells in two ways, as in `Polish or polish`."""
+    counts = Counter(word.lower() for word in set(re.findall(_PART, text)))
+    return {word for word, count in counts.items() if count > 1}
 
 
 def without_markup(source: str) -> str:
@@ -62,6 +73,8 @@ def _respell(text: str, markup: re.Pattern[str]) -> str:
     held = (found[0] for found in markup.finditer(text))
     bare = markup.sub(_HELD, text)
     is_formula = bool(_OPERATOR.search(bare))
+    # The capital that starts a sentence makes no name.
+    paired = _find_case_pairs(re.sub(r"^(?:A|\w\B)", lambda first: first[0].lower(), bare))
 
     def respell_token(token: re.Match[str]) -> str:
         if markup is not _MARKUP and re.search(r"[][{`\\]|<\S|%%|~~|\*\S|\S\*", token[0]):
@@ -79,6 +92,7 @@ def _respell(text: str, markup: re.Pattern[str]) -> str:
             and not _NAME.search(word)
             and not (follows_number and word != "a" and _UNIT.fullmatch(word))
             and not (is_formula and len(word) == 1)
+            and word.lower() not in paired
         )
         if is_word or (upper == word and not re.search(r"<\S|[\]{`]", word)):
             return before + upper + after

@@ -20,6 +20,8 @@ ADVISED = {
     "Latency < 5": "LATENCY < 5",
     "When x != 0": "WHEN `x` != 0",
     "Exit code -1": "EXIT_CODE -1",
+    "Set n to N": "SET `n` TO_N",
+    "Convert Mb to MB": "CONVERT `Mb` TO_MB",
     "Flag -v": "FLAG `-v`",
     "Limit 10 Mb": "LIMIT_10 `Mb`",
     "Set maxRetries": "SET `maxRetries`",
@@ -47,6 +49,9 @@ def test_a_heading_with_signs_or_names_is_left_and_has_a_valid_form(make_wiki):
     [
         ("## Python 3.11, steps 1-3?", "## PYTHON_3.11, STEPS_1-3?"),
         ("## Maße", "## MAẞE"),
+        ("## Find n\n\n## Find N", "## Find n\n\n## FIND_N"),
+        ("## Polish or polish", None),
+        ("## The size of the pool, if it's full", "## THE_SIZE_OF_THE_POOL, IF_IT'S_FULL"),
         ("## [Pool size][]\n\n[pool size]: https://example.org", None),
         ("## A\n\nRULE: x\nContent-Type: json\nmax_connections: 5\nstatus:open\nIMAGE:latest", None),
         ("## A\n\n**Rule: never** on Fridays", "## A\n\nRULE: **never** on Fridays"),
@@ -56,7 +61,7 @@ def test_a_heading_with_signs_or_names_is_left_and_has_a_valid_form(make_wiki):
         ("[x](#Setup)\n\n## SETUP\n\n## SETUP", None),
         ("[x](<#x != 1>)\n\n## X = 1", None),
         ("[x](#_1)\n\n## Быстрый старт", None),
-        ("[x](#a-b_1)\n\n## A b\n\n## A b\n\n## C d", "[x](#a-b_1)\n\n## A b\n\n## A b\n\n## C_D"),
+        ("[x](#a-e_1)\n\n## A e\n\n## A e\n\n## I o", "[x](#a-e_1)\n\n## A e\n\n## A e\n\n## I_O"),
         ("[x](#Step-1)\n\n## STEP_1", "[x](#step_1)\n\n## STEP_1"),
     ],
 )
