@@ -15,8 +15,13 @@ _DESCRIPTIVE = FORMAT_KEYS | frozenset(
     "DO DONT NAME TITLE TYPE DATE AUTHOR AGENT SESSION TOOL COMMAND CHECK VERIFY INPUT OUTPUT "
     "FACT LESSON FINDING".split()
 )
-# A number that is no part of a word, a date, a list's marker or an address; or a name in code.
-_CHECKABLE = re.compile(r"[^\s#][ (=<>~$€£]v?(?!\d{4}-\d\d)\d|[^\x00-\x7f]\d|`[^`\n]|^(?:RULE|FIX): ", re.M)
+_CODE_OR_RULE = re.compile(r"`[^`\n]|\n(?:RULE|FIX): ")
+# A number that is no part of a word, a date, a list's marker or an address.
+_NUMBER = re.compile(
+    r"""\d(?: (?<=[^\x00-\x7f]\d)
+            | (?:(?<=[^\s#][ (=<>~$€£]\d)|(?<=[^\s#][ (=<>~$€£]v\d)) (?!\d{3}-\d\d) )""",
+    re.X,
+)
 
 
 def read_claims(text: str, structure: Structure, headings: tuple[Heading, ...], lines: LineIndex) -> tuple[Claim, ...]:
@@ -35,7 +40,7 @@ def read_claims(text: str, structure: Structure, headings: tuple[Heading, ...], 
 
 
 def is_checkable(body: str) -> bool:
-    return _CHECKABLE.search(body) is not None
+    return bool(_CODE_OR_RULE.search("\n" + body) or _NUMBER.search(body))
 
 
 def prose_size(structure: Structure, links: list[Link]) -> int:

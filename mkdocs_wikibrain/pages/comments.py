@@ -2,19 +2,23 @@
 
 import re
 
-# A pair of per cent signs also stands in `100%%`, `%d%%`, `LIKE '%%a%%'`, an address, and Mermaid's `%%{init}%%`.
-_OPENER = r"""%%(?<![\d%'"=/\\_?&{-]%%)(?<!%\w%%)(?<!%\.\df%%)(?![%{'"),.;])"""
+# These three follow a pair of per cent signs.
+# A pair also stands in `100%%`, `%d%%`, `LIKE '%%a%%'`, an address, and Mermaid's `%%{init}%%`.
+_OPENS = r"""(?<![\d%'"=/\\_?&{-]%%)(?<!%\w%%)(?<!%\.\df%%)(?![%{'"),.;])"""
 # After a number, only if a word follows: `500%%check this%%`.
-_OPENER = rf"(?:{_OPENER}|%%(?<=\d%%)(?=[^\W\d_]{{2}}))"
+_OPENS = rf"(?:{_OPENS}|(?<=\d%%)(?=[^\W\d_]{{2}}))"
 # R's remainder, between two letters or numbers: `a %% b %% c`, `x %% 2 == y %% 2`.
-_REMAINDER = r"(?<=(?<!\w)[^\W\d] )%% \w(?!\w)[^%\n]{0,80}?(?<=(?<!\w)\w) %% (?:\w|\d+)(?!\w)"
+_REMAINDER = r"(?<=(?<!\w)[^\W\d] %%) \w(?!\w)[^%\n]{0,80}?(?<=(?<!\w)\w) %% (?:\w|\d+)(?!\w)"
 # As in `%%time and %%bash`, a pair that starts a word closes nothing.
 _CLOSER = r"(?:(?<=\S)%%|%%(?!\w))"
+_BLOCK = rf"{_OPENS}(?:[^%]++|%(?!%))++%%(?=[ \t]*$)"
 _COMMENT = re.compile(
-    rf"""<!--(?:(?!<!--).)*?-->
-       | (?P<text><div\s[^<>]*\bmermaid\b[^<>]*>[^<]*+(?:<(?!/?div)[^<]*+)*+ | (?-x:{_REMAINDER}))
-       | {_OPENER}(?:(?!%%|\n[ \t]*\n).)++{_CLOSER}
-       | ^[ \t>]*+(?P<block>{_OPENER}(?:(?!%%).)++%%)(?=[ \t]*$)""",
+    rf"""<!--(?:[^<-]++|(?!<!--|-->).)*+-->
+       | <(?P<diagram>div\s[^<>]*\bmermaid\b[^<>]*>[^<]*+(?:<(?!/?div)[^<]*+)*+)
+       | %%(?P<remainder>(?-x:{_REMAINDER}))
+       | %%{_OPENS}(?:[^%\n]++|(?!%%|\n[ \t]*\n).)++{_CLOSER}
+       | %%(?<=\n%%){_BLOCK}
+       | \n[ \t>]++(?P<indented>%%{_BLOCK})""",
     re.S | re.M | re.X,
 )
 _YAML_COMMENT = re.compile(r"#.*")
@@ -24,7 +28,8 @@ def find_comments(prose: str) -> list[tuple[int, int]]:
     """Obsidian's may run over several paragraphs only if it starts a line and ends one."""
     if "<!--" not in prose and "%%" not in prose:
         return []
-    return [each.span("block" if each["block"] else 0) for each in _COMMENT.finditer(prose) if not each["text"]]
+    found = (each for each in _COMMENT.finditer("\n" + prose) if each.lastgroup in (None, "indented"))
+    return [(each.start(each.lastgroup or 0) - 1, each.end() - 1) for each in found]
 
 
 def find_frontmatter_comments(source: str) -> list[tuple[int, int]]:

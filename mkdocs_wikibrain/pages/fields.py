@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .capitals import capitals as capitals
 from .capitals import is_in_capitals, is_plain, markdown_capitals
@@ -37,6 +38,10 @@ _FOREIGN_NAME = re.compile(r"-|^[a-z].*_|[a-z][A-Z]")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|<[^<>]*>")
 _ANY_LINK = re.compile(r"!?\[\[[^\[\]]*\]\]|!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|https?://\S+|<[^<>]*>|rel:\S+")
 _WORD = re.compile(rf"[{CJK}]{{1,3}}|[^\W\d_{CJK}]+")
+_NO_WORDS = f"{OPAQUE} \n"
+
+# Pages that come from one template repeat its headings and lines.
+_REMEMBERED = 512
 
 
 def find_fields(paragraph: list[str]) -> list[re.Match[str] | None]:
@@ -56,18 +61,25 @@ def find_fields(paragraph: list[str]) -> list[re.Match[str] | None]:
 
 def heading_faults(headings: tuple[Heading, ...], page: str = "") -> Iterator[Fault]:
     for index, heading in enumerate(headings):
-        text = heading.text
-        bare = _PLACEHOLDER.sub("", text) if "{" in text or "<" in text else text
-        if (index == 0 and heading.level == 1) or (bare == bare.upper() and _HEADING_FORM.fullmatch(text)):
-            continue
-        source = _HEADING_MARKS.sub("", page[heading.start : heading.end].strip()[:2000]) or text[:2000]
-        if text and is_in_capitals(source):
-            continue
-        right = markdown_capitals(source) if len(source) <= 200 else ""
-        advice = f"; write {'#' * heading.level} {right}" if right else ""
-        message = f'heading "{one_line(text, 80)}" is not segments in capitals joined by colons{advice}'
-        fix = (text, capitals(text)) if len(text) <= 200 and is_plain(text) else ("", "")
-        yield Fault("heading-format", heading.line, message, *fix)
+        if index or heading.level > 1:
+            written = page[heading.start : heading.end].strip()[:2000]
+            if advice := _advise_on_heading(heading.level, heading.text, written):
+                yield Fault("heading-format", heading.line, *advice)
+
+
+@lru_cache(_REMEMBERED)
+def _advise_on_heading(level: int, text: str, written: str) -> tuple[str, str, str] | None:
+    """The message, and what to replace with what. None for a heading that is in the format."""
+    bare = _PLACEHOLDER.sub("", text) if "{" in text or "<" in text else text
+    if bare == bare.upper() and _HEADING_FORM.fullmatch(text):
+        return None
+    source = _HEADING_MARKS.sub("", written) or text[:2000]
+    if text and is_in_capitals(source):
+        return None
+    right = markdown_capitals(source) if len(source) <= 200 else ""
+    advice = f"; write {'#' * level} {right}" if right else ""
+    message = f'heading "{one_line(text, 80)}" is not segments in capitals joined by colons{advice}'
+    return (message, text, capitals(text)) if len(text) <= 200 and is_plain(text) else (message, "", "")
 
 
 def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range) -> Iterator[Fault]:
@@ -77,7 +89,10 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
             continue
         after_field = has_prose = False
         above = ""
-        paragraph = structure.prose[block.start : block.end].rstrip("\n").split("\n")
+        source = structure.prose[block.start : block.end]
+        if not source.strip(_NO_WORDS):
+            continue
+        paragraph = source.rstrip("\n").split("\n")
         are_fields = list(map(FIELD.match, paragraph))
         if all(are_fields):
             continue
@@ -141,6 +156,7 @@ def _find_near_miss(line: str, number: int, among_fields: bool, only_binding: bo
     return Fault("field-format", number, message, wrong, right, mark)
 
 
+@lru_cache(_REMEMBERED)
 def _is_prose(line: str, after_field: bool) -> bool:
     continues_field = after_field and not line[:1].isupper()
     if continues_field or line.lstrip().startswith(("|", "///", "--8<--", "{", "[^")) or LOGIC.match(line.lstrip()):

@@ -36,6 +36,8 @@ _ASIDE = re.compile(
       | \w+://\S+""",
     re.X | re.I,
 )
+# A file's name has one of these, unless a comment stands in its middle.
+_SIGN_OF_FILE = re.compile(r"\.[A-Za-z]|/|file|<!--")
 _ABBREVIATIONS = frozenset({"e.g", "i.e"})
 
 
@@ -45,6 +47,8 @@ def read_file_rules(text: str, structure: Structure, lines: LineIndex) -> tuple[
     rows, prose = ["", *text.split("\n")], ["", *structure.prose.split("\n")]
     rules = []
     for first, last in _find_rules(prose, cued, structure, lines):
+        if not _SIGN_OF_FILE.search(text, lines.starts[first - 1], lines.starts[last]):
+            continue
         # A line of a code block, or one that is all a comment, has no letter in `prose`.
         shown = (rows[line][:_MAX_LINE] for line in range(first, last + 1) if re.search(r"\w", prose[line]))
         words = re.sub(r"<!--.*?(?:-->|$)", "", "\n".join(shown), flags=re.S)
@@ -64,7 +68,7 @@ def rule_boundaries(text: str, structure: Structure, lines: LineIndex) -> set[in
 
 def _find_cues(prose: str) -> set[int]:
     """The lines that may open a rule or a section of them. Most lines of most pages need no closer look."""
-    offsets = sorted(found.start() for cue in _CUES for found in re.finditer(cue, prose))
+    offsets = sorted(found.start() for cue in _CUES if cue in prose for found in re.finditer(cue, prose))
     return (
         set(accumulate((prose.count("\n", a, b) for a, b in pairwise([0, *offsets])), initial=1)) if offsets else set()
     )

@@ -29,7 +29,7 @@ from .model import Body, Fault, Heading, Link, Meta, Page
 from .references import read_references
 from .safety.conflicts import Conflict, find_conflicts
 from .safety.hidden import hidden_markup, merge_spans, obsidian_comments, visible_line, visible_text
-from .safety.invisible import find_invisible
+from .safety.invisible import Invisible, find_invisible
 from .safety.secrets import find_secrets
 from .sketch import sketch_of
 from .statements import fingerprint_statements
@@ -50,6 +50,7 @@ from .undefined_references import find_undefined_references
 
 _encode = msgspec.msgpack.Encoder().encode
 _EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[\w.-]*"></a>')
+_PLAIN_TOP = re.compile(r"(?:(?:[A-Za-z]|!?\[)[^\n$\\]*+\n| *+\n)*+# [^\n$\\]*+\n")
 
 
 class Document:
@@ -75,6 +76,10 @@ class Document:
     @cached_property
     def conflicts(self) -> list[Conflict]:
         return find_conflicts(self.text, self.structure.code_blocks)
+
+    @cached_property
+    def invisible(self) -> list[Invisible]:
+        return find_invisible(self.text, self.structure.prose)
 
     @cached_property
     def undisputed(self) -> Frontmatter:
@@ -177,7 +182,7 @@ def _read(document: Document) -> tuple[Meta, Body]:
         claims=read_claims(text, structure, headings, lines),
         statements=fingerprint_statements(text, structure),
         is_checkable=is_checkable(below_title),
-        has_unseen=bool(unseen or hidden_markup(text, structure)),
+        has_unseen=bool(unseen or structure.comments or hidden_markup(text, structure)),
         prose_size=prose_size(structure, links),
         not_prose=_pack_spans(
             [(0, frontmatter.body_start), *structure.opaque, *((link.start, link.end) for link in links)]
@@ -204,12 +209,24 @@ def _keep_visible_names(document: Document, meta: dict[str, Any], meta_lines: di
             continue
         # Many sites put an empty anchor in every title. It hides nothing, and is not worth a second parse.
         above = _EMPTY_ANCHOR.sub("", text[body_start : starts[min(line + 1, len(starts) - 1)]])
-        if document.conflicts or any(mark in above for mark in ("<", "%%", "{", "&")):
+        may_hide = any(mark in above for mark in ("<", "%%", "{", "&"))
+        if document.conflicts or (may_hide and not (field == "title" and _has_plain_title(document))):
             seen = Document(visible_text(text, document.structure))
             titles = [each.text for each in seen.headings[:1] if each.level == 1]
             header = read_metadata({}, seen.header.values, seen.lines)[0]
             meta[field] = "".join(titles) if field == "title" else header.get(field, "")
         meta[field] = without_invisible(meta[field])
+
+
+def _has_plain_title(document: Document) -> bool:
+    """Whether only Obsidian's comments and plain paragraphs come before the title, so that nothing can hide it."""
+    text, title, body_start = document.text, document.headings[0], document.structure.body_start
+    top = text[: title.end]
+    if "{" in text or "<" in top or not top.isascii() or document.invisible:
+        return False
+    comments = [(start, end, "") for start, end in document.structure.comments if end < title.start]
+    seen = splice(top, comments)[body_start:]
+    return "%%" not in seen and "]:" not in seen and bool(_PLAIN_TOP.fullmatch(seen))
 
 
 def _find_unseen_faults(document: Document) -> Iterator[Fault]:
@@ -222,7 +239,7 @@ def _find_unseen_faults(document: Document) -> Iterator[Fault]:
             message,
             mark=short_hash(text[conflict.start : conflict.end]),
         )
-    invisible = {lines.line_at(each.start): each for each in reversed(find_invisible(text, document.structure.prose))}
+    invisible = {lines.line_at(each.start): each for each in reversed(document.invisible)}
     for line, (start, end, kind) in reversed(invisible.items()):
         # The message does not quote the hidden text, since agents read findings too.
         column = start - lines.starts[line - 1] + 1

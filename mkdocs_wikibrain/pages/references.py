@@ -13,13 +13,15 @@ _MAX_LENGTH = 300
 
 LITERAL = r"""-?\d[\w.]*(?:\ ?\*\ ?[\w.]+){0,4}|"[^"\n]{0,80}"|'[^'\n]{0,80}'|[A-Za-z][\w.-]{0,40}"""
 _ASSIGNMENT = re.compile(rf"(?:(?:export|const|let|var) )*(?:\w+\.)*([A-Za-z_]\w+)(?: *= *|: +)({LITERAL})[;,]?")
+_LITERAL = re.compile(LITERAL)
+_IN_CONSTANT = re.compile(r"_(?<=[A-Z0-9]_)")
 _ASSIGNMENT_IN_PROSE = re.compile(r"\b([A-Z][A-Z0-9]*+_\w++) ?= ?(-?\d+(?:\.\d+)?)(?![\w,.]*\w| ?\*)")
 # "`MAX_AGE` is 10", "`MAX_AGE` (default: 10)", or the next cell of a table.
 _VALUE_AFTER_SPAN = re.compile(
     r"(?: ?[=:] ?| (?:is(?: set to)?|defaults to) | \((?:default:? )?| *\| *)"
     r"`?(-?\d+(?:\.\d+)?)`?(?=[.,;)]?$|[.,;)][ .,]| *\|| (?:seconds|minutes|hours|days|ms|by default)\b)"
 )
-_FIELD = re.compile(r"^[ \t]*+(?:[-*+][ \t]++)?([A-Z][A-Z0-9_]++):[ \t]++(.+)", re.M)
+_FIELD = re.compile(r"\n[ \t]*+(?:[-*+][ \t]++)?([A-Z][A-Z0-9_]++):[ \t]++(.+)")
 # These say where knowledge came from, or when.
 _BOOKKEEPING = re.compile(r"SOURCES?|EVIDENCE|SESSION|TAGS|OWNER|STATUS|CONFIDENCE|\w*(?:UPDATED|CONFIRMED)|STALE_\w+")
 _PATH = re.compile(
@@ -37,6 +39,13 @@ _TARGET = re.compile(
     r"|(?:npm|pnpm|yarn|bun) +run(?:-script)?|npm(?= +(?:test|start)\b)|pnpm|yarn)"
     r" +(\w[\w:.-]*)(?![\w:./=<{*-])"
 )
+
+_LINK_TARGET = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)")
+_COMMAND = re.compile(r"\bnpm run [\w:-]+|^(?:make|just) [\w-]+$|(?<=\b[Rr]un )(?:make|just) [\w-]+")
+_NAME_OR_FOLDER = re.compile(r"[a-z]{2,}[A-Z]\w+|\S+/")
+# A word that is code has one of these two.
+_SIGN_OF_CODE = re.compile(r"_|/|\(\)|\.[a-z]|file")
+_CAMEL_CASE = re.compile(r"[A-Z](?<=[a-z].)")
 
 _Named = tuple[ReferenceKind, str, str]
 
@@ -71,17 +80,21 @@ def _read_mentions(
             if after and written.isidentifier() and is_compound(written):
                 named.append(("value", written, after[1]))
             yield start, written, named, False
-    for each in _ASSIGNMENT_IN_PROSE.finditer(structure.prose) if "=" in structure.prose else ():
+    prose = structure.prose
+    for each in _ASSIGNMENT_IN_PROSE.finditer(prose) if "=" in prose and _IN_CONSTANT.search(prose) else ():
         yield each.start(), each[0], [("value", each[1], each[2])], False
-    for field in _FIELD.finditer(structure.prose):
-        key, start, rest = field[1], field.start(2), text[field.start(2) : field.end(2)].strip()
+    for field in _FIELD.finditer("\n" + prose):
+        key, words = field.groups()
+        start = field.start(2) - 1
+        rest = text[start : start + len(words)].strip()
         if key == "DESCRIBES":
             yield from _read_described(start, rest)
         elif not _BOOKKEEPING.fullmatch(key):
             value = rest.strip("`")
-            if re.fullmatch(LITERAL, value) and ("_" in key or not value[0].isalpha()):
+            if ("_" in key or not value[:1].isalpha()) and _LITERAL.fullmatch(value):
                 yield start, f"{key}: {value}", [("value", key, value)], False
-            yield from ((start, written, named, False) for written, named in _read_field(field[2]))
+            for written in _find_code_in_field(words):
+                yield start, written, _read_span(written), False
 
 
 def _is_commented(offset: int, structure: Structure) -> bool:
@@ -102,17 +115,19 @@ def _read_described(start: int, entries: str) -> Iterator[tuple[int, str, list[_
             yield start, entry, [("identifier", re.split(r"\W+", symbol[1])[-1], "")], True
 
 
-def _read_field(prose: str) -> Iterator[tuple[str, list[_Named]]]:
+def _find_code_in_field(prose: str) -> list[str]:
     """Outside backticks, only what cannot be an ordinary word or a product's name counts."""
-    prose = re.sub(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)", " ", prose[: 4 * _MAX_LENGTH])
-    for each in re.finditer(r"\bnpm run [\w:-]+|^(?:make|just) [\w-]+$|(?<=\b[Rr]un )(?:make|just) [\w-]+", prose):
-        yield each[0], _read_span(each[0])
-    for word in prose.split():
-        word = word.lstrip("(\"'").rstrip(".,;:!?\"'")
-        word = word if word.endswith("()") else word.rstrip(")")
-        is_file = _FILE_NAME.fullmatch(word.partition(":")[0]) and not re.fullmatch(r"[A-Z]\w+\.js", word)
-        if is_file or "_" in word or word.endswith("()") or re.fullmatch(r"[a-z]{2,}[A-Z]\w+|\S+/", word):
-            yield word, _read_span(word)
+    prose = prose[: 4 * _MAX_LENGTH]
+    prose = _LINK_TARGET.sub(" ", prose) if "]" in prose else prose
+    found = _COMMAND.findall(prose) if "npm run " in prose or "make " in prose or "just " in prose else []
+    if _SIGN_OF_CODE.search(prose) or (not prose.islower() and _CAMEL_CASE.search(prose)):
+        for word in prose.split():
+            word = word.lstrip("(\"'").rstrip(".,;:!?\"'")
+            word = word if word.endswith("()") else word.rstrip(")")
+            is_file = _FILE_NAME.fullmatch(word.partition(":")[0]) and not re.fullmatch(r"[A-Z]\w+\.js", word)
+            if is_file or "_" in word or word.endswith("()") or _NAME_OR_FOLDER.fullmatch(word):
+                found.append(word)
+    return found
 
 
 def _is_path(text: str) -> bool:

@@ -30,8 +30,9 @@ _CONTAINER = re.compile(
 )
 _MARKDOWN_IN_HTML = re.compile(r"<(\w++)(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>")
 _CLOSING_TAG = re.compile(r"</(\w+)>")
-_CODE_SPAN = re.compile(r"(?<![`\\])(`++)[^\n]{1,500}?(?<!`)\1(?!`)")
-_TIGHT_HEADING = re.compile(r"(\n#{1,6})[^#\s!]")
+_CODE_SPAN = re.compile(r"`(?<![`\\]`)(`*+)[^\n]{1,500}?(?<!`)`\1(?!`)")
+_TIGHT_HEADING = re.compile(r"(\n##{0,5})[^#\s!]")
+_TIGHT_START = re.compile(r"\n##{0,5}+[^# \n]")
 _RAW_TEXT = re.compile(r"<(script|style|pre|code)\b[^<>]*>((?:(?!<\1\b).)*?)</\1>", re.S)
 
 
@@ -96,18 +97,23 @@ def mask(text: str, spans: list[tuple[int, int]]) -> str:
     pieces: list[str] = []
     position = 0
     for start, end in spans:
-        pieces += (text[position:start], blank(text[start:end], OPAQUE))
+        hidden = text[start:end]
+        pieces += (text[position:start], blank(hidden, OPAQUE) if "\n" in hidden else OPAQUE * len(hidden))
         position = end
     return "".join([*pieces, text[position:]]) if pieces else text
 
 
 def _mask_extensions(body: str) -> str:
-    body = mask_tag_lines(body)
+    # The line end in front lets each pattern find a line by its first character.
+    masked = "\n" + body
+    if has_tight_heading := _TIGHT_START.search(masked):
+        masked = mask_tag_lines(masked)
     # pyromark counts bytes; in an ASCII copy, bytes and characters are the same.
-    if not body.isascii():
-        body = body.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")
-    masked = _CONTAINER.sub(_convert_to_list_item, "\n" + body)
-    masked = _TIGHT_HEADING.sub(r"\1 ", masked)
+    if not masked.isascii():
+        masked = masked.replace("???", "!!!").encode("ascii", "replace").decode().replace("?", "x")
+    masked = _CONTAINER.sub(_convert_to_list_item, masked)
+    if has_tight_heading:
+        masked = _TIGHT_HEADING.sub(r"\1 ", masked)
     if "|" in masked and "`" in masked:
         # In Python-Markdown's tables, a bar inside a code span ends no cell.
         masked = _CODE_SPAN.sub(lambda span: span[0].replace("|", "x"), masked)

@@ -107,7 +107,7 @@ class Outline:
             for start, end in structure.code_blocks
             for line in range(lines.line_at(start), lines.line_at(end - 1) + 1)
         }
-        self._keys = [field[1] if (field := _ANY_FIELD.match(row)) else "" for row in self._rows]
+        self._keys = [field[1] if ":" in row and (field := _ANY_FIELD.match(row)) else "" for row in self._rows]
         self.pitfalls: list[Span] = []
         for line, key in enumerate(self._keys):
             if key == "PITFALL":
