@@ -33,20 +33,21 @@ def find_conflicts(text: str, code_blocks: Sequence[Span] | None = None) -> list
         from ..structure import read_structure
 
         code_blocks = read_structure(text).code_blocks
-    starts = [start for start, _ in code_blocks]
+    shown = list(code_blocks)
+    starts = [start for start, _ in shown]
 
     def is_shown(start: int, end: int) -> bool:
         index = bisect_right(starts, start)
-        return bool(index) and end <= code_blocks[index - 1][1] + 1
+        return bool(index) and end <= shown[index - 1][1] + 1
 
     preformatted = [each.span() for each in _PREFORMATTED.finditer(text) if not is_shown(each.start(), each.start())]
-    code_blocks = sorted([*code_blocks, *preformatted])
-    starts = [start for start, _ in code_blocks]
+    shown = sorted([*shown, *preformatted])
+    starts = [start for start, _ in shown]
 
     def is_alone(marker: re.Match[str]) -> bool:
         if not is_shown(*marker.span()):
             return False
-        start, end = code_blocks[bisect_right(starts, marker.start()) - 1]
+        start, end = shown[bisect_right(starts, marker.start()) - 1]
         return end - start < 500 and text[start:end].strip().count("\n") == 2
 
     found: list[Conflict] = []
