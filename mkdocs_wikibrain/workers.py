@@ -9,8 +9,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
 from typing import Generic, TypeVar, cast
 
-import msgspec
-
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -30,17 +28,38 @@ def in_batches(label: str, work: Callable[[Sequence[T]], R], items: Sequence[T])
         yield result
 
 
-def run_in_background(work: Callable[[], T], kind: type[T]) -> Callable[[], T]:
-    """Start `work` on another core. Call the result, once, for its value."""
-    if _free_cores() == 1:
-        return work
-    worker = _Worker(lambda job: msgspec.msgpack.encode(job()), [work])
+class Background:
+    """Jobs for another core, which does them in the order they were added. The results must be picklable.
 
-    def result() -> T:
-        with closing(worker):
-            return msgspec.msgpack.decode(worker.next_result(), type=kind)
+    With no core to spare, a job is done when its result is asked for.
+    """
 
-    return result
+    def __init__(self) -> None:
+        self._jobs: list[Callable[[], object]] = []
+        self._results: dict[int, object] = {}
+        self._worker: _Worker[Callable[[], object], object] | None = None
+
+    def add(self, job: Callable[[], T]) -> Callable[[], T]:
+        """Add every job before `start`. Call the result for the job's value."""
+        number = len(self._jobs)
+        self._jobs.append(job)
+        return lambda: cast(T, self._await_result(number))
+
+    def start(self) -> None:
+        if _free_cores() > 1:
+            self._worker = _Worker(lambda job: job(), self._jobs)
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+            self._worker = None
+
+    def _await_result(self, number: int) -> object:
+        while self._worker and number not in self._results:
+            self._results[len(self._results)] = self._worker.next_result()
+        if number not in self._results:
+            self._results[number] = self._jobs[number]()
+        return self._results[number]
 
 
 def _free_cores() -> int:

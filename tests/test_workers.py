@@ -11,11 +11,16 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 START = """\
 import os, signal, time
-from mkdocs_wikibrain.workers import in_batches, run_in_background
+from mkdocs_wikibrain.workers import Background, in_batches
 os.sched_getaffinity = lambda _: {0, 1, 2}
 parent, items = os.getpid(), list(range(2000))
 def joined(work):
     return [each for batch in in_batches("", work, items) for each in batch]
+def in_background(*jobs):
+    background = Background()
+    results = [background.add(job) for job in jobs]
+    background.start()
+    return results
 """
 
 
@@ -31,6 +36,15 @@ def test_the_workers_do_the_work_and_it_comes_in_order():
     assert run(script) == (0, "True 3\n")
 
 
+def test_a_background_result_can_be_asked_for_in_any_order_and_before_the_later_jobs_end():
+    script = """
+        first, second, _ = in_background(os.getpid, lambda: "second", lambda: os.read(never_written, 1))
+        print(second(), first() == first() != parent, flush=True)
+        os.killpg(parent, signal.SIGKILL)
+    """
+    assert run("        never_written, _ = os.pipe()" + script) == (-signal.SIGKILL, "second True\n")
+
+
 @pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), signal.SIGKILL)", "raise MemoryError"])
 def test_a_dead_workers_share_is_done_by_the_parent(mishap):
     script = f"""
@@ -38,7 +52,7 @@ def test_a_dead_workers_share_is_done_by_the_parent(mishap):
             if os.getpid() != parent and 1000 in batch:
                 {mishap}
             return [str(each) * 1000 for each in batch]
-        print(joined(work) == work(items), run_in_background(lambda: work([1000]), list[str])() == work([1000]))
+        print(joined(work) == work(items), in_background(lambda: work([1000]))[0]() == work([1000]))
     """
     assert run(script) == (0, "True True\n")
 
@@ -48,7 +62,7 @@ def test_the_work_is_done_where_no_process_can_be_started():
         def refuse():
             raise BlockingIOError
         os.fork = refuse
-        print(joined(list) == items, run_in_background(lambda: 7, int)())
+        print(joined(list) == items, in_background(lambda: 7)[0]())
     """
     assert run(script) == (0, "True 7\n")
 

@@ -18,9 +18,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory
 from mkdocs.utils.templates import TemplateContext
-from pathspec import GitIgnoreSpec
 
-from ..errors import WikibrainError
 from ..lint.finding import LintReport
 from ..lint.formats import pluralize
 from ..lint.run import lint
@@ -31,24 +29,22 @@ from ..publish.views.view import View
 from ..render.extension import WikibrainExtension
 from ..render.front_page import FRONT_PAGE
 from ..render.page import SitePages, strike_through
-from ..render.search_text import add_search_text, remove_search_text
-from ..settings.project import Project
-from ..settings.site import exclusions, site_from_config
-from ..settings.validation import parse_settings
 from ..wiki.layout import LLMS_NAME, name_of, view_path
-from ..wiki.loading.loader import Loader
 from ..wiki.wiki import Wiki
-from ..workers import run_in_background
+from ..workers import Background
 from . import privacy, source
 from .front_page import add_front_page
 from .gate import AlreadyChecked, log, report_findings
 from .live import RebuildErrors, with_live_views
 from .mode import Mode, mode_of, relax_strict_mode
 from .output import check_output
+from .pages import PageSources
 from .preview import Preview
+from .project import ConfiguredProject, as_plugin_error
 from .same_folder import allow_same_folder
+from .search import adapt_search
 from .translations import is_later_language, localize_links
-from .views import STYLESHEETS, Prerendered, Views, add_own_files
+from .views import STYLESHEETS, Views, add_own_files
 
 
 class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -61,28 +57,25 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _views: Views
     _files: Files
     _agent_files: dict[str, bytes]
+    _sources: PageSources
     # The page that is also shown at `/`, for want of an index.
     _home: str | None
-    _await_prerendered: Callable[[], Prerendered]
 
     def __init__(self) -> None:
         self._command, self._dirty = "build", False
         self._is_rebuild = False
-        self._options: dict[str, Any] = {}
-        self._loader: Loader | None = None
-        # `exclude_docs` as it is written, and as MkDocs is given it.
-        self._exclude_docs: tuple[Any, Any] = (None, None)
+        self._project = ConfiguredProject()
+        self._background = Background()
         # A site that may hold a withheld client, until its output has been checked.
         self._unchecked_site: str | None = None
         self._already_checked = AlreadyChecked()
         self._server: LiveReloadServer | None = None
         self._watched: set[Path] = set()
-        self._meta: dict[str, dict[str, Any]] = {}
         self._preview = Preview(lambda: self._wiki)
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
         """Only store the options. `on_config` validates them, with the code that every interface uses."""
-        self._options = options
+        self._project.options = options
         allow_same_folder()
         return super().load_config({}, config_file_path)
 
@@ -100,31 +93,17 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         config.markdown_extensions.append(source.ParsableAddresses())  # type: ignore[arg-type]
         config.extra_css[:0] = [each for each in STYLESHEETS if each not in config.extra_css]
         self._already_checked.start()
-        self._lift_client_guard(config)
-
-    def _lift_client_guard(self, config: MkDocsConfig) -> None:
-        # mkdocs-static-i18n builds each language with the same configuration.
-        if config.exclude_docs is not None and config.exclude_docs is self._exclude_docs[1]:
-            return
-        try:
-            folder = parse_settings(self._options, _root_of(config)).folders.clients
-        except WikibrainError as error:
-            raise PluginError(f"wikibrain: {error}") from None
-        lifted = GitIgnoreSpec.from_lines(exclusions(config.exclude_docs, folder))
-        self._exclude_docs, config.exclude_docs = (config.exclude_docs, lifted), lifted
+        self._project.lift_client_guard(config)
 
     @event_priority(100)
     def _withhold(self, files: Files, /, *, config: MkDocsConfig) -> None:
         """Runs first, so that no other plugin sees a withheld client."""
-        try:
-            self._wiki = self._loader_for(config).load()
-        except WikibrainError as error:
-            raise PluginError(f"wikibrain: {error}") from None
+        self._wiki = self._project.load_wiki(config)
         self._watch_named_files()
         self._publication = Publication(self._wiki, all_clients=self._mode.private)
         privacy.withhold_files(files, self._publication)
         privacy.withhold_from_config(config, self._publication)
-        self._files = files
+        self._files, self._sources = files, PageSources()
         self._unchecked_site = config.site_dir if self._publication.withheld else None
 
     @event_priority(-110)
@@ -155,16 +134,15 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if self._mode.dirty:
             privacy.clear_outdated(Path(config.site_dir), self._publication)
         self._views = self._views_of(self._publication, config)
-        # MkDocs now renders every page on one core.
-        self._await_prerendered = run_in_background(self._views.prerender, Prerendered)
 
     def _report_on(self, wiki: Wiki, config: MkDocsConfig) -> None:
         try:
-            self._report = lint(wiki)
-            report_findings(wiki, self._report, strict=config.strict, serving=self._mode.serving)
-        except (WikibrainError, PluginError) as error:
+            with as_plugin_error():
+                self._report = lint(wiki)
+                report_findings(wiki, self._report, strict=config.strict, serving=self._mode.serving)
+        except PluginError:
             clean_directory(config.site_dir)
-            raise error if isinstance(error, PluginError) else PluginError(f"wikibrain: {error}") from None
+            raise
         for mistake in self._publication.unknown_clients():
             log.warning("%s", mistake)
         if withheld := self._publication.withheld:
@@ -184,35 +162,26 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     on_files = CombinedEvent(_withhold, _gate)
 
-    def _loader_for(self, config: MkDocsConfig) -> Loader:
-        config_file = Path(config.config_file_path).resolve() if config.config_file_path else None
-        root = _root_of(config)
-        settings = parse_settings(self._options, root)
-        site = site_from_config({**config, "exclude_docs": self._exclude_docs[0]}, settings.folders.clients)
-        project = Project(root, Path(config.docs_dir).resolve(), settings, site, config_file)
-        if self._loader is None or self._loader.project != project:
-            self._loader = Loader(project)
-        return self._loader
-
     @event_priority(-90)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         privacy.withhold_from_nav(nav, self._publication)
+        # MkDocs now renders every page on one core. A dirty build renders only a few.
+        self._background = Background()
+        if not self._mode.dirty:
+            self._sources.prepare_ahead(self._publication, self._pages, files, self._background)
+        self._views.render_ahead(self._background)
+        self._background.start()
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._mode.serving:
             source.catch_render_errors(page)
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
-        file = page.file
-        if file.generated_by or not file.abs_src_path:
-            return None
-        body, self._meta[file.src_uri] = source.read_source(self._publication, file.src_uri, Path(file.abs_src_path))
-        # Without the newline, MkDocs would take leading `KEY: value` lines for metadata and remove them.
-        return f"\n{body}"
+        return self._sources.read(self._publication, page.file)
 
     @event_priority(100)
     def _restore_meta(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        page.meta.update(self._meta.pop(page.file.src_uri, {}))
+        self._sources.restore_meta(page)
 
     @event_priority(-50)
     def _prepare(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -223,7 +192,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         try:
             if path == FRONT_PAGE and self._home:
                 return self._pages.prepare_as_front_page(self._home, markdown)
-            markdown = self._pages.prepare(path, markdown)
+            markdown = self._sources.prepare(self._pages, path, markdown)
             return localize_links(self._publication.source, path, markdown, files, config, self._pages.url)
         except UnreadableError as error:
             return f"This page cannot be shown: {error}"
@@ -244,26 +213,17 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         self._files = files
         source.drop_unsupported_meta(files, env, config)
-        prerendered, publication = self._await_prerendered(), privacy.without_unbuilt_pages(self._publication, files)
-        if publication is self._publication:
-            self._views.prerendered = prerendered
-        else:
+        adapt_search(config, self._status_of)
+        if (publication := privacy.without_unbuilt_pages(self._publication, files)) is not self._publication:
+            self._background.close()
             self._publication, self._views = publication, self._views_of(publication, config)
 
-    @event_priority(10)
-    def _before_search(self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
-        page.content = add_search_text(page.content or "", page.title or "", self._status_of(page))
-
-    @event_priority(-10)
-    def _after_search(self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
-        page.content = remove_search_text(page.content or "")
-
     @event_priority(-100)
-    def _add_views(self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
         """Runs last, so that the site's search has indexed the page without its figures and backlinks."""
         page.content = self._views.content_of(page)
-
-    on_page_context = CombinedEvent(_before_search, _after_search, _add_views)
 
     @event_priority(-50)
     def _write_agent_files(self, *, config: MkDocsConfig) -> None:
@@ -272,6 +232,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if not is_later_language(config):
             # They cover every language. A later one's build writes them again, over its empty placeholders.
             self._agent_files = self._views.agent_files()
+        self._background.close()
         files, is_taken = self._agent_files, self._wiki.project.site.plugins.writes_llms_txt
         try:
             write_files(Path(config.site_dir), {k: v for k, v in files.items() if not (is_taken and k == LLMS_NAME)})
@@ -295,6 +256,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_build_error(self, *, error: Exception) -> None:
         self._already_checked.stop()
+        self._background.close()
         if self._unchecked_site:
             clean_directory(self._unchecked_site)
 
@@ -320,22 +282,15 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._watch_named_files()
 
     def _watch_named_files(self) -> None:
-        """The files that the settings name. Called on each build, since the settings can change while serving."""
-        if not (self._server and self._loader):
-            return
-        project, agents = self._loader.project, self._options.get("agents")
-        for file in (*project.rule_files, *([project.root / agents] if isinstance(agents, str) else [])):
-            if file not in self._watched and file.is_file():
+        """Called on each build, since the settings can change while serving."""
+        for file in self._project.named_files():
+            if self._server and file not in self._watched and file.is_file():
                 self._watched.add(file)
                 self._server.watch(str(file))
 
     def _view_url(self, name: str) -> str | None:
         path = view_path(name)
         return self._publication.url_of(path) if path in self._view_names else None
-
-
-def _root_of(config: MkDocsConfig) -> Path:
-    return Path(config.config_file_path).resolve().parent if config.config_file_path else Path.cwd()
 
 
 def _place_pages(files: Files, wiki: Wiki) -> None:

@@ -11,7 +11,7 @@ from markdown import Markdown
 from markdown.extensions import Extension
 from markdown.treeprocessors import Treeprocessor
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from ..pages.meta.frontmatter import load_typed, read_frontmatter
@@ -22,12 +22,14 @@ from ..render.meta import sanitize_meta
 from .gate import log
 
 
-def read_source(publication: Publication, path: str, file: Path) -> tuple[str, dict[str, Any]]:
+def read_source(publication: Publication, file: File) -> tuple[str, dict[str, Any]]:
     """The page's body and its metadata."""
+    path = file.src_uri
     if page := publication.source.files.get(path):
         text = publication.text(path)
     else:  # a draft, or a page saved since the wiki was read
-        page = parse_page(path, data := file.read_bytes() if file.is_file() else b"")
+        on_disk = Path(file.abs_src_path or "")
+        page = parse_page(path, data := on_disk.read_bytes() if on_disk.is_file() else b"")
         text = decode(data) if page.readable else ""
     if not page.readable:
         return (
@@ -38,7 +40,8 @@ def read_source(publication: Publication, path: str, file: Path) -> tuple[str, d
     source, body = text[frontmatter.start : frontmatter.end], text[frontmatter.body_start :]
     if frontmatter.fault and source:
         body += f"\n\n<pre><code>{escape(source)}</code></pre>\n"
-    return body, sanitize_meta(load_typed(text, frontmatter), page.meta)
+    # Without the newline, MkDocs would take leading `KEY: value` lines for metadata and remove them.
+    return f"\n{body}", sanitize_meta(load_typed(text, frontmatter), page.meta)
 
 
 def drop_unsupported_meta(files: Files, environment: Environment, config: MkDocsConfig) -> None:

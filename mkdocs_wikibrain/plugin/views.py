@@ -9,7 +9,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
-from msgspec import Struct
 
 from ..lint.finding import Finding
 from ..publish.output import agent_files
@@ -20,6 +19,7 @@ from ..publish.views.page import PagePanels
 from ..publish.views.view import View
 from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, view_path
 from ..wiki.wiki import Wiki
+from ..workers import Background
 from .live import live_region
 from .preview import INJECT_ROUTE, Preview
 
@@ -55,33 +55,26 @@ def add_own_files(files: Files, config: MkDocsConfig, wiki: Wiki, private: bool)
     return views
 
 
-class Prerendered(Struct):
-    """What depends on the wiki alone, and so need not wait for MkDocs to render it."""
-
-    panels: dict[str, tuple[str, str]] = {}
-    agent_files: dict[str, bytes] = {}
-    # The health, graph and context pages, by path.
-    views: dict[str, str] = {}
-
-
 class Views:
     def __init__(
         self, view: View, findings: list[Finding], names: dict[str, str], preview: Preview, is_live: bool
     ) -> None:
         """With `is_live`, a server is known to draw the live views for each request, so the build leaves them empty."""
         self._left_empty = _LIVE_VIEWS if is_live else ()
-        self._view, self._findings, self._names, self._preview = view, findings, names, preview
+        self._view, self._names, self._preview = view, names, preview
         self._panels = PagePanels(view)
-        self.prerendered = Prerendered()
+        self._panels_ahead: Callable[[], dict[str, tuple[str, str]]] = dict
+        self._views_ahead: dict[str, Callable[[], str]] = {}
+        self.agent_files: Callable[[], dict[str, bytes]] = partial(agent_files, view.publication, findings)
 
-    def prerender(self) -> Prerendered:
+    def render_ahead(self, background: Background) -> None:
+        """What depends on the wiki alone need not wait for MkDocs. The jobs are in the order that it needs them."""
         paths = self._view.wiki.files if self._view.wiki.settings.views.strip else ()
-        later = ("proposals", *self._left_empty)
-        views = {path: self._view_at(path) for path, name in self._names.items() if name not in later}
-        return Prerendered({path: self._panels.of(path) for path in paths}, self.agent_files(), views)
-
-    def agent_files(self) -> dict[str, bytes]:
-        return self.prerendered.agent_files or agent_files(self._view.publication, self._findings)
+        self._panels_ahead = background.add(lambda: {path: self._panels.of(path) for path in paths})
+        for path, name in self._names.items():
+            if name not in ("proposals", *self._left_empty):
+                self._views_ahead[path] = background.add(partial(self._view_at, path))
+        self.agent_files = background.add(self.agent_files)
 
     def content_of(self, page: Page) -> str:
         path, html = page.file.src_uri, page.content or ""
@@ -89,13 +82,13 @@ class Views:
             page.edit_url = None
             name = self._names[path]
             script = f'<script src="{get_relative_url(_OWN_SCRIPTS.get(name, _SCRIPT), page.url)}"></script>'
-            body = "" if name in self._left_empty else self.prerendered.views.get(path) or self._view_at(path)
+            body = "" if name in self._left_empty else self._views_ahead.get(path, partial(self._view_at, path))()
             if self._view.serving and name in _LIVE_VIEWS:
                 body = live_region(body)
             return f'{html}<div class="wikibrain-view">{body}</div>{script}'
         if not self._view.wiki.settings.views.strip:
             return html
-        top, bottom = self.prerendered.panels.get(path) or self._panels.of(path)
+        top, bottom = self._panels_ahead().get(path) or self._panels.of(path)
         at = title.end() if (title := _TITLE.match(html)) else 0
         return html[:at] + top + html[at:] + bottom
 

@@ -1,40 +1,43 @@
-"""Text that only the site's search sees. It is added before a page is indexed, and removed before it is written."""
+"""A page's HTML as the site's search reads it."""
 
 import re
 from html import escape, unescape
 
 from ..pages.fields import FORMAT_KEYS
 
-_MARK = 'class="wikibrain-search-only"'
-_ADDED = re.compile(rf"<(h1|p|span) {_MARK}>[^<]*</\1>")
 _HEADING_OR_KEY = re.compile(r"(<(h[1-6]|dt)\b[^>]*>)(.*?)(</\2>)", re.S)
+_FIELD = re.compile(r'<dt(?: class="wikibrain-\w+")?>([A-Z\d_]+)</dt>\n<dd>(.*)</dd>$', re.M)
 _TAG = re.compile(r"<[^<>]*>")
 # Search splits only at spaces and hyphens, so DATABASE:MIGRATIONS and MAX_RETRIES would each be one word.
 _JOINED_WORDS = re.compile(r"[^\W_]+(?:[:_/]+[^\W_]+)+")
 
 
-def add_search_text(html: str, title: str, status: str) -> str:
+def rewrite_for_search(html: str, title: str, status: str) -> str:
     """Add the words of each heading and key, and to each section the status of a page that is not current."""
     label = "" if status == "current" else status
 
     def extend(found: re.Match[str]) -> str:
         opening, tag, inner, closing = found.groups()
-        joined = " ".join(_JOINED_WORDS.findall(unescape(_TAG.sub("", inner))))
-        words = re.sub("[:_/]+", " ", joined).lower()
         if tag == "dt":
-            words = "" if joined in FORMAT_KEYS else words
-            return opening + inner + _search_only("span", words and f" {words} ") + closing
+            return opening + _extend_key(inner) + closing
         # The stock theme takes a section's title from the table of contents, so its text says it too.
-        text = " ".join(filter(None, [label and f"{label.capitalize()}.", words]))
-        return opening + inner + _search_only("span", label and f" ({label})") + closing + _search_only("p", text)
+        text = " ".join(filter(None, [label and f"{label.capitalize()}.", _part_words(_find_joined(inner))]))
+        return opening + inner + (label and f" ({label})") + closing + (text and f"<p>{text}</p>")
 
-    heading = _search_only("h1", unescape(title)) if label and "<h1" not in html else ""
+    # Search drops a field's tags, but reading them would take it longer than reading the text.
+    html = _FIELD.sub(lambda field: f"{_extend_key(field[1])} {field[2]}", html)
+    heading = f"<h1>{escape(unescape(title))}</h1>" if label and "<h1" not in html else ""
     return heading + _HEADING_OR_KEY.sub(extend, html)
 
 
-def remove_search_text(html: str) -> str:
-    return _ADDED.sub("", html)
+def _extend_key(key: str) -> str:
+    joined = "" if key in FORMAT_KEYS else _find_joined(key)
+    return f"{key} {_part_words(joined)} " if joined else key
 
 
-def _search_only(tag: str, text: str) -> str:
-    return f"<{tag} {_MARK}>{escape(text)}</{tag}>" if text else ""
+def _find_joined(html: str) -> str:
+    return " ".join(_JOINED_WORDS.findall(unescape(_TAG.sub("", html))))
+
+
+def _part_words(joined: str) -> str:
+    return re.sub("[:_/]+", " ", joined).lower()

@@ -86,7 +86,7 @@ def test_search_and_the_nav_mark_retired_pages_and_search_finds_joined_words(sit
     )
     home = Html(read(site, "index.html")).text
     assert "Old (deprecated)" in home and "Plan (draft)" in home
-    assert not any("search-only" in read(site, f"{path}/index.html") for path in ("old", "db"))
+    assert "database migrations" not in text_of(site, "db") and text_of(site, "old").count("Deprecated.") == 1
 
 
 def test_a_failing_gate_or_a_mostly_stale_wiki_has_a_low_score(make_wiki):
