@@ -33,10 +33,10 @@ nav:
   - Home: index.md
   - tutorial.md
   - Start a wiki: [import.md, obsidian.md, presets.md]
-  - Keep it sound: [linting.md, fixes.md, code.md, affected.md, upkeep.md]
-  - Publish it: [site.md, views.md]
+  - Keep it sound: [linting.md, fixes.md, custom-rules.md, code.md, affected.md, upkeep.md]
+  - Publish it: [site.md, clients.md, views.md]
   - Give it to agents: [connect.md, triggers.md, hook.md, context.md, agents.md]
   - Change it: [writing.md, review.md, history.md]
   - Let it learn: [learning.md, sources.md, models.md]
-  - Reference: [commands.md, settings.md, pages.md, rules.md, trust.md, manifest.md, figures.md, glossary.md]
+  - Reference: [commands.md, python.md, settings.md, pages.md, rules.md, trust.md, manifest.md, records.md, figures.md, glossary.md]
   - Contribute: [contributing.md, architecture.md]

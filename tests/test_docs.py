@@ -58,7 +58,8 @@ def test_every_command_option_and_method():
         max(each.opts, key=len) for command in found.values() for each in command.params if each.opts[0][0] == "-"
     }
     methods = {name for name in dir(Brain) if name[0] != "_" and callable(getattr(Brain, name))}
-    assert missing({*found, *options, *methods}, read("commands.md")) == []
+    assert missing({*found, *options}, read("commands.md")) == []
+    assert missing(methods, read("python.md")) == []
 
 
 def test_every_key_of_the_manifest():

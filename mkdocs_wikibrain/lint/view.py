@@ -1,4 +1,4 @@
-"""The read-only view of a wiki that a custom rule is given. docs/linting.md describes it."""
+"""The read-only view of a wiki that a custom rule is given. docs/custom-rules.md describes it."""
 
 import re
 from collections.abc import Mapping

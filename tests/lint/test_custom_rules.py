@@ -16,7 +16,7 @@ from mkdocs_wikibrain.wiki.loading.loader import Loader
 from tests import support
 from tests.support import configure, findings, wikibrain, write_files, write_wiki
 
-EXAMPLE = re.search(r"```python\n(.*?)```", (support.ROOT / "docs/linting.md").read_text(encoding="utf-8"), re.S)[1]
+EXAMPLE = re.search(r"```python\n(.*?)```", (support.ROOT / "docs/custom-rules.md").read_text("utf-8"), re.S)[1]
 IMPORT = "from mkdocs_wikibrain import Problem, rule\n"
 OWNED = "---\nowner: ops\n---\n"
 PAGES = {"index.md": OWNED + "# Home\n", "a.md": "# A\n"}
