@@ -5,8 +5,6 @@ from itertools import pairwise
 from .globs import longest_literal, matches_name
 from .shell import split_commands
 
-# In characters. The rest of a longer command line is not read.
-MAX_COMMAND = 100_000
 MAX_WRAPPERS = 10
 
 _KEYWORDS = ("if", "then", "elif", "else", "while", "until", "do", "!", "{")
@@ -45,7 +43,7 @@ def literal(pattern: str) -> str:
 def read_calls(line: str, depth: int = 0) -> list[Call]:
     """Each program that the line runs. `sudo make` gives both `sudo make` and `make`."""
     calls: list[Call] = []
-    for words in split_commands(line[:MAX_COMMAND]):
+    for words in split_commands(line):
         variables: list[str] = []
         for level in range(depth, MAX_WRAPPERS + 1):
             assigned, words = _split_assignments(words)

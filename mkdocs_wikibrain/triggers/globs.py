@@ -10,7 +10,7 @@ import re
 MAX_PATH = 4096
 MAX_ALTERNATIVES = 256
 
-_BRACES = r"(?<!\\)\{([^{}]*,[^{}]*)\}"
+_BRACES = r"(?<!\\)\{([^{},]*+,[^{}]*+)\}"
 
 
 def relative_path(file: str, root: str, cwd: str = "") -> str:

@@ -3,27 +3,33 @@
 import os
 import re
 
-from .commands import MAX_COMMAND, read_calls
+from .commands import read_calls
+from .globs import MAX_PATH
 from .shell import redirections, split_commands
 
 _READERS = ("cat", "sed", "head", "tail", "nl", "less", "bat", "grep", "rg", "awk")
 _WRITERS = ("tee", "touch", "truncate", "rm", "mv", "cp")
 IN_PLACE = r"-[a-zA-Z]*i|--in-place"
 _MAX_FILES = 200
+# Each operand is looked for on the disk.
+_MAX_OPERANDS = 1000
 
 
 def files_of(command: str, cwd: str) -> tuple[list[str], list[str]]:
     """Those read and those written, as absolute paths. A name that the shell would compute is passed over."""
     reads: list[str] = []
     writes: list[str] = []
-    folder = cwd
+    folder, count = cwd, 0
     for _, (program, *words) in read_calls(command):
         program = program.rpartition("/")[2]
         if program == "git" and words[:1] in (["mv"], ["rm"]):
             program, *words = words
         operands = [each for each in words if each and not each.startswith("-")][:_MAX_FILES]
+        count += len(operands) * (program in (*_READERS, *_WRITERS, "perl"))
+        if count > _MAX_OPERANDS:
+            break
         if program == "cd" and operands:
-            folder = os.path.join(folder, operands[-1])
+            folder = enter_folder(folder, operands[-1])
         elif program in ("sed", "perl") and any(re.match(IN_PLACE, each) for each in words):
             writes += _existing(operands, folder)
         elif program in _READERS:
@@ -37,9 +43,14 @@ def files_of(command: str, cwd: str) -> tuple[list[str], list[str]]:
             writes += (os.path.join(folder, each) for each in operands)
         elif program in _WRITERS:
             writes += _existing(operands, folder)
-    for operator, path in _redirected(command[:MAX_COMMAND], cwd) if "<" in command or ">" in command else ():
+    for operator, path in _redirected(command, cwd) if "<" in command or ">" in command else ():
         (reads if operator == "<" else writes).append(path)
     return reads[:_MAX_FILES], [each for each in writes if "$" not in each[len(cwd) :]][:_MAX_FILES]
+
+
+def enter_folder(folder: str, name: str) -> str:
+    """Where `cd` leads. A path past the limit matches nothing, so it need not grow with every further step."""
+    return os.path.join(folder, name)[: 2 * MAX_PATH]
 
 
 def _existing(operands: list[str], folder: str) -> list[str]:
@@ -59,6 +70,6 @@ def _existing(operands: list[str], folder: str) -> list[str]:
 def _redirected(command: str, cwd: str) -> list[tuple[str, str]]:
     folders = [cwd]
     for program, *words in split_commands(command):
-        folders.append(os.path.join(folders[-1], words[-1]) if program == "cd" and words else folders[-1])
+        folders.append(enter_folder(folders[-1], words[-1]) if program == "cd" and words else folders[-1])
     found = (each for each in redirections(command) if each[2] and not each[2].startswith("~"))
-    return [(operator, os.path.join(folders[before], file)) for before, operator, file in found]
+    return [(operator, os.path.join(folders[before], file)) for before, operator, file in found][:_MAX_OPERANDS]

@@ -6,7 +6,7 @@ import re
 MAX_TEXT = 400_000
 
 # Colour and cursor codes, also as JSON writes them, and terminal titles and links.
-_ESCAPE_CODE = r"(?:\x1b|\\u001b)(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z])"
+_ESCAPE_CODE = r"(?:\x1b|\\u001b)(?:\[[0-?]*[ -/]*[@-~]|\](?:(?!\\u001b)[^\x07\x1b\n])*+(?:\x07|\x1b\\)|\([A-Z])"
 # What a box, a quotation or pytest puts at the start of each line of a wrapped message.
 _MARGIN = r"\n(?:[ \t]*[|>]|E(?= ))"
 _REPLACEMENTS = {"\r\n": "\n", "‘": "'", "’": "'", "“": '"', "”": '"', "│": " ", "┃": " ", "║": " "}
@@ -20,7 +20,8 @@ def normalize_text(text: str) -> str:
     if not text.isascii():
         from unicodedata import normalize
 
-        text = normalize("NFKC", text)
+        # In pieces, since sorting a long run of accents takes quadratic time.
+        text = "".join(normalize("NFKC", each) for each in re.findall(r"(?s).{1,500}\S{0,500}", text))
     for old, new in _REPLACEMENTS.items():
         text = text.replace(old, new)
     return (re.sub(_MARGIN, "\n", text) if "\n" in text else text).casefold()

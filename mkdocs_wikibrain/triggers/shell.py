@@ -5,7 +5,8 @@ shlex knows nothing of here-documents or of `$(...)`, and the libraries that do 
 
 import re
 
-MAX_DEPTH = 20
+# In characters, and in nested subshells. The rest of a command line is not read.
+MAX_COMMAND, MAX_DEPTH = 100_000, 20
 
 _PLAIN = r"""[^\s'"`\\$;&|()<>]+"""
 _QUOTED = r"""[^"`\\$]+"""
@@ -23,6 +24,9 @@ def redirections(line: str) -> list[tuple[int, str, str]]:
 
 
 def _scan(line: str) -> "_Scanner":
+    if len(line) > MAX_COMMAND:
+        # The word that is cut counts as computed, so that `make deploy-docs` cannot pass for `make deploy`.
+        line = f"{line[:MAX_COMMAND]}$"
     scanner = _Scanner(line.replace("\r\n", "\n"))
     scanner.read_list("", 0)
     return scanner

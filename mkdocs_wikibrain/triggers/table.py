@@ -58,7 +58,9 @@ def _match_files(rows: list[list[Any]], files: Iterable[str]) -> Iterator[list[A
 
 
 def _match_command(rows: list[list[Any]], command: str) -> Iterator[list[Any]]:
-    if rows := [row for row in rows if command and row[0] in command]:
+    # To the shell, `"HEAD":main` is `HEAD:main`.
+    unquoted = command.replace("\\\n", "").replace("\\", "").replace('"', "").replace("'", "")
+    if rows := [row for row in rows if command and (row[0] in command or row[0] in unquoted)]:
         calls = commands.read_calls(command)
         yield from (row for row in rows if commands.matches(row[2], calls))
 
