@@ -12,6 +12,8 @@ Headers = list[tuple[str, str]]
 StartResponse = Callable[[str, Headers], Any]
 Application = Callable[[dict[str, Any], StartResponse], Iterable[bytes]]
 
+INJECT_ROUTE = "wikibrain/inject"
+
 _OPEN, _CLOSE = "<!-- wikibrain:live -->", "<!-- /wikibrain:live -->"
 _REGION = re.compile(f"{_OPEN}.*{_CLOSE}".encode(), re.S)
 _MAX_ERRORS = 20

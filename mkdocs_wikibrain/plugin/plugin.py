@@ -3,8 +3,9 @@
 import logging
 import math
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import unquote
 
 from jinja2 import Environment
@@ -39,12 +40,14 @@ from .live import RebuildErrors, with_live_views
 from .mode import Mode, mode_of, relax_strict_mode
 from .output import check_output
 from .pages import PageSources
-from .preview import Preview
 from .project import ConfiguredProject, as_plugin_error
 from .same_folder import allow_same_folder
 from .search import adapt_search
 from .translations import is_later_language, localize_links
 from .views import STYLESHEETS, Views, add_own_files
+
+if TYPE_CHECKING:
+    from .preview import Preview
 
 
 class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -71,7 +74,13 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._already_checked = AlreadyChecked()
         self._server: LiveReloadServer | None = None
         self._watched: set[Path] = set()
-        self._preview = Preview(lambda: self._wiki)
+
+    @cached_property
+    def _preview(self) -> "Preview":
+        """Imported here, since it brings in the whole engine and a build does not need it."""
+        from .preview import Preview
+
+        return Preview(lambda: self._wiki)
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
         """Only store the options. `on_config` validates them, with the code that every interface uses."""
@@ -158,7 +167,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             private=mode.private,
             strict=config.strict,
         )
-        return Views(view, self._report.findings, self._view_names, self._preview, self._is_rebuild)
+        return Views(view, self._report.findings, self._view_names, lambda: self._preview, self._is_rebuild)
 
     on_files = CombinedEvent(_withhold, _gate)
 

@@ -22,9 +22,7 @@ from ..settings.addresses import is_loopback
 from ..wiki.wiki import Wiki
 from .actions import with_actions
 from .forms import FormError, read_form
-from .live import Application, StartResponse, respond
-
-INJECT_ROUTE = "wikibrain/inject"
+from .live import INJECT_ROUTE, Application, StartResponse, respond
 
 _MAX_PROPOSALS = 30
 _ONLY_LOCALHOST = (

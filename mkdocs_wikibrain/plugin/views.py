@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files as package_files
+from typing import TYPE_CHECKING
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -20,8 +21,10 @@ from ..publish.views.view import View
 from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, view_path
 from ..wiki.wiki import Wiki
 from ..workers import Background
-from .live import live_region
-from .preview import INJECT_ROUTE, Preview
+from .live import INJECT_ROUTE, live_region
+
+if TYPE_CHECKING:
+    from .preview import Preview
 
 STYLESHEETS = ("assets/wikibrain/wikibrain.css", "assets/wikibrain/views.css", "assets/wikibrain/graph.css")
 _SCRIPT = "assets/wikibrain/views.js"
@@ -57,7 +60,12 @@ def add_own_files(files: Files, config: MkDocsConfig, wiki: Wiki, private: bool)
 
 class Views:
     def __init__(
-        self, view: View, findings: list[Finding], names: dict[str, str], preview: Preview, is_live: bool
+        self,
+        view: View,
+        findings: list[Finding],
+        names: dict[str, str],
+        preview: Callable[[], "Preview"],
+        is_live: bool,
     ) -> None:
         """With `is_live`, a server is known to draw the live views for each request, so the build leaves them empty."""
         self._left_empty = _LIVE_VIEWS if is_live else ()
@@ -107,5 +115,5 @@ class Views:
             if (review := view_path("proposals")) not in self._names:
                 return health_page(view, path)
             url = get_relative_url(view.publication.url_of(review), view.publication.url_of(path))
-            return health_page(view, path, self._preview.proposal_dates(), url)
-        return self._preview.proposals() if name == "proposals" else graph_page(view, path)
+            return health_page(view, path, self._preview().proposal_dates(), url)
+        return self._preview().proposals() if name == "proposals" else graph_page(view, path)
