@@ -70,6 +70,14 @@ def test_the_figures_of_a_built_site(make_wiki):
     assert f"dev Developer {reading} of 15,000" in words(read(root, "wikibrain/context/index.html"))
 
 
+def test_a_long_list_on_the_health_page_is_cut_and_says_so(make_wiki):
+    root = make_wiki({"index.md": "# Home\n\n" + "".join(f"[x](gone{n}.md)\n\n" for n in range(250))}, **OPTIONS)
+    build(root)
+    health = words(read(root, "wikibrain/health/index.html"))
+    assert "250 findings" in health and "Only the first 200 of 250 are listed" in health
+    assert "gone199.md" in health and "gone200.md" not in health
+
+
 def test_with_no_dates_the_share_of_stale_pages_is_unknown(make_wiki):
     root = make_wiki({"index.md": "# Home\n"}, **OPTIONS)
     build(root)
