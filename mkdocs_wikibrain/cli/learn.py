@@ -14,7 +14,7 @@ from ..brain.learning import FORMS
 from ..edit.formatting import result_lines
 from ..errors import WikibrainError
 from ..learn import formatting
-from ..learn.sessions.transcript import MAX_BYTES
+from ..learn.transcripts.files import MAX_BYTES
 from ..pages.text import printable
 from .common import Command, emit, format_option, read_input, scope_options, warn, with_brain
 

@@ -66,7 +66,7 @@ class Queue:
         note = Note(1, name, now(), "transcript", file.name, session_name(session), agent, client, place)
         # Written first, so that the transcript is queued even if the host ends the hook while it copies.
         write_record(self._folder("queue") / f"{name}.json", note)
-        if sum(each.stat().st_size for each in (file, *find_subagents(file))) <= _COPIED_AT_ONCE:
+        if sum(map(os.path.getsize, filter(os.path.isfile, (file, *find_subagents(file))))) <= _COPIED_AT_ONCE:
             self.ensure_copy(note)
 
     def add(self, note: Note, turns: Iterable[Turn]) -> Note | None:

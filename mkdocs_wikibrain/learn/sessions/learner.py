@@ -155,6 +155,7 @@ class Learner:
             for each in survey.failures()
         ]
         self.result.failures += len(save_new(self._project, failures))
+        self.result.warnings += survey.unread
         if survey.is_cut_short:
             self.result.warnings.append(f"{note.name}: only its first {MAX_STATEMENTS} statements were taken; split it")
         if model := model_for(self._project, "learn", proposer.client):

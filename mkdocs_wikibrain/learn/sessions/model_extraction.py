@@ -48,7 +48,7 @@ class SessionDigest(Struct):
 
 def format_turns(turns: Iterable[Turn]) -> Iterator[str]:
     """The lines that a model reads."""
-    for turn in (each for each in turns if each.role not in ("given", "reported")):
+    for turn in (each for each in turns if each.role not in ("given", "reported", "unread")):
         yield from f"[{turn.role}]\n{turn.text}\n\n".splitlines(keepends=True)
 
 

@@ -39,14 +39,17 @@ class SessionScan:
         # The session id under which it reported learnings itself.
         self.reported_as = ""
         self.is_cut_short = False
+        self.unread: list[str] = []
         self._wiki, self._pages, self._given = wiki, dict[str, None](), set[str]()
         self._stated: dict[str, Statement] = {}
         self._failures: dict[str, Statement] = {}
         for turn in turns:
             for failure in turn.failures:
-                self._note_failure(failure, _origin_of(turn))
+                self._note_failure(failure, _read_origin(turn))
             if turn.role == "reported":
                 self.reported_as = self.reported_as or one_line(turn.text, 200)
+            elif turn.role == "unread":
+                self.unread.append(one_line(turn.text))
             else:
                 self._note_pages(turn)
                 self._note_statements(turn)
@@ -93,7 +96,7 @@ class SessionScan:
         if not self.topic and turn.role != "assistant":
             lines = (line.strip(" #>$*") for line in text[:5000].split("\n"))
             self.topic = one_line(next((each for each in lines if " " in each and not _NO_TOPIC.match(each)), ""), 200)
-        # Text pasted from a page is not a learning. An unchanged page is compared with the wiki later;a changed one
+        # Text pasted from a page is not a learning. An unchanged page is compared with the wiki later; a changed one
         # survives only in this copy, so record it here.
         for cited in CITATION.finditer(text) if "Source: " in text else ():
             is_unchanged = cited[1] in self._wiki.files and cited[2] == str(
@@ -101,7 +104,7 @@ class SessionScan:
             )
             if not is_unchanged and (passage := _PASSAGE.match(text, cited.end())):
                 self._given.update(_words(each.summary) for each in extract_statements(passage[0]))
-        origin, statements = _origin_of(turn), list(extract_statements(text))
+        origin, statements = _read_origin(turn), list(extract_statements(text))
         for rule in requested_rules(text) if turn.role == "user" else ():
             # A request may also be stated in fields, which then give its wording.
             stated = [each for each in statements if _words(each.summary) in _words(rule)]
@@ -133,7 +136,7 @@ class SessionScan:
         return [path for path in self._pages if path in proposer.wiki.live][:_MAX_PAGES]
 
 
-def _origin_of(turn: Turn) -> str:
+def _read_origin(turn: Turn) -> str:
     """Only a real UUID can be trusted to mean one message."""
     return turn.uuid if _UUID.fullmatch(turn.uuid) else ""
 

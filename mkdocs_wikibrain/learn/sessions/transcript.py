@@ -14,8 +14,6 @@ from ...errors import WikibrainError
 from ...pages.safety.secrets import redact_secrets
 from ...pages.text import normalise_line_ends
 from ..transcripts import files
-from ..transcripts.files import MAX_BYTES as MAX_BYTES
-from ..transcripts.files import check_size as check_size
 from ..transcripts.messages import Call, Message, all_text, mapping_of
 from .failed_calls import Failure, FailureTracker
 
@@ -27,17 +25,17 @@ _ESCAPE = re.compile(
 )
 _CURSOR_RIGHT = re.compile(r"\x1b\[\d{0,4}[CG]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-_FRAME = re.compile(r"^([ \t]*)[⏺●•⎿│┃❯][ \t]?|[ \t]*[│┃]$")
+_FRAME = re.compile(r"^([ \t]*)[⏺●•⎿│┃❯][ \t]?|[│┃]$")
 _LINE_NUMBER = re.compile(r"(?m)^ {0,8}\d{1,7}[→\t]")
-_PART_OF_A_KEY = re.compile(r"\s*(?:[\w+/=]{16,}|.*-----BEGIN.*)")
+_PART_OF_A_KEY = re.compile(r"\s*+(?:[\w+/=]{16,}|.*-----BEGIN.*)")
 _READS_THE_WIKI = re.compile(r"wiki_[a-z]+|wikibrain|\.md\b")
 _DELEGATES = ("Task", "Agent", "invoke_agent")
 # The head of a page in a bundle, or from `wiki_read`.
 CITATION = re.compile(r"(?m)^[ \t>]*Source: (.+)\n[ \t>]*(?:Updated: (\S+)|sha256: ).*")
 
 # Only "user", "assistant" and "notes" can state something. "given" is what hooks, the wiki and Markdown files put in;
-# "reported" is the id under which the session called `wiki_learn`.
-Role = Literal["user", "assistant", "notes", "call", "tool", "given", "reported"]
+# "reported" is the id under which the session called `wiki_learn`; "unread" tells of lines that were passed over.
+Role = Literal["user", "assistant", "notes", "call", "tool", "given", "reported", "unread"]
 
 
 class Turn(Struct, frozen=True, omit_defaults=True):
@@ -57,10 +55,10 @@ def read_turns(file: Path) -> Iterator[Turn]:
     if is_json and "\0" not in opening.partition("\n")[0]:
         yield from _read_messages(files.read_transcript(file)[1])
     else:
-        yield from turns_of(files.read_lines(file), str(file))
+        yield from read_notes(files.read_lines(file), str(file))
 
 
-def turns_of(lines: Iterator[str], name: str) -> Iterator[Turn]:
+def read_notes(lines: Iterator[str], name: str) -> Iterator[Turn]:
     """The turns of a terminal capture, or of notes."""
     opening: list[str] = []
     for line in lines:
@@ -106,7 +104,7 @@ def _render_terminal_line(line: str) -> str:
             kept[-1:] = [] if character == "\b" else [*kept[-1:], character]
         line = "".join(kept)
     line = _CONTROL.sub("", line).rstrip()
-    return line if line.isascii() else _FRAME.sub(lambda found: found[1] or "", line.replace("\xa0", " "))
+    return line if line.isascii() else _FRAME.sub(lambda found: found[1] or "", line.replace("\xa0", " ")).rstrip()
 
 
 def _read_messages(messages: Iterable[Message]) -> Iterator[Turn]:

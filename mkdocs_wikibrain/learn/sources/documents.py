@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from ...errors import WikibrainError, needs_extra
 from ...pages.text import UnreadableError, decode, one_line
-from ..sessions.transcript import MAX_BYTES, check_size
+from ..transcripts.files import MAX_BYTES, check_size
 
 _PLAIN_SUFFIXES = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".log")
 _PLAIN_TYPES = ("text/plain", "text/markdown", "text/x-markdown")

@@ -15,7 +15,8 @@ from ...wiki.layout import stem_of
 from ..model.client import model_for
 from ..proposer import PRODUCT, Proposed, Proposer
 from ..queue import Note, Queue
-from ..sessions.transcript import MAX_BYTES, Turn
+from ..sessions.transcript import Turn
+from ..transcripts.files import MAX_BYTES
 from .digest import Digest, complete_digest, digest_with_model, verify_digest
 from .documents import Source
 from .pages import Compilation

@@ -1,7 +1,7 @@
 """A transcript's file: which host wrote it, and its messages with those of its subagents."""
 
-import contextlib
 import json
+import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -33,32 +33,38 @@ def read_lines(file: Path) -> Iterator[str]:
 
 
 def read_transcript(file: Path) -> tuple[ModuleType, Iterator[Message]]:
-    """The reader of the file's host, and the messages: the session's own, and then each subagent's."""
-    entries = _read_entries(file)
+    """The reader of the file's host, and the messages: the session's own, each subagent's, and what was unread."""
+    unread: dict[str, str] = {}
+    entries = _read_entries(file, unread)
     first = list(islice(entries, _LINES_TO_TELL_THE_HOST))
     if not first and (file.suffix.lower() == ".jsonl" or next(read_lines(file), "").lstrip().startswith("{")):
-        raise WikibrainError(f"{file} looks like JSON Lines, but no line of it is valid JSON")
+        detail = "".join(f": {place} {cause}" for cause, place in islice(unread.items(), 1))
+        raise WikibrainError(f"{file} looks like JSON Lines, but no line of it is valid JSON{detail}")
     host = next((each for each in (codex, gemini, claude_code) if any(map(each.wrote, first))), None)
     if host is None:
         raise WikibrainError(
             f"{file} is in an unknown format; name a transcript of Claude Code, Codex or Gemini CLI, "
             "or save what was said as plain text"
         )
-    return host, _with_subagents(host, file, chain(first, entries))
+    return host, _with_subagents(host, file, chain(first, entries), unread)
 
 
-def _with_subagents(host: ModuleType, file: Path, entries: Iterable[Entry]) -> Iterator[Message]:
+def _with_subagents(
+    host: ModuleType, file: Path, entries: Iterable[Entry], unread: dict[str, str]
+) -> Iterator[Message]:
     """A reader adds to `names` whatever its host names subagents' files after."""
-    names, seen, reported = set[str](), {file.resolve()}, set[str]()
+    names, seen, reported = set[str](), {os.path.realpath(file)}, set[str]()
     for message in host.read_messages(entries, names):
         reported.add(message.uuid if message.subagent else "")
         yield _as_subagents(message, "") if message.subagent else message
-    while files := [each for each in host.find_subagents(file, sorted(names)) if each.resolve() not in seen]:
-        seen.update(each.resolve() for each in files)
-        for each in files:
-            for message in host.read_messages(_read_entries(each), names):
+    while files := [each for each in host.find_subagents(file, sorted(names)) if os.path.realpath(each) not in seen]:
+        seen.update(map(os.path.realpath, files))
+        for each in filter(os.path.isfile, files):
+            for message in host.read_messages(_read_entries(each, unread), names):
                 if not (message.uuid and message.uuid in reported):
                     yield _as_subagents(message, each.stem)
+    for cause, place in unread.items():
+        yield Message("unread", f"{place} {cause}; it was passed over, as were any others like it")
 
 
 def _as_subagents(message: Message, name: str) -> Message:
@@ -66,11 +72,32 @@ def _as_subagents(message: Message, name: str) -> Message:
     return replace(message, subagent=message.subagent or name, kind="given" if message.kind == "user" else message.kind)
 
 
-def _read_entries(file: Path) -> Iterator[Entry]:
-    lines = filter(str.strip, read_lines(file))
-    first = next(lines, "")
-    for line in ["".join([first, *lines])] if first.strip() == "{" else chain([first], lines):
-        # Not msgspec: it refuses a whole line for half an emoji, which a host leaves where it cuts text short.
-        with contextlib.suppress(ValueError, RecursionError):
-            if isinstance(entry := json.loads(line), dict):
-                yield entry
+def _read_entries(file: Path, unread: dict[str, str]) -> Iterator[Entry]:
+    """For each cause for which lines are passed over, `unread` gets the place of the first."""
+    for number, text in _split_entries(file):
+        try:
+            # Not msgspec: it refuses a whole line for half an emoji, which a host leaves where it cuts text short.
+            entry = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            line = number + getattr(error, "lineno", 1) - 1
+            unread.setdefault(_describe_fault(text), f"{file.name}:{line}")
+        else:
+            yield from [entry] if isinstance(entry, dict) else []
+
+
+def _split_entries(file: Path) -> Iterator[tuple[int, str]]:
+    """Each line with its number, or the whole of an indented document. A line past the limit is left empty."""
+    lines, is_first = read_lines(file), True
+    for number, line in enumerate(lines, 1):
+        if len(line) == MAX_LINE and not line.endswith("\n"):
+            next((rest for rest in lines if rest.endswith("\n")), None)
+            yield number, ""
+        elif text := line.strip():
+            yield number, "".join([line, *lines]) if is_first and text == "{" else text
+            is_first = False
+
+
+def _describe_fault(text: str) -> str:
+    if not text:
+        return "is past the limit of 4 MB for a line"
+    return "holds NUL bytes, as UTF-16 does" if "\0" in text else "is not valid JSON"

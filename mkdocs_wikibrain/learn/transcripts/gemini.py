@@ -31,7 +31,7 @@ def _is_document(entry: Entry) -> bool:
 
 
 def find_subagents(file: Path, names: Iterable[str]) -> list[Path]:
-    folders = (file.parent / name for name in names if re.fullmatch(r"[\w-]{1,100}", name))
+    folders = (file.parent / name for name in names if re.fullmatch(r"[\w-]{1,100}", name, re.A))
     return sorted(found for folder in folders for found in folder.rglob("*.json*"))
 
 

@@ -8,6 +8,9 @@ from msgspec import Struct
 
 Entry = dict[str, Any]
 
+# No host nests its text nearly so deep.
+_MAX_DEPTH = 50
+
 
 class Call(Struct, frozen=True):
     tool: str = ""
@@ -17,9 +20,12 @@ class Call(Struct, frozen=True):
 
 
 class Message(Struct, frozen=True):
-    """The kind "given" is what the host, a hook or a parent agent put in. It is nobody's speech."""
+    """The kind "given" is what the host, a hook or a parent agent put in. It is nobody's speech.
 
-    kind: Literal["user", "assistant", "given", "call", "result", "compact"]
+    The kind "unread" tells of lines that were passed over.
+    """
+
+    kind: Literal["user", "assistant", "given", "call", "result", "compact", "unread"]
     text: str = ""
     # Of a call, and of its result.
     call: Call = Call()
@@ -45,12 +51,12 @@ def text_at(record: Any, *keys: str) -> str:
     return next((value for value in map(mapping_of(record).get, keys) if value and isinstance(value, str)), "")
 
 
-def all_text(value: Any) -> str:
+def all_text(value: Any, depth: int = 0) -> str:
     """All the strings in a value, but for the types of blocks and the data of images."""
     if isinstance(value, dict):
         value = [item for key, item in value.items() if key not in ("type", "source", "image_url", "inlineData")]
-    if isinstance(value, list):
-        return "\n".join(map(all_text, value))
+    if isinstance(value, list) and depth < _MAX_DEPTH:
+        return "\n".join([all_text(each, depth + 1) for each in value])
     return value if isinstance(value, str) else ""
 
 

@@ -3,10 +3,13 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mkdocs_wikibrain import Brain, WikibrainError
 from mkdocs_wikibrain.learn.sessions.learnings import read_failures
 from mkdocs_wikibrain.learn.sessions.transcript import read_turns
+from mkdocs_wikibrain.learn.transcripts.files import MAX_LINE
 from mkdocs_wikibrain.settings.project import find_project
 from tests import support
 from tests.sessions import assistant, summaries, tool, transcript, user
@@ -113,3 +116,69 @@ def test_a_run_that_finds_nothing_says_what_it_looked_for(sample, tmp_path):
     shown = support.wikibrain(sample, "learn", transcript(tmp_path, "a", assistant("Done."))).stdout
     assert "0 learnings" in shown
     assert all(each in shown for each in ("PITFALL:", "remember this", "failed commands"))
+
+
+WRONG_VALUES = [None, True, 1.5, "", "\0", "\ud800", "发" * 100, [], [None], [[1]], {}, {"type": {}}]
+WRONG_VALUES.append(json.loads("[" * 600 + "]" * 600))
+
+
+def list_places(value):
+    """Each list or object inside a value, with each of its keys."""
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from list_places(value[key])
+
+
+@pytest.mark.parametrize("host", [claude, codex, gemini])
+def test_a_wrong_value_at_any_key_costs_no_later_message(tmp_path, host):
+    file = host(tmp_path, "ls")
+    written = file.read_text(encoding="utf-8").splitlines()
+
+    @settings(max_examples=settings.default.max_examples // 2)
+    @given(st.data(), st.integers(0, len(WRONG_VALUES) - 1))
+    def check(data, wrong):
+        entries = list(map(json.loads, written))
+        places = list(list_places(entries))
+        holder, key = places[data.draw(st.integers(0, len(places) - 1))]
+        holder[key] = WRONG_VALUES[wrong]
+        last = json.loads(next(each for each in written if PROMPT in each).replace(PROMPT, "Done."))
+        turns = read_turns(write(file, [*entries, last | {"id": "z"} if host is gemini else last]))
+        assert "Done." in [each.text for each in turns if each.role == "user"]
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"type": "user", "mess', "is not valid JSON"),
+        ("[" * 100_000, "is not valid JSON"),
+        (json.dumps(user("x" * MAX_LINE)), "is past the limit of 4 MB for a line"),
+    ],
+    ids=["cut", "deep", "long"],
+)
+def test_a_line_that_is_passed_over_is_named(make_wiki, tmp_path, line, cause):
+    (file := tmp_path / "s.jsonl").write_text(f"{json.dumps(user('Hi'))}\n\n{line}\n{json.dumps(assistant(ANSWER))}")
+    result = Brain.open(make_wiki({"index.md": "# Home\n"})).learn([file])
+    assert summaries(result) == ["paginate every listing"]
+    assert result.warnings == [f"s.jsonl:3 {cause}; it was passed over, as were any others like it"]
+
+
+def test_a_document_that_is_cut_short_is_refused_at_its_end(tmp_path):
+    file = gemini_document(tmp_path, "ls")
+    file.write_text("\n".join(file.read_text(encoding="utf-8").split("\n")[:9]), encoding="utf-8")
+    with pytest.raises(WikibrainError, match=r"session-1\.json:9 is not valid JSON"):
+        list(read_turns(file))
+
+
+def test_what_only_looks_like_a_subagents_file_is_passed_over(tmp_path):
+    file = claude(tmp_path, "ls")
+    sound, folder = list(read_turns(file)), tmp_path / file.stem / "subagents"
+    (folder / "agent-2.jsonl").mkdir()
+    (folder / "agent-3.jsonl").symlink_to("agent-3.jsonl")
+    assert list(read_turns(file)) == sound
+
+
+def test_a_long_run_of_spaces_in_notes_is_read(tmp_path):
+    (file := tmp_path / "notes.txt").write_text(" " * 1_000_000 + "é\n│ RULE: a   │", encoding="utf-8")
+    assert list(read_turns(file))[-1].text == "RULE: a"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from mkdocs_wikibrain import WikibrainError
 from mkdocs_wikibrain.learn.escaping import as_text
 from mkdocs_wikibrain.learn.sessions.field_extraction import extract_statements
-from mkdocs_wikibrain.learn.sessions.transcript import read_turns, turns_of
+from mkdocs_wikibrain.learn.sessions.transcript import read_notes, read_turns
 from mkdocs_wikibrain.pages.parse import Document
 from mkdocs_wikibrain.pages.text import one_line
 from tests.sessions import HOSTILE, assistant, tool, transcript, user
@@ -107,7 +107,7 @@ VALUES = st.recursive(
 )
 def test_any_input_gives_sound_statements_or_a_refusal(lines):
     with contextlib.suppress(WikibrainError):
-        for turn in turns_of(iter(lines), "notes"):
+        for turn in read_notes(iter(lines), "notes"):
             assert all(each.summary.strip() and 0 <= each.confidence <= 1 for each in extract_statements(turn.text))
 
 
