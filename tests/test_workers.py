@@ -67,6 +67,46 @@ def test_the_work_is_done_where_no_process_can_be_started():
     assert run(script) == (0, "True 7\n")
 
 
+WORK = """\
+import os, signal
+def note_process(batch):
+    print("noise")
+    return [(each, os.getpid()) for each in batch]
+def die_once(batch):
+    if 400 in batch and os.getpid() != int(os.environ["PARENT"]):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return note_process(batch)
+"""
+
+
+@pytest.mark.parametrize(
+    ("setup", "work", "helpers", "in_parent"),
+    [
+        ("", "note_process", 3, 0),
+        ("sys.platform, os.cpu_count = 'darwin', lambda: 2", "note_process", 2, 0),
+        ("", "die_once", 2, 600),
+        ("sys.executable = '/missing/python'", "note_process", 0, 2000),
+        ("sys.frozen = True", "note_process", 0, 2000),
+    ],
+)
+def test_standalone_work_is_spread_where_a_fork_is_unsafe(tmp_path, setup, work, helpers, in_parent):
+    (tmp_path / "work.py").write_text(WORK)
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder/pickle.py").write_text("raise SystemExit")
+    script = f"""
+        import pickle, subprocess, sys, threading
+        sys.path.append({str(tmp_path)!r})
+        import work
+        os.chdir({str(tmp_path / "folder")!r})
+        os.environ["PARENT"], os.fork = str(parent), None
+        threading.Thread(target=time.sleep, args=[600], daemon=True).start()
+        {setup}
+        done, processes = zip(*sum(in_batches("", work.{work}, items, is_standalone=True), []))
+        print(list(done) == items, len(set(processes) - {{parent}}), processes.count(parent))
+    """
+    assert run(script) == (0, "noise\n" * (in_parent // 200) + f"True {helpers} {in_parent}\n")
+
+
 def test_an_error_in_the_work_is_raised_once():
     status, output = run("joined(lambda batch: [1 / (each - 1000) for each in batch])")
     assert (status, output.count("Traceback"), output.count("ZeroDivisionError")) == (1, 1, 1)

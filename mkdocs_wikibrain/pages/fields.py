@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from .capitals import capitals as capitals
 from .capitals import is_in_capitals, is_plain, markdown_capitals
@@ -12,7 +13,7 @@ from .text import CJK, LineIndex, one_line, short_hash
 
 FIELD = re.compile(r"([A-Z][A-Z0-9_]*):(?:[ \t]+(.*)|$)")
 BOLD_FIELD = re.compile(r"\*\*([^*:\n]{1,40})(?:\*\*:|:\*\*)[ \t]*")
-LOGIC = re.compile(r"(?:IF|WHEN|UNLESS|THEN|ELSE|OTHERWISE|AND|OR|USE_WHEN)\b|.*(?:[→⇒←↔⟶]|->|=>)")
+_LOGIC_WORD = re.compile(r"(?:IF|WHEN|UNLESS|THEN|ELSE|OTHERWISE|AND|OR|USE_WHEN)\b")
 LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]")
 
 # Each field that is a trigger, and its key in `when`.
@@ -36,12 +37,17 @@ _HEADING_MARKS = re.compile(r"^#+ *| #+$|\n[ >]*[-=]+$")
 # Content-Type, max_connections and MaxRetries are names in some other system, which capitals would misspell.
 _FOREIGN_NAME = re.compile(r"-|^[a-z].*_|[a-z][A-Z]")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|<[^<>]*>")
-_ANY_LINK = re.compile(r"!?\[\[[^\[\]]*\]\]|!?\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|https?://\S+|<[^<>]*>|rel:\S+")
+_BRACKETED = r"(?:\[[^\[\]]*+\]\]|[^\[\]]*+\](?:\([^()]*+\)|\[[^\[\]]*+\]))"
+_ANY_LINK = re.compile(rf"!\[{_BRACKETED}|\[{_BRACKETED}|https?://\S+|<[^<>]*+>|rel:\S+")
+_DESCRIBED_LINK = re.compile(rf"{OPAQUE}\s*[-–—:(]")
 _WORD = re.compile(rf"[{CJK}]{{1,3}}|[^\W\d_{CJK}]+")
 _NO_WORDS = f"{OPAQUE} \n"
 
-# Pages that come from one template repeat its headings and lines.
-_REMEMBERED = 512
+
+def is_logic(line: str) -> bool:
+    if _LOGIC_WORD.match(line) or "->" in line or "=>" in line:
+        return True
+    return not line.isascii() and any(arrow in line for arrow in "→⇒←↔⟶")
 
 
 def find_fields(paragraph: list[str]) -> list[re.Match[str] | None]:
@@ -51,7 +57,7 @@ def find_fields(paragraph: list[str]) -> list[re.Match[str] | None]:
         if not field:
             continue
         above = paragraph[index - 1].rstrip(" *_") if index else ""
-        is_mid_sentence = above and above[-1] not in ".!?:。" and not LOGIC.match(above) and not above.isupper()
+        is_mid_sentence = above and above[-1] not in ".!?:。" and not is_logic(above) and not above.isupper()
         is_followed = any(each and each[2] for each in fields[index + 1 : index + 2])
         if not is_mid_sentence or is_followed or field[1] in _BINDING_KEYS or (field[1] in FORMAT_KEYS and field[2]):
             break
@@ -67,7 +73,8 @@ def heading_faults(headings: tuple[Heading, ...], page: str = "") -> Iterator[Fa
                 yield Fault("heading-format", heading.line, *advice)
 
 
-@lru_cache(_REMEMBERED)
+# Many pages have the same headings.
+@lru_cache(1024)
 def _advise_on_heading(level: int, text: str, written: str) -> tuple[str, str, str] | None:
     """The message, and what to replace with what. None for a heading that is in the format."""
     bare = _PLACEHOLDER.sub("", text) if "{" in text or "<" in text else text
@@ -118,10 +125,10 @@ def paragraph_faults(structure: Structure, lines: LineIndex, header_lines: range
 
 
 def _find_near_miss(line: str, number: int, among_fields: bool, only_binding: bool) -> Fault | None:
-    if not (found := _NEAR_FIELD.match(line)):
+    if (":" not in line and "：" not in line) or not (found := _NEAR_FIELD.match(line)):
         return None
     bold, key, colon, gap, following = found.groups()
-    proper = re.sub(r"[-_ ]+", "_", key).strip("_").upper()
+    proper = "_".join(key.replace("-", " ").replace("_", " ").split()).upper()
     wrong, value = line[: found.start(5)], line[found.start(5) :].rstrip()
     spaced = bool(gap or not following)
     if only_binding or proper in FORMAT_KEYS:
@@ -156,16 +163,15 @@ def _find_near_miss(line: str, number: int, among_fields: bool, only_binding: bo
     return Fault("field-format", number, message, wrong, right, mark)
 
 
-@lru_cache(_REMEMBERED)
 def _is_prose(line: str, after_field: bool) -> bool:
     continues_field = after_field and not line[:1].isupper()
-    if continues_field or line.lstrip().startswith(("|", "///", "--8<--", "{", "[^")) or LOGIC.match(line.lstrip()):
+    if continues_field or line.lstrip().startswith(("|", "///", "--8<--", "{", "[^")) or is_logic(line.lstrip()):
         return False
-    rest = _ANY_LINK.sub(OPAQUE, line)
-    words = len(_WORD.findall(rest[:400]))
+    rest = _ANY_LINK.sub(OPAQUE, line) if "[" in line or "<" in line or ":" in line else line
+    words = len(list(islice(_WORD.finditer(rest, 0, 400), 5)))
     if rest != line:
         # A line of links may label them, or describe the link that it starts with.
-        return words > 4 and not re.match(rf"{OPAQUE}\s*[-–—:(]", rest)
+        return words > 4 and not _DESCRIBED_LINK.match(rest)
     return words > 2
 
 

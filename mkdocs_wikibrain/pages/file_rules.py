@@ -44,13 +44,14 @@ _ABBREVIATIONS = frozenset({"e.g", "i.e"})
 def read_file_rules(text: str, structure: Structure, lines: LineIndex) -> tuple[FileRule, ...]:
     if not (cued := _find_cues(structure.prose.lower())):
         return ()
-    rows, prose = ["", *text.split("\n")], ["", *structure.prose.split("\n")]
+    prose, starts = ["", *structure.prose.split("\n")], lines.starts
     rules = []
     for first, last in _find_rules(prose, cued, structure, lines):
-        if not _SIGN_OF_FILE.search(text, lines.starts[first - 1], lines.starts[last]):
+        if not _SIGN_OF_FILE.search(text, starts[first - 1], starts[last]):
             continue
         # A line of a code block, or one that is all a comment, has no letter in `prose`.
-        shown = (rows[line][:_MAX_LINE] for line in range(first, last + 1) if re.search(r"\w", prose[line]))
+        rows = enumerate(text[starts[first - 1] : starts[last] - 1].split("\n"), first)
+        shown = (row[:_MAX_LINE] for line, row in rows if re.search(r"\w", prose[line]))
         words = re.sub(r"<!--.*?(?:-->|$)", "", "\n".join(shown), flags=re.S)
         words = re.sub(r"\n(?![ \t>*+-]*[A-Z_]+:)", " ", words)
         files = [name for row in words.split("\n") for name in _FILE.findall(_ASIDE.sub(" ", row))]
@@ -76,20 +77,26 @@ def _find_cues(prose: str) -> set[int]:
 
 def _find_rules(prose: list[str], cued: set[int], structure: Structure, lines: LineIndex) -> Iterator[Span]:
     pitfalls = dict(Outline(structure, lines).pitfalls) if "PITFALL:" in structure.prose else {}
-    line, is_rules_section = 1, False
-    while line < len(prose):
-        row, last = prose[line][:_MAX_LINE], line
+    last, is_rules_section = 0, False
+    for line, row in enumerate(prose):
+        if not row or line <= last:
+            continue
         if line in pitfalls:
             last = pitfalls[line]
             yield line, last
-        elif row.startswith("#"):
-            is_rules_section = bool(_RULES_HEADING.match(row))
-        elif row and (is_rules_section or line in cued):
-            is_item = bool(_LIST_ITEM.match(row))
-            # In running prose, "must" is too common to mark a rule.
-            is_order = (is_item or row.lstrip("*_").startswith(("Never", "Always", "Do not"))) and _ORDER.match(row)
-            if is_order or (is_item and is_rules_section) or _LABEL.match(row):
-                while last + 1 < len(prose) and not _ENDS_RULE.match(prose[last + 1]):
-                    last += 1
-                yield line, last
-        line = last + 1
+        elif row[0] == "#":
+            is_rules_section = bool(_RULES_HEADING.match(row, 0, _MAX_LINE))
+        elif (is_rules_section or line in cued) and _opens_rule(row[:_MAX_LINE], is_rules_section):
+            last = line
+            while last + 1 < len(prose) and not _ENDS_RULE.match(prose[last + 1]):
+                last += 1
+            yield line, last
+
+
+def _opens_rule(row: str, is_rules_section: bool) -> bool:
+    if _LABEL.match(row):
+        return True
+    if _LIST_ITEM.match(row):
+        return is_rules_section or bool(_ORDER.match(row))
+    # In running prose, "must" is too common to mark a rule.
+    return row.lstrip("*_").startswith(("Never", "Always", "Do not")) and bool(_ORDER.match(row))

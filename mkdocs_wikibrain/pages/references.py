@@ -43,9 +43,8 @@ _TARGET = re.compile(
 _LINK_TARGET = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)")
 _COMMAND = re.compile(r"\bnpm run [\w:-]+|^(?:make|just) [\w-]+$|(?<=\b[Rr]un )(?:make|just) [\w-]+")
 _NAME_OR_FOLDER = re.compile(r"[a-z]{2,}[A-Z]\w+|\S+/")
-# A word that is code has one of these two.
-_SIGN_OF_CODE = re.compile(r"_|/|\(\)|\.[a-z]|file")
-_CAMEL_CASE = re.compile(r"[A-Z](?<=[a-z].)")
+# A word that is code has `file`, or a character that passes this. One class in front makes the search quick.
+_SIGN_OF_CODE = re.compile(r"[_/(.A-Z](?:(?<=[_/])|(?<=\()\)|(?<=\.)[a-z]|(?<=[a-z][A-Z]))")
 
 _Named = tuple[ReferenceKind, str, str]
 
@@ -86,15 +85,15 @@ def _read_mentions(
     for field in _FIELD.finditer("\n" + prose):
         key, words = field.groups()
         start = field.start(2) - 1
-        rest = text[start : start + len(words)].strip()
         if key == "DESCRIBES":
-            yield from _read_described(start, rest)
-        elif not _BOOKKEEPING.fullmatch(key):
-            value = rest.strip("`")
-            if ("_" in key or not value[:1].isalpha()) and _LITERAL.fullmatch(value):
+            yield from _read_described(start, text[start : start + len(words)].strip())
+            continue
+        in_code, may_be_literal = _find_code_in_field(words), "_" in key or not words[0].isalpha()
+        if (in_code or may_be_literal) and not _BOOKKEEPING.fullmatch(key):
+            value = text[start : start + len(words)].strip().strip("`")
+            if _LITERAL.fullmatch(value) and ("_" in key or not value[0].isalpha()):
                 yield start, f"{key}: {value}", [("value", key, value)], False
-            for written in _find_code_in_field(words):
-                yield start, written, _read_span(written), False
+            yield from ((start, written, _read_span(written), False) for written in in_code)
 
 
 def _is_commented(offset: int, structure: Structure) -> bool:
@@ -120,7 +119,7 @@ def _find_code_in_field(prose: str) -> list[str]:
     prose = prose[: 4 * _MAX_LENGTH]
     prose = _LINK_TARGET.sub(" ", prose) if "]" in prose else prose
     found = _COMMAND.findall(prose) if "npm run " in prose or "make " in prose or "just " in prose else []
-    if _SIGN_OF_CODE.search(prose) or (not prose.islower() and _CAMEL_CASE.search(prose)):
+    if "file" in prose or _SIGN_OF_CODE.search(prose):
         for word in prose.split():
             word = word.lstrip("(\"'").rstrip(".,;:!?\"'")
             word = word if word.endswith("()") else word.rstrip(")")

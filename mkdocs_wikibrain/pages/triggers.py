@@ -14,9 +14,10 @@ from .safety.hidden import hidden_markup
 from .structure import Structure
 from .text import LineIndex, blank, splice
 
-_PREFIX = r"^[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?"
-_WHEN_FIELD = re.compile(rf"{_PREFIX}(WHEN_[A-Z_]+):(?=\s|$)", re.M)
-_ANY_FIELD = re.compile(_PREFIX + FIELD.pattern)
+_PREFIX = r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?"
+_WHEN_FIELD = re.compile(rf"^{_PREFIX}(WHEN_[A-Z_]+):(?=\s|$)", re.M)
+# Matches once on every line.
+_KEY_IF_ANY = re.compile(rf"\n(?:{_PREFIX}([A-Z][A-Z0-9_]*+):(?![^ \t\n])|)")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+(.*)")
 _QUOTED = re.compile(r"""(["'`])((?:(?!\1).)+)\1""")
 _PITFALL_KEYS = frozenset({"IMPACT", "FIX", *TRIGGER_FIELDS})
@@ -107,11 +108,9 @@ class Outline:
             for start, end in structure.code_blocks
             for line in range(lines.line_at(start), lines.line_at(end - 1) + 1)
         }
-        self._keys = [field[1] if ":" in row and (field := _ANY_FIELD.match(row)) else "" for row in self._rows]
-        self.pitfalls: list[Span] = []
-        for line, key in enumerate(self._keys):
-            if key == "PITFALL":
-                self.pitfalls.append((self._pitfall_start(line), self._pitfall_end(line)))
+        self._keys: list[str] = ["", *_KEY_IF_ANY.findall("\n" + structure.prose)]
+        openers = [line for line, key in enumerate(self._keys) if key == "PITFALL"]
+        self.pitfalls: list[Span] = [(self._pitfall_start(line), self._pitfall_end(line)) for line in openers]
 
     def part_at(self, line: int) -> Span | None:
         at = bisect_right(self.pitfalls, line, key=lambda span: span[0])

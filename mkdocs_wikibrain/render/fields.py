@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import HTML_PLACEHOLDER_RE, AtomicString, code_escape
 
-from ..pages.fields import LOGIC, TRIGGER_FIELDS, find_fields
+from ..pages.fields import TRIGGER_FIELDS, find_fields, is_logic
 from ..pages.text import unescape_html
 
 _PITFALL_PARTS = ("IMPACT", "FIX")
@@ -26,7 +26,7 @@ def _holds_fields(element: Element) -> bool:
     if element.tag != "p" or len(element) or element.attrib or not element.text:
         return False
     lines = element.text.split("\n")
-    return any(find_fields(lines)) or (len(lines) > 1 and all(map(LOGIC.match, lines)))
+    return any(find_fields(lines)) or (len(lines) > 1 and all(map(is_logic, lines)))
 
 
 class _FieldGrouper:
@@ -54,11 +54,11 @@ class _FieldGrouper:
     def _add_line(self, line: str, field: re.Match[str] | None) -> None:
         if field:
             self._add_field(field[1], field[2] or "")
-        elif self._open is not None and (line[:1].isspace() or not LOGIC.match(line)):
+        elif self._open is not None and (line[:1].isspace() or not is_logic(line)):
             self._open.text = f"{self._open.text}\n{line}" if self._open.text else line
         else:
             self._list = None
-            self._open = Element("p", {"class": "wikibrain-logic"} if LOGIC.match(line) else {})
+            self._open = Element("p", {"class": "wikibrain-logic"} if is_logic(line) else {})
             self._open.text = line
             self._blocks.append(self._open)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from markdown.preprocessors import Preprocessor
 
-from ..pages.fields import FIELD, LIST_ITEM, LOGIC
+from ..pages.fields import FIELD, LIST_ITEM, is_logic
 from ..pages.headings import ATTRIBUTE_LIST, placeholder_tags, read_block_ids
 from ..pages.links import read_links
 from ..pages.safety.hidden import comment_removals
@@ -57,10 +57,10 @@ def _insert_blank_lines(prose: str) -> Iterator[Edit]:
         item = LIST_ITEM.match(line)
         starts_list = bool(item) or line.startswith("|")
         # THEN or ELSE may go on with an item that has a condition. An indented line goes on with any item.
-        is_logic = not starts_list and not line[:1].isspace() and not in_logic_item and bool(LOGIC.match(line))
+        has_logic = not starts_list and not line[:1].isspace() and not in_logic_item and is_logic(line)
         # In ordinary prose, a line with an arrow is more likely the rest of a wrapped item.
-        is_logic = is_logic and (has_fields or line.split()[0].isupper())
-        is_field = bool(FIELD.match(line) or _CONDITION.match(line) or (in_list and is_logic))
+        has_logic = has_logic and (has_fields or line.split()[0].isupper())
+        is_field = bool(FIELD.match(line) or _CONDITION.match(line) or (in_list and has_logic))
         if (in_fields and starts_list) or (in_list and is_field):
             yield offset, offset, "\n"
         in_fields = is_field or (in_fields and not starts_list and bool(line.strip()))

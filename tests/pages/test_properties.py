@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mkdocs_wikibrain.pages.parse import Document, parse_page
+from mkdocs_wikibrain.pages.parse import Document, parse_page, parse_pages
+from mkdocs_wikibrain.pages.safety.hidden import visible_text
 
 PIECES = [
     *"\n\n\n  \t[]()<>{}`*_#$|\\:-!\"'^&é备😀\x01\x0c\x85\u2028",
@@ -70,3 +71,21 @@ def test_a_links_spans_point_at_its_text(text):
             assert link.start <= link.target_start <= link.target_end <= link.end
         if link.kind != "meta":
             assert text[link.start] in "[!<"
+
+
+@settings(max_examples=30)
+@given(st.lists(pages.map(str.encode) | st.just(b"\xff"), max_size=6))
+def test_pages_parsed_together_are_as_if_parsed_alone(contents):
+    files = [(f"{number}.md", data) for number, data in enumerate(contents * 6)]
+    assert list(parse_pages(files)) == [parse_page(*file) for file in files]
+
+
+TOP = ["%% a %%", "%%", "\n", "\n\n", "# Other", "```", "---", "text", "![a](b&c)", " ", "<!--", "-->", "$", "{hidden}"]
+
+
+@settings(max_examples=150)
+@given(*[st.lists(st.sampled_from(TOP), max_size=5).map("".join)] * 2)
+def test_a_title_below_comments_is_the_one_that_a_reader_sees(above, below):
+    written = Document(text := f"%% note %%\n{above}\n# Title\n{below}\n")
+    seen = Document(visible_text(text, written.structure)).title
+    assert parse_page("a.md", text.encode()).meta.title == (seen.text if seen and written.title else "")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..parse import Document
+from ..document import Document
 
 DATE = re.compile(r"\d{4}-\d\d-\d\d")
 FIGURE = re.compile(r"(?<![\w.])(?:0?\.\d+|1\.0+)(?!\w|\.\d)|\b\d{1,3} ?%")

@@ -16,7 +16,7 @@ from ..safety.hidden import visible_text
 from ..text import one_line
 
 if TYPE_CHECKING:
-    from ..parse import Document
+    from ..document import Document
 
 ORIGIN_KEY = "summary_from"
 # The value for a written summary that could be taken for a derived one.
@@ -40,8 +40,10 @@ def stored(document: Document, key: str = "summary") -> str:
 
 def derived_kind(document: Document) -> Kind | None:
     """None if the stored summary is not marked as derived, or has been reworded since."""
+    if not (origin := stored(document, ORIGIN_KEY)):
+        return None
     kinds: tuple[Kind, ...] = ("body", "quote")
-    return next((kind for kind in kinds if stored(document, ORIGIN_KEY) == origin_of(kind, stored(document))), None)
+    return next((kind for kind in kinds if origin == origin_of(kind, stored(document))), None)
 
 
 def current_summary(document: Document) -> str | None:

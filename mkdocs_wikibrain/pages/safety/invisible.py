@@ -17,6 +17,7 @@ _ZERO_WIDTH = (
     "\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
 )
 _ANY = _TAGS + _SELECTORS + _DIRECTIONS + _ZERO_WIDTH
+_ASCII = bytes(range(128))
 # These are compiled on first use, and an ASCII page never needs them.
 _RUN = f"[{_ANY}]+"
 _IDEOGRAPH = "[\u3005-\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
@@ -67,6 +68,10 @@ def _find_entities(prose: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _find(text: str) -> Iterator[Invisible]:
+    # The pattern is slow, and in most texts few characters are not ASCII.
+    others = text.encode(errors="ignore").translate(None, _ASCII).decode()
+    if not _compile(_RUN).search(others):
+        return
     runs = list(_compile(_RUN).finditer(text))
     spread = _find_interleaved_runs(text, runs)
     for run in runs:
