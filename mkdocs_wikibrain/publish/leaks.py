@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from ..pages.keywords import Keywords
 from ..wiki.layout import REPORT_NAME, folder_of, name_of
+from ..workers import in_batches
 from .publication import Publication
 from .text_runs import FULL_RUN, Sentence, lines_of, sentences_of, squeeze_output, squeeze_source
 
@@ -33,6 +34,17 @@ class Leak(Struct, frozen=True):
     # From the site's root.
     file: str
     what: str
+
+
+class _Evidence(Struct):
+    """What one built file holds."""
+
+    path: str
+    # A leak that needs no weighing.
+    leak: str = ""
+    # Runs of withheld text, and those of them that are a whole line, cell or title.
+    suspects: set[bytes] = set()
+    alone: set[bytes] = set()
 
 
 class LeakCheck:
@@ -76,46 +88,56 @@ class LeakCheck:
         return self._scan(site_dir, skip_repeats=False) if self._scan(site_dir, skip_repeats=True) else []
 
     def _scan(self, site_dir: Path, skip_repeats: bool) -> list[Leak]:
-        leaks: dict[str, str] = {}
-        suspects: dict[str, set[bytes]] = defaultdict(set)
-        # The suspects that are a whole line, cell or title.
-        alone: dict[str, set[bytes]] = defaultdict(set)
+        # Each core keeps its own record of the lines that it has read.
         read: set[bytes] = set()
         seen = lines_of("\n".join(self._published_pages).encode(errors="ignore")) - {b""}
-        for path in _files_in(site_dir):
-            data = _read(f"{site_dir}/{path}")
-            if self._wiki.place(path).client in self._publication.withheld or self._withheld_path(f"/{path}"):
-                leaks[path] = "is in the folder of a withheld client"
-                continue
-            if path in self._copies and data == _read(self._copies[path]):
-                continue
-            for content in _unpack(data):
-                if original := self._original(content):
-                    leaks[path] = f"is a copy of {original}"
-                unread = set(_as_utf8(content).split(b"\n")) - read
-                lines = lines_of(b"\n".join(unread)) - seen
-                if skip_repeats:
-                    read |= unread
-                    seen |= lines
-                text = b"\n".join(lines).decode(errors="ignore")
-                if named := self._withheld_path(text):
-                    leaks.setdefault(path, f"holds the path {named}")
-                if found := _matches(self._automaton, self._runs, squeezed := squeeze_output(text)):
-                    suspects[path] |= found
-                    alone[path] |= found.intersection(squeezed.split(b"\n"))
-        copied = {path: self._copied(runs) for path, runs in suspects.items()}
-        runs = {run for path, each in copied.items() for _, sentence in each for run in sentence.runs & suspects[path]}
+
+        def read_new_lines(content: bytes) -> str:
+            unread = set(_as_utf8(content).split(b"\n")) - read
+            lines = lines_of(b"\n".join(unread)) - seen
+            if skip_repeats:
+                read.update(unread)
+                seen.update(lines)
+            return b"\n".join(lines).decode(errors="ignore")
+
+        def examine(paths: Sequence[str]) -> list[_Evidence]:
+            return [self._examine(site_dir, path, read_new_lines) for path in paths]
+
+        batches = in_batches("Checking the site", examine, list(_files_in(site_dir)))
+        return self._judge([each for batch in batches for each in batch])
+
+    def _examine(self, site_dir: Path, path: str, read_new_lines: Callable[[bytes], str]) -> _Evidence:
+        if self._wiki.place(path).client in self._publication.withheld or self._withheld_path(f"/{path}"):
+            return _Evidence(path, "is in the folder of a withheld client")
+        evidence, data = _Evidence(path), _read(f"{site_dir}/{path}")
+        if path in self._copies and data == _read(self._copies[path]):
+            return evidence
+        for content in _unpack(data):
+            text = read_new_lines(content)
+            if original := self._original(content):
+                evidence.leak = f"is a copy of {original}"
+            elif not evidence.leak and (named := self._withheld_path(text)):
+                evidence.leak = f"holds the path {named}"
+            if found := _matches(self._automaton, self._runs, squeezed := squeeze_output(text)):
+                evidence.suspects |= found
+                evidence.alone |= found.intersection(squeezed.split(b"\n"))
+        return evidence
+
+    def _judge(self, files: list[_Evidence]) -> list[Leak]:
+        copied = [(file, self._copied(file.suspects)) for file in files if file.suspects]
+        runs = {run for file, each in copied for _, sentence in each for run in sentence.runs & file.suspects}
         sources: dict[str, str] = {}
         # Each step reads more of what is public. An honest site is usually cleared by the first.
         for private in self._private(runs):
             sources = {
-                path: source
-                for path, sentences in copied.items()
-                if (source := self._source_of(sentences, suspects[path], private & suspects[path], alone[path]))
+                file.path: source
+                for file, sentences in copied
+                if (source := self._source_of(sentences, file.suspects, private & file.suspects, file.alone))
             }
             if not sources:
                 break
-        leaks = {path: f"holds text of {source}" for path, source in sources.items()} | leaks
+        leaks = {path: f"holds text of {source}" for path, source in sources.items()}
+        leaks |= {file.path: file.leak for file in files if file.leak}
         return [Leak(path, what) for path, what in sorted(leaks.items())]
 
     def _original(self, data: bytes) -> str | None:

@@ -3,6 +3,8 @@
 import gzip
 import io
 import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -63,6 +65,15 @@ HARMLESS = {
     "generated.html": "<p>It runs in Kubernetes too</p><p>2026-12-01T10:00</p>",
     "damaged.gz": b"\x1f\x8b\0\0",
 }
+CHECK = """import os, pathlib, sys
+from mkdocs_wikibrain.publish.leaks import LeakCheck, Publication
+from mkdocs_wikibrain.settings.project import find_project
+from mkdocs_wikibrain.wiki.loading.loader import Loader
+os.sched_getaffinity = lambda _: {0, 1}
+root = pathlib.Path(sys.argv[1])
+check = LeakCheck(Publication(Loader(find_project(root)).load()), {}, list)
+print(*(leak.file for leak in check.find(root / "site")))
+"""
 
 
 def test_every_form_of_a_leak_is_found_and_nothing_else(make_wiki):
@@ -70,6 +81,14 @@ def test_every_form_of_a_leak_is_found_and_nothing_else(make_wiki):
     support.write_files(root / "site", LEAKS | HARMLESS)
     check = LeakCheck(Publication(Loader(find_project(root)).load()), {}, list)
     assert [leak.file for leak in check.find(root / "site")] == sorted(LEAKS)
+
+
+def test_the_same_leaks_are_found_in_a_site_large_enough_to_be_shared_between_cores(make_wiki):
+    """In a process of its own, since one with threads does not fork."""
+    root = make_wiki(PAGES, preset="open")
+    support.write_files(root / "site", LEAKS | HARMLESS | {f"{n}.html": f"<p>{SHARED}</p>" for n in range(800)})
+    done = subprocess.run([sys.executable, "-c", CHECK, root], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == sorted(LEAKS)
 
 
 def test_words_of_the_theme_and_of_an_included_readme_are_no_leak(make_wiki):
