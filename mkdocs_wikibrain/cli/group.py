@@ -13,12 +13,14 @@ from ..errors import WikibrainError, did_you_mean
 COMMANDS = {
     "Start here": {
         "init": ("setup", "Start a wiki."),
+        "import": ("importing", "Bring in existing docs and rule files."),
         "lint": ("check", "Check the wiki."),
         "inject": ("read", "Print what an agent must know for a task, within a token budget."),
-        "search": ("read", "Find pages."),
         "connect": ("setup", "Connect an agent's host to the wiki, or check its set-up."),
+        "review": ("review", "List, show, accept or reject what agents propose."),
     },
     "Read": {
+        "search": ("read", "Find pages."),
         "ask": ("learn", "Answer a question, with citations."),
         "list": ("read", "List pages."),
         "read": ("read", "Print a page or one of its sections."),
@@ -27,20 +29,18 @@ COMMANDS = {
     },
     "Write": {
         "add": ("write", "Add a page."),
-        "import": ("importing", "Bring in existing docs and rule files."),
         "update": ("write", "Change a page or one of its sections."),
         "confirm": ("write", "Record that a page still holds."),
         "move": ("write", "Move a page, with its links."),
         "supersede": ("write", "Replace one page with another."),
         "deprecate": ("write", "Retire a page to the archive."),
         "delete": ("write", "Archive a page, or purge it."),
-        "undo": ("write", "Revert the last operation."),
-    },
-    "Review": {
-        "review": ("review", "List, show, accept or reject what agents propose."),
         "approve": ("review", "Mark a generated page as reviewed."),
+    },
+    "History": {
         "log": ("review", "Show the latest operations."),
         "history": ("review", "Show a page's prior versions."),
+        "undo": ("write", "Revert the last operation."),
     },
     "Learn": {
         "learn": ("learn", "Take learnings from transcripts."),
@@ -86,12 +86,16 @@ class _LazyGroup(click.Group):
                 formatter.write_dl([(name.ljust(10), summary) for name, (_, summary) in commands.items()])
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit status: 0 if all is well, 1 for findings at or above fail_on, 2 if the request cannot be carried out.",
+)
 @click.version_option(__version__, prog_name="wikibrain")
 def wikibrain() -> None:
     """Keep a Markdown wiki sound, and give each task the knowledge that it needs.
 
-    Exit status: 0 if all is well, 1 for findings at or above fail_on, 2 if the request cannot be carried out.
+    Run `wikibrain COMMAND --help` for a command's options.
     """
 
 

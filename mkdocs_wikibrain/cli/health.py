@@ -6,7 +6,7 @@ import click
 
 from ..brain import Brain
 from ..brain.upkeep import VERDICTS
-from ..pages.text import one_line, printable
+from ..pages.text import one_line
 from ..publish.health import STALE_TARGET, Health, PageUse
 from ..publish.next_steps import next_steps
 from .common import emit, format_option, scope_options, shown_path, with_brain
@@ -19,10 +19,10 @@ from .common import emit, format_option, scope_options, shown_path, with_brain
 def health(brain: Brain, agent: str | None, client: str | None, output: str) -> None:
     """Show the wiki's health: all of it, or with --agent or --client, what that reader sees."""
     figures = brain.health(agent=agent, client=client)
-    emit(output, figures, _health_lines(brain, figures))
+    emit(output, figures, _format_health(brain, figures))
 
 
-def _health_lines(brain: Brain, health: Health) -> Iterator[str]:
+def _format_health(brain: Brain, health: Health) -> Iterator[str]:
     def tally(counts: dict[str, int]) -> str:
         return ", ".join(f"{count:,} {verdict}" for verdict, count in sorted(counts.items())) or "none"
 
@@ -50,17 +50,15 @@ def _health_lines(brain: Brain, health: Health) -> Iterator[str]:
         "Cold, near the top of the tree": health.cold,
     }
     for title, uses in lists.items():
-        yield from (
-            [f"\n{title}", *(f"  {shown_path(brain, use.path)}  {_format_counts(use)}" for use in uses[:5])]
-            if uses
-            else []
-        )
+        if uses:
+            yield f"\n{title}"
+            yield from (f"  {shown_path(brain, use.path)}  {_format_counts(use)}" for use in uses[:5])
     if health.pitfalls:
         returned = sum(bool(each.came_back) for each in health.pitfalls)
         yield f"\nPitfalls delivered: {len(health.pitfalls):,}; the error came back for {returned:,}"
     for each in health.pitfalls[:5]:
         counts = f"delivered {each.delivered}, came back {each.came_back}{'' if each.works else ': does not work'}"
-        yield f'  {shown_path(brain, each.path)}:{each.line}  "{printable(one_line(each.error, 60))}" ({counts})'
+        yield f'  {shown_path(brain, each.path)}:{each.line}  "{one_line(each.error, 60)}" ({counts})'
 
 
 def _format_counts(use: PageUse) -> str:

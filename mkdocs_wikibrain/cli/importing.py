@@ -11,7 +11,6 @@ from ..brain import Brain
 from ..edit.formatting import result_lines
 from ..edit.importers.engine import ImportResult
 from ..errors import RefusedError
-from ..pages.text import printable
 from .common import emit, format_option, with_brain
 
 _OUTCOMES = {
@@ -37,7 +36,7 @@ def import_paths(brain: Brain, paths: tuple[str, ...], output: str, **options: A
     except RefusedError as error:
         emit(output, {"error": str(error), "findings": error.findings}, ())
         raise
-    emit(output, result, map(printable, _format_result(result)))
+    emit(output, result, _format_result(result))
 
 
 def _format_result(result: ImportResult) -> Iterator[str]:
@@ -45,7 +44,8 @@ def _format_result(result: ImportResult) -> Iterator[str]:
     lines = result_lines(replace(result, findings=[each for each in result.findings if each.rule != "stale"]))
     # An import has its own account of what was written.
     first = next(lines)
-    yield from [first] if result.status == "dry-run" else []
+    if result.status == "dry-run":
+        yield first
     for page in result.pages:
         if page.outcome != "unchanged":
             why = f" ({_OUTCOMES[page.outcome]}; left alone)" if page.outcome in _OUTCOMES else ""

@@ -53,7 +53,7 @@ def inject(
     if task == error == "-":
         raise click.UsageError("only one of TASK and --error can be read from standard input")
     task, error = (read_input() if text == "-" else text for text in (task, error))
-    paths = [path for file in files for path in _spellings(file)]
+    paths = [path for file in files for path in _expand_path(file)]
     bundle = brain.inject(
         task or "", agent, client, budget, work_type=work_type, tags=tags, file=paths, command=command, error=error
     )
@@ -65,7 +65,7 @@ def inject(
         warn(warning)
 
 
-def _spellings(file: str) -> list[str]:
+def _expand_path(file: str) -> list[str]:
     """A path is from the repository's root, and also from the current folder if the file is there."""
     if file.startswith("../"):
         return [os.path.abspath(file)]
@@ -92,12 +92,12 @@ def search(
 ) -> None:
     """Find the pages that best match the words of QUERY."""
     hits = brain.search(query, limit, client, agent=agent, tags=tags, category=category, layer=layer)
-    emit(output, {"results": hits}, (line for hit in hits for line in _hit_lines(brain, hit)))
+    emit(output, {"results": hits}, (line for hit in hits for line in _format_hit(brain, hit)))
     if not hits and output == "text":
         warn("no page matches")
 
 
-def _hit_lines(brain: Brain, hit: Hit) -> Iterator[str]:
+def _format_hit(brain: Brain, hit: Hit) -> Iterator[str]:
     notes = [f"score {hit.score:g}", *["stale"] * hit.stale, *([f"replaces {hit.replaces}"] if hit.replaces else [])]
     yield styled(shown_path(brain, hit.path), f"  {one_line(hit.title)}  ({', '.join(notes)})", bold=True)
     yield from [f"{each.line:>6}: {each.text}" for each in hit.lines] or [f"{'':8}{hit.snippet}"]
@@ -169,6 +169,8 @@ def show(brain: Brain, agent: str | None, client: str | None, output: str) -> No
         if value:
             lines += [f"{key}: {value}"] if isinstance(value, str) else [f"{key}:", *(f"- {each}" for each in value)]
     emit(output, foundation, lines)
+    if not lines and output == "text":
+        warn("the brand foundation is empty or missing")
 
 
 @brand.command()

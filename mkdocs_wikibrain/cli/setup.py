@@ -45,10 +45,7 @@ def connect(host: str, project: Path | None, check: bool, token: str | None, out
     Run it again to bring the set-up up to date. With no options, it keeps those of the last run.
     """
     if check:
-        problems = _find_problems(host, project, Options(**given), token)
-        lines = [*problems, f"`wikibrain connect {host}` brings the files up to date."]
-        emit(output, {"ok": not problems, "problems": problems}, lines if problems else [f"{host} is up to date"])
-        return 1 if problems else 0
+        return _check_setup(host, project, Options(**given), token, output)
     project = project or find_project_folder(host)
     plan = plan_setup(host, project, *open_setup(host, project, Options(**given), token))
     apply_changes(plan.changes)
@@ -62,11 +59,14 @@ def connect(host: str, project: Path | None, check: bool, token: str | None, out
     return 0
 
 
-def _find_problems(host: str, project: Path | None, given: Options, token: str | None) -> list[str]:
+def _check_setup(host: str, project: Path | None, given: Options, token: str | None, output: str) -> int:
     try:
         project = project or find_project_folder(host)
         plan = plan_setup(host, project, *open_setup(host, project, given, token), is_check=True)
         outdated = [f"{change.file.as_posix()}: {reason}" for change in plan.changes for reason in change.reasons]
-        return [*outdated, *find_obstacles(host, project)]
+        problems = [*outdated, *find_obstacles(host, project)]
     except WikibrainError as error:
-        return [str(error)]
+        outdated, problems = [], [str(error)]
+    advice = [f"`wikibrain connect {host}` brings the files up to date."] if outdated else []
+    emit(output, {"ok": not problems, "problems": problems}, [*problems, *advice] or [f"{host} is up to date"])
+    return int(bool(problems))

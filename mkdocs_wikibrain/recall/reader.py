@@ -48,6 +48,7 @@ def scope_of(wiki: Wiki, agent: str | None, client: str | None) -> Scope:
         )
     if client and client not in wiki.clients:
         raise NotFoundError(
-            f'there is no client "{one_line(client, 60)}"; a client is a folder in {settings.folders.clients}/'
+            f'there is no client "{one_line(client, 60)}"; '
+            f"a client is a folder in {settings.folders.clients}/ with at least one page"
         )
     return Scope(frozenset([client] if client else []), frozenset(profile.layers))

@@ -1,1 +1,1 @@
-"""Starting a new wiki."""
+"""Writing a whole project: `init` starts a wiki, and `export` writes one that needs no plugin."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..edit.git.merge_setup import ATTRIBUTES_NAME, merge_attributes
 from ..errors import ConflictError
+from ..settings.model import Settings
 from ..settings.presets import PRESETS
 from ..settings.project import CONFIG_NAMES, today
 from ..settings.validation import parse_settings
@@ -24,21 +25,11 @@ def init_wiki(folder: Path, preset: str | None = None) -> list[Path]:
     settings = parse_settings({"preset": preset}, folder)
     name = folder.resolve().name or "Wiki"
     values = {"@TODAY@": str(today()), "@NAME@": json.dumps(name, ensure_ascii=False), "@PRESET@": preset}
-    planned: dict[Path, str] = {}
-    with as_file(files(__package__) / "starters") as starters:
-        for source in (starters / "common", starters / preset):
-            for file in sorted(filter(Path.is_file, source.rglob("*"))):
-                target = folder / file.relative_to(source)
-                # A preset's mkdocs.yml continues the common one.
-                planned[target] = planned.get(target, "") + file.read_text(encoding="utf-8")
-    # Else `git add --all` commits the built site. A project's own list is left as it is.
-    if not os.path.lexists(folder / ".gitignore"):
-        planned[folder / ".gitignore"] = "/site/\n"
-    if not os.path.lexists(attributes := folder / "docs" / ATTRIBUTES_NAME):
-        planned[attributes] = merge_attributes(settings.folders.clients, PRESETS[preset].record_names)
     if docs_dir:
         common = (files(__package__) / "starters" / "common" / "mkdocs.yml").read_text(encoding="utf-8")
         planned = {folder / "mkdocs.yml": adapt_config(common, folder, docs_dir)}
+    else:
+        planned = _plan_starter(folder, settings)
     for path in (*(folder / name for name in CONFIG_NAMES), *planned):
         if os.path.lexists(path):
             raise ConflictError(f"{path} exists, and init overwrites nothing; name a new folder")
@@ -50,3 +41,21 @@ def init_wiki(folder: Path, preset: str | None = None) -> list[Path]:
         with path.open("x", encoding="utf-8", newline="\n") as new_file:
             new_file.write(re.sub("|".join(values), lambda mark: values[mark[0]], text))
     return list(planned)
+
+
+def _plan_starter(folder: Path, settings: Settings) -> dict[Path, str]:
+    planned: dict[Path, str] = {}
+    with as_file(files(__package__) / "starters") as starters:
+        for source in (starters / "common", starters / settings.preset):
+            for file in sorted(filter(Path.is_file, source.rglob("*"))):
+                target = folder / file.relative_to(source)
+                # A preset's mkdocs.yml continues the common one.
+                planned[target] = planned.get(target, "") + file.read_text(encoding="utf-8")
+    for_git = {
+        # Else `git add --all` commits the built site.
+        folder / ".gitignore": "/site/\n",
+        folder / "docs" / ATTRIBUTES_NAME: merge_attributes(
+            settings.folders.clients, PRESETS[settings.preset].record_names
+        ),
+    }
+    return planned | {path: text for path, text in for_git.items() if not os.path.lexists(path)}

@@ -69,10 +69,9 @@ def find_project(path: str | os.PathLike[str] | None = None, preset: str | None 
     """`path` is an mkdocs.yml, a folder that holds one, or a bare folder; None is the nearest one upward."""
     if path is None:
         if (config_file := find_nearest_config()) is None:
-            raise WikibrainError(
-                f"no mkdocs.yml in {Path.cwd()} or above it; name a wiki with --wiki PATH, "
-                "or start one with `wikibrain init DIR`"
-            )
+            below = min((file.parent for file in Path().glob("*/mkdocs.yml")), default=None)
+            advice = f"such as {below}" if below else "or start one with `wikibrain init DIR`"
+            raise WikibrainError(f"no mkdocs.yml in {Path.cwd()} or above it; name a wiki with --wiki PATH, {advice}")
         return _load_project(config_file, preset)
     given = Path(path).expanduser().resolve()
     if given.is_file():

@@ -154,7 +154,9 @@ def test_check_says_what_is_broken(repository, files, reason):
     support.wikibrain(repository, "connect", "claude-code", "--wiki", "wiki", "--client", "acme")
     for name, text in files.items():
         (repository / name).write_text(text) if text else (repository / name).unlink()
-    assert reason in support.wikibrain(repository, "connect", "claude-code", "--check", status=1).stdout
+    found = support.wikibrain(repository, "connect", "claude-code", "--check", status=1).stdout
+    assert reason in found
+    assert ("brings the files up to date" in found) == ("{}" in files.values()), "only where connecting again helps"
 
 
 def test_it_says_what_to_trust_and_that_the_program_is_not_on_the_path(repository, monkeypatch):
