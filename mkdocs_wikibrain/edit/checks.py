@@ -7,6 +7,7 @@ from ..errors import ConflictError, RefusedError
 from ..lint.finding import Finding
 from ..lint.registry import load_rules
 from ..lint.rules import code
+from ..lint.rules.agentic_format import FORMAT_RULES
 from ..lint.rules.links import format_link
 from ..lint.run import baseline_file, run_rules, select_failing
 from ..settings.model import Level
@@ -16,8 +17,15 @@ from ..wiki.links.resolver import BY_NAME
 from ..wiki.wiki import Wiki
 from .actor import Actor
 from .changeset import Changeset
+from .reach import find_relinked, is_renamed
 
 _LEVELS: tuple[Level, ...] = ("error", "warning")
+# What these say of a page rests only on its text and on the files that its links lead to. Any other rule that is set
+# to error, such as a team's own, runs on the whole wiki.
+_LOCAL_RULES = frozenset(
+    {"unreadable-page", "invalid-frontmatter", "invalid-metadata", "secret", "merge-conflict", "hidden-text"}
+    | {"layout", *FORMAT_RULES, "broken-link", "ambiguous-link", "client-leak"}
+)
 
 
 def check_changeset(changes: Changeset, reader: Actor) -> list[Finding]:
@@ -46,11 +54,12 @@ def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
     """
     if not changes.files:
         return []
-    found = _diff_findings(changes, changes.before, changes.wiki, None)
+    found = _diff_findings(changes, changes.before, changes.wiki, _find_errors(changes))
     if reader.scope is None:
         return found
     before, after = (each.scoped(reader.scope).isolated() for each in (changes.before, changes.wiki))
-    seen = _diff_findings(changes, before, after, {*changes.files, *(each.path for each in found)})
+    paths = {*changes.files, *(each.path for each in found)}
+    seen = _diff_findings(changes, before, after, run_rules(after, paths, ["error"], _list_rules(after)))
     if changes.before.clients:
         refused = {(each.path, each.line) for each in seen if each.severity == "error"}
         seen += [each for each in _unknown_names(changes, before, after) if (each.path, each.line) not in refused]
@@ -60,10 +69,36 @@ def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
     return seen
 
 
-def _diff_findings(changes: Changeset, before: Wiki, after: Wiki, paths: set[str] | None) -> list[Finding]:
-    rules = load_rules(after.project).keys() - code.NAMES
-    found = [*run_rules(after, paths, _LEVELS[:1], rules), *run_rules(after, changes.files, _LEVELS[1:], rules)]
-    origins = changes.origins
+def _list_rules(wiki: Wiki) -> set[str]:
+    return load_rules(wiki.project).keys() - code.NAMES
+
+
+def _find_errors(changes: Changeset) -> list[tuple[Finding, str]]:
+    """The changed wiki's errors, but for most of those that the change cannot have caused."""
+    wiki, rules = changes.wiki, _list_rules(changes.wiki)
+    found = run_rules(wiki, _find_reached_paths(changes), ["error"], rules & _LOCAL_RULES)
+    found += run_rules(wiki, None, ["error"], rules - _LOCAL_RULES)
+    order = list(load_rules(wiki.project))
+    return sorted(found, key=lambda pair: (pair[0].path, pair[0].line, order.index(pair[0].rule)))
+
+
+def _find_reached_paths(changes: Changeset) -> set[str] | None:
+    """Where the change can bring a finding of a local rule. None stands for anywhere."""
+    before, after = changes.before, changes.wiki
+    # A new client makes a leak of what includes its files, and any post can change the blog's addresses.
+    has_new_client = any(before.place(path).client for path in changes.files) and before.clients != after.clients
+    if has_new_client or before.project.site.plugins.blogs or before.attachments != after.attachments:
+        return None
+    # A missing layer is reported at its folder.
+    layers = {f"{getattr(before.settings.folders, layer)}/" for layer in before.project.preset.required_layers}
+    relinked = find_relinked(before, after) if is_renamed(before, after, changes.files) else ()
+    return {*changes.files, *relinked, *layers}
+
+
+def _diff_findings(changes: Changeset, before: Wiki, after: Wiki, errors: list[tuple[Finding, str]]) -> list[Finding]:
+    """Those of the errors, and of the warnings in the written pages, that were not there before."""
+    found = [*errors, *run_rules(after, changes.files, ["warning"], _list_rules(after))]
+    rules, origins = {finding.rule for finding, _ in found}, changes.origins
 
     def key(path: str, finding: Finding, about: str) -> tuple[str, str, str]:
         # A move rewrites links and changes the paths in a cycle's message, so compare by page and rule only.

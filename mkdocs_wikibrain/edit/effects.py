@@ -11,6 +11,7 @@ from ..wiki.links.names import normalize_name
 from ..wiki.scope import Scope
 from ..wiki.wiki import ScopedWiki, Wiki
 from .changeset import Changeset
+from .reach import find_relinked, is_renamed
 
 
 def find_altered_pages(changes: Changeset) -> dict[str, str]:
@@ -79,16 +80,13 @@ def _taken_names(changes: Changeset) -> Iterator[tuple[str, str]]:
 
 def _captured_links(changes: Changeset) -> Iterator[tuple[str, str]]:
     before, after = changes.before, changes.wiki
-
-    def identity(wiki: Wiki, path: str) -> object:
-        page = wiki.files.get(path)
-        return page and (_names_of(wiki, path), page.meta.status, page.meta.redirect and page.sha256)
-
-    if all(identity(before, path) == identity(after, path) for path in changes.files):
+    if not is_renamed(before, after, changes.files):
         return
-    outbound = after.graph.outbound
-    for path, old in before.graph.outbound.items():
-        if (new := outbound.get(path, old)) != old and {changes.moves.get(each, each) for each in old} != new:
+    for path in find_relinked(before, after):
+        if path not in before.pages or path not in after.pages:
+            continue
+        old, new = before.graph.summaries[path].to.keys(), after.graph.summaries[path].to.keys()
+        if new != old and {changes.moves.get(each, each) for each in old} != new:
             yield path, "has a link that would lead elsewhere"
 
 

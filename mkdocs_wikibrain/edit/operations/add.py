@@ -10,11 +10,8 @@ from ...lint.rules.metadata import normalize_tag
 from ...pages.meta.summary import Kind, first_sentence, stored
 from ...pages.parse import Document
 from ...pages.text import escape_markdown, first_few, one_line
-from ...recall.index.analyzer import analyzer_for
 from ...state.folder import now
-from ...wiki.layout import inside, is_index
-from ...wiki.links.names import normalize_name
-from ...wiki.scope import Scope
+from ...wiki.layout import inside
 from ...wiki.text.sections import name_key
 from ...wiki.wiki import Wiki
 from ..changeset import Changeset, name_keys
@@ -23,13 +20,12 @@ from ..text.body import extend_page, has_title, strip_title, trim, unclosed_line
 from ..text.compiled_page import complete_compiled_page
 from ..text.derived import with_summary_origin
 from ..text.frontmatter import add_to_list, as_yaml, merge_frontmatter, set_key, stamp
+from .duplicates import find_duplicates
 from .model import Add, Extend, Ingest
 from .placement import check_in_scope, check_new_path, find_category_folder, find_free_path, slugify
 from .update import add_sources, format_source, parse_content
 
 _MAX_TITLE = 200
-_MIN_TERMS = 15
-_DUPLICATE_SHARE = 0.8
 
 
 def add(changes: Changeset, operation: Add) -> Add:
@@ -42,9 +38,8 @@ def add(changes: Changeset, operation: Add) -> Add:
     client = wiki.place(requested).client if requested else changes.actor.client
     if line := unclosed_line(content.body):
         changes.warnings.append(f"the code fence or comment at line {line} of the content's body is never closed")
-    if same := _find_duplicates(
-        changes, title, content.body, client, requested if isinstance(operation, Ingest) else None
-    ):
+    existing = [requested] if isinstance(operation, Ingest) and requested and requested in wiki.pages else []
+    if same := existing or find_duplicates(changes, title, content.body, client):
         # Ingest extends a page only if it matches by name, and never puts a client's content in a shared page.
         named = [path for path in same if path == requested or name_key(title) in name_keys(wiki, path)]
         own = [path for path in named if wiki.place(path).client == client]
@@ -81,41 +76,6 @@ def _resolve_requested_path(changes: Changeset, operation: Add) -> str:
     if place.layer:
         raise ForbiddenError(f"{one_line(path, 100)} is shared, and a page for a client belongs in the client's folder")
     return inside(wiki.layout.client_folder(client), path)
-
-
-def _find_duplicates(changes: Changeset, title: str, body: str, client: str | None, requested: str | None) -> list[str]:
-    """The pages in the new one's scope with its title in any word order, or with most of its text."""
-    wiki = changes.actor.view(changes.wiki)
-    if requested and requested in wiki.pages:
-        return [requested]
-    terms = analyzer_for(wiki.settings.language).terms
-    admits, key, words = Scope.of(client).admits, normalize_name(title), sorted(terms(title))
-
-    def is_named_so(name: str) -> bool:
-        return (
-            name == title
-            or (bool(key) and normalize_name(name) == key)
-            or (len(words) > 1 and sorted(terms(name)) == words)
-        )
-
-    named = [
-        path
-        for path, page in wiki.live.items()
-        if any(map(is_named_so, (page.meta.title, *page.meta.aliases)))
-        and admits(wiki.place(path))
-        and (not is_index(path) or wiki.project.preset.pages_are_folders)
-    ]
-    if named:
-        return sorted(named, key=lambda path: wiki.place(path).client != client)
-    if len(new := _trigrams(terms(body))) >= _MIN_TERMS:
-        for path in changes.search(f"{title} {body[:5000]}", client):
-            if path in wiki.live and len(new & _trigrams(terms(wiki.store.text(path)))) >= _DUPLICATE_SHARE * len(new):
-                return [path]
-    return []
-
-
-def _trigrams(terms: list[str]) -> set[tuple[str, ...]]:
-    return set(zip(terms, terms[1:], terms[2:], strict=False))
 
 
 def _tags(operation: Add) -> list[str]:

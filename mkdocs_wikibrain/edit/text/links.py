@@ -10,7 +10,6 @@ from ...pages.text import escape_markdown, splice
 from ...recall.listing import shown_names
 from ...wiki.layout import MARKDOWN_SUFFIXES, is_index, name_of
 from ...wiki.links.citations import Mentions
-from ...wiki.links.link_cache import find_outdated
 from ...wiki.links.names import without_suffix
 from ...wiki.links.paths import encode_url, href, relative_path
 from ...wiki.links.repository import is_outside
@@ -18,6 +17,7 @@ from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.rewrite import Edit, label_of
 from ...wiki.wiki import Wiki
 from ..changeset import Changeset
+from ..reach import find_relinked, is_renamed
 from .index_page import find_listing
 
 # Given a page, its document, one of its links and where that leads: the edits to make.
@@ -85,10 +85,7 @@ def may_follow(wiki: Wiki, mentions: Mentions, links: list[Link], anchor: str, o
 def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
     """Make every link lead where it did before: to a moved page, from one, or past a new page of the same name."""
     after = changes.wiki
-    if not moves and all(
-        path in before.files and path in after.files and _names(before, path) == _names(after, path)
-        for path in changes.files
-    ):
+    if not moves and not is_renamed(before, after, changes.files):
         return
     origins = {new: old for old, new in moves.items()}
 
@@ -104,7 +101,7 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
         return meant if is_misdirected and not was.problem and changes.files.get(meant, b"") is not None else None
 
     edited = {}
-    for path in sorted(find_outdated(before.graph.summaries, after.files)):
+    for path in find_relinked(before, after):
         is_old = path in origins or (path in before.files and path not in moves)
         if is_old and not after.place(path).record and any(wanted(path, *pair) for pair in after.links(path)):
             document = Document(changes.text(path))
@@ -115,11 +112,6 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
             edited[path] = splice(document.text, edits)
     for path, text in edited.items():
         changes.put(path, text)
-
-
-def _names(wiki: Wiki, path: str) -> tuple[object, ...]:
-    meta = wiki.files[path].meta
-    return meta.title, meta.aliases, meta.status
 
 
 def rewrite_links_to(changes: Changeset, pages: set[str], rewriter: Rewriter, everywhere: bool = False) -> None:
