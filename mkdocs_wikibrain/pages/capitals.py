@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from .text import MARKS
 
@@ -30,6 +31,7 @@ _OPERATOR = re.compile(r"[<>=^≤≥≠±×]|(?<!\S)[+*](?!\S)")
 _PLAIN = re.compile(r"""(?:[\w ,;:.?!'’"“”«»()/&，、：？（）–—]|(?<=[\w ])-(?!\d)|(?<=\w)[-+#]+)+""")
 
 
+@lru_cache(256)
 def capitals(words: str) -> str:
     """Plain text as a heading: `Redis: pool size` is `REDIS:POOL_SIZE`, and `Exit code -1` is `EXIT_CODE -1`."""
     return _respell(words, re.compile(_CODE))

@@ -2,11 +2,11 @@
 
 import re
 
-_DOLLARS = r"\$\$(?:[^$\n]|\n(?!\n))+\$\$|\$(?<![\\\w]\$)(?=[^\s$\d(])[^$\n]{1,300}(?<=[^\s\\])\$(?!\w)"
-_PLAIN = re.compile(_DOLLARS)
+_AFTER_DOLLAR = r"\$(?:[^$\n]|\n(?!\n))+\$\$|(?<![\\\w]\$)(?=[^\s$\d(])[^$\n]{1,300}(?<=[^\s\\])\$(?!\w)"
+_PLAIN = re.compile(rf"\$(?:{_AFTER_DOLLAR})")
 # These may also be prices, shell commands or Markdown's escapes. They count only if they would be read as a link.
 _ANY = re.compile(
-    rf"""(?P<plain>{_DOLLARS})
+    rf"""\$(?P<plain>{_AFTER_DOLLAR})
     | \$\$[ ]*+\n[^$]{{1,5000}}+\$\$
     | \$(?<![\\A-Za-z0-9]\$)(?=[^\s$])(?:[^$\n\\]|\\.|\n(?![ \t]*\n)){{1,2000}}+(?<=\S)\$(?![A-Za-z0-9])
     | \\\((?:[^\\\n]|\\[^()]|\n(?![ \t]*\n)){{1,2000}}+\\\)

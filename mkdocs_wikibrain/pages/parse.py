@@ -22,7 +22,7 @@ from .meta.visible_names import keep_visible_names
 from .model import Body, Fault, Meta, Page
 from .references import read_references
 from .safety.hidden import hidden_markup, merge_spans, visible_line
-from .sketch import sketch_of
+from .sketch import make_sketch
 from .statements import fingerprint_statements
 from .text import MAX_PAGE_BYTES, UnreadableError, decode, one_line
 from .triggers import read_triggers
@@ -123,7 +123,7 @@ _BODY_READERS: dict[str, Callable[[Document], Any]] = {
     "includes": lambda page: read_includes(page.text, page.lines),
     "tabs": lambda page: read_tabs(page.text, page.structure.prose, page.lines),
     "is_partly_generated": lambda page: is_partly_generated(page.structure.prose, page.headings),
-    "sketch": lambda page: sketch_of(page.below_title),
+    "sketch": lambda page: make_sketch(page.below_title),
     "claims": lambda page: read_claims(page.text, page.structure, page.headings, page.lines),
     "statements": lambda page: fingerprint_statements(page.text, page.structure),
     "is_checkable": lambda page: is_checkable(page.below_title),

@@ -15,7 +15,7 @@ _OWN_WORDS = re.compile(
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 
 
-def sketch_of(text: str) -> bytes:
+def make_sketch(text: str) -> bytes:
     """Empty for a text too short to call a copy of another."""
     if "wikibrain:" in text or "None recorded yet." in text:
         text = _OWN_WORDS.sub("", text)

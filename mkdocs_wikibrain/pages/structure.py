@@ -31,6 +31,7 @@ _CONTAINER = re.compile(
 _MARKDOWN_IN_HTML = re.compile(r"<(\w++)(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>")
 _CLOSING_TAG = re.compile(r"</(\w+)>")
 _CODE_SPAN = re.compile(r"`(?<![`\\]`)(`*+)[^\n]{1,500}?(?<!`)`\1(?!`)")
+_BAR_AFTER_TICK = re.compile(r"`[^`|\n]*+\|")
 _TIGHT_HEADING = re.compile(r"(\n##{0,5})[^#\s!]")
 _TIGHT_START = re.compile(r"\n##{0,5}+[^# \n]")
 _RAW_TEXT = re.compile(r"<(script|style|pre|code)\b[^<>]*>((?:(?!<\1\b).)*?)</\1>", re.S)
@@ -79,7 +80,7 @@ def read_structure(text: str, body_start: int = 0) -> Structure:
         elif "Code" in event:
             code.append((span["start"], span["end"]))
     prose = mask(body, code)
-    raw_text = [each.span(2) for each in _RAW_TEXT.finditer(prose)] if "</" in prose else []
+    raw_text = [each.span(2) for each in _RAW_TEXT.finditer(prose)] if "<" in prose else []
     prose = mask(prose, raw_text)
     comments = find_comments(prose)
     prose = mask(prose, comments)
@@ -114,7 +115,7 @@ def _mask_extensions(body: str) -> str:
     masked = _CONTAINER.sub(_convert_to_list_item, masked)
     if has_tight_heading:
         masked = _TIGHT_HEADING.sub(r"\1 ", masked)
-    if "|" in masked and "`" in masked:
+    if "|" in masked and _BAR_AFTER_TICK.search(masked):
         # In Python-Markdown's tables, a bar inside a code span ends no cell.
         masked = _CODE_SPAN.sub(lambda span: span[0].replace("|", "x"), masked)
     if "markdown" in masked and (tags := set(_MARKDOWN_IN_HTML.findall(masked))):

@@ -3,7 +3,9 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import accumulate
 from zlib import crc32
 
@@ -25,7 +27,7 @@ class UnreadableError(Exception):
 def decode(data: bytes) -> str:
     """Text with no byte order mark and with `\\n` line ends."""
     try:
-        text = data.decode("utf-8-sig")
+        text = data.removeprefix(BOM_UTF8).decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UnreadableError("the file is not UTF-8; save it as UTF-8", line) from None
@@ -43,9 +45,7 @@ def normalise_line_ends(text: str) -> str:
 class LineIndex:
     def __init__(self, text: str) -> None:
         self.starts = [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
-
-    def line_at(self, offset: int) -> int:
-        return bisect_right(self.starts, offset)
+        self.line_at: Callable[[int], int] = partial(bisect_right, self.starts)
 
 
 def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:

@@ -18,8 +18,9 @@ from ...settings.yaml_file import unseen_fault
 from ..model import Fault
 from ..text import UnreadableError, one_line
 from .lists import split_list
+from .plain_yaml import read_plain_yaml
 from .toml_reader import TomlReader
-from .values import MAX_BYTES, MAX_DEPTH, TOO_DEEP, Value
+from .values import MAX_BYTES, MAX_DEPTH, NULLS, TOO_DEEP, Keys, Value
 
 __all__ = ["Frontmatter", "Value", "load_typed", "read_frontmatter"]
 
@@ -27,14 +28,12 @@ __all__ = ["Frontmatter", "Value", "load_typed", "read_frontmatter"]
 MAX_EXPANDED = 4 * MAX_BYTES
 
 _Format = Literal["yaml", "toml"]
-_Keys = tuple[dict[str, Value], dict[str, int]]
 _KEY_LINE = re.compile(r"""^(?:"[^"\n]+"[ \t]*|'[^'\n]+'[ \t]*|[^\s#:\-][^:\n]*+):(?=\s|\Z)""", re.M)
 _BARE_WIKILINKS = re.compile(r"^([ \t]*(?:[\w-]+:|-)[ \t]+)(\[?\[\[[^\[\]\n\"].*\]\]\]?)[ \t]*$", re.M)
 _BARE_GLOBS = re.compile(
     r"([ \t]*(?:(?i:globs|paths|apply_?to|files):|-(?=[ \t]+[*{]))[ \t]++)"
     r"(?![\"'])(?=[^#*{]*+[*{])([^#]*[^#\s])(?=\s++#|\s*+$)"
 )
-_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -62,11 +61,11 @@ class _Handler(BaseHandler):
     FM_BOUNDARY: re.Pattern[str]
     STARTS_WITH_KEY: re.Pattern[str]
 
-    def read(self, text: str, start: int, end: int) -> tuple[_Keys, Fault | None] | None:
+    def read(self, text: str, start: int, end: int) -> tuple[Keys, Fault | None] | None:
         """None if the block is ordinary text. Raises `UnreadableError` past a limit."""
         raise NotImplementedError
 
-    def salvage(self, text: str, start: int, end: int) -> _Keys:
+    def salvage(self, text: str, start: int, end: int) -> Keys:
         """The keys that can be read on their own, so that a draft with one bad line is still a draft."""
         raise NotImplementedError
 
@@ -80,9 +79,9 @@ class _YamlHandler(_Handler):
     def load(self, fm: str) -> Any:
         return yaml.load(fm, _LOADER)
 
-    def read(self, text: str, start: int, end: int) -> tuple[_Keys, Fault | None] | None:
+    def read(self, text: str, start: int, end: int) -> tuple[Keys, Fault | None] | None:
         try:
-            return _read_mapping(text, start, end), None
+            return read_plain_yaml(text, start, end) or _read_mapping(text, start, end), None
         except (yaml.YAMLError, _NotAMappingError) as error:
             if "nesting depth" in str(error):  # libyaml's own limit, which a line of brackets reaches first
                 raise UnreadableError(TOO_DEEP) from None
@@ -91,7 +90,7 @@ class _YamlHandler(_Handler):
                 return None  # text between two horizontal rules
             return self.salvage(text, start, end), _explain(error, text, start, end)
 
-    def salvage(self, text: str, start: int, end: int) -> _Keys:
+    def salvage(self, text: str, start: int, end: int) -> Keys:
         return _salvage_yaml(text, start, end)
 
 
@@ -108,7 +107,7 @@ class _TomlHandler(_Handler):
 
         return tomllib.loads(fm)
 
-    def read(self, text: str, start: int, end: int) -> tuple[_Keys, Fault | None] | None:
+    def read(self, text: str, start: int, end: int) -> tuple[Keys, Fault | None] | None:
         keys = self.salvage(text, start, end)
         try:
             self.load(text[start:end])
@@ -121,7 +120,7 @@ class _TomlHandler(_Handler):
             return keys, Fault("invalid-frontmatter", line, f"the frontmatter is not valid TOML: {cause}")
         return keys, None
 
-    def salvage(self, text: str, start: int, end: int) -> _Keys:
+    def salvage(self, text: str, start: int, end: int) -> Keys:
         return TomlReader(text, start, end).read()
 
 
@@ -168,7 +167,7 @@ class _NotAMappingError(Exception):
     pass
 
 
-def _read_mapping(text: str, start: int, end: int) -> _Keys:
+def _read_mapping(text: str, start: int, end: int) -> Keys:
     reader = _YamlReader(text, start, end)
     root = reader.read_document()
     if root.data is not None and not isinstance(root.data, dict):
@@ -207,7 +206,7 @@ class _YamlReader:
         self._deepest = 0
         self._grow(1 + len(event.value) if kind is yaml.ScalarEvent else 1, depth)
         if kind is yaml.ScalarEvent:
-            data = None if not event.style and event.value in _NULLS else event.value
+            data = None if not event.style and event.value in NULLS else event.value
             value = Value(data, start, self._offset + event.end_mark.index)
         else:
             value = self._read_collection(kind is yaml.MappingStartEvent, start, depth)
@@ -243,7 +242,7 @@ class _YamlReader:
         return Value(items, start, end)
 
 
-def _salvage_yaml(text: str, start: int, end: int) -> _Keys:
+def _salvage_yaml(text: str, start: int, end: int) -> Keys:
     values: dict[str, Value] = {}
     key_starts: dict[str, int] = {}
     starts = [key.start() for key in _KEY_LINE.finditer(text, start, end)]

@@ -7,6 +7,7 @@ from msgspec import Struct
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 20
 TOO_DEEP = f"the frontmatter is nested past the limit of {MAX_DEPTH} levels; flatten it"
+NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Value(Struct, frozen=True):
@@ -31,6 +32,10 @@ class Value(Struct, frozen=True):
             return {key: item.portable(text) for key, item in self.data.items()}
         is_unquoted = self.data == text[self.start : self.end] and not self.data.startswith("[[")
         return Unquoted(self.data) if is_unquoted else self.data
+
+
+# Each top-level key's value, and where the key starts.
+Keys = tuple[dict[str, Value], dict[str, int]]
 
 
 class Unquoted(str):

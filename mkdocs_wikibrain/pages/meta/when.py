@@ -100,7 +100,7 @@ class TriggerReader:
             return
         for item in value.data if isinstance(value.data, list) else [value]:
             line = lines.line_at(item.start)
-            if (text := _text_of(item, may_hold_colon=item is not value and kind != "files")) is None:
+            if (text := _read_text(item, may_hold_colon=item is not value and kind != "files")) is None:
                 self.report(line, f"{key} must be text or a list of texts")
                 continue
             patterns = split_list(text) if kind == "files" else [text]
@@ -119,7 +119,7 @@ def _is_meant_as_trigger(key: str, value: Value) -> bool:
     return "*" in str(value.plain())
 
 
-def _text_of(value: Value, may_hold_colon: bool) -> str | None:
+def _read_text(value: Value, may_hold_colon: bool) -> str | None:
     # To YAML, an unquoted `TypeError: x is undefined` in a list is a mapping.
     if may_hold_colon and isinstance(value.data, dict) and len(value.data) == 1:
         ((key, rest),) = value.data.items()

@@ -107,7 +107,7 @@ def hidden_markup(text: str, structure: Structure) -> list[Span]:
             *_find_surplus_cells(text, structure),
         ]
     )
-    if not any(mark in text for mark in ("<", "]:", "{")):
+    if "<" not in text and "{" not in text and "]:" not in text:
         return spans
     # Unlike `prose`, this keeps what <pre> and maths hold: a browser hides an element there too.
     markup = _unmask_indented_html(mask(text, [(0, structure.body_start), *structure.code]), text, structure)
