@@ -40,8 +40,7 @@ def test_raw_is_cited_but_never_linted_injected_or_changed(tmp_path, beside):
     raw = root / "raw" if beside else root / "docs/raw"
     if beside:
         shutil.move(root / "docs/raw", raw)
-        for page in (root / "docs").rglob("*.md"):
-            page.write_text(page.read_text().replace("../raw/", "../../raw/"))
+        assert Brain.open(root).fix().findings == []
     support.write_files(raw, {"clippings/zebras.md": CLIPPING})
     before, brain = support.snapshot(raw), Brain.open(root)
     path = brain.add("Stripes", "Each has 26.", category="concept", sources=["raw/clippings/zebras.md"]).path

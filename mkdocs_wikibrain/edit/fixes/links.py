@@ -81,13 +81,23 @@ class LinkFixer:
         wiki, wanted = self._wiki, target.candidates[0]
         if wanted in wiki.left_out or wanted in wiki.files:
             return None
-        found = self._suggester.same_but_for_case(path, wanted) or self._follow_renames(path, link, wanted)
+        found = (
+            self._suggester.same_but_for_case(path, wanted)
+            or self._find_in_moved_raw(wanted)
+            or self._follow_renames(path, link, wanted)
+        )
         if not found or not may_link(wiki.place(path), wiki.place(found)):
             return None
         if found in wiki.files:
             leads_to = wiki.resolver.named(path, f"/{found}")
             return None if leads_to.problem else leads_to.path
         return found if found in wiki.attachments else None
+
+    def _find_in_moved_raw(self, wanted: str) -> str | None:
+        """The same path in a `raw/` that was moved beside the docs folder, where renames are not followed."""
+        wiki, beside = self._wiki, f"../{wanted}"
+        is_raw = wanted.startswith(f"{wiki.settings.folders.raw}/")
+        return beside if is_raw and beside in wiki.attachments else None
 
     def _follow_renames(self, path: str, link: Link, wanted: str) -> str | None:
         """Where git says that the link's file is, after a rename of that file or of the linking page."""
