@@ -11,12 +11,12 @@ _OPENS = rf"(?:{_OPENS}|(?<=\d%%)(?=[^\W\d_]{{2}}))"
 _REMAINDER = r"(?<=(?<!\w)[^\W\d] %%) \w(?!\w)[^%\n]{0,80}?(?<=(?<!\w)\w) %% (?:\w|\d+)(?!\w)"
 # As in `%%time and %%bash`, a pair that starts a word closes nothing.
 _CLOSER = r"(?:(?<=\S)%%|%%(?!\w))"
-_BLOCK = rf"{_OPENS}(?:[^%]++|%(?!%))++%%(?=[ \t]*$)"
+_BLOCK = rf"{_OPENS}(?>[^%]++|%(?!%))++%%(?=[ \t]*$)"
 _COMMENT = re.compile(
-    rf"""<!--(?:[^<-]++|(?!<!--|-->).)*+-->
-       | <(?P<diagram>div\s[^<>]*\bmermaid\b[^<>]*>[^<]*+(?:<(?!/?div)[^<]*+)*+)
+    rf"""<!--(?>[^<-]++|(?!<!--|-->).)*+-->
+       | <(?P<diagram>div\s[^<>]*\bmermaid\b[^<>]*>[^<]*+(?><(?!/?div)[^<]*+)*+)
        | %%(?P<remainder>(?-x:{_REMAINDER}))
-       | %%{_OPENS}(?:[^%\n]++|(?!%%|\n[ \t]*\n).)++{_CLOSER}
+       | %%{_OPENS}(?>[^%\n]++|(?!%%|\n[ \t]*\n).)++{_CLOSER}
        | %%(?<=\n%%){_BLOCK}
        | \n[ \t>]++(?P<indented>%%{_BLOCK})""",
     re.S | re.M | re.X,

@@ -21,9 +21,9 @@ _ENDS_RULE = re.compile(r"\s*$|[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]|[#|]|[*_]{0,2}[A
 _LIST_ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])[ \t]")
 _RULES_HEADING = re.compile(r"#+[\W\d]*(?:\w+ )?(?:rules|pitfalls|gotchas)\W*$", re.I)
 _FILE = re.compile(
-    r"""(?<![\w./:@~$*{}<>\\-]) (?:\.{1,2}/)*+
-        ( (?:[\w.@\[\]-]++/)*+ (?: [\w.-]*\.[A-Za-z]\w{0,11} | (?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins)file )
-        | (?<=`) (?:[\w.-]++/)++ [\w-]++ (?=`) )
+    r"""(?<![\w./:@~$*{}<>\\-]) (?>\.{1,2}/)*+
+        ( (?>[\w.@\[\]-]++/)*+ (?: [\w.-]*\.[A-Za-z]\w{0,11} | (?:Make|Docker|Just|just|Gem|Rake|Proc|Jenkins)file )
+        | (?<=`) (?>[\w.-]++/)++ [\w-]++ (?=`) )
         (?![\w/*-]|\.\w|\()""",
     re.X,
 )

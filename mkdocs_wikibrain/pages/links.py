@@ -15,7 +15,7 @@ _MAX_NESTING = 16
 _MAX_REFERENCE_TARGET = 500
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_DESTINATION = r"""\([ \n]*+(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?:[^()\n"']++|\([^()\n]*\)|(?<![ ])["'])*+))
+_DESTINATION = r"""\([ \n]*+(?:<(?P<angled>[^<>\n]*)>|(?P<bare>(?>[^()\n"']++|\([^()\n]*\)|(?<![ ])["'])*+))
                    [ \n]*+(?:"[^\n]{0,500}?"|'[^\n]{0,500}?')?[ ]*+\)"""
 _LATER_DESTINATION = _DESTINATION.replace("angled", "angled2").replace("bare", "bare2")
 _TOKEN = re.compile(
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _DEFINITION = re.compile(
-    r"""^[ \t>]*+(?:(?:[-*+:]|\d+\.|\[\^[^\]\s]+\]:)[ \t][ \t>]*+)*+    # also first in a list item or a footnote
+    r"""^[ \t>]*+(?>(?:[-*+:]|\d+\.|\[\^[^\]\s]+\]:)[ \t][ \t>]*+)*+    # also first in a list item or a footnote
         (\[(?!\^)([^\[\]\n]+)\]:[ \t]*+(?:\n[ \t>]*+)?<?([^\s<>]++)>?
          (?:[ \t]*+\n?[ \t]*+(?:".*"|'.*'|\(.*\)))?)[ \t]*+$""",
     re.M | re.X,
@@ -39,7 +39,7 @@ _HTML_LINK = re.compile(
     re.I | re.X,
 )
 _OPENER = re.compile(r"\[\[[^\[\]\n]+\]\]|\[")
-_LIST_OR_TABLE = re.compile(r"\n*+(?:#.*\n|[A-Z0-9_]+:.*\n)*+(?:[ ]*+(?:[-*+]|\d+\.) |\|.*\n\|[ :]*-)")
+_LIST_OR_TABLE = re.compile(r"\n*+(?>#.*\n|[A-Z0-9_]+:.*\n)*+(?:[ ]*+(?:[-*+]|\d+\.) |\|.*\n\|[ :]*-)")
 _ITEM_OR_ROW = re.compile(r"\n(?=(?:[-*+]|\d+\.) |\|)")
 _TRAILER = re.compile(r"(~~| \(retired\))?(?:[ ,]*\(?rel:[ ]?([A-Za-z_-]+))?")
 _TYPED_FIELD = re.compile(r"[ \t>*+-]*([A-Za-z][A-Za-z_ -]{5,14}?)\**:")

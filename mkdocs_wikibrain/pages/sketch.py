@@ -10,7 +10,7 @@ _SIZE = 64
 _MIN_WORDS = 20
 # What wikibrain itself writes into many pages: an index's list, its comments, and sections with nothing to say.
 _OWN_WORDS = re.compile(
-    r"<!-- wikibrain:pages -->(?:[^<]|<(?!!--))*+|<!-- /?wikibrain:[^<>]*+>|^#.*+\n++None recorded yet\.$", re.M
+    r"<!-- wikibrain:pages -->(?>[^<]|<(?!!--))*+|<!-- /?wikibrain:[^<>]*+>|^#.*+\n++None recorded yet\.$", re.M
 )
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 

@@ -68,7 +68,7 @@ def part_boundaries(structure: Structure, lines: LineIndex) -> list[int]:
 
 def _read_patterns(kind: str, rows: list[str], line: int) -> list[str]:
     """The field's value, or else the items of the list below it."""
-    values = [re.sub(r"<!--(?:(?!<!--|-->).)*+-->", "", rows[line - 1].partition(":")[2]).strip()]
+    values = [re.sub(r"<!--(?>(?!<!--|-->).)*+-->", "", rows[line - 1].partition(":")[2]).strip()]
     if not values[0]:
         below = rows[line : line + MAX_PATTERNS + 2]
         values = []

@@ -21,7 +21,7 @@ _TYPOGRAPHY = re.compile(rb"\xe2\x80.|\xc2[\xa0-\xbf]")
 _UNICODE_ESCAPES = re.compile(r"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
 _BLOCK_TAG = re.compile(r"</?(?:p|li|dt|dd|td|th|h\d|div|br|title|option)\b[^<>\n]*>")
 _ATTRIBUTE = re.compile(r'="[^"\n ]* [^"\n]*"')
-_ADDRESS = r"\]\((?:[^()\n]|\([^()\n]*\))*+\)"
+_ADDRESS = r"\]\((?>[^()\n]|\([^()\n]*\))*+\)"
 _TAG = re.compile(r"<[a-zA-Z/][^<>\n]*>")
 # What a page's source holds and its reader does not see: addresses, labels, attributes, tags and list numbers.
 _MARKUP = re.compile(

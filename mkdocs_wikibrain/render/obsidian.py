@@ -24,12 +24,12 @@ _CALLOUT_KINDS = {
 }
 _KIND_OF = {alias: kind for kind, aliases in _CALLOUT_KINDS.items() for alias in aliases}
 _SIZED_IMAGE = re.compile(
-    r"!\[((?:[^\[\]\n]*?\\?\|)?) *(\d{1,4})(?:x(\d{1,4}))? *\]\((?:[^()\n]|\([^()\n]*\))*+\)(\{:?)?"
+    r"!\[((?:[^\[\]\n]*?\\?\|)?) *(\d{1,4})(?:x(\d{1,4}))? *\]\((?>[^()\n]|\([^()\n]*\))*+\)(\{:?)?"
 )
-_INLINE_FOOTNOTE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\[[^\[\]\n]*\])++)\](?![(\[])")
+_INLINE_FOOTNOTE = re.compile(r"(?<![\\\[])\^\[((?>[^\[\]\n]|\[[^\[\]\n]*\])++)\](?![(\[])")
 _TASK = re.compile(r"^[ \t>]*+(?:[-*+]|\d+\.) +\[([^\]\n])\] ", re.M)
 # A tag that opens a quote, an item or a sentence.
-_OPENING_TAG = re.compile(r"^(?:(?:[ \t]*+(?:>|[-*+] |\d+\. ))++[ \t]*+(?=#\w)|(?=#[a-z]))", re.M)
+_OPENING_TAG = re.compile(r"^(?:(?>[ \t]*+(?:>|[-*+] |\d+\. ))++[ \t]*+(?=#\w)|(?=#[a-z]))", re.M)
 # A callout's title that would be read as a list or a field.
 _LIKE_A_BLOCK = re.compile(r"[-+]? *(?:\d+(?=\. )|[A-Z][A-Z0-9_]+(?=:))")
 _QUOTES = re.compile(r"(?:> ?(?: {0,3}(?=>))?)*")

@@ -6,7 +6,7 @@ import re
 MAX_TEXT = 400_000
 
 # Colour and cursor codes, also as JSON writes them, and terminal titles and links.
-_ESCAPE_CODE = r"(?:\x1b|\\u001b)(?:\[[0-?]*[ -/]*[@-~]|\](?:(?!\\u001b)[^\x07\x1b\n])*+(?:\x07|\x1b\\)|\([A-Z])"
+_ESCAPE_CODE = r"(?:\x1b|\\u001b)(?:\[[0-?]*[ -/]*[@-~]|\](?>(?!\\u001b)[^\x07\x1b\n])*+(?:\x07|\x1b\\)|\([A-Z])"
 # What a box, a quotation or pytest puts at the start of each line of a wrapped message.
 _MARGIN = r"\n(?:[ \t]*[|>]|E(?= ))"
 _REPLACEMENTS = {"\r\n": "\n", "‘": "'", "’": "'", "“": '"', "”": '"', "│": " ", "┃": " ", "║": " "}

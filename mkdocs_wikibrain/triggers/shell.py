@@ -107,7 +107,7 @@ class _Scanner:
                 self.read_list("`" if character == "`" else ")", depth + 1)
                 pieces.append("$()")
             elif text.startswith("$'", start) and not in_quotes:
-                quoted = re.compile(r"(?:[^'\\]|\\.)*+", re.S).match(text, start + 2)
+                quoted = re.compile(r"(?>[^'\\]|\\.)*+", re.S).match(text, start + 2)
                 pieces.append(quoted[0] if quoted else "")
                 self._at += len(pieces[-1]) + 3
             elif character == "$":

@@ -9,7 +9,7 @@ from ...pages.text import one_line
 
 _DEFINITION = re.compile(
     r"""^[ ]{0,3}(?: (\[\^[^\]\n]+\]):.*                                   # a footnote,
-                     (?:\n(?![ ]{0,3}\*?\[[^\]\n]+\]:|\#)[ \t]*\S.*        # the rest of its paragraph,
+                     (?>\n(?![ ]{0,3}\*?\[[^\]\n]+\]:|\#)[ \t]*\S.*        # the rest of its paragraph,
                        |\n(?:[ \t]*\n)+(?:[ ]{4}|\t)[ \t]*\S.*)*+          # and its indented paragraphs
                    | (\*\[[^\]\n]+\])[ ]?:.*
                    | (\[[^\[\]\n]+\]):[ \t]*\n?[ \t]*(?:<[^<>\n]*>|\S+)(?:[ \t]*\n?[ \t]*(?:".*"|'.*'|\(.*\)))?[ \t]*$

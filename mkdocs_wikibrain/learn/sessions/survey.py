@@ -22,7 +22,7 @@ _BUNDLE_HEADER = re.compile(
 )
 _HIT = re.compile(r"(?m)^(\S{1,300}\.md): ")
 # The part that surely belongs to a cited page: headings, fields and lists, up to the first other line.
-_PASSAGE = re.compile(r"(?:\n[ \t>]*+(?:(?:#|[-*] |[A-Z_]+:).*)?(?=\n|\Z))*+")
+_PASSAGE = re.compile(r"(?>\n[ \t>]*+(?:(?:#|[-*] |[A-Z_]+:).*)?(?=\n|\Z))*+")
 _NO_TOPIC = re.compile(r"<|Script started|(?:Agent|Role|Team|Client|Source|Updated): ")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MAX_PAGES = 20

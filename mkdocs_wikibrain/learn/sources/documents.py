@@ -18,7 +18,7 @@ _UNKNOWN_TYPES = ("", "application/octet-stream")
 _TIMEOUT_SECONDS = 60
 # A page or a part of one, whatever its name. A declaration or a comment may come first.
 _HTML = re.compile(
-    rb"(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*+"
+    rb"(?><\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*+"
     rb"<(?:!doctype html|html|head|body|meta|title|main|article|section|div|h[1-6]|p|table|ul|ol)[\s>]",
     re.S,
 )

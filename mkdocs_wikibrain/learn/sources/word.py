@@ -8,7 +8,7 @@ from typing import IO
 import mammoth
 
 _DOCUMENT = "word/document.xml"
-_EQUATION = re.compile(r"<m:oMath[ >](?:(?!</?m:oMath[ >]).)*+</m:oMath>", re.S)
+_EQUATION = re.compile(r"<m:oMath[ >](?>(?!</?m:oMath[ >]).)*+</m:oMath>", re.S)
 _TAG = re.compile(r"<(/?[\w:]+)([^<>]*)>")
 _SIGNS = {
     "m:num": "(",

@@ -4,7 +4,7 @@ import re
 
 # An item of a list with commas: a quoted one, or one whose commas are all in braces or brackets.
 _ITEM = re.compile(
-    r"""\s*+(?:(["'`])((?:(?!\1).)*+)\1\s*+(?=,|$)|((?:\{(?:[^{}]|\{[^{}]*+\})*+\}|\[[^\[\]]*+\]|[^,])++))"""
+    r"""\s*+(?:(["'`])((?>(?!\1).)*+)\1\s*+(?=,|$)|((?>\{(?>[^{}]|\{[^{}]*+\})*+\}|\[[^\[\]]*+\]|[^,])++))"""
 )
 
 

@@ -9,13 +9,13 @@ from .values import NULLS, Keys, Value
 
 _QUOTED = r'"[\w !#-\[\]-~]*+"'
 # Printable, with no `#`, no colon before a space, and no space at the end.
-_TEXT = rf"""\w(?:[ ]*+(?:[\w!"$-9;-~]++|:(?=[\w/])))*+|{_QUOTED}"""
-_WORDS = re.compile(rf"\w(?:[ ]*+[\w./-]++)*+|{_QUOTED}")
+_TEXT = rf"""\w(?>[ ]*+(?:[\w!"$-9;-~]++|:(?=[\w/])))*+|{_QUOTED}"""
+_WORDS = re.compile(rf"\w(?>[ ]*+[\w./-]++)*+|{_QUOTED}")
 _ITEM = re.compile(rf"-(?:[ ]++({_TEXT}))?[ ]*+\n")
 _ENTRY = re.compile(
     rf"""(?P<key>[A-Za-z][\w-]{{0,80}}+):
          (?: [ ]++(?P<text>(?-x:{_TEXT}))[ ]*+\n
-           | [ ]++(?P<flow>\[(?-x:(?:{_WORDS.pattern})(?:, *+(?:{_WORDS.pattern}))*+)?\])[ ]*+\n
+           | [ ]++(?P<flow>\[(?-x:(?:{_WORDS.pattern})(?>, *+(?:{_WORDS.pattern}))*+)?\])[ ]*+\n
            | [ ]*+\n(?P<indent>[ ]*+)(?P<items>-(?:[ ].*)?\n(?:(?P=indent)-(?:[ ].*)?\n)*)
            | [ ]*+\n )""",
     re.X,

@@ -27,7 +27,7 @@ _LABELS: dict[Status, str] = {
 _WAITING = "pending on-hold deferred postponed review"
 _LABEL_WORDS = {word: status for status, words in _LABELS.items() for word in words.split()}
 
-_DECORATION = re.compile(r"(?:~~[^~]*~~|:[a-z_]+:|\d{4}-\d\d-\d\d|[\W_])*+")
+_DECORATION = re.compile(r"(?>~~[^~]*~~|:[a-z_]+:|\d{4}-\d\d-\d\d|[\W_])*+")
 _WORD = re.compile(r"(?:(?:work[ _-])?(?:in|under|on|to|not)[ _-])?[^\W\d_]+")
 _LABEL_END = re.compile(r"[*_`\]]*+\s*+(?:$|[^\w\s]|\d|(?:by|in|on|as|at|for|with|because|since|after|due|see)\b)")
 _IN_PART = re.compile(r"\b(?:in part|partly|partially)\b", re.I)

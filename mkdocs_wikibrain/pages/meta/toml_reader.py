@@ -10,13 +10,13 @@ from typing import Any
 from ..text import UnreadableError
 from .values import MAX_DEPTH, TOO_DEEP, Value
 
-_ONE_LINE = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
-_STRING = re.compile(rf"""\"\"\"(?:[^"\\]|\\[\s\S]|"(?!""))*+"{{3,5}}|'''(?:[^']|'(?!''))*+'{{3,5}}|{_ONE_LINE}""")
+_ONE_LINE = r""""(?>[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_STRING = re.compile(rf"""\"\"\"(?>[^"\\]|\\[\s\S]|"(?!""))*+"{{3,5}}|'''(?>[^']|'(?!''))*+'{{3,5}}|{_ONE_LINE}""")
 _STRING_OR_COMMENT = re.compile(rf"{_STRING.pattern}|(?P<comment>#.*)")
 _KEY_PART = re.compile(rf"[ \t]*+([\w-]++|{_ONE_LINE})[ \t]*+")
 # A date and its time may have a space between them.
 _BARE = re.compile(r"[\w+.:-]++(?: \d\d:[\w+.:-]++)?")
-_GAP = re.compile(r"(?:\s++|#.*+)*+")
+_GAP = re.compile(r"(?>\s++|#.*+)*+")
 
 
 class _UnexpectedTextError(Exception):

@@ -9,7 +9,7 @@ from ..text import splice, without_invisible
 from .metadata import read_metadata
 
 _EMPTY_ANCHOR = re.compile(r'<a (?:name|id)="[\w.-]*"></a>')
-_PLAIN_TOP = re.compile(r"(?:(?:[A-Za-z]|!?\[)[^\n$\\]*+\n| *+\n)*+# [^\n$\\]*+\n")
+_PLAIN_TOP = re.compile(r"(?>(?:[A-Za-z]|!?\[)[^\n$\\]*+\n| *+\n)*+# [^\n$\\]*+\n")
 
 
 def keep_visible_names(document: Document, meta: dict[str, Any], meta_lines: dict[str, int]) -> None:

@@ -10,7 +10,7 @@ Span = tuple[int, int]
 # Seven characters, or more where `conflict-marker-size` is set or one conflict lies inside another.
 _MARKER = re.compile(r"^(?:(<{7,}|\|{7,}|>{7,})(?:[ \t].*)?|(={7,})[ \t]*)\r?$\n?", re.M)
 _LEFT_OVER = re.compile(r"(?:<{7}|>{7}) [^\s<>]")
-_PREFORMATTED = re.compile(r"^<pre\b(?:(?!</?pre\b).)*+</pre>", re.M | re.S)
+_PREFORMATTED = re.compile(r"^<pre\b(?>(?!</?pre\b).)*+</pre>", re.M | re.S)
 _PARAGRAPH = re.compile(r"\s*(?:.+\n?)*")
 
 

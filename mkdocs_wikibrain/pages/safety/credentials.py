@@ -16,7 +16,7 @@ _LOOSE = r"token|(?<![a-z])(?:pass|pw|pin)"
 _NAME = rf"(?:(?P<strong>{_PASSWORD}|{_KEY})|{_LOOSE})(?:_?(?:prod|production|staging|dev|base|value|\d))?"
 _VALUE = r"""(?:\\?(?P<quote>["'`])(?P<quoted>(?:\\[^"'\n]|(?!(?P=quote))[^\\\n]){1,200})\\?(?P=quote)
     |[“‘](?P<curled>[^”’\n]{1,200})[”’]
-    |(?P<bare>(?:(?![;,&]\w[\w ]{0,20}=|\\n)[^\s"'`<>|，。]){1,200}+))"""
+    |(?P<bare>(?>(?![;,&]\w[\w ]{0,20}=|\\n)[^\s"'`<>|，。]){1,200}+))"""
 _ASSIGNED = re.compile(
     rf"""(?P<name>{_NAME})(?:\\?["'`]\]?|\*\*)?
     (?P<sign>[ \t]{{0,8}}(?::=|=>|=(?!=)|:(?!:)|：)(?:\*\*(?=[ \t]))?[ \t]{{0,8}}

@@ -30,12 +30,12 @@ _BLOCK = frozenset(
     "article aside blockquote details dialog div dl figure footer form header main nav noscript ol pre script "  # noqa: SIM905
     "section style table template ul".split()
 )
-_TAG = re.compile(r"""<(/?)([A-Za-z][\w-]*+)(?=[\s/>])((?:[^<>"']++|"[^"]{0,2000}+"|'[^']{0,2000}+'|["'])*+)>""")
+_TAG = re.compile(r"""<(/?)([A-Za-z][\w-]*+)(?=[\s/>])((?>[^<>"']++|"[^"]{0,2000}+"|'[^']{0,2000}+'|["'])*+)>""")
 # Comments, processing instructions, character data and declarations: each opener, and what closes it.
 _DECLARATION = re.compile(r"<!--|<\?|<!\[CDATA\[|^ {0,3}<!(?=[A-Za-z])", re.M)
 _CLOSERS = {"<!--": "-->", "<?": "?>", "<![CDATA[": "]]>", "<!": ">"}
 _DEFINITION = re.compile(
-    r"""^[ \t>]*+(?:(?:[-*+]|\d+\.)[ \t][ \t>]*+)*+
+    r"""^[ \t>]*+(?>(?:[-*+]|\d+\.)[ \t][ \t>]*+)*+
         (\[(?!\^)([^\[\]\n]*)\]:[ \t]*+(?:\n[ \t]*+)?(?:<[^<>\n]*>|\S++)
          (?:[ \t]*+\n?[ \t]*+(?:".*"|'.*'|\(.*\)))?)[ \t]*+$""",
     re.M | re.X,

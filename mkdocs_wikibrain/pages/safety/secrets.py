@@ -145,7 +145,7 @@ def _is_made_up(token: str) -> bool:
 def _is_sample_login(user: str, password: str, host: str) -> bool:
     if password == user or _TUTORIAL_PASSWORD.fullmatch(password) or _TOKEN_STUB.fullmatch(password):
         return True
-    is_words = re.fullmatch(r"(?:[A-Z]?[a-z]{2,}+[_-]?)++\d{0,3}", password)
+    is_words = re.fullmatch(r"(?>[A-Z]?[a-z]{2,}+[_-]?)++\d{0,3}", password)
     return bool(is_words and (_SAMPLE_HOST.fullmatch(host) or user in ("public", "anonymous", "guest", "demo")))
 
 

@@ -49,7 +49,7 @@ def hiding_selectors(markup: str) -> frozenset[str]:
     """The plain `.class` and `#id` selectors that a <style> element hides on every screen."""
     selectors: set[str] = set()
     for sheet in re.findall(r"(?i)<style\b[^<>]*>([^<]*)", markup) if "</style" in markup.lower() else ():
-        always = re.sub(r"@[^{}@;]*+\{(?:[^{}]*+\{[^{}]*+\})*+[^{}]*+\}", "", sheet.lower())
+        always = re.sub(r"@[^{}@;]*+\{(?>[^{}]*+\{[^{}]*+\})*+[^{}]*+\}", "", sheet.lower())
         for names, _, style in (rule.partition("{") for rule in always.split("}")):
             if _style_hides(style):
                 selectors.update(name for name in map(str.strip, names.split(",")) if re.fullmatch(r"[.#][\w-]+", name))

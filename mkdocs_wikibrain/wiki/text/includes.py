@@ -28,9 +28,9 @@ MAX_INCLUDED, MAX_FILES, MAX_DEPTH = 5 * MAX_PAGE_BYTES, 500, 20
 _PRIVATE_FOLDERS = frozenset({".git", ".wikibrain"})
 _FENCE = r"[ \t]*-+8<-+"
 # A block of paths, or one line that may be a path, a section's marker or an escaped one of those.
-_SNIPPET = re.compile(rf"^{_FENCE}\n(?:(?!{_FENCE}$).*\n)*+{_FENCE}$|^(?=.*8<-).*", re.M)
+_SNIPPET = re.compile(rf"^{_FENCE}\n(?>(?!{_FENCE}$).*\n)*+{_FENCE}$|^(?=.*8<-).*", re.M)
 _URL = re.compile(r"""\s*-+8<-+\s+["']https?://""")
-_STRING = r"""(?:"(?:\\"|[^"])*+"|'(?:\\'|[^'])*+')"""
+_STRING = r"""(?:"(?>\\"|[^"])*+"|'(?>\\'|[^'])*+')"""
 _ARGUMENT = re.compile(rf"([\w-]+)=({_STRING}|[\w-]+)")
 
 
@@ -150,7 +150,7 @@ class Includes:
     def _find_directives(self, text: str, start: int = 0) -> Iterator[re.Match[str]]:
         if options := self._plugins.include_markdown:
             names = "|".join(map(re.escape, (options.markdown_directive, options.plain_directive)))
-            arguments = rf"(?P<arguments>(?:\s++[\w-]++=(?:{_STRING}|[\w-]++))*+)"
+            arguments = rf"(?P<arguments>(?>\s++[\w-]++=(?:{_STRING}|[\w-]++))*+)"
             opening, closing = re.escape(options.opening), re.escape(options.closing)
             pattern = rf"{opening}\s*(?P<name>{names})\s+(?P<path>{_STRING}){arguments}\s*{closing}"
             yield from re.compile(pattern).finditer(text, start)
