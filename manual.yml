@@ -13,6 +13,8 @@ theme:
     - {media: "(prefers-color-scheme: light)", scheme: default, primary: teal}
     - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: teal}
 
+extra_css: [manual.css]
+
 markdown_extensions:
   - pymdownx.superfences
   - toc:

@@ -15,7 +15,6 @@ from ..edit.formatting import result_lines
 from ..errors import WikibrainError
 from ..learn import formatting
 from ..learn.transcripts.files import MAX_BYTES
-from ..pages.text import printable
 from .common import Command, emit, format_option, read_input, scope_options, warn, with_brain
 
 
@@ -29,10 +28,10 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Show the diff, and prop
 
 def _print_result(output: str, result: Any, lines: Iterable[str]) -> int:
     """Returns the exit status."""
-    emit(output, result, map(printable, lines))
+    emit(output, result, lines)
     errors = getattr(result, "errors", [])
     for message in (*getattr(result, "warnings", ()), *errors):
-        warn(printable(message))
+        warn(message)
     return 2 if errors else int(getattr(result, "failed", False))
 
 
@@ -42,7 +41,7 @@ def _print_result(output: str, result: Any, lines: Iterable[str]) -> int:
 @format_option()
 @with_brain
 def learn(brain: Brain, files: tuple[str, ...], output: str, **who: Any) -> int:
-    """Take learnings from Claude Code transcripts, terminal captures, notes or JSON; with no FILE, from the queue."""
+    """Take learnings from a host's transcripts, terminal captures, notes or JSON; with no FILE, from the queue."""
     result = brain.learn(files, **who)
     return _print_result(output, result, formatting.learn_lines(result))
 
