@@ -1,22 +1,16 @@
 """The file changes of an operation, collected before any is written."""
 
 import difflib
-import re
-from collections.abc import Callable, Iterator
-from itertools import pairwise, takewhile
+from collections.abc import Callable
 from typing import NamedTuple
 
-from ..errors import ConflictError, ForbiddenError, NotFoundError, WikibrainError
-from ..pages.text import decode, first_few, one_line
+from ..errors import ConflictError, ForbiddenError, WikibrainError
+from ..pages.text import decode
 from ..state.journal import FileChangedError, sha256_of
-from ..wiki.layout import stem_of
-from ..wiki.links.lookup import find_page
-from ..wiki.text.sections import name_key
 from ..wiki.wiki import Wiki
 from .actor import Actor
-
-_BOM = "\ufeff"
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+from .lookup import find_unique_page
+from .text.line_endings import LINE, encode_like
 
 # Given some text and a client, the paths of the pages in that scope that match it best.
 Search = Callable[[str, str | None], list[str]]
@@ -69,7 +63,7 @@ class Changeset:
     def find(self, name: str, expected_hash: str | None = None, for_editing: bool = True) -> str:
         """The path of a page that the actor may see, and that is fit to be edited."""
         wiki = self.wiki
-        path = _find_unique_page(self.actor.view(wiki), name)
+        path = find_unique_page(self.actor.view(wiki), name)
         page = wiki.files[path]
         if path not in wiki.pages:
             raise ForbiddenError(f"{path} is a record, not a page, and records are not edited")
@@ -113,7 +107,7 @@ class Changeset:
         """Stage a page's text. Unchanged lines keep their bytes, and new ones get the file's usual line ending."""
         old = self.data(path)
         if old is None or decode(old) != text:
-            self.put_data(path, _encode_like(old or b"", text))
+            self.put_data(path, encode_like(old or b"", text))
 
     def put_data(self, path: str, data: bytes | None) -> None:
         self.files[path] = self._unparsed[path] = data
@@ -149,68 +143,9 @@ class Changeset:
             if reader.sees(self.before, path):
                 sides = {"a": self.before, "b": self.wiki}
                 old, new = (
-                    _LINE.findall(reader.redact_page(wiki, path, wiki.store.text(path))) if path in wiki.files else []
+                    LINE.findall(reader.redact_page(wiki, path, wiki.store.text(path))) if path in wiki.files else []
                     for wiki in sides.values()
                 )
                 a, b = (f"{side}/{path}" if path in wiki.files else "/dev/null" for side, wiki in sides.items())
                 chunks += (line.removesuffix("\n") + "\n" for line in difflib.unified_diff(old, new, a, b))
         return "".join(chunks)
-
-
-def name_keys(wiki: Wiki, path: str) -> set[tuple[str, ...]]:
-    meta = wiki.files[path].meta
-    return {name_key(name) for name in (meta.title, *meta.aliases) if name}
-
-
-def _find_unique_page(wiki: Wiki, name: str) -> str:
-    """Resolve a name to exactly one page. Unlike a read, a write never settles for the likeliest match."""
-    bare = name.strip().removeprefix("[[").removesuffix("]]")
-    key = name_key(bare)
-    is_path = bare in wiki.files or f"{bare}.md" in wiki.files
-    titled = [] if is_path else [path for path in wiki.live if key in name_keys(wiki, path)]
-    if "#" in bare and len(titled) == 1:
-        return titled[0]
-    path = find_page(wiki, name)
-    if "#" in bare and not is_path and not titled and key not in name_keys(wiki, path):
-        raise WikibrainError(f'"{one_line(bare, 200)}" names a part of {path}; give the page and the section apart')
-    if is_path or (not titled and re.search(r"[/\\]|\.md$", bare)):
-        return path
-    if len(candidates := sorted({path, *titled})) > 1:
-        raise WikibrainError(f'"{one_line(bare, 200)}" could be {first_few(candidates, 8)}; give its path')
-    signs = [token for token in key if not token[0].isalnum()]
-    if signs and key not in name_keys(wiki, path) | {name_key(stem_of(path))}:
-        raise NotFoundError(f'there is no page "{one_line(bare, 200)}"; did you mean "{path}"?')
-    return path
-
-
-def _encode_like(old: bytes, text: str) -> bytes:
-    source = old.decode()
-    bom = _BOM if source.startswith(_BOM) else ""
-    if "\r" not in source:
-        return (bom + text).encode()
-    old_lines, new_lines = _LINE.findall(source.removeprefix(_BOM)), _LINE.findall(text)
-    endings = [line[len(line.rstrip("\r\n")) :] for line in old_lines]
-    common_ending = max(("\r\n", "\n", "\r"), key=endings.count)
-    styled = [line.replace("\n", common_ending) for line in new_lines]
-    if set(endings) - {common_ending, ""}:
-        for old_at, new_at in _match_lines(_LINE.findall(decode(old)), new_lines):
-            if endings[old_at] and new_lines[new_at].endswith("\n"):
-                styled[new_at] = new_lines[new_at][:-1] + endings[old_at]
-        # A lone CR and the LF of an empty line after it would read as one line end.
-        styled[1:] = ["\r\n" if (above[-1], line) == ("\r", "\n") else line for above, line in pairwise(styled)]
-    return (bom + "".join(styled)).encode()
-
-
-def _common_prefix_length(old: list[str], new: list[str]) -> int:
-    return sum(1 for _ in takewhile(bool, map(str.__eq__, old, new)))
-
-
-def _match_lines(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
-    """The numbers of each line that is kept, or changed in place, before and after."""
-    # Match the common start and end first: among many equal lines, difflib could pair the wrong ones.
-    top = _common_prefix_length(old, new)
-    bottom = _common_prefix_length(old[top:][::-1], new[top:][::-1])
-    yield from ((at, at) for at in (*range(top), *range(-bottom, 0)))
-    matcher = difflib.SequenceMatcher(None, old[top : len(old) - bottom], new[top : len(new) - bottom])
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        yield from zip(range(top + old_start, top + old_end), range(top + new_start, top + new_end), strict=False)

@@ -36,14 +36,15 @@ def check_changeset(changes: Changeset, reader: Actor) -> list[Finding]:
 
 
 def refuse_failing(changes: Changeset, findings: list[Finding]) -> None:
-    if errors := _failing(changes.before, findings):
+    if errors := select_refused(changes.before, findings):
         raise RefusedError(errors)
     for path in changes.before.project.site.nav:
         if changes.files.get(path, b"") is None:
             raise ConflictError(f"{path} would be gone, and `nav` in mkdocs.yml names it; take it out of that first")
 
 
-def _failing(wiki: Wiki, findings: list[Finding]) -> list[Finding]:
+def select_refused(wiki: Wiki, findings: list[Finding]) -> list[Finding]:
+    """An error stops a write even where `fail_on` lets it past the gate."""
     return select_failing(wiki, findings, "warning" if wiki.settings.fail_on == "warning" else "error")
 
 
@@ -62,8 +63,8 @@ def find_new_findings(changes: Changeset, reader: Actor) -> list[Finding]:
     seen = _diff_findings(changes, before, after, run_rules(after, paths, ["error"], _list_rules(after)))
     if changes.before.clients:
         refused = {(each.path, each.line) for each in seen if each.severity == "error"}
-        seen += [each for each in _unknown_names(changes, before, after) if (each.path, each.line) not in refused]
-    if _failing(after, found) and not _failing(after, seen):
+        seen += [each for each in _find_unknown_names(changes, before, after) if (each.path, each.line) not in refused]
+    if select_refused(after, found) and not select_refused(after, seen):
         message = "this affects pages outside the writer's scope; ask a person"
         seen.append(Finding("client-leak", "error", changes.targets[0], 1, message))
     return seen
@@ -117,7 +118,7 @@ def _diff_findings(changes: Changeset, before: Wiki, after: Wiki, errors: list[t
     return new
 
 
-def _unknown_names(changes: Changeset, before: Wiki, after: Wiki) -> Iterator[Finding]:
+def _find_unknown_names(changes: Changeset, before: Wiki, after: Wiki) -> Iterator[Finding]:
     """New wikilinks to unknown names, which are refused whatever the severities and opt-outs.
 
     If only links to another client's pages were refused, a writer could guess those pages' names.

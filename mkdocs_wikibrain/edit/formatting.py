@@ -23,10 +23,10 @@ def result_lines(result: WriteResult) -> Iterator[str]:
     if result.redacted:
         yield f"redacted: {', '.join(dict.fromkeys(result.redacted))}"
     yield from (f"warning: {warning}" for warning in result.warnings)
-    yield from map(_finding_line, result.findings)
+    yield from map(_format_finding, result.findings)
 
 
-def _finding_line(finding: Finding) -> str:
+def _format_finding(finding: Finding) -> str:
     return f"{finding.path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}"
 
 
@@ -49,7 +49,7 @@ def review_lines(review: Review) -> Iterator[str]:
     yield from [f"conflict: {review.conflict}"] if review.conflict else []
     yield from [f"\nwhat {review.author} wrote:\n{review.proposed}"] if review.proposed else []
     yield f"\n{review.diff}"
-    yield from map(_finding_line, review.findings)
+    yield from map(_format_finding, review.findings)
     yield from [f"related: {', '.join(review.related)}"] if review.related else []
     if "accept" not in review.actions:
         choices = [{"edit": "accept --edit"}.get(action, action) for action in review.actions]

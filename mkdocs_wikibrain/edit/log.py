@@ -44,7 +44,7 @@ def append_to_logs(
         path = inside(wiki.layout.client_folder(client), LOG_NAME)
         old = logs.get(path) or _read_record(changes, path, read)
         if len(old) > _FULL_BYTES:
-            logs[next(each for each in _older_logs(path) if read(each) is None)], old = old, b""
+            logs[next(each for each in _name_older_logs(path) if read(each) is None)], old = old, b""
         logs[path] = append_line(old, "Log", cells)
         # In a tree of folders, each node also has its own record of who changed it and why.
         nodes = [page for page in pages if is_index(page) and page in wiki.pages and wiki.place(page).client == client]
@@ -70,7 +70,7 @@ def append_line(old: bytes, title: str, cells: Iterable[str]) -> bytes:
     return top + f"- {' | '.join(cells)}".encode() + ending
 
 
-def _older_logs(path: str) -> Iterator[str]:
+def _name_older_logs(path: str) -> Iterator[str]:
     return (f"{path.removesuffix('.md')}.{number}.md" for number in itertools.count(1))
 
 
@@ -86,10 +86,10 @@ def read_log(wiki: Wiki, client: str | None, limit: int) -> list[LogEntry]:
     entries = []
     for owner in dict.fromkeys([None, client]):
         path = inside(wiki.layout.client_folder(owner), LOG_NAME)
-        older = itertools.takewhile(lambda each: each in wiki.files or each in wiki.left_out, _older_logs(path))
+        older = itertools.takewhile(lambda each: each in wiki.files or each in wiki.left_out, _name_older_logs(path))
         earlier: set[tuple[str, ...]] = set()
         for each in (*older, path):
-            lines = _LINE.findall(_log_text(wiki, each))
+            lines = _LINE.findall(_read_log_text(wiki, each))
             # After a merge with a branch that began a new log, a line can be in two of them.
             is_repeated = len(earlier.intersection(lines)) > 1
             entries += [
@@ -113,7 +113,7 @@ def read_additions(wiki: Wiki) -> list[tuple[str, datetime.date]]:
     return additions
 
 
-def _log_text(wiki: Wiki, path: str) -> str:
+def _read_log_text(wiki: Wiki, path: str) -> str:
     if path in wiki.left_out:
         return wiki.store.data(path).decode(errors="replace")
     return wiki.store.text(path) if path in wiki.files else ""

@@ -10,7 +10,8 @@ from ..wiki.wiki import Wiki
 from .actor import Actor
 from .changeset import Changeset
 from .conversion import is_converted
-from .effects import find_altered_pages, instructs_others
+from .effects import find_altered_pages
+from .instructions import instructs_others
 from .operations.model import Approve, Operation, Purge, Rebrand
 
 _HUMAN_ONLY = {Approve: "approve a page", Purge: "purge a page", Rebrand: "change a brand foundation"}
@@ -31,7 +32,7 @@ def may_be_proposed(operations: Iterable[Operation]) -> bool:
 def check_effects(changes: Changeset) -> None:
     """Refuse the changes that an agent may never make, even by proposal."""
     before, after, origins = changes.before, changes.wiki, changes.origins
-    for path in _affected(changes):
+    for path in _list_affected(changes):
         old = before.files.get(origins.get(path, path)) if path not in changes.moves else None
         new = after.files.get(path)
         # A brand foundation's links may be updated, if a person accepts the proposal.
@@ -47,7 +48,7 @@ def check_effects(changes: Changeset) -> None:
 
 
 def is_in_scope(changes: Changeset, actor: Actor) -> bool:
-    return actor.scope is None or all(actor.sees(changes.before, path) for path in _affected(changes))
+    return actor.scope is None or all(actor.sees(changes.before, path) for path in _list_affected(changes))
 
 
 def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"]) -> bool:
@@ -59,7 +60,7 @@ def may_apply(changes: Changeset, actor: Actor, right: Literal["write", "review"
     # Changing another agent's instructions needs review: an agent may accept it, but not write it directly.
     if changes.files and (not layers or (right == "write" and instructs_others(changes, actor.name))):
         return False
-    if any(_changes_enforcement(changes, path) or _answers_report(changes, path) for path in _affected(changes)):
+    if any(_changes_enforcement(changes, path) or _answers_report(changes, path) for path in _list_affected(changes)):
         return False
     # A rewrite of a whole page can change its meaning in ways that no check finds.
     if right == "write" and any(is_converted(changes, path) for path in changes.files):
@@ -84,7 +85,7 @@ def _changes_enforcement(changes: Changeset, path: str) -> bool:
     Retiring such a page counts, and so does moving it to other readers.
     """
     old_path = changes.origins.get(path, path)
-    return _enforcement(changes.before, old_path) != _enforcement(changes.wiki, changes.moves.get(path, path))
+    return _read_enforcement(changes.before, old_path) != _read_enforcement(changes.wiki, changes.moves.get(path, path))
 
 
 def _answers_report(changes: Changeset, path: str) -> bool:
@@ -94,7 +95,7 @@ def _answers_report(changes: Changeset, path: str) -> bool:
     return bool(old and new and old.meta.reported_wrong not in ("", new.meta.reported_wrong))
 
 
-def _enforcement(wiki: Wiki, path: str) -> list[object]:
+def _read_enforcement(wiki: Wiki, path: str) -> list[object]:
     triggers = wiki.files[path].meta.triggers if path in wiki.files else ()
     return [
         (each.always, each.stop and each.patterns, path in wiki.live, wiki.place(path).client)
@@ -114,7 +115,7 @@ def _opts_out(changes: Changeset, path: str) -> bool:
     return any(is_whole_page or rule not in _OWN_OPT_OUTS for rule, is_whole_page in new - old)
 
 
-def _affected(changes: Changeset) -> list[str]:
+def _list_affected(changes: Changeset) -> list[str]:
     """The files that change, and the pages that their links or status retire or bring back."""
     before, after = changes.before, changes.wiki
     return [*changes.files, *sorted((before.live.keys() ^ after.live.keys()) - changes.files.keys())]

@@ -129,9 +129,9 @@ class Writer:
             if is_direct or self.request.dry_run or changes.is_empty:
                 changes.explain(context, actor.client)
                 return self.commit(changes, actor, findings)
-            proposal = self._proposal(changes, resolved, context, evidence)
+            proposal = self._make_proposal(changes, resolved, context, evidence)
             save_proposal(changes.before.project, proposal)
-            return replace(self._result("proposed", changes, actor, findings), proposal=proposal.id, sha256=None)
+            return replace(self._make_result("proposed", changes, actor, findings), proposal=proposal.id, sha256=None)
 
     def edit(self, stage: Callable[[Changeset], None]) -> WriteResult:
         """For the product's own edits, such as fixes and reports, which a person's command sets off."""
@@ -161,7 +161,7 @@ class Writer:
             value, from_outside and not changes.before.settings.keep_contact_details, self.redacted, eager=from_outside
         )
 
-    def _proposal(
+    def _make_proposal(
         self, changes: Changeset, resolved: list[Operation], context: str, evidence: tuple[str, ...]
     ) -> Proposal:
         request, actor = self.request, changes.actor
@@ -180,17 +180,19 @@ class Writer:
     ) -> WriteResult:
         if self.request.dry_run:
             return replace(
-                self._result("dry-run", changes, actor, findings), diff=full_diff(changes, actor), sha256=None
+                self._make_result("dry-run", changes, actor, findings), diff=full_diff(changes, actor), sha256=None
             )
         register_driver(changes.before.project)
         if changes.is_empty:
-            return self._result("unchanged", changes, actor, findings)
+            return self._make_result("unchanged", changes, actor, findings)
         time, first = now(), changes.log[0]
         # Each file is read once, so that the journal checks it against the bytes that were added to.
         read = functools.cache(self.journal.current)
         logs = append_to_logs(changes, read, time, actor.label)
         contents = {**changes.files, **changes.others, **logs}
-        files = tuple(self._file_change(changes, path, data, path in logs, read) for path, data in contents.items())
+        files = tuple(
+            self._describe_file_change(changes, path, data, path in logs, read) for path, data in contents.items()
+        )
         entry = Entry(1, time, first.operation, actor.label, first.client, one_line(first.details, 600), files)
         more = {"moves": changes.origins, "purges": tuple(changes.purges), "undoes": undoes, "targets": first.paths}
         try:
@@ -206,9 +208,9 @@ class Writer:
         mark_lists(changes.before.project, changes.files)
         self.open_wiki.notices.clear()
         self.open_wiki.refresh()
-        return self._result("written", changes, actor, findings)
+        return self._make_result("written", changes, actor, findings)
 
-    def _file_change(
+    def _describe_file_change(
         self, changes: Changeset, path: str, data: bytes | None, is_logged_to: bool, read: Callable[[str], bytes | None]
     ) -> FileChange:
         wiki = changes.before
@@ -224,7 +226,7 @@ class Writer:
         is_log = is_logged_to and path not in changes.files and not is_new_record
         return FileChange(path, before, sha256_of(data), is_log, len(data or b""))
 
-    def _result(
+    def _make_result(
         self,
         status: Literal["written", "proposed", "unchanged", "dry-run"],
         changes: Changeset,

@@ -8,6 +8,7 @@ from ...errors import WikibrainError
 from ...pages.meta.frontmatter import read_frontmatter
 from ...pages.text import splice
 from ..text.frontmatter import add_to_list
+from ..text.line_endings import count_common_prefix
 from .context import FixContext, Patch, PatchGroup
 
 
@@ -32,12 +33,6 @@ def add_to_lists(context: FixContext, path: str, lists: dict[str, list[Any]], ru
         with contextlib.suppress(WikibrainError):
             new = add_to_list(new, key, items) if items else new
     # Whole lines at the start, so that the patch is reported on the line that it changes.
-    start = old.rfind("\n", 0, _count_common_prefix(old, new)) + 1
-    same = _count_common_prefix(old[start:][::-1], new[start:][::-1])
+    start = old.rfind("\n", 0, count_common_prefix(old, new)) + 1
+    same = count_common_prefix(old[start:][::-1], new[start:][::-1])
     return (Patch(path, (start, len(old) - same, new[start : len(new) - same]), rule, message),) if new != old else ()
-
-
-def _count_common_prefix(one: str, other: str) -> int:
-    """The number of characters that both texts start with."""
-    shortest = min(len(one), len(other))
-    return next((at for at in range(shortest) if one[at] != other[at]), shortest)

@@ -4,10 +4,11 @@ from collections import Counter
 
 from ...lint.finding import Finding
 from ...lint.rules.agentic_format import field_format, heading_format
-from ...lint.run import run_rules, select_failing
+from ...lint.run import run_rules
 from ...pages.parse import parse_page
 from ...pages.text import splice
 from ..changeset import Changeset
+from ..checks import select_refused
 from .context import FixContext
 from .fields import respell_keys
 from .headings import respell_headings
@@ -56,4 +57,4 @@ def _find_new_failures(changes: Changeset, rule: str) -> list[Finding]:
                 new |= {(path, line)} if old[lines[line - 1]] < 0 else set()
     found = run_rules(wiki, {path for path, _ in new}, ("error", "warning"), [rule]) if new else []
     findings = [each for each, _ in found if each.rule == rule and (each.path, each.line) in new]
-    return select_failing(wiki, findings, "warning" if wiki.settings.fail_on == "warning" else "error")
+    return select_refused(wiki, findings)

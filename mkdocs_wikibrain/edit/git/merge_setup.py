@@ -49,7 +49,7 @@ def add_attributes(project: Project) -> None:
     """
     file = project.docs_dir / ATTRIBUTES_NAME
     old = read_if_present(file) or b""
-    if b"# wikibrain:" not in old and not file.is_symlink() and _git_entry(project):
+    if b"# wikibrain:" not in old and not file.is_symlink() and _find_git_entry(project):
         ours = merge_attributes(project.settings.folders.clients, project.preset.record_names).encode()
         ending = b"\r\n" if b"\r\n" in old else b"\n"
         write_atomically(file, ours.replace(b"\n", ending) + (old and ending + old.removeprefix(b"\xef\xbb\xbf")))
@@ -60,10 +60,10 @@ def mark_lists(project: Project, files: Mapping[str, bytes | None]) -> None:
     file = project.docs_dir / ATTRIBUTES_NAME
     with contextlib.suppress(OSError):
         text = (read_if_present(file) or b"").decode(errors="surrogateescape")
-        if _MARK not in text or file.is_symlink() or not _git_entry(project):
+        if _MARK not in text or file.is_symlink() or not _find_git_entry(project):
             return
         ending = "\r\n" if "\r\n" in text else "\n"
-        rules = {f"{_pattern(path)} {_LIST}": _is_list(data or b"") for path, data in files.items()}
+        rules = {f"{_make_pattern(path)} {_LIST}": _is_list(data or b"") for path, data in files.items()}
         lines = [line for line in text.removesuffix(ending).split(ending) if rules.get(line, True)]
         # Insert above the user's lines, so that those take precedence.
         at = max(number for number, line in enumerate(lines) if _MARK in line) + 1
@@ -72,7 +72,7 @@ def mark_lists(project: Project, files: Mapping[str, bytes | None]) -> None:
             write_atomically(file, new.encode(errors="surrogateescape"))
 
 
-def _pattern(path: str) -> str:
+def _make_pattern(path: str) -> str:
     return "/" + re.sub(r"\s", "[[:space:]]", re.sub(r"[*?\[\\]", r"\\\g<0>", path))
 
 
@@ -86,7 +86,7 @@ def _is_list(data: bytes) -> bool:
 
 def register_driver(project: Project) -> None:
     """Git takes a merge driver only from a clone's own configuration. Without one, it merges as usual."""
-    if not (git := _git_entry(project)) or _MARK.encode() not in (
+    if not (git := _find_git_entry(project)) or _MARK.encode() not in (
         read_if_present(project.docs_dir / ATTRIBUTES_NAME) or b""
     ):
         return
@@ -98,19 +98,19 @@ def register_driver(project: Project) -> None:
     # Merging is a convenience, so a missing git or a read-only clone must not fail a write.
     with contextlib.suppress(OSError, subprocess.SubprocessError):
         if command.encode() not in (read_if_present(git / "config") or b""):
-            _git(project, "config", "--local", "merge.wikibrain.driver", command)
+            _run_git(project, "config", "--local", "merge.wikibrain.driver", command)
         if _MACRO not in (read_if_present(git / "info/attributes") or b""):
             # A worktree shares this file with its clone.
-            file = project.docs_dir / _git(project, "rev-parse", "--git-path", "info/attributes")
+            file = project.docs_dir / _run_git(project, "rev-parse", "--git-path", "info/attributes")
             if _MACRO not in (old := read_if_present(file) or b""):
                 write_atomically(file, _MACRO + old)
 
 
-def _git(project: Project, *arguments: str) -> str:
+def _run_git(project: Project, *arguments: str) -> str:
     done = subprocess.run(["git", *arguments], cwd=project.docs_dir, capture_output=True, timeout=10, check=True)
     return os.fsdecode(done.stdout).rstrip("\n")
 
 
-def _git_entry(project: Project) -> Path | None:
+def _find_git_entry(project: Project) -> Path | None:
     folders = (project.docs_dir, *project.docs_dir.parents)
     return next((folder / ".git" for folder in folders if (folder / ".git").exists()), None)

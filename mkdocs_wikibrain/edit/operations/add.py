@@ -14,8 +14,9 @@ from ...state.folder import now
 from ...wiki.layout import inside
 from ...wiki.text.sections import name_key
 from ...wiki.wiki import Wiki
-from ..changeset import Changeset, name_keys
+from ..changeset import Changeset
 from ..fixes.respelling import respell_text
+from ..lookup import list_name_keys
 from ..text.body import extend_page, has_title, strip_title, trim, unclosed_line
 from ..text.compiled_page import complete_compiled_page
 from ..text.derived import with_summary_origin
@@ -41,7 +42,7 @@ def add(changes: Changeset, operation: Add) -> Add:
     existing = [requested] if isinstance(operation, Ingest) and requested and requested in wiki.pages else []
     if same := existing or find_duplicates(changes, title, content.body, client):
         # Ingest extends a page only if it matches by name, and never puts a client's content in a shared page.
-        named = [path for path in same if path == requested or name_key(title) in name_keys(wiki, path)]
+        named = [path for path in same if path == requested or name_key(title) in list_name_keys(wiki, path)]
         own = [path for path in named if wiki.place(path).client == client]
         if not isinstance(operation, Ingest) or not own:
             raise ConflictError(f"{(own or same)[0]} already covers this; update that page instead")
@@ -78,7 +79,7 @@ def _resolve_requested_path(changes: Changeset, operation: Add) -> str:
     return inside(wiki.layout.client_folder(client), path)
 
 
-def _tags(operation: Add) -> list[str]:
+def _normalize_tags(operation: Add) -> list[str]:
     return list(dict.fromkeys(filter(None, (normalize_tag(tag.lstrip("#")) for tag in operation.tags))))
 
 
@@ -90,15 +91,15 @@ def compose_page(changes: Changeset, path: str, title: str, content: Document, o
         "title": title,
         "summary": operation.summary or first_sentence(content),
         "category": operation.category,
-        "tags": _tags(operation),
+        "tags": _normalize_tags(operation),
         "sources": [format_source(wiki, path, source) for source in operation.sources],
-        "confidence": _confidence(operation.page_confidence),
+        "confidence": _parse_confidence(operation.page_confidence),
     }
     dates: dict[str, Any] = {"created": now(), "updated": now()} if _is_omc(wiki) else {"last_updated": wiki.today}
     fields = {key: value for key, value in fields.items() if value} | dates
     text = "---\n" + "".join(f"{key}: {as_yaml(value)}\n" for key, value in fields.items()) + "---\n"
     text = set_key(merge_frontmatter(text, content.text), "title", title)
-    text = add_to_list(add_to_list(text, "tags", _tags(operation)), "sources", fields.get("sources", ()))
+    text = add_to_list(add_to_list(text, "tags", _normalize_tags(operation)), "sources", fields.get("sources", ()))
     is_given = operation.summary or stored(content)
     kind: Kind | None = "body" if not is_given else "quote" if isinstance(operation, Extend) else None
     text = with_summary_origin(f"{text}\n{body.rstrip()}\n", kind)
@@ -106,7 +107,7 @@ def compose_page(changes: Changeset, path: str, title: str, content: Document, o
     return stamp(text, day=wiki.today)
 
 
-def _confidence(given: str | None) -> str | float | None:
+def _parse_confidence(given: str | None) -> str | float | None:
     return float(given) if given and re.fullmatch(r"[01]?\.[0-9]+|[01]", given) else given
 
 
@@ -132,11 +133,11 @@ def _extend(changes: Changeset, path: str, content: Document, operation: Add) ->
         if part.strip()
     )
     text = merge_frontmatter(old if is_known else extend_page(wiki, path, old, body), content.text)
-    text = add_to_list(text, "tags", [*wiki.files[path].meta.tags, *_tags(operation)])
+    text = add_to_list(text, "tags", [*wiki.files[path].meta.tags, *_normalize_tags(operation)])
     text = add_sources(wiki, path, text, operation.sources)
     if operation.summary:
         text = set_key(text, "summary", operation.summary)
     if operation.page_confidence and wiki.files[path].meta.confidence is None:
-        text = set_key(text, "confidence", _confidence(operation.page_confidence))
+        text = set_key(text, "confidence", _parse_confidence(operation.page_confidence))
     changes.put(path, text if text == old else stamp(text, day=wiki.today))
     changes.note("ingest", f"{path}, merged", path, sources=operation.sources)

@@ -41,7 +41,7 @@ def extend(changes: Changeset, operation: Extend) -> Extend:
         raise ConflictError(f"{path} is {wiki.status(path)}, so what is added to it would never be read")
     old = text = changes.text(path)
     # By whole lines: a short addition may happen to be the start of a line that says something else.
-    if not _lines(operation.addition) <= _lines(old):
+    if not _split_lines(operation.addition) <= _split_lines(old):
         text = edit_body(
             wiki, path, old, parse_content(operation.addition), operation.section, append=True, is_typed=False
         )
@@ -62,7 +62,7 @@ def _unlink_missing(wiki: Wiki, path: str, text: str) -> str:
     return splice(document.text, [relink.remove_link(document, link) for link in missing])
 
 
-def _lines(text: str) -> set[str]:
+def _split_lines(text: str) -> set[str]:
     return {" ".join(line.split()) for line in text.split("\n")} - {""}
 
 

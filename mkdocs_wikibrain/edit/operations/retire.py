@@ -37,7 +37,7 @@ def deprecate(changes: Changeset, operation: Deprecate) -> Deprecate:
     moves = {path: path}
     # A client's index stays where it is: there its status retires the whole folder.
     if not (place.client and place.top and is_index(path)):
-        relocate(changes, moves := _into_archive(wiki, path))
+        relocate(changes, moves := _plan_archiving(wiki, path))
     archived, mentions = moves[path], cache(partial(Mentions, changes.wiki))
 
     def mark(source: str, document: Document, link: Link, target: Target) -> Iterator[Edit]:
@@ -51,7 +51,7 @@ def deprecate(changes: Changeset, operation: Deprecate) -> Deprecate:
     return replace(operation, page=path, expected_hash=None)
 
 
-def _into_archive(wiki: Wiki, path: str) -> dict[str, str]:
+def _plan_archiving(wiki: Wiki, path: str) -> dict[str, str]:
     top = wiki.layout.client_folder(wiki.place(path).client)
     wanted = inside(inside(top, wiki.settings.folders.archive), path.split("/", 2)[2] if top else path)
     # An index is named by its folder.

@@ -15,10 +15,10 @@ from ..changeset import Changeset
 
 def full_diff(changes: Changeset, reader: Actor) -> str:
     """Diff the files that the reader may see, without the log and the proposal's own record."""
-    return changes.diff(reader) + "".join(_other_files(changes, reader))
+    return changes.diff(reader) + "".join(_diff_other_files(changes, reader))
 
 
-def _other_files(changes: Changeset, reader: Actor) -> Iterator[str]:
+def _diff_other_files(changes: Changeset, reader: Actor) -> Iterator[str]:
     wiki, journal = changes.before, Journal(changes.before.project)
     baseline = journal.path_of(baseline_file(wiki))
     # A page that cannot be read has no text to compare, but its bytes are still written.
@@ -35,11 +35,11 @@ def _other_files(changes: Changeset, reader: Actor) -> Iterator[str]:
             if any(each and b"\0" in each for each in sides) and path not in unreadable:
                 yield f"Binary files {old} and {new} differ\n"
                 continue
-            before, after = (_lines(each or b"", reader) for each in sides)
+            before, after = (_decode_lines(each or b"", reader) for each in sides)
             yield from (f"{line}\n" for line in difflib.unified_diff(before, after, old, new, lineterm=""))
 
 
-def _lines(data: bytes, reader: Actor) -> list[str]:
+def _decode_lines(data: bytes, reader: Actor) -> list[str]:
     text = data.decode(errors="backslashreplace")
     text = redact_secrets(text)[0] if reader.scope else text
     return text.removesuffix("\n").split("\n") if text else []

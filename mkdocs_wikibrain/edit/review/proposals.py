@@ -117,15 +117,15 @@ def damaged_proposals(wiki: Wiki, actor: Actor) -> dict[str, str]:
 
 def find_overlaps(wiki: Wiki, actor: Actor, targets: Iterable[str], change: Iterable[Operation]) -> list[str]:
     """A note for each pending proposal in the actor's scope that changes the same page, or adds one with its title."""
-    paths, titles = set(targets), _added_titles(change)
+    paths, titles = set(targets), _list_added_titles(change)
     return [
         describe_pending(each.id, each.author, next((path for path in each.targets if path in paths), each.targets[0]))
         for each in visible_proposals(wiki, actor)
-        if paths.intersection(each.targets) or titles & _added_titles(each.change)
+        if paths.intersection(each.targets) or titles & _list_added_titles(each.change)
     ][:3]
 
 
-def _added_titles(change: Iterable[Operation]) -> set[tuple[str, ...]]:
+def _list_added_titles(change: Iterable[Operation]) -> set[tuple[str, ...]]:
     return {name_key(each.title) for each in change if isinstance(each, Add)}
 
 

@@ -84,7 +84,7 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
         changes = _plan_proposal(empty, proposal)
     except WikibrainError as error:
         conflict, changes = error, _plan_ignoring_conflicts(empty, proposal)
-    target = _first_target(changes, proposal)
+    target = _get_first_target(changes, proposal)
     text = conflict.text if isinstance(conflict, MergeError) and len(proposal.change) == 1 else changes.text(target)
     diff = printable(full_diff(changes, reviewer))
     added = "\n".join(line[1:] for line in diff.split("\n") if line.startswith("+") and not line.startswith("+++"))
@@ -109,17 +109,17 @@ def build_review(empty: Changeset, proposal: Proposal) -> Review:
         text=_escape_new_lines(
             reviewer.redact_page(wiki, target, text), wiki.store.text(target) if target in wiki.files else ""
         ),
-        sha256=page.sha256 if (page := wiki.files.get(_edited_page(proposal))) else None,
+        sha256=page.sha256 if (page := wiki.files.get(_find_edited_page(proposal))) else None,
         findings=[replace(each, message=printable(each.message)) for each in findings],
         related=related,
-        warnings=list(map(printable, _warnings(changes, proposal, reviewer))),
+        warnings=list(map(printable, _list_warnings(changes, proposal, reviewer))),
         conflict=printable(str(conflict)) if conflict else None,
-        proposed=printable("\n\n".join(filter(None, map(_written_text, proposal.change)))) if conflict else "",
+        proposed=printable("\n\n".join(filter(None, map(_format_operation, proposal.change)))) if conflict else "",
         actions=_list_actions(empty, changes, proposal, has_conflict=bool(conflict), is_refused=is_refused),
     )
 
 
-def _written_text(operation: Operation) -> str:
+def _format_operation(operation: Operation) -> str:
     match operation:
         case Update(replace=str(old)):
             return f"In place of:\n{old}\n\nWrite:\n{operation.content}"
@@ -144,7 +144,7 @@ def _list_actions(
 
     def plan_an_edit() -> None:
         # An edit settles a clash in the text, but not a page that is gone or a path that is taken.
-        refuse_failing(_plan_proposal(empty, proposal, changes.text(_first_target(changes, proposal))), [])
+        refuse_failing(_plan_proposal(empty, proposal, changes.text(_get_first_target(changes, proposal))), [])
 
     works = {
         "accept": may_write and not (has_conflict or is_refused),
@@ -162,7 +162,7 @@ def _succeeds(attempt: Callable[[], None]) -> bool:
     return True
 
 
-def _first_target(changes: Changeset, proposal: Proposal) -> str:
+def _get_first_target(changes: Changeset, proposal: Proposal) -> str:
     return (changes.targets or proposal.targets)[0]
 
 
@@ -180,13 +180,13 @@ def _escape_new_lines(text: str, old: str) -> str:
     return "\n".join(line if line in known else printable(line) for line in text.split("\n"))
 
 
-def _edited_page(proposal: Proposal) -> str:
+def _find_edited_page(proposal: Proposal) -> str:
     """The page that a reviewer's own text would replace, at the path that it has until then."""
     first = proposal.change[0]
     return first.page if isinstance(first, Move | Deprecate) else proposal.targets[0]
 
 
-def _author(wiki: Wiki, proposal: Proposal) -> Actor:
+def _identify_author(wiki: Wiki, proposal: Proposal) -> Actor:
     """A proposal is planned in its author's scope, whoever reviews it."""
     is_agent, name = proposal.author.startswith("agent:"), proposal.author.removeprefix("agent:")
     layers = (wiki.settings.agents.get(name, Agent()) if is_agent else Agent()).layers
@@ -194,7 +194,7 @@ def _author(wiki: Wiki, proposal: Proposal) -> Actor:
 
 
 def _plan_proposal(empty: Changeset, proposal: Proposal, edited: str | None = None) -> Changeset:
-    changes = Changeset(empty.before, _author(empty.before, proposal), empty.search)
+    changes = Changeset(empty.before, _identify_author(empty.before, proposal), empty.search)
     # The file may have come through git from anywhere, so it is held to the same rules as a new request.
     policy.check_operations(replace(changes.actor, is_agent=True), proposal.change)
     change = [plan.sanitize(each, False, []) for each in proposal.change]
@@ -221,7 +221,7 @@ def _plan_ignoring_conflicts(empty: Changeset, proposal: Proposal) -> Changeset:
         return empty
 
 
-def _warnings(changes: Changeset, proposal: Proposal, reviewer: Actor) -> list[str]:
+def _list_warnings(changes: Changeset, proposal: Proposal, reviewer: Actor) -> list[str]:
     wiki, warnings = changes.before, list(changes.warnings)
     warnings += [
         f"{path} {how}" for path, how in sorted(find_altered_pages(changes).items()) if reviewer.sees(wiki, path)
@@ -264,7 +264,7 @@ def accept(writer: Writer, name: str, edited: str | None, expected_hash: str | N
         if edited is not None and CONFLICT_MARK in edited.splitlines():
             raise ConflictError("the edited page still has the marks of a conflict; keep one side of each")
         if expected_hash:
-            empty.find(_edited_page(proposal), expected_hash)
+            empty.find(_find_edited_page(proposal), expected_hash)
         changes = _plan_proposal(empty, proposal, edited and writer.sanitize(empty, edited, from_outside=False))
         _check_reviewer(changes, proposal, reviewer)
         if not policy.is_in_scope(changes, reviewer):

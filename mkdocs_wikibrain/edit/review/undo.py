@@ -22,7 +22,7 @@ class Version(Struct, frozen=True):
     text: str
 
 
-def _changes_to(journal: Journal, path: str) -> Iterator[tuple[int, Entry, int]]:
+def _find_changes_to(journal: Journal, path: str) -> Iterator[tuple[int, Entry, int]]:
     """Newest first, and following the page back through its moves."""
     for number, entry in journal.entries():
         path = entry.moves.get(path, path)
@@ -30,7 +30,9 @@ def _changes_to(journal: Journal, path: str) -> Iterator[tuple[int, Entry, int]]
 
 
 def earlier_paths(journal: Journal, path: str) -> list[str]:
-    return list(dict.fromkeys([path, *(entry.files[index].path for _, entry, index in _changes_to(journal, path))]))
+    return list(
+        dict.fromkeys([path, *(entry.files[index].path for _, entry, index in _find_changes_to(journal, path))])
+    )
 
 
 def prior_versions(journal: Journal, path: str) -> list[Version]:
@@ -43,14 +45,14 @@ def prior_versions(journal: Journal, path: str) -> list[Version]:
             entry.files[index].path,
             data.decode("utf-8-sig", "replace"),
         )
-        for number, entry, index in _changes_to(journal, path)
+        for number, entry, index in _find_changes_to(journal, path)
         if (data := journal.prior_version(number, index)) is not None
     ]
 
 
 def stage_undo(changes: Changeset, journal: Journal) -> int:
     """Stage the reverse of the last operation that has not been undone, and return its number."""
-    number, entry = _last_undoable(journal)
+    number, entry = _find_last_undoable(journal)
     actor, wiki = changes.actor, changes.before
     files = [(index, change) for index, change in enumerate(entry.files) if not change.is_log]
     is_own = entry.actor == actor.label and all(actor.sees(wiki, each.path) for _, each in files)
@@ -80,7 +82,7 @@ def stage_undo(changes: Changeset, journal: Journal) -> int:
     return number
 
 
-def _last_undoable(journal: Journal) -> tuple[int, Entry]:
+def _find_last_undoable(journal: Journal) -> tuple[int, Entry]:
     undone = set()
     for number, entry in journal.entries():
         if entry.undoes is not None:

@@ -52,12 +52,12 @@ def strip_title(content: Document, *titles: str) -> str:
 
 def unclosed_line(text: str) -> int | None:
     """The line of a code fence or a comment that would take in whatever follows the text."""
-    document = _fragment(f"{text}\n\n# end\n")
+    document = _parse_fragment(f"{text}\n\n# end\n")
     last = document.structure.blocks[-1]
     return None if last.kind == "Heading" else document.lines.line_at(last.start)
 
 
-def _fragment(text: str) -> Document:
+def _parse_fragment(text: str) -> Document:
     return Document(text, has_frontmatter=False)
 
 
@@ -104,7 +104,7 @@ def _replace_body(document: Document, content: Document) -> str:
 
 def _keep_definitions_and_listing(document: Document, start: int, end: int, new: str) -> str:
     """The new text, plus the replaced span's page listing and its definitions that are still in use."""
-    text, own = document.text, {each.label for each in read_definitions(_fragment(new))}
+    text, own = document.text, {each.label for each in read_definitions(_parse_fragment(new))}
     removed = [each for each in read_definitions(document) if start <= each.start < end and each.label not in own]
     if (listing := find_listing(text[start:end])) and not find_listing(new):
         new += f"\n\n{listing[0]}"
@@ -136,19 +136,19 @@ def _keep_header(old: Document, text: str, content: Document) -> str:
 
 
 def _edit_section(path: str, document: Document, found: Section, new: str, append: bool) -> str:
-    text, start, first = document.text, found.heading.end, next(iter(_fragment(new).headings), None)
+    text, start, first = document.text, found.heading.end, next(iter(_parse_fragment(new).headings), None)
     if first and first.line == 1 and is_named(first, found.heading.text):
         new = trim(new[first.end :])
-    end, parts = _text_end(path, document, found), _subsections(new, found.heading.level)
+    end, parts = _find_text_end(path, document, found), _check_subsections(new, found.heading.level)
     # If the section was read, edited and sent back, drop its trailing part, which is kept anyway.
     new = new if append else new.removesuffix(text[end : found.end].strip()).rstrip()
-    definitions, own = read_definitions(document), read_definitions(_fragment(new))
+    definitions, own = read_definitions(document), read_definitions(_parse_fragment(new))
     if append:
         check_no_clash(path, definitions, own)
         # Plain text goes above the subsections, where it would otherwise pass for the last one's.
         below = next((each for each in sections_of(document) if start <= each.start < end and not each.is_nested), None)
         cut = 0 if not below else parts[0].start if parts else len(new)
-        own_end = _text_end(path, document, found._replace(end=below.start)) if below else end
+        own_end = _find_text_end(path, document, found._replace(end=below.start)) if below else end
         result = _append_to_span(_append_to_span(text, start, end, new[cut:]), start, own_end, new[:cut].rstrip())
     else:
         old = {each.text for each in definitions if start <= each.start < found.end}
@@ -170,9 +170,9 @@ def _edit_section(path: str, document: Document, found: Section, new: str, appen
     return result
 
 
-def _subsections(new: str, level: int) -> list[Section]:
+def _check_subsections(new: str, level: int) -> list[Section]:
     """The content's sections, which must all fit inside one of this level."""
-    sections = [each for each in sections_of(_fragment(new)) if not each.is_nested]
+    sections = [each for each in sections_of(_parse_fragment(new)) if not each.is_nested]
     if outside := next((each.heading for each in sections if each.heading.level <= level), None):
         raise WikibrainError(
             f'the heading "{one_line(outside.text, 80)}" in the content would end the section; '
@@ -181,7 +181,7 @@ def _subsections(new: str, level: int) -> list[Section]:
     return sections
 
 
-def _text_end(path: str, document: Document, section: Section) -> int:
+def _find_text_end(path: str, document: Document, section: Section) -> int:
     """Where a section's own text ends. What follows, up to the next heading, is the page's."""
     text, prose, start, end = document.text, document.structure.prose, section.heading.end, section.end
     if section.is_nested:
@@ -217,7 +217,7 @@ def _check_closed(path: str, document: Document, start: int, end: int) -> None:
 def _add_section(
     wiki: Wiki, path: str, document: Document, outline: Outline, name: str, new: str, is_typed: bool
 ) -> str:
-    first = next((each for each in _fragment(new).headings if each.line == 1), None)
+    first = next((each for each in _parse_fragment(new).headings if each.line == 1), None)
     if first and is_named(first, name):
         return extend_page(wiki, path, document.text, new)
     top, last = split_path(name.strip())
@@ -231,7 +231,7 @@ def _add_section(
     level = max(len(last) - len(last.lstrip("#")), parent.heading.level + 1 if parent else 2)
     if (top and not parent) or not title or level > 6:
         raise outline.missing(name, advice)
-    _subsections(new, level)
+    _check_subsections(new, level)
     new = f"{'#' * level} {title}\n\n{new}".rstrip()
     return _edit_section(path, document, parent, new, True) if parent else extend_page(wiki, path, document.text, new)
 
@@ -266,7 +266,7 @@ def extend_page(wiki: Wiki, path: str, text: str, addition: str) -> str:
     """Append to a page. A compiled page keeps its closing sections last, and each gets its part of the addition."""
     document = Document(text)
     _check_closed(path, document, document.frontmatter.body_start, len(text))
-    check_no_clash(path, read_definitions(document), read_definitions(_fragment(addition)))
+    check_no_clash(path, read_definitions(document), read_definitions(_parse_fragment(addition)))
     names = wiki.project.preset.generated_sections if wiki.is_generated(path) else ()
     for name in names:
         if (theirs := section_span(addition, name)) and (ours := section_span(text, name)):

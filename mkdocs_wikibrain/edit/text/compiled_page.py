@@ -15,7 +15,7 @@ def complete_compiled_page(wiki: Wiki, path: str, text: str, sources: tuple[str,
         if not section_span(text, name):
             old = section_span(earlier, name)
             text = append_block(
-                text, earlier[old[0] : old[2]].rstrip() if old else _new_section(wiki, path, name, sources)
+                text, earlier[old[0] : old[2]].rstrip() if old else _compose_section(wiki, path, name, sources)
             )
     meta = parse_page(path, text.encode()).meta
     if meta.confidence is None:
@@ -23,7 +23,7 @@ def complete_compiled_page(wiki: Wiki, path: str, text: str, sources: tuple[str,
     return set_key(text, "explored", False) if meta.explored is None else text
 
 
-def _new_section(wiki: Wiki, path: str, name: str, sources: tuple[str, ...]) -> str:
+def _compose_section(wiki: Wiki, path: str, name: str, sources: tuple[str, ...]) -> str:
     if name != "Sources":
         return f"{format_heading(wiki, name)}\n\n{EMPTY}"
     files = {source: wiki.resolver.named(path, source).path for source in sources}

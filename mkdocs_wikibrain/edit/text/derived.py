@@ -85,11 +85,12 @@ def _was_derived(changes: Changeset, path: str, document: Document) -> bool:
     if document.text.split("\n", 3)[2:3] != [f"summary: {as_yaml(summary)}"]:
         return False
     return summary == first_sentence(document, with_hidden=True) or any(
-        stored(each) == summary == first_sentence(each, with_hidden=True) for each in _prior_documents(changes, path)
+        stored(each) == summary == first_sentence(each, with_hidden=True)
+        for each in _read_prior_documents(changes, path)
     )
 
 
-def _prior_documents(changes: Changeset, path: str) -> Iterable[Document]:
+def _read_prior_documents(changes: Changeset, path: str) -> Iterable[Document]:
     """The oldest first, since that is where a summary was derived."""
     for version in prior_versions(Journal(changes.before.project), path)[:-4:-1]:
         try:
@@ -145,7 +146,7 @@ def _is_copy(changes: Changeset, path: str, description: str, summary: str) -> b
     document = Document(changes.before.store.text(path))
     if description in map(entry_description, (summary, stored(document), first_sentence(document))):
         return True
-    return any(description == entry_description(stored(each)) for each in _prior_documents(changes, path))
+    return any(description == entry_description(stored(each)) for each in _read_prior_documents(changes, path))
 
 
 def _update_redirects(changes: Changeset, old: str, path: str) -> None:

@@ -40,7 +40,8 @@ def _find_unique_match(changes: Changeset, path: str, text: str, old: str, secti
     # A lookahead, since matches may overlap.
     found = [each.start() for each in re.compile(f"(?={re.escape(old)})").finditer(text, start, end)]
     if not found:
-        raise NotFoundError(f"the text to replace has 0 matches in {where}, and needs exactly 1{_hint(document, old)}")
+        hint = _suggest_line(document, old)
+        raise NotFoundError(f"the text to replace has 0 matches in {where}, and needs exactly 1{hint}")
     if len(found) > 1:
         lines = first_few([str(line) for line in dict.fromkeys(map(document.lines.line_at, found))], 10)
         raise ConflictError(
@@ -50,7 +51,7 @@ def _find_unique_match(changes: Changeset, path: str, text: str, old: str, secti
     return found[0]
 
 
-def _hint(document: Document, old: str) -> str:
+def _suggest_line(document: Document, old: str) -> str:
     lines = [line[:200] for line in document.text.split("\n")[:5000]]
     near = difflib.get_close_matches(old.strip().partition("\n")[0][:200], lines, 1)
     return f'; the nearest is line {lines.index(near[0]) + 1}: "{one_line(near[0])}"' if near else ""

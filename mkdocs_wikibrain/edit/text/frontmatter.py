@@ -46,9 +46,9 @@ def set_key(text: str, key: str, value: Any, *also_spelled: str) -> str:
     document = Document(text)
     in_header = next((document.header.values[name] for name in names if name in document.header.values), None)
     if in_header:
-        start, end = _header_span(text, in_header)
+        start, end = _find_header_span(text, in_header)
         text = text[:start] + " " * (text[start - 1] != " ") + one_line(str(value)) + text[end:]
-    own = _own_key(document.frontmatter, names)
+    own = _find_own_key(document.frontmatter, names)
     return text if in_header and not own else _set_value(text, own or key, value)
 
 
@@ -59,7 +59,7 @@ def remove_key(text: str, key: str) -> str:
         return text
     if frontmatter.format == "toml":
         return _set_toml(text, frontmatter, key, None)
-    end = text.index("\n", _value_span(text, frontmatter, key)[1]) + 1
+    end = text.index("\n", _find_value_span(text, frontmatter, key)[1]) + 1
     return _check_others_kept(text, text[: frontmatter.key_starts[key]] + text[end:], key)
 
 
@@ -67,7 +67,7 @@ def stamp(text: str, key: str = "last_updated", *also_spelled: str, day: datetim
     """Set a date. A key that held a time gets one again."""
     names = (key, *(also_spelled or (UPDATED_KEYS[1:] if key == UPDATED_KEYS[0] else ())))
     frontmatter = read_frontmatter(text)
-    own = _own_key(frontmatter, names)
+    own = _find_own_key(frontmatter, names)
     held_time = own and re.search(r"\dT\d", str(frontmatter.values[own].data))
     return set_key(text, key, now() if held_time else day, *names[1:])
 
@@ -76,7 +76,7 @@ def add_to_list(text: str, key: str, items: Iterable[Any]) -> str:
     """Add those items that the list does not have."""
     for item in items:
         document = Document(text)
-        own = _own_key(document.frontmatter, (key,))
+        own = _find_own_key(document.frontmatter, (key,))
         old = document.frontmatter.values[own] if own else document.header.values.get(key)
         if old is None or old.data is None:
             text = _set_value(text, own or key, [item])
@@ -102,7 +102,7 @@ def _append_item(text: str, old: Value, item: Any, in_header: bool) -> str:
         at = (text + "\n").index("\n", old.end - 1)
         return f"{text[:at]}\n{marker[0] if marker else '- '}{written}{text[at:]}"
     if in_header:
-        at = _header_span(text, old)[1]
+        at = _find_header_span(text, old)[1]
         return f"{text[:at]}, {written}{text[at:]}"
     if isinstance(old.data, list):
         at = old.data[-1].end if old.data else old.start + 1
@@ -116,13 +116,13 @@ def merge_frontmatter(text: str, other: str) -> str:
     theirs = read_frontmatter(other)
     for key, value in theirs.values.items():
         ours = read_frontmatter(text)
-        own = _own_key(ours, (normalize_key(key),))
+        own = _find_own_key(ours, (normalize_key(key),))
         if own and ours.values[own].plain() == value.plain():
             continue
         if "toml" in (ours.format, theirs.format):
             text = _set_value(text, own or key, value.portable(other))
         else:
-            start, end = _value_span(other, theirs, key)
+            start, end = _find_value_span(other, theirs, key)
             text = _set_source(text, own or other[theirs.key_starts[key] : start - 1], other[start:end])
     return text
 
@@ -134,21 +134,21 @@ def merge_metadata(text: str, content: Document) -> str:
     for key in header.keys() & given.keys() - content.header.values.keys():
         field = Document(text).header.values[key]
         if isinstance(given[key], str) and isinstance(field.data, str):
-            start, end = _header_span(text, field)
+            start, end = _find_header_span(text, field)
             text = text[:start] + one_line(given[key]) + text[end:]
     return text
 
 
-def _own_key(frontmatter: Frontmatter, names: tuple[str, ...]) -> str | None:
+def _find_own_key(frontmatter: Frontmatter, names: tuple[str, ...]) -> str | None:
     keys = {normalize_key(key): key for key in frontmatter.values}
     return next((keys[name] for name in names if name in keys), None)
 
 
-def _header_span(text: str, value: Value) -> tuple[int, int]:
+def _find_header_span(text: str, value: Value) -> tuple[int, int]:
     return value.start, value.start + len(text[value.start : value.end].rstrip(" \t|·\\"))
 
 
-def _value_span(text: str, frontmatter: Frontmatter, key: str) -> tuple[int, int]:
+def _find_value_span(text: str, frontmatter: Frontmatter, key: str) -> tuple[int, int]:
     """From the key's colon to the end of its value."""
     colon = _KEY.match(text, frontmatter.key_starts[key])
     start = colon.end() if colon else frontmatter.key_starts[key]
@@ -172,7 +172,7 @@ def _set_toml(text: str, frontmatter: Frontmatter, key: str, value: Any, append:
 def _set_source(text: str, key: str, source: str) -> str:
     frontmatter = read_frontmatter(text)
     if key in frontmatter.values:
-        start, end = _value_span(text, frontmatter, key)
+        start, end = _find_value_span(text, frontmatter, key)
         return _check_others_kept(text, text[:start] + source + text[end:], key)
     if not frontmatter.body_start:
         return f"---\n{key}:{source}\n---\n\n{text}"

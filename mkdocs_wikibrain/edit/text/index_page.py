@@ -62,7 +62,7 @@ def _list_in(changes: Changeset, folder: str, paths: list[str]) -> None:
         paths = [path for path in paths if not is_index(path)]
     if wiki.place(inside(folder, "x")).roster or not paths:
         return
-    index = index or _new_index(changes, folder)
+    index = index or _create_index(changes, folder)
     wiki = changes.wiki
     if not wiki.files[index].readable:
         return
@@ -104,7 +104,7 @@ def format_entry(wiki: Wiki, index: str, path: str) -> str:
     return f"- {markdown_link(index, path, title)}" + (f": {summary}" if summary else "")
 
 
-def _new_index(changes: Changeset, folder: str) -> str:
+def _create_index(changes: Changeset, folder: str) -> str:
     wiki = changes.wiki
     index = inside(folder, wiki.project.preset.index_name)
     title = name_of(folder).replace("-", " ").replace("_", " ").capitalize() or "Home"
