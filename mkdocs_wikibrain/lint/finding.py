@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ..pages.model import Fault
 from ..settings.model import Severity
 
 
@@ -19,6 +20,11 @@ class Problem(Struct, frozen=True, gc=False):
     involves: tuple[str, ...] = ()
     # The page may well be as its author meant. It is then info, unless the settings give the rule a severity.
     is_doubtful: bool = False
+
+
+def as_problem(path: str, fault: Fault) -> Problem:
+    about = fault.mark and f"{fault.message} [{fault.mark}]"
+    return Problem(path, fault.line, fault.message, about, is_doubtful=fault.is_doubtful)
 
 
 class Finding(Struct, frozen=True, gc=False):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..settings.model import FailOn, Level
 from ..state.baseline import Key, read_baseline, without_advice, write_baseline
+from ..wiki.per_page import OnePage, per_page
 from ..wiki.wiki import Wiki
 from ..workers import collector_paused
 from .finding import Finding, LintReport, Summary
@@ -79,30 +80,34 @@ def _find_level(wiki: Wiki, rule: Rule, path: str, usual: Level) -> Level:
     return levels[-1] if levels else usual
 
 
+@per_page(bool)
+def _has_opt_outs(page: OnePage) -> bool:
+    return bool(page.body.opt_outs)
+
+
 def _collect_findings(
     wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level], names: Collection[str] | None
 ) -> Iterator[tuple[Finding, str]]:
     files, settings = wiki.files, wiki.settings
     wanted = None if paths is None else set(paths)
     pages = [page for path, page in files.items() if (wanted is None or path in wanted) and not wiki.place(path).raw]
-    opting_out = {page.path: page for page in files.values() if page.body.opt_outs}
+    opting_out = _has_opt_outs(wiki, files.values())
     secrecy = SecretFilter(wiki)
     for name, rule in load_rules(wiki.project).items():
         usual = settings.rules.get(name) or rule.severities[settings.preset]
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
         if {usual, *by_path}.isdisjoint(levels) or (names is not None and name not in names):
             continue
+        if_doubtful = "info" if usual != "off" and name not in settings.rules else usual
         problems = rule.check(wiki, pages) if rule is secret else secrecy.redact(rule.check(wiki, pages))
         if wanted is not None:
             problems = (each for each in problems if each.path in wanted or not wanted.isdisjoint(each.involves))
         for problem in problems:
             path, line = problem.path, problem.line
-            level = "info" if problem.is_doubtful and usual != "off" and name not in settings.rules else usual
+            level = if_doubtful if problem.is_doubtful else usual
             level = _find_level(wiki, rule, path, level) if by_path else level
-            if (
-                level in levels
-                and level != "off"
-                and not (path in opting_out and opting_out[path].opts_out(name, line))
-            ):
-                about = without_advice(name, problem.about or problem.message)
-                yield Finding(name, level, path, line, problem.message), about
+            if level in levels and level != "off" and not (path in opting_out and files[path].opts_out(name, line)):
+                yield (
+                    Finding(name, level, path, line, problem.message),
+                    without_advice(name, problem.about or problem.message),
+                )

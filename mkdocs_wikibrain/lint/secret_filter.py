@@ -9,6 +9,7 @@ from ..pages.safety.secrets import find_secrets
 from ..pages.text import short_hash
 from ..wiki.wiki import Wiki
 from .finding import Problem
+from .rules.parsing import report_faults
 
 _WITHHELD = "the details are withheld, since they could repeat a secret; remove it to see them"
 _RUN = 8
@@ -19,10 +20,8 @@ class SecretFilter:
         self._wiki = wiki
         # The lines on which each page's secrets start.
         self._lines: dict[str, set[int]] = {}
-        for path, page in wiki.files.items():
-            for fault in page.body.faults:
-                if fault.rule == "secret":
-                    self._lines.setdefault(path, set()).add(fault.line)
+        for each in report_faults("secret", wiki, list(wiki.files.values())):
+            self._lines.setdefault(each.path, set()).add(each.line)
         self._known: dict[str, set[str]] = {}
 
     def redact(self, problems: Iterable[Problem]) -> Iterable[Problem]:

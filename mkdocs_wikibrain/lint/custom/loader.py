@@ -1,10 +1,13 @@
 """Loading custom rules from a project's files and from installed packages."""
 
+import os
 import sys
 import threading
 import traceback
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 
@@ -68,6 +71,8 @@ def load_installed_rules() -> list[Rule]:
 @cache
 def _load_entry_points(search_path: tuple[str, ...]) -> list[Rule]:
     """Each names a module of rules, one rule, or a list of them. `search_path` is only the cache's key."""
+    if not _may_have_rule_packages():
+        return []
     from importlib.metadata import entry_points
 
     rules: list[Rule] = []
@@ -85,6 +90,21 @@ def _load_entry_points(search_path: tuple[str, ...]) -> list[Rule]:
             raise WikibrainError(f"{label} names no rule; point it at a module with @rule functions")
         rules += found
     return rules
+
+
+def _may_have_rule_packages() -> bool:
+    """Asking importlib.metadata takes a tenth of a warm lint, so first look for the group's name where it would."""
+    if any(hasattr(finder, "find_distributions") for finder in sys.meta_path if finder is not PathFinder):
+        return True
+    for folder in (each or "." for each in sys.path):
+        if os.path.isfile(folder):  # a zip file
+            return True
+        with suppress(OSError):
+            for name in [name for name in os.listdir(folder) if name.lower().endswith("-info")]:
+                with suppress(OSError), open(f"{folder}/{name}/entry_points.txt", "rb", buffering=0) as file:
+                    if ENTRY_POINT_GROUP.encode() in file.readall():
+                        return True
+    return False
 
 
 def _find_module_file(error: BaseException) -> str:

@@ -1,27 +1,23 @@
 """Rules of the agentic format: headings, fields and pitfalls."""
 
-from collections.abc import Iterator, Sequence
-
-from ...pages.model import Page
-from ...wiki.wiki import Wiki
-from ..finding import Problem
+from ...wiki.per_page import OnePage
+from ..finding import Problem, as_problem
+from ..page_rule import on_each_page
 from ..rule import rule
-from .parsing import parser_faults
 
 FORMAT_RULES = ("heading-format", "field-format", "incomplete-pitfall", "prose")
 
 
-def select_formatted_pages(wiki: Wiki, pages: Sequence[Page]) -> list[Page]:
-    def is_exempt(page: Page) -> bool:
-        place = wiki.place(page.path)
-        is_marked = page.meta.human or page.meta.prose
-        return is_marked or place.transcript or place.archived or page.path not in wiki.pages
-
-    return [page for page in pages if page.body.faults and not is_exempt(page)]
+def _find_format_faults(name: str, page: OnePage) -> list[Problem]:
+    if not (faults := [fault for fault in page.body.faults if fault.rule == name]):
+        return []
+    is_exempt = page.meta.human or page.meta.prose or page.place.transcript or page.place.archived
+    return [as_problem(page.path, fault) for fault in faults] if page.holds_knowledge and not is_exempt else []
 
 
 @rule("heading-format", severity="off", presets={"agentic": "error"}, fix="headings.respell_headings")
-def heading_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+@on_each_page
+def heading_format(page: OnePage) -> list[Problem]:
     """A heading below the title that is not segments in capitals, joined by colons.
 
     A heading in one form is an address that an agent can search for and cite.
@@ -38,11 +34,12 @@ def heading_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         ## REDIS:CONNECTION_POOLING
     """
-    return parser_faults(heading_format.name, select_formatted_pages(wiki, pages))
+    return _find_format_faults(heading_format.name, page)
 
 
 @rule("field-format", severity="off", presets={"agentic": "error"}, fix="fields.respell_keys")
-def field_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+@on_each_page
+def field_format(page: OnePage) -> list[Problem]:
     """A line that is nearly a field, such as `Rule: x` or `RULE:x`.
 
     Whatever looks for `RULE: ` passes it by, and the rule is lost.
@@ -59,11 +56,12 @@ def field_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         RULE: every key has a lifetime
     """
-    return parser_faults(field_format.name, select_formatted_pages(wiki, pages))
+    return _find_format_faults(field_format.name, page)
 
 
 @rule("incomplete-pitfall", severity="off", presets={"agentic": "error"})
-def incomplete_pitfall(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+@on_each_page
+def incomplete_pitfall(page: OnePage) -> list[Problem]:
     """A PITFALL with no IMPACT or no FIX before the next pitfall or heading.
 
     An agent that is told only of the danger can neither weigh it nor avoid it.
@@ -78,11 +76,12 @@ def incomplete_pitfall(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         IMPACT: every other client waits
         FIX: use SCAN
     """
-    return parser_faults(incomplete_pitfall.name, select_formatted_pages(wiki, pages))
+    return _find_format_faults(incomplete_pitfall.name, page)
 
 
 @rule("prose", severity="off", presets={"agentic": "warning"})
-def prose(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+@on_each_page
+def prose(page: OnePage) -> list[Problem]:
     """A paragraph of prose where fields belong.
 
     Prose costs more tokens and hides whether a sentence is a rule or a remark. Transcripts, the archive and
@@ -97,4 +96,4 @@ def prose(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/redis.md
         RECOMMENDATION: give every key a lifetime
     """
-    return parser_faults(prose.name, select_formatted_pages(wiki, pages))
+    return _find_format_faults(prose.name, page)

@@ -6,10 +6,12 @@ from itertools import chain, combinations
 
 from ...pages.model import Page
 from ...pages.sketch import estimate_similarity, hashes_in
+from ...pages.tokenizer import count_tokens
 from ...wiki.layout import is_index
-from ...wiki.metrics.sizes import token_counts
+from ...wiki.per_page import OnePage, per_page
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..page_rule import on_each_page
 from ..rule import rule
 
 NEARLY_THE_SAME = 0.75
@@ -17,7 +19,8 @@ _COMPARED_WITH = 6
 
 
 @rule("oversized", severity="warning", presets={"open": "off"})
-def oversized(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+@on_each_page
+def oversized(page: OnePage) -> Iterator[Problem]:
     """A page over `max_page_tokens` (10,000).
 
     It never fits a bundle whole, so agents see it only in pieces. Transcripts and retired pages are exempt.
@@ -32,13 +35,11 @@ def oversized(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/deploys.md
         DEPLOY: build, test, tag, push
     """
-    limit = wiki.settings.max_page_tokens
+    limit = page.settings.max_page_tokens
     # A token is at least one byte, so a smaller page need not be counted.
-    large = [page.path for page in pages if page.size > limit and page.path in wiki.pages]
-    large = [path for path in large if not (wiki.is_retired(path) or wiki.place(path).transcript)]
-    for path, tokens in token_counts(wiki, large).items():
-        if tokens > limit:
-            yield Problem(path, 1, f"{tokens:,} tokens, over the limit of {limit:,}; split it by subject", "size")
+    is_counted = page.size > limit and page.holds_knowledge and not (page.is_retired or page.place.transcript)
+    if is_counted and (tokens := count_tokens(page.read_text())) > limit:
+        yield Problem(page.path, 1, f"{tokens:,} tokens, over the limit of {limit:,}; split it by subject", "size")
 
 
 @rule("duplicate-page", severity="warning", presets={"open": "off"}, unsafe_fix="duplicates.merge_duplicates")
@@ -74,7 +75,7 @@ def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
         if page.meta.title and not is_index(path):
             by_title[page.meta.title.casefold()].append(path)
     # Near copies almost surely agree on two of their smallest hashes, and other pages almost never do.
-    smallest = {path: hashes_in(page.body.sketch[:40]) for path, page in wiki.live.items()}
+    smallest = {path: hashes_in(each) for path, each in _read_smallest_hashes(wiki, wiki.live.values()).items()}
     shared = {each for each, count in Counter(chain.from_iterable(smallest.values())).items() if count > 1}
     for path, hashes in smallest.items():
         for pair in combinations(filter(shared.__contains__, hashes), 2):
@@ -84,6 +85,11 @@ def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
         if estimate_similarity(wiki.files[copy].body.sketch, wiki.files[original].body.sketch) >= NEARLY_THE_SAME:
             found[copy] = original, True
     return found
+
+
+@per_page(bytes)
+def _read_smallest_hashes(page: OnePage) -> bytes:
+    return page.body.sketch[:40]
 
 
 def _pair_within_scope(wiki: Wiki, groups: dict[Hashable, list[str]]) -> Iterator[tuple[str, str]]:

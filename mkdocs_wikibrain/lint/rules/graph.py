@@ -1,6 +1,6 @@
 """Rules about the links of the wiki as a whole."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
 from ...wiki.layout import is_index
@@ -89,15 +89,7 @@ def circular_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/c.md
         SEE: [[b]]
     """
-    outbound = wiki.graph.outbound
-    members = {path for path in wiki.live if not is_index(path)}
-    edges = {}
-    for path in members:
-        targets: Set[str] = outbound[path]
-        if wiki.files[path].relations:
-            targets &= {target.path for link, target in wiki.links(path) if not link.rel}
-        edges[path] = [target for target in targets if target in members and path not in outbound[target]]
-    for cycle in wiki.graph.find_cycles("one-way", edges):
+    for cycle in wiki.graph.find_one_way_cycles([path for path in wiki.live if not is_index(path)]):
         loop = cycle.loop
         others = f" (one loop among {len(cycle.pages)} pages)" if len(cycle.pages) >= len(loop) else ""
         message = f"a loop of one-way links: {' -> '.join(loop)}{others}"

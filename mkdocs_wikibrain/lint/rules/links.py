@@ -12,11 +12,12 @@ from ...wiki.links.paths import relative_path
 from ...wiki.links.repository import is_outside
 from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.suggest import Suggester
+from ...wiki.per_page import OnePage, per_page
 from ...wiki.text.pasting import includes_of
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
-from .parsing import parser_faults
+from .parsing import report_faults
 
 _MAX_IDS_COMPARED = 300
 
@@ -26,14 +27,14 @@ def format_link(link: Link) -> str:
     return f"[[{target}]]" if link.kind in ("wiki", "embed") else f'"{target}"'
 
 
-def links_of(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, list[tuple[Link, Target]]]]:
-    """The links of the pages and redirects that have a faulty one. Logs and reports are not checked."""
-    linkage = wiki.graph.summaries
-    return ((page.path, wiki.links(page.path)) for page in pages if not linkage[page.path].is_sound)
+def _list_unsound_links(wiki: Wiki, pages: Sequence[Page]) -> list[tuple[str, list[tuple[Link, Target]]]]:
+    """Those of pages and redirects. Logs and reports are not checked."""
+    unsound = wiki.graph.with_unsound_links
+    return [(page.path, wiki.graph.unsound_links(page.path)) for page in pages if page.path in unsound]
 
 
 def select_links(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
-    for path, links in links_of(wiki, pages):
+    for path, links in _list_unsound_links(wiki, pages):
         if wiki.scope:
             links = [
                 (link, _resolve_beyond_scope(wiki, path, link, target)) for link, target in links if target.problem
@@ -155,7 +156,7 @@ def _find_nearest_id(anchor: str, ids: frozenset[str]) -> str:
 
 
 def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, Page, str]]:
-    for path, links in links_of(wiki, pages):
+    for path, links in _list_unsound_links(wiki, pages):
         anchored = [pair for pair in links if pair[1].anchor and not pair[1].problem]
         for link, target in _select_reportable(anchored) if anchored else ():
             page = wiki.files.get(target.path or "")
@@ -183,9 +184,8 @@ def undefined_reference(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         [plan]: index.md
     """
     if not wiki.project.site.defines_references:
-        yield from parser_faults(
-            undefined_reference.name, [page for page in pages if not page.body.is_partly_generated]
-        )
+        problems = report_faults(undefined_reference.name, wiki, pages)
+        yield from (each for each in problems if not wiki.files[each.path].body.is_partly_generated)
 
 
 @rule("ambiguous-link", severity="warning")
@@ -236,7 +236,7 @@ def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     for path in wiki.leaks:
         yield Problem(path, 1, "this symbolic link leads into a client's folder, so it is left out; remove it")
-    named = {(page.path, line) for page in pages if page.body.includes for line in wiki.leaking_includes(page.path)}
+    named = {(path, line) for path in _has_includes(wiki, pages) for line in wiki.leaking_includes(path)}
     reached = {
         (path, line) for path, line, each in includes_of(wiki, pages) if each.leaks and not wiki.leaking_includes(path)
     }
@@ -247,6 +247,11 @@ def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         subject = "a link" if wiki.scope else format_link(link)
         message = f"{subject} leads into a client's folder that this page's readers may not see; remove it"
         yield Problem(path, link.line, message, format_link(link))
+
+
+@per_page(bool)
+def _has_includes(page: OnePage) -> bool:
+    return bool(page.body.includes)
 
 
 @rule("retired-link", severity="warning", fix="links.repoint_links")

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ...pages.model import Page
 from ...pages.text import one_line
 from ...wiki.layout import folder_of, inside, is_index
+from ...wiki.per_page import OnePage
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..page_rule import on_each_page
 from ..rule import rule
-from .parsing import parser_faults
+from .parsing import report_faults
 
 # Characters that only separate words. Any other sign is part of the tag, as in `.net`, `-1`, `>5%` and `16:9`.
 _TAG_GAP = re.compile(r"""(?:[\s_;"'`()\[\]{}|\\–—]|(?<!\d)[,:]|[,:](?!\d)|\.(?!\w)|-(?!\d)|(?<=\w)-)+""")
@@ -33,7 +36,7 @@ def invalid_metadata(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         last_updated: 2026-04-03
         ---
     """
-    yield from parser_faults(invalid_metadata.name, pages)
+    yield from report_faults(invalid_metadata.name, wiki, pages)
     for page in pages:
         for field, day in (("updated", page.meta.updated), ("confirmed", page.meta.confirmed)):
             if day and wiki.freshness.is_in_future(day):
@@ -62,20 +65,22 @@ def layout(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if layer not in present and (wiki.scope is None or layer in wiki.scope.layers):
             folder = getattr(folders, layer)
             yield Problem(f"{folder}/", 1, f"the {layer} layer is missing; add a page such as {folder}/index.md")
-    for page in pages:
-        path, place = page.path, wiki.place(page.path)
-        if path not in wiki.pages or place.archived:
-            continue
-        if place.roster and not is_index(path):
-            yield Problem(path, 1, f"this page is in no client's folder; move it into {folders.clients}/<name>/")
-        elif place.layer is None and not (is_index(path) and "/" not in path):
-            homes = (
-                f"{folders.company}/, {folders.development}/, {folders.domains}/<domain>/ or {folders.clients}/<name>/"
-            )
-            yield Problem(path, 1, f"this page is outside the layers; move it into {homes}")
-        elif place.layer and page.meta.layer not in ("", place.layer):
-            message = f'it says "layer: {page.meta.layer}" but is in the {place.layer} layer; move it or drop the key'
-            yield Problem(path, page.line_of("layer"), message)
+    yield from _find_misplaced(wiki, pages)
+
+
+@on_each_page
+def _find_misplaced(page: OnePage) -> Iterator[Problem]:
+    path, place, folders = page.path, page.place, page.settings.folders
+    if not page.holds_knowledge or place.archived:
+        return
+    if place.roster and not is_index(path):
+        yield Problem(path, 1, f"this page is in no client's folder; move it into {folders.clients}/<name>/")
+    elif place.layer is None and not (is_index(path) and "/" not in path):
+        homes = f"{folders.company}/, {folders.development}/, {folders.domains}/<domain>/ or {folders.clients}/<name>/"
+        yield Problem(path, 1, f"this page is outside the layers; move it into {homes}")
+    elif place.layer and page.meta.layer not in ("", place.layer):
+        message = f'it says "layer: {page.meta.layer}" but is in the {place.layer} layer; move it or drop the key'
+        yield Problem(path, page.line_of("layer"), message)
 
 
 @rule("url-collision", severity="warning")
@@ -103,6 +108,7 @@ def url_collision(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
                 yield Problem(rival, 1, f"this page and {path} get the same address on the site; rename one")
 
 
+@lru_cache(maxsize=50_000)
 def normalize_tag(tag: str) -> str:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "-", tag).lower()
     spelled = re.sub(r"\b([cf])#", r"\1-sharp ", re.sub(r"\bc\+\+", "cpp", spaced))
@@ -110,7 +116,8 @@ def normalize_tag(tag: str) -> str:
 
 
 @rule("tag-format", severity="warning", presets={"open": "off"}, fix="tags.respell_tags")
-def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+@on_each_page
+def tag_format(page: OnePage) -> Iterator[Problem]:
     """A tag that is not lowercase-hyphenated, or is on the `vague_tags` list.
 
     `Redis_Cache` and `redis-cache` split one subject in two, and `important` selects nothing. Retired pages are
@@ -128,16 +135,16 @@ def tag_format(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         tags: [redis-cache]
         ---
     """
-    normalized = {tag: normalize_tag(tag) for tag in {tag for page in pages for tag in page.meta.tags}}
-    vague = {"", *map(normalize_tag, wiki.settings.vague_tags)}
-    wrong = {tag for tag, normal in normalized.items() if tag != normal or normal in vague}
-    for page in pages:
-        for tag in page.meta.tags:
-            if tag in wrong and page.path in wiki.pages and not wiki.is_retired(page.path):
-                normal = one_line(normalized[tag], 60)
-                advice = (
-                    "is vague; name the subject"
-                    if normal in vague
-                    else f'is not lowercase-hyphenated; write "{normal}"'
-                )
-                yield Problem(page.path, page.line_of("tags"), f'tag "{one_line(tag, 60)}" {advice}')
+    vague = _normalize_vague_tags(page.settings.vague_tags)
+    for tag in page.meta.tags:
+        if ((normal := normalize_tag(tag)) != tag or normal in vague) and page.holds_knowledge and not page.is_retired:
+            normal = one_line(normal, 60)
+            advice = (
+                "is vague; name the subject" if normal in vague else f'is not lowercase-hyphenated; write "{normal}"'
+            )
+            yield Problem(page.path, page.line_of("tags"), f'tag "{one_line(tag, 60)}" {advice}')
+
+
+@lru_cache(maxsize=8)
+def _normalize_vague_tags(tags: tuple[str, ...]) -> set[str]:
+    return {"", *map(normalize_tag, tags)}

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...pages.model import Page
+from ...pages.model import Fault, Page
+from ...wiki.per_page import OnePage, per_page
 from ...wiki.wiki import Wiki
-from ..finding import Problem
+from ..finding import Problem, as_problem
 from ..rule import rule
+from .agentic_format import FORMAT_RULES
 
 
-def parser_faults(name: str, pages: Sequence[Page]) -> Iterator[Problem]:
-    for page in pages:
-        for fault in page.body.faults:
-            if fault.rule == name:
-                about = fault.mark and f"{fault.message} [{fault.mark}]"
-                yield Problem(page.path, fault.line, fault.message, about, is_doubtful=fault.is_doubtful)
+def report_faults(name: str, wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
+    """What the parser noted under a rule's name."""
+    for path, faults in _read_faults(wiki, pages).items():
+        yield from (as_problem(path, fault) for fault in faults if fault.rule == name)
+
+
+@per_page(list[Fault])
+def _read_faults(page: OnePage) -> list[Fault]:
+    """Less those of the format: most pages have many, and most wikis do not ask about them."""
+    return [fault for fault in page.body.faults if fault.rule not in FORMAT_RULES]
 
 
 @rule("unreadable-page", severity="error")
@@ -33,7 +39,7 @@ def unreadable_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/notes.md
         # Notes, saved as UTF-8
     """
-    return parser_faults(unreadable_page.name, pages)
+    return report_faults(unreadable_page.name, wiki, pages)
 
 
 @rule("invalid-frontmatter", severity="error", fix="frontmatter.quote_values")
@@ -55,4 +61,4 @@ def invalid_frontmatter(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         related: ["[[index]]", "[[company/index]]"]
         ---
     """
-    return parser_faults(invalid_frontmatter.name, pages)
+    return report_faults(invalid_frontmatter.name, wiki, pages)

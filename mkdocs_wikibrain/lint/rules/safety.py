@@ -8,7 +8,7 @@ from ...wiki.text.pasting import includes_of, secrets_in
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
-from .parsing import parser_faults
+from .parsing import report_faults
 
 
 @rule("secret", severity="error")
@@ -26,7 +26,7 @@ def secret(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/database.md
         URL: postgres://app:{password}@db.example.com/app
     """
-    yield from parser_faults(secret.name, pages)
+    yield from report_faults(secret.name, wiki, pages)
     for path, line, include in includes_of(wiki, pages):
         for found in secrets_in(include)[:1]:
             message = f"this includes what looks like a secret ({found.kind}); remove it from that file, and revoke it"
@@ -52,7 +52,7 @@ def merge_conflict(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/refunds.md
         RULE: every refund needs approval
     """
-    return parser_faults(merge_conflict.name, pages)
+    return report_faults(merge_conflict.name, wiki, pages)
 
 
 @rule("hidden-text", severity="error")
@@ -70,4 +70,4 @@ def hidden_text(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/refunds.md
         RULE: every refund needs approval
     """
-    return parser_faults(hidden_text.name, pages)
+    return report_faults(hidden_text.name, wiki, pages)

@@ -7,7 +7,7 @@ from ...pages.model import Page
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
-from .parsing import parser_faults
+from .parsing import report_faults
 
 # In characters: what a host takes from a hook in one answer.
 _SESSION_START = 10_000
@@ -36,7 +36,7 @@ def invalid_trigger(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
           files: ["migrations/**"]
         ---
     """
-    return parser_faults(invalid_trigger.name, pages)
+    return report_faults(invalid_trigger.name, wiki, pages)
 
 
 @rule("always-on-too-large")

@@ -8,13 +8,15 @@ from ...pages.model import Claim, Page
 from ...pages.statements import content_words
 from ...pages.text import one_line
 from ...wiki.layout import is_index
-from ...wiki.metrics.confidence import confidence, retention
-from ...wiki.metrics.quality import missing_qualities
+from ...wiki.metrics.confidence import confidence, retention_at
+from ...wiki.metrics.quality import find_missing_qualities
+from ...wiki.per_page import DatedPage, OnePage, per_page
 from ...wiki.scope import may_link
 from ...wiki.text.contradictions import MOST_VALUES, find_contradictions, may_share_subject
-from ...wiki.text.summaries import repeated_entries
+from ...wiki.text.summaries import find_repeated_lines, repeated_entries
 from ...wiki.wiki import Wiki
 from ..finding import Problem
+from ..page_rule import on_each_dated_page, on_each_page
 from ..rule import rule
 
 LOW = 0.3
@@ -93,9 +95,9 @@ def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     # Each agent's page answers the same questions for another agent.
     of_agents = f"{wiki.settings.folders.company}/agents/"
     live = [page for page in live if not page.path.startswith(of_agents)]
-    for page in live:
-        for claim in page.body.claims:
-            by_topic[claim.topic].append((page.path, claim))
+    for path, claims in _read_claims(wiki, live).items():
+        for claim in claims:
+            by_topic[claim.topic].append((path, claim))
     of_fields = [each for claims in by_topic.values() if len(claims) > 1 for each in _find_disagreements(wiki, claims)]
     yield from of_fields
     reported = {(each.path, each.line) for each in of_fields}
@@ -104,6 +106,11 @@ def contradiction(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if (path, ours.line) not in reported:
             message = f'"{ours.text}" here, but "{theirs.text}" in {other}:{theirs.line}; settle which holds'
             yield Problem(path, ours.line, message, f"{ours.key} {other}", quotes=other, involves=(other,))
+
+
+@per_page(tuple[Claim, ...])
+def _read_claims(page: OnePage) -> tuple[Claim, ...]:
+    return page.body.claims
 
 
 def _find_disagreements(wiki: Wiki, claims: list[tuple[str, Claim]]) -> Iterator[Problem]:
@@ -185,12 +192,16 @@ def low_retention(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         last_confirmed: 2026-06-01
         ---
     """
-    problems = [
-        Problem(page.path, page.line_of("updated"), f"retention is {value:.2f}; confirm the page or retire it", "low")
-        for page in live_pages(wiki, pages)
-        if (value := retention(wiki, page.path)) is not None and value < LOW
-    ]
+    problems = list(_find_low_retention(wiki, pages))
     return _summarize_if_common(wiki, low_retention.name, f"a retention under {LOW}", problems)
+
+
+@on_each_dated_page
+def _find_low_retention(page: DatedPage) -> Iterator[Problem]:
+    value = retention_at(page.age, page.meta, page.settings)
+    if value is not None and value < LOW and not page.place.transcript:
+        message = f"retention is {value:.2f}; confirm the page or retire it"
+        yield Problem(page.path, page.line_of("updated"), message, "low")
 
 
 @rule("low-quality", severity="info", presets={"open": "off"})
@@ -212,10 +223,11 @@ def low_quality(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ---
         CACHE_TTL: 300s
     """
+    scored = [page for page in live_pages(wiki, pages) if not is_index(page.path)]
     problems = [
-        Problem(page.path, 1, f"quality is {score} of 10; it lacks {', '.join(missing)}", "low")
-        for page in live_pages(wiki, pages)
-        if not is_index(page.path) and (score := 10 - sum((missing := missing_qualities(wiki, page.path)).values())) < 5
+        Problem(path, 1, f"quality is {score} of 10; it lacks {', '.join(missing)}", "low")
+        for path, missing in find_missing_qualities(wiki, scored)
+        if (score := 10 - sum(missing.values())) < 5
     ]
     return _summarize_if_common(wiki, low_quality.name, "a quality under 5", problems)
 
@@ -247,10 +259,14 @@ def outdated_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         if page.meta.outdated_summary is not None:
             message = "the body has changed since this summary was derived from it; `lint --fix` derives it again"
             yield Problem(page.path, page.line_of("summary"), message)
-        for line in repeated_entries(wiki, page.path):
-            yield Problem(
-                page.path, line, "this list has two lines for one page, as a merge can leave; keep the right one"
-            )
+    for path in _may_repeat_entries(wiki, pages):
+        for line in repeated_entries(wiki, path):
+            yield Problem(path, line, "this list has two lines for one page, as a merge can leave; keep the right one")
+
+
+@per_page(bool)
+def _may_repeat_entries(page: OnePage) -> bool:
+    return is_index(page.path) and bool(find_repeated_lines(page.read_text()))
 
 
 @rule("missing-summary", severity="info", presets={"open": "off"})
@@ -270,9 +286,10 @@ def missing_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ---
         CACHE_TTL: 300s
     """
-    problems = [
-        Problem(page.path, 1, "this page has no summary; give one sentence as `summary` in its frontmatter")
-        for page in live_pages(wiki, pages)
-        if not (page.meta.summary or is_index(page.path))
-    ]
-    return _summarize_if_common(wiki, missing_summary.name, "no summary", problems)
+    return _summarize_if_common(wiki, missing_summary.name, "no summary", list(_find_missing_summary(wiki, pages)))
+
+
+@on_each_page
+def _find_missing_summary(page: OnePage) -> Iterator[Problem]:
+    if page.is_live and not (page.meta.summary or page.place.transcript or is_index(page.path)):
+        yield Problem(page.path, 1, "this page has no summary; give one sentence as `summary` in its frontmatter")

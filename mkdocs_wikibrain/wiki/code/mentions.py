@@ -2,10 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
-from ...pages.model import Heading, Reference
+from ...pages.model import Heading, Link, Reference
+from ..layout import MARKDOWN_SUFFIXES
+from ..links.repository import is_outside
+from ..per_page import OnePage
 from ..wiki import Wiki
 
 _SAYS_GONE = re.compile(
@@ -72,17 +75,29 @@ def is_checked(wiki: Wiki, path: str) -> bool:
 def references(wiki: Wiki, path: str) -> list[Reference]:
     """Those in code spans, fields and links. The name of a link's is a path from the wiki's docs folder."""
     body = wiki.files[path].body
-    found = list(body.references)
-    project = wiki.project
-    # Unpacking every page's links would slow a warm lint.
-    for link in body.links if b"../" in body.packed_links or project.root == project.docs_dir else ():
-        target = link.target.partition("#")[0].partition("?")[0]
-        if link.kind in ("wiki", "embed", "reference") or not target or ":" in target or target[0] == "/":
-            continue
-        name = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(target)))
-        if wiki.resolver.repository.is_code_link(link, name):
-            found.append(Reference("path", link.target, link.line, name, linked=True))
+    found, project = list(body.references), wiki.project
+    if b"../" in body.packed_links or project.root == project.docs_dir:
+        for link, name in _list_linked_paths(path, body.links):
+            if wiki.resolver.repository.is_code_link(link, name):
+                found.append(Reference("path", link.target, link.line, name, linked=True))
     return found
+
+
+def _list_linked_paths(path: str, links: Iterable[Link]) -> Iterator[tuple[Link, str]]:
+    for link in links:
+        target = link.target.partition("#")[0].partition("?")[0]
+        if link.kind not in ("wiki", "embed", "reference") and target and ":" not in target and target[0] != "/":
+            yield link, posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(target)))
+
+
+def may_link_to_code(page: OnePage) -> bool:
+    """False if `references` finds no link in the page, whatever repository is around the wiki."""
+    links, depth = page.body.links, page.path.count("/")
+    if page.is_mkdocs:
+        return any(unquote(link.target).count("..") > depth for link in links)
+    return any(
+        is_outside(name) or not name.endswith(MARKDOWN_SUFFIXES) for _, name in _list_linked_paths(page.path, links)
+    )
 
 
 def current_references(wiki: Wiki, path: str) -> list[Reference]:

@@ -4,36 +4,64 @@ import hashlib
 from collections import defaultdict
 from contextlib import closing
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...pages.model import Page, Reference
 from ...pages.references import is_compound
+from ..per_page import OnePage, per_page
 from ..wiki import Wiki
 from .authorship import Authorship
 from .cache import PageDrift, has_code, read_head, read_results, write_results
 from .checker import Checker, Mention, Presence
-from .mentions import current_references, is_checked, references
+from .mentions import current_references, is_checked, may_link_to_code, references
 from .model import Drift, Survey
 from .probes import is_code
 from .repository import NotCheckedError, Repository
 from .sources import Source, Sources, describe_failure
 
+_Groups = dict[tuple[tuple[str | None, ...], str | None], list[Page]]
 
-def group_pages(wiki: Wiki, sources: Sources) -> dict[tuple[tuple[str | None, ...], str | None], list[Page]]:
+
+class _Outline(Struct, frozen=True, array_like=True, gc=False):
+    """What a page's text alone tells of its references. Whether a link is one depends on the repository."""
+
+    has_unlinked: bool
+    # The line of the first of those that is plainly code, or 0.
+    first_plain: int
+    may_have_linked: bool
+
+
+@per_page(_Outline)
+def _outline_references(page: OnePage) -> _Outline | None:
+    own, may_have_linked = page.body.references, may_link_to_code(page)
+    first_plain = next((each.line for each in own if _is_plainly_code(each)), 0)
+    return _Outline(bool(own), first_plain, may_have_linked) if own or may_have_linked else None
+
+
+def group_pages(wiki: Wiki, sources: Sources) -> _Groups:
     """The pages that have references, by their repositories and their client."""
-    groups = defaultdict(list)
+    return _group_outlined(wiki, sources, _outline_all(wiki))
+
+
+def _outline_all(wiki: Wiki) -> dict[str, _Outline]:
     # A copy of a published wiki has none of the code beside it.
-    for path, page in wiki.pages.items() if wiki.project.known_dates is None else ():
-        if references(wiki, path) and is_checked(wiki, path):
-            groups[sources.folders_for(path), wiki.place(path).client].append(page)
+    return _outline_references(wiki, wiki.pages.values()) if wiki.project.known_dates is None else {}
+
+
+def _group_outlined(wiki: Wiki, sources: Sources, outlines: dict[str, _Outline]) -> _Groups:
+    groups = defaultdict(list)
+    for path, outline in outlines.items():
+        if (outline.has_unlinked or references(wiki, path)) and is_checked(wiki, path):
+            groups[sources.folders_for(path), wiki.place(path).client].append(wiki.files[path])
     return groups
 
 
 def survey_code(wiki: Wiki) -> Survey:
     cached, unchecked = read_results(wiki), dict[str, tuple[str, int]]()
-    results = {path: PageDrift(page.sha256) for path, page in wiki.pages.items()}
+    results = {path: PageDrift(page.sha256) for path, page in wiki.pages.items()} if has_code(wiki) else {}
     with closing(Sources(wiki)) as sources:
-        groups = group_pages(wiki, sources)
+        groups = _group_outlined(wiki, sources, outlines := _outline_all(wiki))
         authorship = Authorship(wiki, _with_history(sources.home) if groups else None)
         # Shared pages first, so that a line about a shared repository is not put on a client's page.
         for (folders, client), pages in sorted(groups.items(), key=lambda each: each[0][1] or ""):
@@ -42,7 +70,7 @@ def survey_code(wiki: Wiki) -> Survey:
                 results |= _check_changed(wiki, sources, opened, authorship, pages, cached) if opened else {}
             except NotCheckedError as error:
                 failures.append(describe_failure(next(iter(opened)), error))
-            if failures and (place := _find_plain_reference(wiki, pages)):
+            if failures and (place := _find_plain_reference(wiki, pages, outlines)):
                 unchecked = dict.fromkeys(failures, place) | unchecked
     kept = {path: each for path, each in cached.items() if wiki.scope and path not in wiki.files}
     if has_code(wiki) and wiki.graph.is_saved and kept | results != cached:
@@ -127,9 +155,13 @@ def _check(
     return {path: tuple(sorted(each.values(), key=lambda drift: drift.line)) for path, each in found.items()}
 
 
-def _find_plain_reference(wiki: Wiki, pages: list[Page]) -> tuple[str, int] | None:
-    found = ((page.path, each.line) for page in pages for each in references(wiki, page.path) if _is_plainly_code(each))
-    return next(found, None)
+def _find_plain_reference(wiki: Wiki, pages: list[Page], outlines: dict[str, _Outline]) -> tuple[str, int] | None:
+    for page in pages:
+        outline = outlines[page.path]
+        found = references(wiki, page.path) if outline.may_have_linked else []
+        if line := outline.first_plain or next((each.line for each in found if _is_plainly_code(each)), 0):
+            return page.path, line
+    return None
 
 
 def _is_plainly_code(reference: Reference) -> bool:

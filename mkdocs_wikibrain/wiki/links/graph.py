@@ -5,25 +5,26 @@ hash of the links that it rests on, and networkx is imported only when those hav
 """
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from ...pages.model import Link
 from ...state.cache import read_cache, write_cache
 from ..layout import folder_of
 from ..scope import Scope, cache_key
 from .entry_pages import find_entry_pages
 from .link_cache import LinkSummary, summarize_links
 from .page_links import PageLinks
+from .resolver import Target
 
 if TYPE_CHECKING:
     import networkx as nx
 
 _T = TypeVar("_T")
-Edges = Mapping[str, Collection[str]]
 DEPENDENCIES = ("depends-on", "extends", "supersedes")
 # For each question and scope. One write checks several states of the wiki.
 _VERDICTS_KEPT = 4
@@ -42,10 +43,23 @@ class LinkGraph:
         self._links, self._scope = links, scope
         # False for the wiki as a planned change would leave it.
         self.is_saved = is_saved
+        self._unsound: dict[str, list[tuple[Link, Target]]] = {}
 
     @cached_property
     def summaries(self) -> dict[str, LinkSummary]:
         return summarize_links(self._links, self._scope, self.is_saved)
+
+    def unsound_links(self, path: str) -> list[tuple[Link, Target]]:
+        """A page's links that may be faulty. They are resolved afresh, since files outside the wiki may decide them."""
+        if path not in self._unsound:
+            positions, resolve = set(self.summaries[path].unsound), self._links.resolver.resolve
+            written = enumerate(self._links.files[path].body.links if positions else ())
+            self._unsound[path] = [(link, resolve(path, link)) for position, link in written if position in positions]
+        return self._unsound[path]
+
+    @cached_property
+    def with_unsound_links(self) -> set[str]:
+        return {path for path, each in self.summaries.items() if each.unsound}
 
     @cached_property
     def outbound(self) -> dict[str, Set[str]]:
@@ -97,8 +111,8 @@ class LinkGraph:
         if links.project.site.is_mkdocs:
             return []
         # A link to anything but a file of the wiki makes a summary unsound.
-        sources = (path for path in links.pages if not self.summaries[path].is_sound)
-        linked = {target.path for path in sources for _, target in links.of(path) if not target.problem}
+        sources = links.pages.keys() & self.with_unsound_links
+        linked = {target.path for path in sources for _, target in self.unsound_links(path) if not target.problem}
         return [path for path in links.pages if folder_of(path) in linked]
 
     @cached_property
@@ -113,7 +127,7 @@ class LinkGraph:
 
             return sorted(self.digraph.nodes - find_reachable(self.digraph, starts))
 
-        return self._remember("unreachable", _hash_links(self.outbound, starts), list[str], compute)
+        return self._remember("unreachable", _hash(self._checksum, sorted(starts)), list[str], compute)
 
     @cached_property
     def dependencies(self) -> dict[str, set[str]]:
@@ -132,19 +146,31 @@ class LinkGraph:
 
     @cached_property
     def dependency_cycles(self) -> list[Cycle]:
-        return self.find_cycles("dependencies", self.dependencies)
+        edges = sorted((source, sorted(targets)) for source, targets in self.dependencies.items() if targets)
+        if not edges:
+            return []
+        return self._remember("dependencies", _hash(edges), list[Cycle], lambda: _find_cycles(dict(edges)))
 
-    def find_cycles(self, name: str, edges: Edges) -> list[Cycle]:
-        """The cycles among some of the links. `name` says which kind, and keeps its verdicts apart in the cache."""
+    def find_one_way_cycles(self, members: list[str]) -> list[Cycle]:
+        """Those of plain links between these pages, where the page that is linked to has no link back."""
+        links, outbound, among = self._links, self.outbound, set(members)
+        plain = {
+            path: sorted(outbound[path] & {target.path for link, target in links.of(path) if not link.rel})
+            for path in members
+            if links.files[path].relations
+        }
+
+        def list_one_way(path: str) -> list[str]:
+            return [to for to in plain.get(path, outbound[path]) if to in among and path not in outbound[to]]
 
         def compute() -> list[Cycle]:
-            from .graph_analysis import build_digraph, find_cyclic_components, find_shortest_loop
+            return _find_cycles({path: targets for path in members if (targets := list_one_way(path))})
 
-            graph = build_digraph(edges)
-            return [Cycle(pages, find_shortest_loop(graph, pages)) for pages in find_cyclic_components(graph)]
+        return self._remember("one-way", _hash(self._checksum, members, plain), list[Cycle], compute)
 
-        edges = {source: targets for source, targets in edges.items() if targets}
-        return self._remember(name, _hash_links(edges), list[Cycle], compute) if edges else []
+    @cached_property
+    def _checksum(self) -> bytes:
+        return _hash([(source, sorted(targets)) for source, targets in self.outbound.items()])
 
     def _remember(self, name: str, key: bytes, kind: type[_T], compute: Callable[[], _T]) -> _T:
         """Planned changes have a file of their own, so that they never push out the verdict on the saved pages."""
@@ -162,6 +188,14 @@ class LinkGraph:
         return known[key]
 
 
-def _hash_links(edges: Edges, starts: Iterable[str] = ()) -> bytes:
-    ordered = [(source, sorted(edges[source])) for source in sorted(edges)]
-    return hashlib.sha256(msgspec.msgpack.encode([ordered, sorted(starts)])).digest()
+def _find_cycles(edges: Mapping[str, Collection[str]]) -> list[Cycle]:
+    if not edges:
+        return []
+    from .graph_analysis import build_digraph, find_cyclic_components, find_shortest_loop
+
+    graph = build_digraph(edges)
+    return [Cycle(pages, find_shortest_loop(graph, pages)) for pages in find_cyclic_components(graph)]
+
+
+def _hash(*parts: object) -> bytes:
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).digest()

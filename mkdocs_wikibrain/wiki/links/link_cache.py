@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from posixpath import normpath
 from urllib.parse import unquote
 
@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...pages.model import Link, Page
+from ...pages.model import Page
 from ...state.cache import read_cache, write_cache
 from ...workers import in_batches
 from ..layout import LOCALE, folder_of, is_index
@@ -28,14 +28,18 @@ class LinkSummary(Struct, frozen=True, array_like=True, gc=False):
     sha256: str
     # The other pages that it links to, each with the line of the first link.
     to: dict[str, int]
-    # Whether each link leads straight to a file of the wiki, and to an anchor that is there.
-    is_sound: bool
-    # The files whose anchors it links to. If one changes, `is_sound` is computed again.
+    # The positions of the links that do not lead straight to a file of the wiki, and to an anchor that is there.
+    unsound: tuple[int, ...]
+    # The files whose anchors it links to. If one changes, `unsound` is computed again.
     anchored: tuple[str, ...]
     cites_source: bool
     # The page's own names, and the names that its links use. When a name changes, links that use it are redone.
     answers: tuple[str, ...]
     asks: tuple[str, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.unsound
 
 
 class _Cached(Struct):
@@ -81,7 +85,8 @@ def _hash_settings(links: PageLinks) -> bytes:
     """A hash of the resolver's inputs other than pages: the settings, the site's options and the attachments."""
     # The nav decides nothing here, and a set is printed in another order by each process.
     site = repr(replace(links.project.site, nav=frozenset()))
-    return hashlib.sha256(msgspec.msgpack.encode([site, links.project.settings, sorted(links.attachments)])).digest()
+    inputs = [site, links.project.settings, sorted(links.attachments), (links.project.docs_dir / ".obsidian").is_dir()]
+    return hashlib.sha256(msgspec.msgpack.encode(inputs)).digest()
 
 
 def _normalize_last_name(written: str) -> str:
@@ -104,10 +109,12 @@ def _list_own_names(page: Page) -> tuple[str, ...]:
     return *names, f"/{meta.title}/{meta.aliases}/{meta.status}/{meta.redirect and page.sha256}"
 
 
-def _list_linked_names(link: Link) -> set[str]:
-    if link.kind in BY_NAME:
-        return {_normalize_last_name(link.target.partition("#")[0].strip()), _normalize_last_name(link.target)}
-    return {_normalize_last_name(unquote(link.target.partition("#")[0].partition("?")[0]))}
+@lru_cache(maxsize=20_000)
+def _list_linked_names(written: str, is_by_name: bool) -> tuple[str, ...]:
+    location = written.partition("#")[0]
+    if is_by_name:
+        return tuple(map(_normalize_last_name, {location.strip(), written}))
+    return (_normalize_last_name(unquote(location.partition("?")[0])),)
 
 
 _unpack = msgspec.msgpack.Decoder(list[LinkSummary]).decode
@@ -119,13 +126,14 @@ def _summarize_batch(links: PageLinks, paths: Sequence[str]) -> bytes:
 
 def _summarize(links: PageLinks, path: str) -> LinkSummary:
     files, pages, find = links.files, links.pages, links.anchors.find
-    to, anchored, is_sound, cites = dict[str, int](), list[str](), True, False
+    to, anchored, unsound, cites = dict[str, int](), list[str](), list[int](), False
     asks, folder = set[str](), f"/{folder_of(path)}".rstrip("/")
-    for link, target in links.of(path) if path in pages or files[path].meta.redirect else ():
+    for position, (link, target) in enumerate(links.of(path) if path in pages or files[path].meta.redirect else ()):
         other, location = target.path or "", link.target.partition("#")[0]
+        is_sound = not (target.problem or target.via)
         # An exact relative link changes only if its page goes, and `to` already tracks that.
         if not (link.kind == "markdown" and other in pages and normpath(f"{folder}/{location}") == f"/{other}"):
-            asks |= _list_linked_names(link)
+            asks.update(_list_linked_names(link.target, link.kind in BY_NAME))
         if other in pages:
             if link.kind != "definition" and other != path:
                 to.setdefault(other, link.line)
@@ -136,7 +144,9 @@ def _summarize(links: PageLinks, path: str) -> LinkSummary:
         if target.anchor and other in files:
             anchored.append(other)
             is_sound = is_sound and bool(find(files[other], target.anchor, link.kind in BY_NAME))
-        is_sound, cites = is_sound and not (target.problem or target.via), cites or link.rel == "source"
+        if not is_sound:
+            unsound.append(position)
+        cites = cites or link.rel == "source"
     return LinkSummary(
-        files[path].sha256, to, is_sound, tuple(anchored), cites, _list_own_names(files[path]), tuple(asks)
+        files[path].sha256, to, tuple(unsound), tuple(anchored), cites, _list_own_names(files[path]), tuple(asks)
     )

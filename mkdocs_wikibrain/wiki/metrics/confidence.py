@@ -1,6 +1,7 @@
 """How far a page can be trusted. Computed when read, never by rewriting the page."""
 
 from ...pages.model import Meta
+from ...settings.model import Settings
 from ..wiki import Wiki
 
 _MOST = 0.95
@@ -40,9 +41,13 @@ def weeks_since_confirmed(wiki: Wiki, path: str) -> float:
 
 def retention(wiki: Wiki, path: str) -> float | None:
     """How much is left since an update or a confirmation last reinforced the page. None if it has no date."""
-    if (age := wiki.freshness.age(path)) is None:
+    return retention_at(wiki.freshness.age(path), wiki.files[path].meta, wiki.settings)
+
+
+def retention_at(age: int | None, meta: Meta, settings: Settings) -> float | None:
+    if age is None:
         return None
-    settings, category = wiki.settings, wiki.files[path].meta.category.lower()
+    category = meta.category.lower()
     rate = next(
         (rate for name, rate in settings.retention_rates.items() if name.lower() == category), settings.retention_rate
     )

@@ -1,17 +1,21 @@
 """Sentences on two pages that cannot both be true. In doubt about whether they share a subject, it says nothing."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, compress, product
 from typing import NamedTuple
 
+import msgspec
+
 from ...pages.model import Page
 from ...pages.sketch import estimate_similarity
 from ...pages.statements import Statement, content_words, read_statements, unpack_fingerprints
 from ...pages.text import UnreadableError
 from ...state.cache import read_cache, write_cache
+from ...workers import in_batches
 from ..layout import is_index
 from ..scope import cache_key
 from ..wiki import Wiki
@@ -45,8 +49,12 @@ _SETTINGS = re.compile(
 _USUAL = frozenset({"prod", "backend", "frontend"})
 # With fewer changed pages than this, grouping their sentences again is quicker than writing the cache.
 _WORTH_SAVING = 20
+_FEW_KEYS = 8
 # A sentence's key, a client, and the pages that word it in several ways: the shared ones, then that client's.
 _Group = tuple[int, str | None, list[str]]
+# For each page, its hash and the fingerprints of its sentences.
+_Fingerprints = dict[str, tuple[str, bytes]]
+_Statements = dict[str, dict[int, list[Statement]]]
 
 
 class Located(NamedTuple):
@@ -81,21 +89,42 @@ def _find_candidates(wiki: Wiki, pages: Sequence[Page]) -> list[_Group]:
     """After a small change, only the keys of the changed pages are grouped again."""
     cache_file = wiki.project.cache_dir / f"sentences-{cache_key(wiki.scope)}"
     layout = repr((wiki.settings.folders, wiki.layout.languages))
-    cached = read_cache(cache_file, tuple[str, dict[str, bytes], list[_Group]])
+    cached = read_cache(cache_file, tuple[str, _Fingerprints, list[_Group]])
     known, groups = cached[1:] if cached and cached[0] == layout else ({}, [])
-    current = {page.path: page.body.statements for page in pages}
-    if current == known:
-        return list(groups)
-    changed: set[tuple[str, bytes]] = set(current.items()).symmetric_difference(known.items())
-    keys = set(chain.from_iterable(unpack_fingerprints(packed)[1] for _, packed in changed))
-    groups = [*(each for each in groups if each[0] not in keys), *_group_pages(wiki, current, keys)]
-    groups.sort(key=lambda each: (each[0], each[1] or ""))
+    current = {
+        page.path: old
+        if (old := known.get(page.path)) and old[0] == page.sha256
+        else (page.sha256, page.body.statements)
+        for page in pages
+    }
+    changed = [path for path in current.keys() | known.keys() if current.get(path) is not known.get(path)]
+    keys: set[int] = set()
+    for path in changed:
+        keys |= _find_changed_keys(*(each[path][1] if path in each else b"" for each in (known, current)))
+    if keys:
+        regrouped = _group_pages(wiki, {path: packed for path, (_, packed) in current.items()}, keys)
+        groups = [*(each for each in groups if each[0] not in keys), *regrouped]
+        groups.sort(key=lambda each: (each[0], each[1] or ""))
     if len(changed) >= _WORTH_SAVING and wiki.graph.is_saved:
         write_cache(cache_file, (layout, current, groups))
     return list(groups)
 
 
+def _find_changed_keys(old: bytes, new: bytes) -> set[int]:
+    """Those of the sentences that two versions of a page do not share."""
+    if not (old and new):
+        return set(unpack_fingerprints(old or new)[1])
+    (marked, *ours), (marked_now, *theirs) = unpack_fingerprints(old), unpack_fingerprints(new)
+    reworded = set(zip(*ours, strict=True)).symmetric_difference(zip(*theirs, strict=True))
+    return {key for key, _ in reworded} | set(marked).symmetric_difference(marked_now)
+
+
 def _group_pages(wiki: Wiki, packed: dict[str, bytes], wanted: set[int]) -> Iterator[_Group]:
+    if len(wanted) <= _FEW_KEYS:
+        # Looking for their bytes is quicker than unpacking every page's keys.
+        needles = [array("I", [key]).tobytes() for key in wanted]
+        holding = {path for needle in needles for path, each in packed.items() if needle in each}
+        packed = {path: each for path, each in packed.items() if path in holding}
     unpacked = ((path, *unpack_fingerprints(each)) for path, each in packed.items())
     fingerprints = [each for each in unpacked if not wanted.isdisjoint(each[2])]
     marked = wanted.intersection(chain.from_iterable(each[1] for each in fingerprints))
@@ -111,31 +140,36 @@ def _group_pages(wiki: Wiki, packed: dict[str, bytes], wanted: set[int]) -> Iter
             yield key, client, [*shared, *own]
 
 
-def _read_candidates(wiki: Wiki, groups: list[_Group]) -> dict[str, dict[int, list[Statement]]]:
+def _read_candidates(wiki: Wiki, groups: list[_Group]) -> _Statements:
     """Each page's statements, by key. They are cached, so that a warm lint reads no page."""
     wanted: dict[str, set[int]] = defaultdict(set)
     for key, _, paths in groups:
         for path in paths:
             wanted[path].add(key)
     cache_file = wiki.project.cache_dir / f"statements-{cache_key(wiki.scope)}"
-    cached = (read_cache(cache_file, dict[str, dict[int, list[Statement]]]) if wanted else None) or {}
-    found, is_changed = {}, False
-    for path, keys in wanted.items():
-        own = cached.get(sha256 := wiki.files[path].sha256, {})
-        if not keys <= own.keys():
-            text, current = wiki.store.text_and_hash(path)
-            own = _read_page(text, keys | own.keys()) if current == sha256 else {}
-            cached[sha256], is_changed = own, True
-        found[path] = own
-    if is_changed and wiki.graph.is_saved:
+    cached = (read_cache(cache_file, _Statements) if wanted else None) or {}
+    found = {path: cached.get(wiki.files[path].sha256, {}) for path in wanted}
+    due = [path for path, keys in wanted.items() if not keys <= found[path].keys()]
+
+    def read(paths: Sequence[str]) -> bytes:
+        return msgspec.msgpack.encode(
+            {path: _read_page(wiki, path, wanted[path] | found[path].keys()) for path in paths}
+        )
+
+    for batch in in_batches("Comparing sentences", read, due):
+        found |= msgspec.msgpack.decode(batch, type=_Statements)
+    if due and wiki.graph.is_saved:
         write_cache(cache_file, {wiki.files[path].sha256: own for path, own in found.items()})
     return found
 
 
-def _read_page(text: str, keys: set[int]) -> dict[int, list[Statement]]:
+def _read_page(wiki: Wiki, path: str, keys: set[int]) -> dict[int, list[Statement]]:
     from ...pages.parse import Document
     from ...pages.safety.hidden import visible_text
 
+    text, sha256 = wiki.store.text_and_hash(path)
+    if sha256 != wiki.files[path].sha256:
+        return {}
     found: dict[int, list[Statement]] = {key: [] for key in keys}
     try:
         document = Document(text.removesuffix("\n") + "\n")

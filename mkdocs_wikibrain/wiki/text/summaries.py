@@ -42,10 +42,12 @@ def without_entries(index: str, text: str, paths: Iterable[str], *, keeps_links:
 def repeated_entries(wiki: Wiki, path: str) -> list[int]:
     """The lines of an index's list that repeat an earlier line's page. A merge by union keeps the old and the new."""
     targets = [target.path for _, target in wiki.links(path)] if is_index(path) else []
-    if len(set(targets)) == len(targets):
-        return []
+    return [] if len(set(targets)) == len(targets) else find_repeated_lines(wiki.store.text(path))
+
+
+def find_repeated_lines(text: str) -> list[int]:
     seen, repeated, is_in_list = set(), [], False
-    for number, line in enumerate(wiki.store.text(path).split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if line.endswith("wikibrain:pages -->"):
             is_in_list = "/" not in line
         elif is_in_list and (entry := ENTRY.match(line)):
