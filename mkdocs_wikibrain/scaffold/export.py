@@ -1,6 +1,5 @@
 """`wikibrain export`: the published wiki as a project that a generator with no plugins can build."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -8,23 +7,19 @@ from importlib.resources import files as package_files
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import msgspec
-
 from ..errors import WikibrainError
 from ..lint.finding import Finding
 from ..publish.leaks import LeakCheck
 from ..publish.output import agent_files, write_files
 from ..publish.publication import Publication
 from ..render.front_page import FRONT_PAGE, contents_page, find_home
-from ..state.files import write_atomically
-from ..wiki.layout import LLMS_NAME, folder_of, name_of
+from ..wiki.layout import LLMS_NAME, name_of
 from ..wiki.links.repository import is_outside
 from ..wiki.wiki import Wiki
-from .export_config import STYLESHEET, dump_config, exported_config, exported_nav_file
+from .export_config import STYLESHEET, build_config, dump_config, prune_nav_file
+from .export_folder import read_record, replace_files
 from .export_pages import ExportedPages
 
-# Lists what an export wrote, which is all that the next one may replace or remove.
-RECORD_NAME = ".wikibrain-export.json"
 # A generator renders every `.md` file, and copies any other.
 AGENTS_SUFFIX = ".txt"
 
@@ -33,20 +28,20 @@ def export_project(wiki: Wiki, findings: list[Finding], folder: Path) -> list[st
     """Returns the paths written. Nothing is, unless all of it passes the check for leaks."""
     folder = folder.expanduser().resolve()
     try:
-        earlier = _read_record(wiki, folder)
+        earlier = read_record(folder, wiki.project.docs_dir)
         publication = Publication(wiki)
         drafts = [path for path in wiki.pages if wiki.status(path) == "draft"]
-        if unpublished := _unpublished(wiki, drafts):
+        if unpublished := _list_unpublished(wiki, drafts):
             publication = publication.without(unpublished)
         with tempfile.TemporaryDirectory(prefix="wikibrain-export-") as staging:
             paths = _stage(publication, [each for each in findings if each.path not in unpublished], Path(staging))
-            _replace(folder, earlier, Path(staging), paths)
+            replace_files(folder, earlier, Path(staging), paths)
     except OSError as error:
         raise WikibrainError(f"{error.filename or folder}: cannot be exported: {error.strerror or error}") from None
     return paths
 
 
-def _unpublished(wiki: Wiki, drafts: list[str]) -> list[str]:
+def _list_unpublished(wiki: Wiki, drafts: list[str]) -> list[str]:
     """The drafts, and the attachments that only they show."""
 
     def linked_from(pages: Iterable[str]) -> set[str]:
@@ -65,20 +60,6 @@ def _check_in_project(wiki: Wiki, files: Iterable[Path]) -> None:
             raise WikibrainError(f"{file} leads outside the project, so nothing was written; copy it in, or exclude it")
 
 
-def _read_record(wiki: Wiki, folder: Path) -> set[str]:
-    docs_dir, record = wiki.project.docs_dir, folder / RECORD_NAME
-    if folder.is_relative_to(docs_dir) or docs_dir.is_relative_to(folder):
-        raise WikibrainError(f"{folder} and the wiki's pages are inside one another; name a folder of its own")
-    if record.is_file():
-        try:
-            return set(msgspec.json.decode(record.read_bytes(), type=list[str]))
-        except msgspec.DecodeError:
-            raise WikibrainError(f"{record} is damaged; remove the folder, or name another") from None
-    if folder.exists() and (not folder.is_dir() or any(each.name != ".git" for each in folder.iterdir())):
-        raise WikibrainError(f"{folder} holds files that no export wrote; name a new or empty folder")
-    return set()
-
-
 def _stage(publication: Publication, findings: list[Finding], staging: Path) -> list[str]:
     wiki = publication.source
     shown = dict.fromkeys(filter(publication.shows, wiki.files))
@@ -88,7 +69,7 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
         live = [path for path in publication.visible.live if path in shown]
         home = find_home(wiki, live)
         pages[FRONT_PAGE] = pages[home] if home else contents_page(publication.visible, live)
-    config = exported_config(publication, pages.values())
+    config = build_config(publication, pages.values())
     docs = {path: text.encode() for path, text in pages.items()}
     docs[STYLESHEET] = (package_files("mkdocs_wikibrain.render") / "assets" / name_of(STYLESHEET)).read_bytes()
     docs |= agent_files(publication, findings, AGENTS_SUFFIX)
@@ -98,11 +79,11 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
             docs[f"{blog.posts}/{path.removeprefix(f'{blog.folder}/')}"] = docs[path]
     if wiki.project.site.plugins.writes_llms_txt:
         docs.pop(LLMS_NAME, None)
-    copies = {f"docs/{path}": wiki.project.docs_dir / path for path in _attachments(publication)}
+    copies = {f"docs/{path}": wiki.project.docs_dir / path for path in _list_attachments(publication)}
     for path in [path for path in copies if name_of(path) == wiki.project.site.plugins.nav_file]:
-        docs[path.removeprefix("docs/")] = exported_nav_file(publication, copies.pop(path))
+        docs[path.removeprefix("docs/")] = prune_nav_file(publication, copies.pop(path))
     # Unlike the wiki's own attachments, these could be copies of anything.
-    overrides = dict(_theme_files(wiki, config))
+    overrides = dict(_list_theme_files(wiki, config))
     pages_read = (wiki.project.docs_dir / path for path in shown)
     _check_in_project(wiki, [*pages_read, *copies.values(), *filter(Path.is_symlink, overrides.values())])
     for path, source in (copies | overrides).items():
@@ -118,7 +99,7 @@ def _stage(publication: Publication, findings: list[Finding], staging: Path) -> 
     return sorted({"mkdocs.yml", *copies, *overrides, *(f"docs/{path}" for path in docs)})
 
 
-def _attachments(publication: Publication) -> Iterator[str]:
+def _list_attachments(publication: Publication) -> Iterator[str]:
     """With the hidden files that other plugins read."""
     wiki = publication.source
     plugins, docs_dir = wiki.project.site.plugins, wiki.project.docs_dir
@@ -134,7 +115,7 @@ def _attachments(publication: Publication) -> Iterator[str]:
     yield from filter(publication.shows, [*paths, *(path for path in hidden if (docs_dir / path).is_file())])
 
 
-def _theme_files(wiki: Wiki, config: dict[str, Any]) -> Iterator[tuple[str, Path]]:
+def _list_theme_files(wiki: Wiki, config: dict[str, Any]) -> Iterator[tuple[str, Path]]:
     """The theme's `custom_dir`, which is exported as `overrides`."""
     theme = config.get("theme")
     if isinstance(theme, dict) and isinstance(theme.get("custom_dir"), str):
@@ -142,22 +123,3 @@ def _theme_files(wiki: Wiki, config: dict[str, Any]) -> Iterator[tuple[str, Path
         for file in filter(Path.is_file, sorted(source.rglob("*"))):
             theme["custom_dir"] = "overrides"
             yield f"overrides/{file.relative_to(source).as_posix()}", file
-
-
-def _replace(folder: Path, earlier: set[str], staging: Path, paths: list[str]) -> None:
-    """Only files in the record are overwritten or removed, and never through a symbolic link."""
-    for path in paths:
-        if (folder / path).resolve() != folder / path or (path not in earlier and (folder / path).exists()):
-            raise WikibrainError(f"{folder / path} was not written by an export; move it away, or name another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    # Both lists first, so that an export that is cut short can be run again.
-    write_atomically(folder / RECORD_NAME, msgspec.json.encode(sorted({*earlier, *paths})))
-    for path in earlier.difference(paths):
-        if (file := folder / path).resolve() == file and file.is_relative_to(folder) and file.is_file():
-            file.unlink()
-            while (path := folder_of(path)) and not os.listdir(folder / path):
-                (folder / path).rmdir()
-    for path in paths:
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(staging / path, folder / path)
-    write_atomically(folder / RECORD_NAME, msgspec.json.encode(paths))

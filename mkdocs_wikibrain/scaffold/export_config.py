@@ -30,7 +30,7 @@ _Dumper.add_multi_representer(yaml.Node, lambda dumper, node: node)
 _Dumper.add_representer(PythonName, _Dumper.represent_python_name)
 
 
-def exported_config(publication: Publication, pages: Iterable[str]) -> dict[str, Any]:
+def build_config(publication: Publication, pages: Iterable[str]) -> dict[str, Any]:
     """`pages` is the text of each. A `!ENV` stays as it is written, since its value may be a secret."""
     project = publication.source.project
     own = read_site_config(project.config_file, keeps_tags=True) if project.config_file else {}
@@ -43,7 +43,7 @@ def exported_config(publication: Publication, pages: Iterable[str]) -> dict[str,
         config[key] = [each for each in listed if not isinstance(each, str) or publication.shows(each)]
     config["extra_css"].insert(0, STYLESHEET)
     if "plugins" in config:
-        config["plugins"] = list(_plugins(publication, config["plugins"]))
+        config["plugins"] = list(_keep_plugins(publication, config["plugins"]))
     extensions = named_entries(config.get("markdown_extensions"))
     for text in pages:
         extensions = extensions_for(text) | extensions
@@ -53,7 +53,7 @@ def exported_config(publication: Publication, pages: Iterable[str]) -> dict[str,
     return {key: value for key, value in config.items() if value != [] or key == "plugins"}
 
 
-def _plugins(publication: Publication, entries: Any) -> Iterator[Any]:
+def _keep_plugins(publication: Publication, entries: Any) -> Iterator[Any]:
     for entry in entries if isinstance(entries, list) else [entries]:
         for name, options in named_entries([entry] if entry else []).items():
             options = dict(options) if isinstance(options, Mapping) else {}
@@ -65,7 +65,7 @@ def _plugins(publication: Publication, entries: Any) -> Iterator[Any]:
                 yield {name: options} if options else name
 
 
-def exported_nav_file(publication: Publication, file: Path) -> bytes:
+def prune_nav_file(publication: Publication, file: Path) -> bytes:
     """One of awesome-nav's files, less its entries for withheld clients."""
     options = read_yaml(file, keeps_tags=True)
     if isinstance(options, dict) and isinstance(options.get("nav"), list):
