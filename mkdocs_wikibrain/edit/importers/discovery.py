@@ -138,7 +138,7 @@ class Discovery:
         if folder.parent.name == ".omc":
             return folder.name == "wiki" and folder != project.docs_dir
         is_hidden = folder.name.startswith(".") and folder.name not in _TOOL_FOLDERS
-        is_built = (folder / "sitemap.xml.gz").exists()
+        is_built = os.path.exists(folder / "sitemap.xml.gz")
         is_wiki = folder in (project.docs_dir, project.root / project.settings.folders.raw)
         # A submodule or a worktree is a repository of its own.
         return not (is_hidden or is_built or is_wiki or folder.name in _NOT_OURS or os.path.exists(folder / ".git"))
@@ -160,6 +160,8 @@ class Discovery:
         return self.files.get(real)
 
     def _read(self, tree: SourceTree, file: Path, real: Path) -> SourceFile:
+        if not os.path.exists(file):
+            raise SkipError("it is a symbolic link that leads nowhere")
         if not tree.holds(file):
             raise SkipError("it is a symbolic link that leaves the source")
         path, wiki = PurePosixPath(file.relative_to(tree.root).as_posix()), self._wiki

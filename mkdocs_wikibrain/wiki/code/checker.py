@@ -14,7 +14,7 @@ from .model import Drift, DriftRule
 from .paths import Departures, current_paths, exists, respell, short_name
 from .probes import Probe, is_plain_value, probe_for, read_definition, read_values
 from .removals import Question, find_removals
-from .repository import Change
+from .repository import UNREAD, Change
 from .search import locate
 from .sources import Source
 
@@ -155,7 +155,7 @@ class Checker:
                 before = repository.read(change.old, state)
             if reference.kind == "path":
                 if before != now or (
-                    before == b"" and repository.order.get(change.commit, -1) < repository.order[state]
+                    before == UNREAD and repository.order.get(change.commit, -1) < repository.order[state]
                 ):
                     return _drift("changed-code", reference, "changed", change)
             elif (was := read_definition(reference.name, before)) and was != read_definition(reference.name, now):

@@ -13,7 +13,7 @@ from .mentions import current_references
 from .model import Impact
 from .paths import Departures, current_paths, exists
 from .probes import is_code, probe_for, provides, read_definition, words_in
-from .repository import Change, NotCheckedError, Repository
+from .repository import UNREAD, Change, NotCheckedError, Repository
 from .sources import Source, Sources
 from .survey import group_pages
 
@@ -99,6 +99,8 @@ class _Diff:
         words = [(each, probe_for(each.reference).word) for each in mentions]
         for change in (each for each in self.changes if each.old and is_code(each.old)):
             before, now = repository.read(change.old, self._base) or b"", repository.read(change.new) or b""
+            if now == UNREAD:
+                continue
             had, removed = set(words_in(before)), set(before.split(b"\n")) - set(now.split(b"\n"))
             edited = set(words_in(b"\n".join(removed)))
             for mention, word in words:

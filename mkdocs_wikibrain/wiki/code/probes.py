@@ -1,5 +1,6 @@
 """Whether a file's text has a name, a target or a value. These are habits of many languages, and no parser."""
 
+import io
 import json
 import math
 import re
@@ -139,16 +140,18 @@ def _defines(name: str, line: str) -> bool:
 
 def read_definition(name: str, data: bytes | None) -> list[bytes]:
     """The lines that define a name and those indented below them, without blank lines or indentation."""
-    found = []
+    found, lines, end = [], io.BytesIO(data or b""), 0
     for start, line in _lines_with(name, data or b""):
-        if data and _defines(name, line):
-            first, *rest = data[start:].split(b"\n")
+        if start >= end and _defines(name, line):
+            lines.seek(start)
+            first = lines.readline()
             depth = len(first) - len(first.lstrip())
             found.append(first.strip())
-            for each in filter(bytes.strip, rest):
+            for each in filter(bytes.strip, lines):
                 if len(each) - len(each.lstrip()) <= depth and each.strip()[:1] not in b"{)]":
                     break
                 found.append(each.strip())
+                end = lines.tell()
     return found
 
 
@@ -159,9 +162,8 @@ def _read_targets(tool: str, data: bytes) -> set[str]:
             return set(json.loads(text)["scripts"])
         except (ValueError, KeyError, TypeError, RecursionError):
             # While the file is being edited, its scripts are not gone.
-            return (
-                set() if text.rstrip().endswith("}") and '"scripts"' not in text else set(re.findall(r'"(.+?)":', text))
-            )
+            has_none = text.rstrip().endswith("}") and '"scripts"' not in text
+            return set() if has_none else set(re.findall(r'"([^"\n]++)"\s*+:', text))
     if tool == "just":
         return set(re.findall(r"^(?:alias +(?=[\w-]+ *:=)|@?(?=[^\n]*:(?!=)))([\w-]+)", text, re.M))
     rules = re.findall(r"^([^\s#:=][^#:=\n]*)::?(?!:?=)", text, re.M)
@@ -171,7 +173,8 @@ def _read_targets(tool: str, data: bytes) -> set[str]:
 def read_values(name: str, data: bytes) -> dict[str, str]:
     """Each literal that the name is given: as it is compared, and as it is written."""
     assignment = re.compile(
-        rf"""(?:(?<![\w-]){name}["']?(?:\s*:\s*[\w.\[\]&<>| ]+?(?=\s*=)|\s+[\w.]+(?=\s*=))?\s*(?::=|\?=|=>|=|:(?!-))\s*
+        rf"""(?:(?<![\w-]){name}["']?(?:\s*+:\s*+[\w.\[\]&<>| ]*+(?=\s*=)|\s++[\w.]++(?=\s*=))?
+                    \s*(?::=|\?=|=>|=|:(?!-))\s*
                 | (?:define|ENV)\s+{name}\s+
                 | (?:getenv|environ\.get|ENV\.fetch|env)\(["']{name}["'],\s*
                 | env\.{name}\)?\s*(?:\|\||\?\?)\s* | \$\{{{name}:-)

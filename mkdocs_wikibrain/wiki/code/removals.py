@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...state.cache import read_cache, write_cache
 from .probes import Probe, holds, is_code, provides, words_in
-from .repository import LOG, MAX_COMMITS, Change, report_progress
+from .repository import LOG, MAX_COMMITS, UNREAD, Change, report_progress
 from .search import by_word, cache_file
 from .sources import Source
 
@@ -71,6 +71,10 @@ class _Search:
                 or not holds(probe, path, read(path, parent))
                 or holds(probe, path, read(path, change.commit))
             ):
+                continue
+            if read(path, change.commit) == UNREAD:
+                # It may still be in there, whatever earlier commits took out.
+                self._open[probe].clear()
                 continue
             last = self._last.setdefault(probe, change)
             for question in untried:

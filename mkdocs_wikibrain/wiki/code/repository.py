@@ -19,6 +19,8 @@ from ...workers import on_progress
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_COMMITS = 100_000
+# In place of the contents of a folder, or of a file that is too large or not text. Nothing is known to be gone from it.
+UNREAD = b"\0"
 
 # A user's configuration must not change what git prints, or make it run a program.
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
@@ -139,7 +141,7 @@ class Repository:
         return {path: version for path, version in (self.committed | self.stamps).items() if version}
 
     def read(self, path: str, commit: str = "") -> bytes | None:
-        """From the working tree, without a commit. None if it is not there; empty if it is too large or not text."""
+        """From the working tree, without a commit. None if it is not there; UNREAD if it is no small text."""
         if commit:
             return self.read_object(f"{commit}:{path}")
         if path not in self.stamps:
@@ -147,7 +149,7 @@ class Repository:
         try:
             status = (self.root / path).lstat()
             is_small = stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES
-            return _as_text((self.root / path).read_bytes()) if is_small else b""
+            return _as_text((self.root / path).read_bytes()) if is_small else UNREAD
         except OSError:
             return None
 
@@ -164,7 +166,7 @@ class Repository:
         if not header[-1].isdigit():
             return None
         data = answers.read(int(header[-1]) + 1)[:-1]
-        return _as_text(data) if header[1] == b"blob" and len(data) <= MAX_FILE_BYTES else b""
+        return _as_text(data) if header[1] == b"blob" and len(data) <= MAX_FILE_BYTES else UNREAD
 
     def ignored(self, paths: list[str]) -> set[str]:
         names = "".join(f"./{path}\0" for path in paths)
@@ -222,4 +224,4 @@ class Repository:
 
 
 def _as_text(data: bytes) -> bytes:
-    return b"" if b"\0" in data[:8000] else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return UNREAD if b"\0" in data[:8000] else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")

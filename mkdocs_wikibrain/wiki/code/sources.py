@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..wiki import Wiki
 from .cache import find_root
+from .heads import locate_folder
 from .probes import is_code
 from .repository import NotCheckedError, Repository
 
@@ -100,7 +101,7 @@ class Sources:
         return self._sources[folder, client]
 
     def _locate(self, folder: str) -> Path:
-        return (self._project.root / Path(folder).expanduser()).resolve()
+        return locate_folder(self._project, folder)
 
     def _hidden_from(self, client: str | None) -> list[Path]:
         """The wiki's folder of clients, and the code of other clients."""

@@ -1,0 +1,62 @@
+"""Odd pages and odd code give no wrong finding, and long ones are read as quickly as others."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mkdocs_wikibrain.pages.parse import parse_page
+from mkdocs_wikibrain.wiki.code import drift
+from mkdocs_wikibrain.wiki.code.checker import probes_for
+from mkdocs_wikibrain.wiki.code.probes import Probe, holds, provides, read_definition
+from mkdocs_wikibrain.wiki.code.repository import MAX_FILE_BYTES
+from tests.lint.test_code import BEFORE, PAGE, load, notes, project, today  # noqa: F401
+from tests.repositories import commit
+from tests.support import write_files
+
+PIECES = [
+    *' \n`./*([)#:,="\\$1é',
+    *("a_b", "aB", "x.py", "::", "()", "../", "make ", "npm run ", "\nDESCRIBES: ", "\nA_B: ", "` is 1", "def ", " = "),
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+
+
+@given(texts, texts, texts)
+def test_any_reference_can_be_looked_for_in_any_file(span, rest, code):
+    text = f"`{span}`{rest}\n\nDESCRIBES: {span}\n"
+    for reference in parse_page("a.md", text.encode()).body.references:
+        assert 1 <= reference.line <= text.count("\n")
+        assert reference.name in text
+        for probe in probes_for(reference):
+            for path in ("a.py", "Makefile", "package.json"):
+                if provides(probe, path, code.encode()) or holds(probe, path, code.encode()):
+                    assert probe.name in code
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [BEFORE["src/limits.py"].encode("utf-16"), "def refresh_token(user):\n" + "#\n" * MAX_FILE_BYTES],
+    ids=["UTF-16", "too large"],
+)
+def test_nothing_is_gone_from_a_file_that_is_no_longer_read(tmp_path, saved):
+    root = project(tmp_path, {"a.md": PAGE})
+    write_files(root, {"src/limits.py": saved})
+    assert (notes(root), drift.find_impacts(load(root))) == ([], [])
+    commit(root, {}, "2026-05-01")
+    assert notes(root) == []
+
+
+@pytest.mark.parametrize("folder", ["~nobody-at-all/app", "loop"])
+def test_a_folder_that_leads_nowhere_is_absent(tmp_path, folder):
+    root = project(tmp_path, {"a.md": PAGE}, code=[folder])
+    (root / "loop").symlink_to("loop")
+    assert notes(root) == [f'references to code were not checked: the repository "{folder}" is absent']
+
+
+def test_scripts_on_one_line_of_a_package_that_is_being_edited_are_not_gone():
+    assert holds(Probe("target", "test", "npm"), "package.json", b'{"scripts": {"build": "x", "test": "y",}}')
+
+
+# Each of these once took quadratic time, so none needs a clock.
+def test_awkward_code_is_read():
+    assert len(read_definition("a_b", b"a_b = 1\n" * 30_000)) == 30_000
+    assert not holds(Probe("target", "test", "npm"), "package.json", b"test" + b'"' * 200_000)
