@@ -78,9 +78,9 @@ def _find_captured_links(changes: Changeset) -> Iterator[tuple[str, str]]:
     before, after = changes.before, changes.wiki
     if not is_renamed(before, after, changes.files):
         return
-    for path in find_relinked(before, after):
+    for path in (relinked := find_relinked(before, after)):
         if path not in before.pages or path not in after.pages:
             continue
-        old, new = before.graph.summaries[path].to.keys(), after.graph.summaries[path].to.keys()
+        old, new = before.graph.summaries[path].to.keys(), after.graph.summarize(relinked)[path].to.keys()
         if new != old and {changes.moves.get(each, each) for each in old} != new:
             yield path, "has a link that would lead elsewhere"

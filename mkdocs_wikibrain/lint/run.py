@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
+from ..pages.model import Page
 from ..settings.model import FailOn, Level
 from ..state.baseline import Key, read_baseline, without_advice, write_baseline
 from ..wiki.per_page import OnePage, per_page
 from ..wiki.wiki import Wiki
 from ..workers import collector_paused
-from .finding import Finding, LintReport, Summary
+from .finding import Finding, LintReport, Problem, Summary
 from .registry import load_rules
 from .rule import Rule
 from .rules.safety import secret
@@ -85,24 +86,36 @@ def _has_opt_outs(page: OnePage) -> bool:
     return bool(page.body.opt_outs)
 
 
+def _list_named_pages(wiki: Wiki, found: list[list[Problem]]) -> list[Page]:
+    """At least the pages that the problems are on, or quote. A write has few problems, and must not read every page."""
+    if sum(map(len, found)) > len(wiki.files):
+        return list(wiki.files.values())
+    paths = {path for problems in found for each in problems for path in (each.path, each.quotes)}
+    return [wiki.files[path] for path in wiki.files.keys() & paths]
+
+
 def _collect_findings(
     wiki: Wiki, paths: Collection[str] | None, levels: Collection[Level], names: Collection[str] | None
 ) -> Iterator[tuple[Finding, str]]:
     files, settings = wiki.files, wiki.settings
     wanted = None if paths is None else set(paths)
-    pages = [page for path, page in files.items() if (wanted is None or path in wanted) and not wiki.place(path).raw]
-    opting_out = _has_opt_outs(wiki, files.values())
-    secrecy = SecretFilter(wiki)
+    checked = files.values() if wanted is None else [files[path] for path in sorted(files.keys() & wanted)]
+    pages = [page for page in checked if not wiki.place(page.path).raw]
+    found = []
     for name, rule in load_rules(wiki.project).items():
         usual = settings.rules.get(name) or rule.severities[settings.preset]
         by_path = {each.rules[name] for each in settings.paths.values() if name in each.rules}
         if {usual, *by_path}.isdisjoint(levels) or (names is not None and name not in names):
             continue
-        if_doubtful = "info" if usual != "off" and name not in settings.rules else usual
-        problems = rule.check(wiki, pages) if rule is secret else secrecy.redact(rule.check(wiki, pages))
+        problems = rule.check(wiki, pages)
         if wanted is not None:
             problems = (each for each in problems if each.path in wanted or not wanted.isdisjoint(each.involves))
-        for problem in problems:
+        found.append((name, rule, usual, by_path, list(problems)))
+    named = _list_named_pages(wiki, [problems for *_, problems in found])
+    opting_out, secrecy = _has_opt_outs(wiki, named), SecretFilter(wiki, named)
+    for name, rule, usual, by_path, problems in found:
+        if_doubtful = "info" if usual != "off" and name not in settings.rules else usual
+        for problem in problems if rule is secret else secrecy.redact(problems):
             path, line = problem.path, problem.line
             level = if_doubtful if problem.is_doubtful else usual
             level = _find_level(wiki, rule, path, level) if by_path else level

@@ -1,10 +1,11 @@
 """Keeping secrets out of findings and baselines. Messages quote pages, so every problem passes through here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from ..pages.model import Page
 from ..pages.safety.secrets import find_secrets
 from ..pages.text import short_hash
 from ..wiki.wiki import Wiki
@@ -16,11 +17,12 @@ _RUN = 8
 
 
 class SecretFilter:
-    def __init__(self, wiki: Wiki) -> None:
+    def __init__(self, wiki: Wiki, pages: Sequence[Page]) -> None:
+        """`pages` are those that the problems are on, or quote."""
         self._wiki = wiki
         # The lines on which each page's secrets start.
         self._lines: dict[str, set[int]] = {}
-        for each in report_faults("secret", wiki, list(wiki.files.values())):
+        for each in report_faults("secret", wiki, pages):
             self._lines.setdefault(each.path, set()).add(each.line)
         self._known: dict[str, set[str]] = {}
 

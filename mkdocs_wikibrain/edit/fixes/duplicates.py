@@ -22,7 +22,7 @@ def merge_duplicates(context: FixContext, rule: str) -> Iterator[PatchGroup]:
     """What only a copy says is added to the original, and the copy becomes a redirect."""
     wiki, copies_of = context.wiki, defaultdict(list)
     reported = context.pages_with(rule)
-    repeated = duplicates(wiki) if reported else {}
+    repeated = duplicates(wiki, [wiki.files[path] for path in reported]) if reported else {}
     for copy in filter(context.has_sound_frontmatter, reported):
         original = repeated[copy][0]
         # A client's words never move into a shared page.

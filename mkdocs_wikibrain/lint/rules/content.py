@@ -61,21 +61,22 @@ def duplicate_page(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/releases.md
         # Release notes
     """
-    for copy, (original, is_same_text) in duplicates(wiki).items():
+    for copy, (original, is_same_text) in duplicates(wiki, pages).items():
         what = "nearly the same text" if is_same_text else "the same title"
         message = f"{what} as {original}; merge them, or supersede one"
         yield Problem(copy, wiki.files[copy].line_of("title"), message, original)
 
 
-def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
-    """For each copy: the page that it repeats, and whether it repeats its text and not only its title."""
+def duplicates(wiki: Wiki, pages: Sequence[Page]) -> dict[str, tuple[str, bool]]:
+    """For each copy among `pages`: the page that it repeats, and whether it repeats its text and not only its title."""
+    compared = _select_alike(wiki, pages) if len(pages) < len(wiki.pages) else wiki.live
     by_title: dict[Hashable, list[str]] = defaultdict(list)
     by_text: dict[Hashable, list[str]] = defaultdict(list)
-    for path, page in wiki.live.items():
+    for path, page in compared.items():
         if page.meta.title and not is_index(path):
             by_title[page.meta.title.casefold()].append(path)
     # Near copies almost surely agree on two of their smallest hashes, and other pages almost never do.
-    smallest = {path: hashes_in(each) for path, each in _read_smallest_hashes(wiki, wiki.live.values()).items()}
+    smallest = {path: hashes_in(each) for path, each in _read_smallest_hashes(wiki, compared.values()).items()}
     shared = {each for each, count in Counter(chain.from_iterable(smallest.values())).items() if count > 1}
     for path, hashes in smallest.items():
         for pair in combinations(filter(shared.__contains__, hashes), 2):
@@ -84,7 +85,18 @@ def duplicates(wiki: Wiki) -> dict[str, tuple[str, bool]]:
     for copy, original in sorted(set(_pair_within_scope(wiki, by_text)), reverse=True):
         if estimate_similarity(wiki.files[copy].body.sketch, wiki.files[original].body.sketch) >= NEARLY_THE_SAME:
             found[copy] = original, True
-    return found
+    wanted = {page.path for page in pages}
+    return {copy: each for copy, each in found.items() if copy in wanted}
+
+
+def _select_alike(wiki: Wiki, pages: Sequence[Page]) -> dict[str, Page]:
+    """The live pages that share their title, or one of their smallest hashes, with one of these."""
+    live, titles = wiki.live, {page.meta.title.casefold() for page in pages if not is_index(page.path)}
+    alike = {path for path, page in live.items() if page.meta.title.casefold() in titles} if titles else set()
+    if hashes := {each for packed in _read_smallest_hashes(wiki, pages).values() for each in hashes_in(packed)}:
+        smallest = _read_smallest_hashes(wiki, live.values())
+        alike.update(path for path, packed in smallest.items() if not hashes.isdisjoint(hashes_in(packed)))
+    return {path: live[path] for path in sorted(alike)}
 
 
 @per_page(bytes)

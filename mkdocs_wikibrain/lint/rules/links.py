@@ -29,8 +29,8 @@ def format_link(link: Link) -> str:
 
 def _list_unsound_links(wiki: Wiki, pages: Sequence[Page]) -> list[tuple[str, list[tuple[Link, Target]]]]:
     """Those of pages and redirects. Logs and reports are not checked."""
-    unsound = wiki.graph.with_unsound_links
-    return [(page.path, wiki.graph.unsound_links(page.path)) for page in pages if page.path in unsound]
+    summaries = wiki.graph.summarize(paths := [page.path for page in pages])
+    return [(path, wiki.graph.unsound_links(path)) for path in paths if summaries[path].unsound]
 
 
 def select_links(wiki: Wiki, pages: Sequence[Page], problem: str) -> Iterator[tuple[str, Link, Target]]:
@@ -290,9 +290,8 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
 def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
     retired = {path for path in wiki.pages.keys() - wiki.live.keys() if wiki.is_retired(path)}
-    for path in (
-        [page.path for page in pages if not retired.isdisjoint(wiki.graph.summaries[page.path].to)] if retired else ()
-    ):
+    summaries = wiki.graph.summarize(paths := [page.path for page in pages] if retired else [])
+    for path in [path for path in paths if not retired.isdisjoint(summaries[path].to)]:
         place, mentions = wiki.place(path), Mentions(wiki, path)
         for link, target in wiki.links(path) if path in wiki.live and not (place.roster or place.transcript) else ():
             if target.path in retired and not target.problem and link.kind != "definition":

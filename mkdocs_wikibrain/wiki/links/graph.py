@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from ...pages.model import Link
 from ...state.cache import read_cache, write_cache
-from ..layout import folder_of
+from ..layout import INDEX_NAMES, folder_of, inside, is_index
 from ..scope import Scope, cache_key
 from .entry_pages import find_entry_pages
-from .link_cache import LinkSummary, summarize_links
+from .link_cache import LinkSummary, summarize_links, summarize_page
 from .page_links import PageLinks
 from .resolver import Target
 
@@ -43,23 +43,32 @@ class LinkGraph:
         self._links, self._scope = links, scope
         # False for the wiki as a planned change would leave it.
         self.is_saved = is_saved
+        self._single: dict[str, LinkSummary] = {}
         self._unsound: dict[str, list[tuple[Link, Target]]] = {}
 
     @cached_property
     def summaries(self) -> dict[str, LinkSummary]:
         return summarize_links(self._links, self._scope, self.is_saved)
 
+    def summarize(self, paths: Collection[str]) -> Mapping[str, LinkSummary]:
+        """The summaries of at least these files. For a few, following their links is quicker than reading the cache."""
+        if "summaries" in vars(self) or len(paths) > 1 + len(self._links.files) // 100:
+            return self.summaries
+        self._single |= {path: summarize_page(self._links, path) for path in paths if path not in self._single}
+        return self._single
+
+    def is_listed(self, path: str) -> bool:
+        """Whether a page is an index, or its folder's index links to it. Either shows that it is no orphan."""
+        indexes = self._links.pages.keys() & {inside(folder_of(path), name) for name in INDEX_NAMES}
+        return is_index(path) or any(path in self.summarize([index])[index].to for index in indexes)
+
     def unsound_links(self, path: str) -> list[tuple[Link, Target]]:
         """A page's links that may be faulty. They are resolved afresh, since files outside the wiki may decide them."""
         if path not in self._unsound:
-            positions, resolve = set(self.summaries[path].unsound), self._links.resolver.resolve
+            positions, resolve = set(self.summarize([path])[path].unsound), self._links.resolver.resolve
             written = enumerate(self._links.files[path].body.links if positions else ())
             self._unsound[path] = [(link, resolve(path, link)) for position, link in written if position in positions]
         return self._unsound[path]
-
-    @cached_property
-    def with_unsound_links(self) -> set[str]:
-        return {path for path, each in self.summaries.items() if each.unsound}
 
     @cached_property
     def outbound(self) -> dict[str, Set[str]]:
@@ -111,7 +120,7 @@ class LinkGraph:
         if links.project.site.is_mkdocs:
             return []
         # A link to anything but a file of the wiki makes a summary unsound.
-        sources = links.pages.keys() & self.with_unsound_links
+        sources = (path for path in links.pages if self.summaries[path].unsound)
         linked = {target.path for path in sources for _, target in self.unsound_links(path) if not target.problem}
         return [path for path in links.pages if folder_of(path) in linked]
 

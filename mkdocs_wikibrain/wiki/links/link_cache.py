@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ...pages.model import Page
 from ...state.cache import read_cache, write_cache
 from ...workers import in_batches
-from ..layout import LOCALE, folder_of, is_index
+from ..layout import INDEX_NAMES, LOCALE, folder_of, is_index
 from ..scope import Scope, cache_key
 from .names import normalize_name, without_suffix
 from .page_links import PageLinks
@@ -73,9 +73,14 @@ def find_outdated(known: dict[str, LinkSummary], files: Mapping[str, Page]) -> s
         if old != new:
             renamed.add(path)
             names.update(old, new)
+    # A link to the top of the wiki may spell it as the site's address, or as the name of the docs folder.
+    has_new_home, were_there = not renamed.isdisjoint(INDEX_NAMES), renamed & known.keys()
     for path, each in known.items() if touched else ():
-        if not touched.isdisjoint(each.anchored) or (
-            renamed and not (each.is_sound and names.isdisjoint(each.asks) and renamed.isdisjoint(each.to))
+        if (
+            not touched.isdisjoint(each.anchored)
+            or (renamed and not names.isdisjoint(each.asks))
+            or (were_there and not were_there.isdisjoint(each.to))
+            or (has_new_home and each.unsound)
         ):
             changed.add(path)
     return changed & files.keys()
@@ -121,18 +126,21 @@ _unpack = msgspec.msgpack.Decoder(list[LinkSummary]).decode
 
 
 def _summarize_batch(links: PageLinks, paths: Sequence[str]) -> bytes:
-    return msgspec.msgpack.encode([_summarize(links, path) for path in paths])
+    return msgspec.msgpack.encode([summarize_page(links, path) for path in paths])
 
 
-def _summarize(links: PageLinks, path: str) -> LinkSummary:
+def summarize_page(links: PageLinks, path: str) -> LinkSummary:
     files, pages, find = links.files, links.pages, links.anchors.find
     to, anchored, unsound, cites = dict[str, int](), list[str](), list[int](), False
     asks, folder = set[str](), f"/{folder_of(path)}".rstrip("/")
+    plugins = links.project.site.plugins
+    has_added_paths = plugins.i18n or plugins.blogs or plugins.redirects
     for position, (link, target) in enumerate(links.of(path) if path in pages or files[path].meta.redirect else ()):
         other, location = target.path or "", link.target.partition("#")[0]
         is_sound = not (target.problem or target.via)
         # An exact relative link changes only if its page goes, and `to` already tracks that.
-        if not (link.kind == "markdown" and other in pages and normpath(f"{folder}/{location}") == f"/{other}"):
+        is_exact = link.kind == "markdown" and other in pages and normpath(f"{folder}/{location}") == f"/{other}"
+        if location and not is_exact:
             asks.update(_list_linked_names(link.target, link.kind in BY_NAME))
         if other in pages:
             if link.kind != "definition" and other != path:
@@ -146,6 +154,9 @@ def _summarize(links: PageLinks, path: str) -> LinkSummary:
             is_sound = is_sound and bool(find(files[other], target.anchor, link.kind in BY_NAME))
         if not is_sound:
             unsound.append(position)
+            # A redirect, or a plugin that adds addresses, can make it lead to a page of any name.
+            if target.via or has_added_paths or (target.problem == "missing" and target.candidates[0] in files):
+                asks.add(_ANY_NAME)
         cites = cites or link.rel == "source"
     return LinkSummary(
         files[path].sha256, to, tuple(unsound), tuple(anchored), cites, _list_own_names(files[path]), tuple(asks)
