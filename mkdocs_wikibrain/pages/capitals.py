@@ -49,14 +49,16 @@ def is_in_capitals(source: str) -> bool:
 
 def is_plain(text: str) -> bool:
     """Whether it has only words and a sentence's punctuation, so that nobody need check its capitals."""
-    if not _PLAIN.fullmatch(text) or _LETTER.search(text):
-        return False
-    return _find_case_pairs(text) <= {"the"} and "`" not in capitals(text)
+    return bool(_PLAIN.fullmatch(text)) and not _LETTER.search(text) and "`" not in capitals(text)
 
 
 def _find_case_pairs(text: str) -> set[str]:
-    """In lower case, the words that the text spells in two ways, as in `Polish or polish`."""
-    counts = Counter(word.lower() for word in set(re.findall(_PART, text)))
+    """In lower case, the words that the text spells in two ways, as in `Convert Mb to MB`."""
+    words = re.findall(_PART, text)
+    # The capital that starts a sentence makes no name, unless the two are set side by side: `Polish or polish`.
+    if words and words[0].istitle() and words[2:3] != [words[0].lower()]:
+        words[0] = words[0].lower()
+    counts = Counter(word.lower() for word in set(words))
     return {word for word, count in counts.items() if count > 1}
 
 
@@ -75,8 +77,7 @@ def _respell(text: str, markup: re.Pattern[str]) -> str:
     held = (found[0] for found in markup.finditer(text))
     bare = markup.sub(_HELD, text)
     is_formula = bool(_OPERATOR.search(bare))
-    # The capital that starts a sentence makes no name.
-    paired = _find_case_pairs(re.sub(r"^(?:A|\w\B)", lambda first: first[0].lower(), bare))
+    paired = _find_case_pairs(bare)
 
     def respell_token(token: re.Match[str]) -> str:
         if markup is not _MARKUP and re.search(r"[][{`\\]|<\S|%%|~~|\*\S|\S\*", token[0]):
