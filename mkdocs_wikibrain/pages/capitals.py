@@ -56,8 +56,9 @@ def _find_case_pairs(text: str) -> set[str]:
     """In lower case, the words that the text spells in two ways, as in `Convert Mb to MB`."""
     words = re.findall(_PART, text)
     # The capital that starts a sentence makes no name, unless the two are set side by side: `Polish or polish`.
-    if words and words[0].istitle() and words[2:3] != [words[0].lower()]:
-        words[0] = words[0].lower()
+    first = words[0] if words else ""
+    if (first == "A" or (len(first) > 1 and first.istitle())) and text.split()[2:3] != [first.lower()]:
+        words[0] = first.lower()
     counts = Counter(word.lower() for word in set(words))
     return {word for word, count in counts.items() if count > 1}
 
