@@ -1,6 +1,7 @@
 """What a page's code spans, fields and `describes:` list may name in a repository."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from .meta.frontmatter import Value
@@ -15,7 +16,7 @@ LITERAL = r"""-?\d[\w.]*(?:\ ?\*\ ?[\w.]+){0,4}|"[^"\n]{0,80}"|'[^'\n]{0,80}'|[A
 _ASSIGNMENT = re.compile(rf"(?:(?:export|const|let|var) )*(?:\w+\.)*([A-Za-z_]\w+)(?: *= *|: +)({LITERAL})[;,]?")
 _LITERAL = re.compile(LITERAL)
 _IN_CONSTANT = re.compile(r"_(?<=[A-Z0-9]_)")
-_ASSIGNMENT_IN_PROSE = re.compile(r"\b([A-Z][A-Z0-9]*+_\w++) ?= ?(-?\d+(?:\.\d+)?)(?![\w,.]*\w| ?\*)")
+_ASSIGNMENT_IN_PROSE = re.compile(r"\b([A-Z][A-Z0-9]*+_\w++) ?= ?(-?\d+(?:\.\d+)?)(?![,.]*+\w| ?\*)")
 # "`MAX_AGE` is 10", "`MAX_AGE` (default: 10)", or the next cell of a table.
 _VALUE_AFTER_SPAN = re.compile(
     r"(?: ?[=:] ?| (?:is(?: set to)?|defaults to) | \((?:default:? )?| *\| *)"
@@ -55,12 +56,13 @@ def is_compound(name: str) -> bool:
 
 
 def read_references(text: str, values: dict[str, Value], structure: Structure, lines: LineIndex) -> list[Reference]:
+    """Of those past the limit only the first is kept, so that the page can be told where checking ends."""
     found = [
         Reference(kind, written, lines.line_at(start), name, value, described)
         for start, written, named, described in _read_mentions(text, values, structure)
         for kind, name, value in named
     ]
-    return sorted(dict.fromkeys(found), key=lambda each: each.line)[:MAX_REFERENCES]
+    return sorted(dict.fromkeys(found), key=lambda each: each.line)[: MAX_REFERENCES + 1]
 
 
 def _read_mentions(
@@ -75,7 +77,7 @@ def _read_mentions(
         if end - start <= _MAX_LENGTH and (start, end) not in blocks and not _is_commented(start, structure):
             written = " ".join(text[start:end].strip("`").split())
             named = _read_span(written)
-            after = _VALUE_AFTER_SPAN.match(text[end : end + 40].partition("\n")[0])
+            after = _VALUE_AFTER_SPAN.match(text[end : end + 40].partition("\n")[0].rstrip())
             if after and written.isidentifier() and is_compound(written):
                 named.append(("value", written, after[1]))
             yield start, written, named, False
@@ -97,11 +99,12 @@ def _read_mentions(
 
 
 def _is_commented(offset: int, structure: Structure) -> bool:
-    return any(start <= offset < end for start, end in structure.comments)
+    at = bisect(structure.comments, offset, key=lambda span: span[0])
+    return at > 0 and offset < structure.comments[at - 1][1]
 
 
 def _read_described(start: int, entries: str) -> Iterator[tuple[int, str, list[_Named], bool]]:
-    for entry in filter(None, (each.strip(" `") for each in entries.split(","))):
+    for entry in filter(None, (each.strip(" \t`") for each in entries.split(",") if len(each) <= _MAX_LENGTH)):
         path = _PATH.fullmatch(entry)
         if "*" in entry:
             yield start, entry, [("path", entry, "")], True

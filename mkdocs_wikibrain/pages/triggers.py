@@ -52,8 +52,8 @@ def read_triggers(
                 own = patterns.setdefault(span, {})
                 own[kind] = (*own.get(kind, ()), *kept)
                 first_lines.setdefault(span, line)
-        elif (right := key.removesuffix("S")) in TRIGGER_FIELDS:
-            reader.report(line, f"{key} is not a trigger; write {right}")
+        else:
+            reader.report(line, f"{key} is not a trigger; write {key.removesuffix('S')}")
     for span, own in patterns.items():
         files, commands, errors, prompts = (own.get(kind, ()) for kind in TRIGGER_FIELDS.values())
         triggers.append(Trigger(False, files, commands, errors, prompts, line=first_lines[span], span=span))
@@ -92,6 +92,7 @@ def _find_fields(structure: Structure, lines: LineIndex) -> list[_Field]:
     if "WHEN_" not in structure.prose:
         return []
     found = [(each[1], lines.line_at(each.start())) for each in _WHEN_FIELD.finditer(structure.prose)]
+    found = [(key, line) for key, line in found if key.removesuffix("S") in TRIGGER_FIELDS]
     outline = Outline(structure, lines)
     return [_Field(key, line, outline.part_at(line)) for key, line in found[: MAX_PATTERNS + 1]]
 

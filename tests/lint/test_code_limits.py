@@ -5,13 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mkdocs_wikibrain.pages.parse import parse_page
+from mkdocs_wikibrain.pages.references import MAX_REFERENCES
 from mkdocs_wikibrain.wiki.code import drift
-from mkdocs_wikibrain.wiki.code.checker import probes_for
+from mkdocs_wikibrain.wiki.code.checker import list_probes
+from mkdocs_wikibrain.wiki.code.mentions import current_references
 from mkdocs_wikibrain.wiki.code.probes import Probe, holds, provides, read_definition
 from mkdocs_wikibrain.wiki.code.repository import MAX_FILE_BYTES
 from tests.lint.test_code import BEFORE, PAGE, load, notes, project, today  # noqa: F401
 from tests.repositories import commit
-from tests.support import write_files
+from tests.support import write_files, write_wiki
 
 PIECES = [
     *' \n`./*([)#:,="\\$1é',
@@ -26,7 +28,7 @@ def test_any_reference_can_be_looked_for_in_any_file(span, rest, code):
     for reference in parse_page("a.md", text.encode()).body.references:
         assert 1 <= reference.line <= text.count("\n")
         assert reference.name in text
-        for probe in probes_for(reference):
+        for probe in list_probes(reference):
             for path in ("a.py", "Makefile", "package.json"):
                 if provides(probe, path, code.encode()) or holds(probe, path, code.encode()):
                     assert probe.name in code
@@ -60,3 +62,26 @@ def test_scripts_on_one_line_of_a_package_that_is_being_edited_are_not_gone():
 def test_awkward_code_is_read():
     assert len(read_definition("a_b", b"a_b = 1\n" * 30_000)) == 30_000
     assert not holds(Probe("target", "test", "npm"), "package.json", b"test" + b'"' * 200_000)
+
+
+@pytest.mark.parametrize(
+    "awkward",
+    ["字" * 300_000, "A_B=" + "1" * 300_000 + "x", "\n\nDESCRIBES: " + "../" * 100_000 + "!"],
+    ids=["no spaces", "digits", "parents"],
+)
+def test_an_awkward_line_is_read(tmp_path, awkward):
+    root = write_wiki(tmp_path, {"a.md": f"# A\n\nCall `a_b` {awkward}\n"})
+    assert [each.name for each in current_references(load(root), "a.md")] == ["a_b"]
+
+
+def test_a_page_past_the_limit_is_told_where_checking_ends(tmp_path):
+    root = project(tmp_path, {"a.md": "# A\n\n" + "- `src/auth.py`\n" * (MAX_REFERENCES + 5)})
+    cause = "a.md is past the limit of 2,000 references from here on; split it"
+    assert drift.survey(load(root)).unchecked == {cause: ("a.md", 3 + MAX_REFERENCES)}
+
+
+def test_spaces_at_the_ends_of_lines_change_no_reference():
+    text = "`MAX_AGE` is 10\nMIN_AGE: 1\nDESCRIBES: a.py,\tb.py\n"
+    references = parse_page("a.md", text.replace("\n", "  \n").encode()).body.references
+    expected = [("MAX_AGE", ""), ("MAX_AGE", "10"), ("MIN_AGE", "1"), ("a.py", ""), ("b.py", "")]
+    assert [(each.name, each.detail) for each in references] == expected

@@ -152,3 +152,16 @@ def test_so_does_adding_or_retiring_such_a_page(make_wiki):
     assert added.status == "proposed"
     assert brain.deprecate("freeze", "It is over.", agent="trusted").status == "proposed"
     assert brain.move("freeze", "development/frost.md", agent="trusted").status == "written"
+
+
+@pytest.mark.parametrize("frontmatter", ["applyTo: “*.py,src/**”", "when: {errors: [“disk full”]}"])
+def test_curly_quotes_are_reported(frontmatter):
+    triggers, faults = read(frontmatter)
+    assert not triggers
+    assert faults
+    assert all("is in curly quotes" in each for each in faults)
+
+
+def test_other_fields_do_not_count_towards_the_limit():
+    (trigger,), faults = read("title: A", "WHEN_TO_USE: often\n" * 300 + "WHEN_ERROR: “a” is not defined\n")
+    assert (trigger.errors, faults) == (("“a” is not defined",), [])

@@ -82,8 +82,9 @@ def changed_code(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 def unchecked_code(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """References to code that could not be checked: there is no git, the clone is shallow or a repository is absent.
 
-    Without this line, no findings would look like no drift. Each cause is reported once, at the first reference that
-    it concerns. Set `code: []` for a wiki that has no repository. In the examples, the wiki is not in git.
+    Without this line, no findings would look like no drift. A page with more than 2,000 references gets it too. Each
+    cause is reported once, at the first reference that it concerns. Set `code: []` for a wiki that has no repository.
+    In the examples, the wiki is not in git.
 
     Bad:
         ==> development/sessions.md

@@ -18,9 +18,10 @@ def invalid_trigger(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """A trigger that cannot fire as it is written.
 
     That is an unknown key in `when`, a value of the wrong type, an empty pattern, a regular expression, a path outside
-    the repository, a bracket that is never closed, or `stop` with no file or command. The page's other triggers still
-    work. The limits are 200 patterns for a page, 500 characters for a pattern, and 256 alternatives for its braces.
-    Where a key may mean something else, as in `when: every spring`, the finding is only info.
+    the repository, curly quotes around it, a bracket that is never closed, or `stop` with no file or command. The
+    page's other triggers still work. The limits are 200 patterns for a page, 500 characters for a pattern, and 256
+    alternatives for its braces. Where a key may mean something else, as in `when: every spring`, the finding is only
+    info.
 
     Bad:
         ==> development/notes.md

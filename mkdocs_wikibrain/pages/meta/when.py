@@ -152,6 +152,10 @@ def _find_fault(kind: str, pattern: str) -> str:
         return "is empty; write a pattern, in quotes if it starts with ! or #"
     if len(pattern) > MAX_PATTERN_LENGTH:
         return f"is past the limit of {MAX_PATTERN_LENGTH} characters; shorten it"
+    # A list of files has been split at its commas, but other patterns may hold a quotation of their own.
+    quoted_ends = (pattern.startswith("“"), pattern.endswith("”"))
+    if any(quoted_ends) if kind == "files" else all(quoted_ends):
+        return 'is in curly quotes, which would have to match too; write straight ones (")'
     if kind in ("errors", "prompts"):
         is_regex = re.search(r"\w ?\.[*+] ?\w|\\[dws][+*]|^\^.*\$$|^\(\?i\)", pattern)
         return "looks like a regular expression; write a part of the text as it is" if is_regex else ""

@@ -12,7 +12,7 @@ from ...pages.text import one_line
 from .authorship import Authorship
 from .model import Drift, DriftRule
 from .paths import Departures, current_paths, exists, respell, short_name
-from .probes import Probe, is_plain_value, probe_for, read_definition, read_values
+from .probes import Probe, is_plain_value, make_probe, read_definition, read_values
 from .removals import Question, find_removals
 from .repository import UNREAD, Change
 from .search import locate
@@ -26,11 +26,11 @@ class Mention(NamedTuple):
     reference: Reference
 
 
-def probes_for(reference: Reference) -> list[Probe]:
+def list_probes(reference: Reference) -> list[Probe]:
     if reference.kind == "path":
         return []
     more = [Probe("setting", reference.name)] if reference.kind == "value" else []
-    return [probe_for(reference), *more, *([Probe("definition", reference.name)] if reference.described else [])]
+    return [make_probe(reference), *more, *([Probe("definition", reference.name)] if reference.described else [])]
 
 
 class Presence:
@@ -38,13 +38,13 @@ class Presence:
 
     def __init__(self, source: Source, mentions: list[Mention]) -> None:
         self.source = source
-        self.found = locate(source, {probe for each in mentions for probe in probes_for(each.reference)})
+        self.found = locate(source, {probe for each in mentions for probe in list_probes(each.reference)})
 
     def has(self, mention: Mention) -> bool:
         page, reference = mention
         if reference.kind == "path":
             return "*" in reference.name or exists(self.source, page.path, reference)
-        return bool(self.found[probe_for(reference)]) or (
+        return bool(self.found[make_probe(reference)]) or (
             reference.kind == "identifier" and reference.name in self._stems
         )
 
@@ -92,7 +92,7 @@ class Checker:
         """Of references that no repository has now, those that this one had."""
         yield from self._judge_paths([each for each in mentions if each.reference.kind == "path"])
         asked = [
-            (each, Question(probe_for(each.reference), states))
+            (each, Question(make_probe(each.reference), states))
             for each in mentions
             if each.reference.kind != "path"
             and (each.reference.kind != "value" or self._presence.found[Probe("setting", each.reference.name)])

@@ -12,7 +12,7 @@ from .checker import Mention, Presence, label
 from .mentions import current_references
 from .model import Impact
 from .paths import Departures, current_paths, exists
-from .probes import is_code, probe_for, provides, read_definition, words_in
+from .probes import is_code, make_probe, provides, read_definition, words_in
 from .repository import UNREAD, Change, NotCheckedError, Repository
 from .sources import Source, Sources
 from .survey import group_pages
@@ -96,7 +96,7 @@ class _Diff:
 
     def _on_names(self, mentions: list[Mention], opened: list[Source]) -> Iterator[Impact]:
         repository, suspects = self._source.repository, []
-        words = [(each, probe_for(each.reference).word) for each in mentions]
+        words = [(each, make_probe(each.reference).word) for each in mentions]
         for change in (each for each in self.changes if each.old and is_code(each.old)):
             before, now = repository.read(change.old, self._base) or b"", repository.read(change.new) or b""
             if now == UNREAD:
@@ -104,7 +104,7 @@ class _Diff:
             had, removed = set(words_in(before)), set(before.split(b"\n")) - set(now.split(b"\n"))
             edited = set(words_in(b"\n".join(removed)))
             for mention, word in words:
-                if word in had and provides(probe_for(mention.reference), change.old, before):
+                if word in had and provides(make_probe(mention.reference), change.old, before):
                     name, is_named = mention.reference.name, mention.reference.kind == "identifier"
                     differs = is_named and read_definition(name, before) != read_definition(name, now)
                     if differs or word in edited:

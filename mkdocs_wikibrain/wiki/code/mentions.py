@@ -33,7 +33,7 @@ _BEHAVIOUR = re.compile(
         | \b(?:removed|deleted|dropped)\ (?:rows|records|users|items|entries|accounts|messages|packets)\b""",
     re.I | re.X,
 )
-_CODE = re.compile(r"`[^`]*`|\]\([^()]*\)|\S*[/_]\S*")
+_CODE = re.compile(r"`[^`]*`|\]\([^()]*\)|(?<![^\s`)])[^\s/_]*+[/_]\S*")
 _PAST_PAGE = re.compile(r"(?:^|/)(?:change-?log|changes|history|release[-_]?notes|releases)(?:\.md$|/)", re.I)
 _PAST_HEADING = re.compile(r"(?:removed|deleted|renamed|deprecated|change ?log|history|release notes)(?: \w+)?", re.I)
 # Not "implemented" or "accepted": such a design describes today's code.
@@ -62,6 +62,8 @@ _PAST_LEAD_IN = re.compile(
 )
 _LIST_LINE = re.compile(r"\s|$|(?:[-*+]|\d+\.) ")
 _OPENING_LINES = 30
+# In characters. Words further than this from a reference are not about it.
+_REACH = 2_000
 
 
 def is_checked(wiki: Wiki, path: str) -> bool:
@@ -154,13 +156,18 @@ def _is_record(path: str, lines: list[str], headings: Sequence[Heading]) -> bool
 def _says_gone(lines: list[str], reference: Reference) -> bool:
     """On its line, or in the rest of a sentence that is wrapped over the next or the last."""
     at = reference.line - 1
-    text = lines[at]
-    if any(reference.text in each for each in text.split("~~")[1::2]):
+    place = max(lines[at].find(reference.text), 0)
+    start = max(place - _REACH, 0)
+    text = lines[at][start : place + _REACH]
+    is_struck = lines[at].count("~~", 0, start) % 2
+    if any(reference.text in each for each in text.split("~~")[1 - is_struck :: 2]):
         return True
-    if at and _continues(lines[at - 1], text):
-        text = re.split(r"[.;!?] ", lines[at - 1])[-1] + " " + text.strip()
-    if at + 1 < len(lines) and _continues(lines[at], lines[at + 1]):
-        text += " " + re.split(r"[.;!?] ", lines[at + 1].strip())[0]
+    before, after = lines[at - 1][-_REACH:] if at else "", "".join(lines[at + 1 : at + 2])[:_REACH]
+    goes_on = _continues(text, after)
+    if _continues(before, text):
+        text = re.split(r"[.;!?] ", before)[-1] + " " + text.strip()
+    if goes_on:
+        text += " " + re.split(r"[.;!?] ", after.strip())[0]
     text = _CODE.sub(lambda each: "\x01" if reference.text in each[0] else "_", text)
     # Only what follows can be the means: in "`purge()` and its helper are removed", it is the subject.
     before, mark, after = text.partition("\x01")

@@ -53,7 +53,7 @@ class Probe(NamedTuple):
         return max(words_in(self.name.encode()), key=lambda each: (len(each), each), default=b"")
 
 
-def probe_for(reference: Reference) -> Probe:
+def make_probe(reference: Reference) -> Probe:
     if reference.kind == "value":
         return Probe("value", reference.name, normalise_value(reference.detail))
     return (

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...pages.model import Page, Reference
-from ...pages.references import is_compound
+from ...pages.references import MAX_REFERENCES, is_compound
 from ..per_page import OnePage, per_page
 from ..wiki import Wiki
 from .authorship import Authorship
@@ -30,13 +30,16 @@ class _Outline(Struct, frozen=True, array_like=True, gc=False):
     # The line of the first of those that is plainly code, or 0.
     first_plain: int
     may_have_linked: bool
+    # The line of the first that is past the limit, or 0.
+    first_unread: int
 
 
 @per_page(_Outline)
 def _outline_references(page: OnePage) -> _Outline | None:
     own, may_have_linked = page.body.references, may_link_to_code(page)
     first_plain = next((each.line for each in own if _is_plainly_code(each)), 0)
-    return _Outline(bool(own), first_plain, may_have_linked) if own or may_have_linked else None
+    first_unread = own[-1].line if len(own) > MAX_REFERENCES else 0
+    return _Outline(bool(own), first_plain, may_have_linked, first_unread) if own or may_have_linked else None
 
 
 def group_pages(wiki: Wiki, sources: Sources) -> _Groups:
@@ -72,6 +75,9 @@ def survey_code(wiki: Wiki) -> Survey:
                 failures.append(describe_failure(next(iter(opened)), error))
             if failures and (place := _find_plain_reference(wiki, pages, outlines)):
                 unchecked = dict.fromkeys(failures, place) | unchecked
+            for path in (page.path for page in pages if opened and outlines[page.path].first_unread):
+                cause = f"{path} is past the limit of {MAX_REFERENCES:,} references from here on; split it"
+                unchecked[cause] = path, outlines[path].first_unread
     kept = {path: each for path, each in cached.items() if wiki.scope and path not in wiki.files}
     if has_code(wiki) and wiki.graph.is_saved and kept | results != cached:
         write_results(wiki, kept | results)
