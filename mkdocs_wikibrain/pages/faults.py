@@ -1,6 +1,7 @@
 """What is wrong in the text of a page, whatever the settings."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from . import fields
 from .document import Document
@@ -31,10 +32,9 @@ def _find_unseen_faults(document: Document) -> Iterator[Fault]:
 def _find_heading_faults(document: Document) -> Iterator[Fault]:
     lines = document.lines
     # Git's `=======` makes a heading of the line above it, which no fix must respell.
-    disputed = [range(lines.line_at(each.start), lines.line_at(each.end - 1) + 1) for each in document.conflicts]
-    for fault in fields.heading_faults(document.headings, document.text):
-        if not disputed or not any(fault.line in span for span in disputed):
-            yield fault
+    spans = (range(lines.line_at(each.start), lines.line_at(each.end - 1) + 1) for each in document.conflicts)
+    disputed = set(chain.from_iterable(spans))
+    return (fault for fault in fields.heading_faults(document.headings, document.text) if fault.line not in disputed)
 
 
 def _find_secret_faults(document: Document) -> Iterator[Fault]:
