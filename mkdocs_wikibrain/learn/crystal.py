@@ -18,7 +18,7 @@ from .model.client import Model, model_for
 from .model.quotes import QuoteChecker
 from .proposer import Proposer, digest
 from .sessions.field_extraction import extract_statements
-from .sessions.learnings import MAX_STATEMENTS, TENTATIVE, Statement, learning_of, read_learnings, save_new
+from .sessions.learnings import MAX_STATEMENTS, TENTATIVE, Statement, make_learning, read_learnings, save_new
 from .sessions.model_extraction import attach_page
 from .sessions.synthesis import CRYSTAL_SESSION, FIRM
 from .wikilinks import as_linked_text, linked_pages, without_links
@@ -197,5 +197,5 @@ def _learn_from(proposer: Proposer, path: str, crystal: Crystal) -> list[str]:
             warnings.append(f'"{one_line(text, 80)}" disputes no page; name the page in it, as [[Title]]')
     project, session = proposer.wiki.project, CRYSTAL_SESSION + digest(path)
     who = (session, proposer.reader_name, proposer.client)
-    save_new(project, [learning_of(project, each, *who) for each in statements[:MAX_STATEMENTS]])
+    save_new(project, [make_learning(project, each, *who) for each in statements[:MAX_STATEMENTS]])
     return warnings

@@ -49,13 +49,13 @@ def join_blocks(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def title_of(wiki: Wiki, path: str) -> str:
+def show_title(wiki: Wiki, path: str) -> str:
     """A page's title, without any link into a client's folder, which would leak if copied as plain text."""
     return shown_names(wiki, path)[0]
 
 
 def link(wiki: Wiki, source: str, target: str) -> str:
-    return markdown_link(source, target, title_of(wiki, target))
+    return markdown_link(source, target, show_title(wiki, target))
 
 
 def first_words(text: str, count: int) -> str:

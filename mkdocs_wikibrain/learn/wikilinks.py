@@ -41,8 +41,8 @@ def as_linked_text(wiki: Wiki, source: str, text: str) -> str:
         links.append(written)
         return _PLACEHOLDER
 
-    escaped = as_text(_LINK.sub(set_aside, one_line(text.replace(_PLACEHOLDER, ""))), limit=None)
-    return re.sub(_PLACEHOLDER, lambda _: links.pop(0), escaped)
+    escaped = as_text(_LINK.sub(set_aside, one_line(text).replace(_PLACEHOLDER, _PLACEHOLDER.lower())), limit=None)
+    return re.sub(_PLACEHOLDER, lambda found: links.pop(0) if links else found[0], escaped)
 
 
 def _page(wiki: Wiki, source: str, link: re.Match[str]) -> str | None:

@@ -10,17 +10,17 @@ _WORD = re.compile(rf"[{CJK}]|(?:[^\W_{CJK}]|[{MARKS}])+")
 _MIN_WORDS = 3
 
 
-def words_of(text: str) -> str:
+def normalize_words(text: str) -> str:
     """Normalise text for comparison, ignoring case, punctuation, Markdown syntax and line breaks."""
     return f" {' '.join(_WORD.findall(unicodedata.normalize('NFKC', text).casefold()))} "
 
 
 class QuoteChecker:
     def __init__(self, text: str, analyzer: Analyzer) -> None:
-        self._words, self._analyzer = words_of(text), analyzer
+        self._words, self._analyzer = normalize_words(text), analyzer
 
     def has(self, quote: str) -> bool:
-        words = words_of(quote)
+        words = normalize_words(quote)
         return words.count(" ") > _MIN_WORDS and words in self._words
 
     def supports(self, claim: str, quote: str) -> bool:

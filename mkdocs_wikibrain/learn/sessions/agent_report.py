@@ -78,7 +78,9 @@ def read_report(file: Path) -> list[AgentReport] | None:
         cause = "it is past the limit of 4 MB for learnings" if len(data) > _MAX_BYTES else error
         raise WikibrainError(f"{file} is not valid JSON: {cause}") from None
     is_report = any(isinstance(each, dict) and not each.keys().isdisjoint(_KEYS) for each in values)
-    if not is_report and text.lstrip()[0] == "{" and not {"message", "role", "type"}.isdisjoint(values[0]):
+    # A bare list of learnings has types too, and gets the error that says what it lacks.
+    marks = {"message", "messages", "role"} | ({"type"} if text.lstrip()[0] == "{" else set())
+    if not is_report and any(isinstance(each, dict) and not marks.isdisjoint(each) for each in values):
         return None
     return [parse_report(each, str(file)) for each in values] if is_report or is_json or len(values) == 1 else None
 
@@ -99,14 +101,14 @@ def parse_report(value: Any, name: str) -> AgentReport:
         raise WikibrainError(f'{name} has no "learnings", "contradictions" or "confirmations"')
     try:
         report = msgspec.convert(value, AgentReport)
-        if (count := len(list(statements_of(report)))) > MAX_STATEMENTS:
+        if (count := len(list(read_statements(report)))) > MAX_STATEMENTS:
             raise ValueError(f"one session may hand in at most {MAX_STATEMENTS} learnings, not {count}")
     except (msgspec.ValidationError, ValueError) as error:
         raise WikibrainError(f"{name}: {error}") from None
     return report
 
 
-def statements_of(report: AgentReport) -> Iterator[Statement]:
+def read_statements(report: AgentReport) -> Iterator[Statement]:
     for number, each in enumerate(report.learnings or ()):
         place = f"$.learnings[{number}]"
         if not each.summary.strip():

@@ -21,9 +21,9 @@ from ..proposer import PRODUCT, Proposed, Proposer, digest
 from ..queue import Note, Queue, session_name
 from ..sources.ingest import ingest_queued
 from ..transcripts.files import check_size
-from .agent_report import AgentReport, read_report, statements_of
+from .agent_report import AgentReport, read_report, read_statements
 from .episode import propose_episode
-from .learnings import MAX_STATEMENTS, Learning, Statement, learning_of, read_failures, read_learnings, save_new
+from .learnings import MAX_STATEMENTS, Learning, Statement, make_learning, read_failures, read_learnings, save_new
 from .model_extraction import attach_page, extract_with_model, format_turns
 from .survey import SessionScan
 from .transcript import read_turns
@@ -104,7 +104,7 @@ class Learner:
         if parsed.client and parsed.client != self._client and (self._client or is_from_agent):
             raise ForbiddenError("these learnings name a client other than the one that is being worked for")
         agent, client = self._agent or parsed.agent, parsed.client or self._client
-        statements = list(statements_of(parsed))
+        statements = list(read_statements(parsed))
         # An agent's episode is restricted to its layers, and that agent may not accept it.
         proposer = self._proposer(client, self._agent if is_from_agent else None)
         session = session_name("" if parsed.session_id is None else str(parsed.session_id))
@@ -151,7 +151,7 @@ class Learner:
         stated = [replace(each, origin=each.origin or note.origin) for each in survey.stated(proposer)]
         self._record(proposer, stated, note.session, note.agent)
         failures = [
-            learning_of(self._project, each, note.session, self._canonical(proposer, note.agent), proposer.client)
+            make_learning(self._project, each, note.session, self._canonical(proposer, note.agent), proposer.client)
             for each in survey.failures()
         ]
         self.result.failures += len(save_new(self._project, failures))
@@ -195,7 +195,7 @@ class Learner:
         placed = [each for statement in found if (each := attach_page(proposer, statement))]
         self.result.dropped += len(found) - len(placed)
         agent = self._canonical(proposer, agent)
-        learnings = [learning_of(self._project, each, session, agent, proposer.client) for each in placed]
+        learnings = [make_learning(self._project, each, session, agent, proposer.client) for each in placed]
         self.result.learnings += save_new(self._project, learnings)
         return learnings
 

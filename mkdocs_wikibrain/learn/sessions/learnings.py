@@ -12,7 +12,7 @@ from ...pages.text import one_line
 from ...settings.project import Project
 from ...state.files import read_record, write_record
 from ...state.folder import now, state_folder
-from ..model.quotes import words_of
+from ..model.quotes import normalize_words
 from ..proposer import digest
 from .failed_calls import Failure
 from .transcript import without_escapes
@@ -73,10 +73,10 @@ def _clean(project: Project, text: str) -> str:
     return one_line(redact(without_escapes(text).encode(errors="replace").decode(), hide_contacts)[0], _MAX_LENGTH)
 
 
-def learning_of(project: Project, says: Statement, session: str, agent: str | None, client: str | None) -> Learning:
+def make_learning(project: Project, says: Statement, session: str, agent: str | None, client: str | None) -> Learning:
     texts = ("summary", "details", "impact", "fix", "domain", "subject", "quote")
     says = replace(says, **{key: _clean(project, getattr(says, key)) for key in texts})
-    name = digest(says.origin or session, client, says.kind, says.subject, words_of(says.summary))
+    name = digest(says.origin or session, client, says.kind, says.subject, normalize_words(says.summary))
     if failure := says.failure:
         fix = (failure.removed, failure.added, failure.edit)
         name = _FAILURE_PREFIX + digest(says.origin or session, client, failure.key, fix)

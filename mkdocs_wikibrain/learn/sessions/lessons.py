@@ -10,7 +10,7 @@ from ...lint.formats import pluralize
 from ...recall.bundle.reading_lists import learnings_path
 from ...wiki.layout import inside, is_index, name_of
 from ...wiki.links.paths import markdown_link
-from ..escaping import MAY_REPEAT, as_text, fields, first_words, items, section, sentences, title_of
+from ..escaping import MAY_REPEAT, as_text, fields, first_words, items, section, sentences, show_title
 from ..evolution import is_pending_entry
 from ..proposer import Proposer
 from .learnings import Learning, Statement
@@ -84,7 +84,7 @@ def _target_page(proposer: Proposer, says: Statement, domain: str) -> tuple[str,
         else:
             usual = inside(proposer.folder("pitfalls"), f"{slugify(domain)}.md")
         path = min(pages, key=lambda path: (path != usual, path), default=usual)
-        return path, title_of(wiki, path) if pages else f"{name} pitfalls", "debugging"
+        return path, show_title(wiki, path) if pages else f"{name} pitfalls", "debugging"
     title, category = {
         "rule": (f"{name} rules", "convention"),
         "decision": (f"{name} decisions", "decision"),
@@ -95,7 +95,7 @@ def _target_page(proposer: Proposer, says: Statement, domain: str) -> tuple[str,
         "procedure": (first_words(says.summary, 8), "pattern"),
     }[says.kind]
     path = _page_about(proposer, says) or proposer.path_for(title, proposer.home(category))
-    return path, title_of(wiki, path) if path in wiki.files else title, category
+    return path, show_title(wiki, path) if path in wiki.files else title, category
 
 
 def _page_about(proposer: Proposer, says: Statement) -> str | None:

@@ -52,10 +52,10 @@ def format_turns(turns: Iterable[Turn]) -> Iterator[str]:
         yield from f"[{turn.role}]\n{turn.text}\n\n".splitlines(keepends=True)
 
 
-def pages_for(proposer: Proposer, text: str, tokens: int = _CONTEXT_TOKENS) -> str:
+def recall_passages(proposer: Proposer, text: str) -> str:
     """The wiki's passages that are relevant to a text, for a model to compare it with."""
     reader, searcher = proposer.open_wiki.reader_and_searcher(None, proposer.client)
-    bundle = inject(reader, searcher, proposer.open_wiki.line_counts, text[:25_000], None, (), tokens)
+    bundle = inject(reader, searcher, proposer.open_wiki.line_counts, text[:25_000], None, (), _CONTEXT_TOKENS)
     return "".join(
         each.text for each in bundle.included if each.tier in ("pitfalls", "task") and each.path in proposer.wiki.live
     )
@@ -67,7 +67,7 @@ def extract_with_model(
     """The statements that the model supports with a quote, and the number dropped for lack of one."""
     earlier = [each for each in earlier if not each.says.is_remark][-_MAX_EARLIER:]
     material = {
-        "wiki-pages": pages_for(proposer, chunk),
+        "wiki-pages": recall_passages(proposer, chunk),
         "domains": ", ".join(sorted(proposer.wiki.groups.by_domain)[:50]),
         "earlier-learnings": "\n".join(
             f"{number}. {each.says.summary[:200]}" for number, each in enumerate(earlier, 1)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...pages.text import one_line, unescape_html
 from ...triggers.requests import requested_rules
 from ...wiki.wiki import Wiki
-from ..model.quotes import words_of
+from ..model.quotes import normalize_words
 from ..proposer import Proposer
 from .failed_calls import Failure
 from .field_extraction import extract_statements
@@ -142,7 +142,7 @@ def _read_origin(turn: Turn) -> str:
 
 
 def _words(text: str) -> str:
-    return words_of(unescape_html(text))
+    return normalize_words(unescape_html(text))
 
 
 def is_in_wiki(proposer: Proposer, text: str) -> bool:

@@ -73,16 +73,16 @@ def synthesize(open_wiki: OpenWiki, only_client: str | None = None, promote: Ite
         by_client[learning.client].append(learning)
     promoted = {_find_learning(learnings, name) for name in promote}
 
-    def synthesizer_for(client: str | None) -> _Synthesizer:
+    def make_synthesizer(client: str | None) -> _Synthesizer:
         return _Synthesizer(Proposer(open_wiki, Request(client=client, person=PRODUCT)), result, promoted)
 
     of_clients: list[ClientLesson] = []
     failures = [each for each in read_failures(wiki.project) if each.client in scopes]
     for client in dict.fromkeys(each.client for each in (*learnings, *failures)):
-        (synthesizer := synthesizer_for(client)).run(by_client[client], failures)
+        (synthesizer := make_synthesizer(client)).run(by_client[client], failures)
         of_clients += synthesizer.client_lessons
     if of_clients and only_client is None:
-        result.across_clients += find_shared_lessons(of_clients, synthesizer_for(None).has_page_for)
+        result.across_clients += find_shared_lessons(of_clients, make_synthesizer(None).has_page_for)
     return result
 
 

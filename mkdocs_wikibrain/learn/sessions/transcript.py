@@ -49,9 +49,9 @@ class Turn(Struct, frozen=True, omit_defaults=True):
 
 
 def read_turns(file: Path) -> Iterator[Turn]:
-    opening = "".join(islice(filter(str.strip, islice(files.read_lines(file), 1000)), 2))
+    opening = "".join(islice(filter(str.strip, islice(files.read_lines(file), 1000)), 3))
     # A file cut by `tail` starts in the middle of a line, so the suffix counts too.
-    is_json = re.match(r'\s*\{\s*"', opening) or (opening and file.suffix.lower() == ".jsonl")
+    is_json = re.match(r'\s*(?:\[\s*)?\{\s*"', opening) or (opening and file.suffix.lower() == ".jsonl")
     if is_json and "\0" not in opening.partition("\n")[0]:
         yield from _read_messages(files.read_transcript(file)[1])
     else:

@@ -16,7 +16,7 @@ from ..model.client import DeclinedError, Model
 from ..model.quotes import QuoteChecker
 from ..model.spending import OverCapError
 from ..proposer import Proposer
-from ..sessions.model_extraction import pages_for
+from ..sessions.model_extraction import recall_passages
 
 _OPENING, _PLAIN_CLAIMS, _MAX_CLAIMS = 100_000, 8, 60
 
@@ -77,7 +77,7 @@ def digest_with_model(model: Model, proposer: Proposer, text: str) -> tuple[Dige
     declined: list[str] = []
     for chunk in model.split_into_chunks(found[0] for found in re.finditer(r".*\n|.+", text)):
         try:
-            part = model.ask(prompts.INGEST, {"wiki-pages": pages_for(proposer, chunk), "source": chunk}, Digest)
+            part = model.ask(prompts.INGEST, {"wiki-pages": recall_passages(proposer, chunk), "source": chunk}, Digest)
         except DeclinedError as error:
             declined.append(f"Part of the source was not analysed: {error}.")
             read += len(chunk)

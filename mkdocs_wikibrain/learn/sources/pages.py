@@ -14,8 +14,8 @@ from ...pages.text import MAX_PAGE_BYTES, one_line
 from ...wiki.layout import is_index
 from ...wiki.links.names import normalize_name
 from ...wiki.links.paths import markdown_link
-from ..escaping import MAY_REPEAT, as_text, first_words, items, join_blocks, link, section, title_of
-from ..model.quotes import QuoteChecker, words_of
+from ..escaping import MAY_REPEAT, as_text, first_words, items, join_blocks, link, section, show_title
+from ..model.quotes import QuoteChecker, normalize_words
 from ..proposer import Proposer
 from ..rewording import can_reword, reword
 from .digest import Claim, Digest
@@ -68,7 +68,7 @@ class Compilation:
         # A source's page tells of that source alone, whatever its title.
         path = new if path.startswith(f"{self._home}/") else path
         self._titles.setdefault(
-            path, title_of(self._wiki, path) if path in self._wiki.files else proposer.titled(title)
+            path, show_title(self._wiki, path) if path in self._wiki.files else proposer.titled(title)
         )
         return path
 
@@ -141,8 +141,12 @@ class Compilation:
         return Extend(self._title, content, path, category, (digest.kind,), (self._raw,), summary, "medium")
 
     def _mentioned(self) -> list[str]:
-        words = words_of(self._source.text[:100_000])
-        return [path for path in self._proposer.related(self._source.text) if words_of(self._wiki.title(path)) in words]
+        words = normalize_words(self._source.text[:100_000])
+        return [
+            path
+            for path in self._proposer.related(self._source.text)
+            if normalize_words(self._wiki.title(path)) in words
+        ]
 
     def _subject_operations(self, path: str, claims: list[Claim]) -> Iterator[Extend]:
         """Operations that work whether or not another source creates the page before this one is accepted."""
@@ -170,5 +174,5 @@ class Compilation:
 
 
 def _with_quote(claim: Claim) -> str:
-    is_quote = words_of(claim.claim) == words_of(claim.quote)
+    is_quote = normalize_words(claim.claim) == normalize_words(claim.quote)
     return as_text(claim.claim) + ("" if is_quote else f" “{as_text(one_line(claim.quote, 300))}”")

@@ -23,7 +23,7 @@ def _read_page(page: LTPage) -> Iterator[str]:
     written: set[int] = set()
     for item in page:
         if isinstance(item, LTFigure):
-            yield _text_of(item)
+            yield _read_text(item)
         for number, part in groupby(item if isinstance(item, LTTextBox) else (), numbers.get):
             if number is None:
                 yield "".join(line.get_text() for line in part)
@@ -32,10 +32,10 @@ def _read_page(page: LTPage) -> Iterator[str]:
                 yield _format_table(tables[number])
 
 
-def _text_of(item: LTItem) -> str:
+def _read_text(item: LTItem) -> str:
     if isinstance(item, LTText):
         return item.get_text()
-    return "".join(map(_text_of, item)) if isinstance(item, LTContainer) else ""
+    return "".join(map(_read_text, item)) if isinstance(item, LTContainer) else ""
 
 
 def _find_tables(lines: list[LTTextLine]) -> Iterator[list[list[LTTextLine]]]:

@@ -19,7 +19,7 @@ _COPIES = ("queue-operation", "api-request-blob")
 
 def wrote(entry: Entry) -> bool:
     is_known = entry.get("type") in (*_SPEAKERS, *_COPIES, "summary", "file-history-snapshot", "attachment")
-    return is_known or {"sessionId", "type"} <= entry.keys() or bool(_role_of(entry))
+    return is_known or {"sessionId", "type"} <= entry.keys() or bool(_read_role(entry))
 
 
 def find_subagents(file: Path, names: Iterable[str] = ()) -> list[Path]:
@@ -39,14 +39,14 @@ def read_messages(entries: Iterable[Entry], names: set[str]) -> Iterator[Message
                 yield replace(message, session=session, uuid=text_at(entry, "uuid"), subagent=subagent, cwd=cwd)
 
 
-def _role_of(entry: Entry) -> str:
+def _read_role(entry: Entry) -> str:
     kind = entry.get("type")
     role = text_at(entry.get("message"), "role") or text_at(entry, "role") if kind in (None, "message") else kind
     return role if role in _SPEAKERS and ("message" in entry or "content" in entry) else ""
 
 
 def _read_entry(entry: Entry, calls: dict[str, Call]) -> Iterator[Message]:
-    role, attachment = _role_of(entry), mapping_of(entry.get("attachment"))
+    role, attachment = _read_role(entry), mapping_of(entry.get("attachment"))
     content = (mapping_of(entry.get("message")) or entry).get("content")
     if attachment.get("type") == "queued_command":
         role, content = "user", attachment.get("prompt")

@@ -67,7 +67,7 @@ def _read_item(item: Entry, calls: dict[str, Call]) -> Iterator[Message]:
             mapping_of(item.get("action")) or _parse(text_at(item, "arguments")) or {"command": item.get("input")}
         )
         tool = f"{text_at(item, 'namespace')}.{text_at(item, 'name') or 'shell'}".lstrip(".")
-        call = Call(tool, arguments, _command_of(arguments) if tool in _SHELLS else "")
+        call = Call(tool, arguments, _read_command(arguments) if tool in _SHELLS else "")
         # The rest of a slow command's output is the result of a later call.
         calls[call_id] = calls.get(f"process {arguments.get('session_id')}", call)
         yield Message("call", call=call)
@@ -86,7 +86,7 @@ def _read_result(text: str, call: Call, calls: dict[str, Call]) -> Message:
     return Message("result", text[len(header) :], call, code[1] != "0" if code else None)
 
 
-def _command_of(arguments: Any) -> str:
+def _read_command(arguments: Any) -> str:
     words = list(map(str, list_of(mapping_of(arguments).get("command"))))
     if len(words) == 3 and words[1] in ("-c", "-lc"):
         return words[2]

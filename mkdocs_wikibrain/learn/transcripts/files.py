@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ...errors import WikibrainError
 from . import claude_code, codex, gemini
-from .messages import Entry, Message
+from .messages import Entry, Message, list_of
 
 MAX_BYTES = 200 * 1024 * 1024
 # A longer line of JSON holds an image or a file, not speech.
@@ -39,7 +39,7 @@ def read_transcript(file: Path) -> tuple[ModuleType, Iterator[Message]]:
     first = list(islice(entries, _LINES_TO_TELL_THE_HOST))
     if not first and (file.suffix.lower() == ".jsonl" or next(read_lines(file), "").lstrip().startswith("{")):
         detail = "".join(f": {place} {cause}" for cause, place in islice(unread.items(), 1))
-        raise WikibrainError(f"{file} looks like JSON Lines, but no line of it is valid JSON{detail}")
+        raise WikibrainError(f"{file} looks like JSON, but none of it can be read{detail}")
     host = next((each for each in (codex, gemini, claude_code) if any(map(each.wrote, first))), None)
     if host is None:
         raise WikibrainError(
@@ -82,7 +82,8 @@ def _read_entries(file: Path, unread: dict[str, str]) -> Iterator[Entry]:
             line = number + getattr(error, "lineno", 1) - 1
             unread.setdefault(_describe_fault(text), f"{file.name}:{line}")
         else:
-            yield from [entry] if isinstance(entry, dict) else []
+            # `claude -p --output-format json --verbose` prints a session as one list.
+            yield from (each for each in list_of(entry) or [entry] if isinstance(each, dict))
 
 
 def _split_entries(file: Path) -> Iterator[tuple[int, str]]:
@@ -93,7 +94,7 @@ def _split_entries(file: Path) -> Iterator[tuple[int, str]]:
             next((rest for rest in lines if rest.endswith("\n")), None)
             yield number, ""
         elif text := line.strip():
-            yield number, "".join([line, *lines]) if is_first and text == "{" else text
+            yield number, "".join([line, *lines]) if is_first and text in ("{", "[") else text
             is_first = False
 
 

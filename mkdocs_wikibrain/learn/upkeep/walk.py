@@ -52,29 +52,30 @@ def walk(proposer: Proposer, findings: list[Finding], last_run: LastRun, down: s
     wiki, models = proposer.wiki, [each.name for each in proposer.wiki.settings.model]
     account, walked, errors = Account(wiki.project, "walk", proposer.client), list[str](), list[str]()
 
-    def readers_of(path: str) -> tuple[str, ...]:
+    def list_readers(path: str) -> tuple[str, ...]:
         earlier = last_run.walked.get(path)
         return earlier.models if earlier and earlier.sha256 == wiki.files[path].sha256 else ()
 
-    for path in sorted(_by_need(proposer, findings), key=lambda path: len(readers_of(path)))[:_PAGES]:
+    for path in sorted(_by_need(proposer, findings), key=lambda path: len(list_readers(path)))[:_PAGES]:
         turns = range(last_run.turn, last_run.turn + len(models))
-        turn = next((each for each in turns if models[each % len(models)] not in {*down, *readers_of(path)}), None)
+        turn = next((each for each in turns if models[each % len(models)] not in {*down, *list_readers(path)}), None)
         if turn is None:
             continue
         model, last_run.turn = Model(wiki.project, account, turn), (turn + 1) % len(models)
+        once_read = Walked(wiki.files[path].sha256, (*list_readers(path), model.settings.name))
         try:
             _review_page(proposer, model, path)
         except OverCapError as error:
             return walked, errors if walked else [*errors, f"{path}: {error}"]
         except DeclinedError as error:
             # It counts as read, so that it is not paid for again until it changes.
-            last_run.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
+            last_run.walked[path] = once_read
             errors.append(f"{path}: {error}")
         except WikibrainError as error:
             errors.append(f"{path}: {error}")
             down.update([model.settings.name] if isinstance(error, UnavailableError) else [])
         else:
-            last_run.walked[path] = Walked(wiki.files[path].sha256, (*readers_of(path), model.settings.name))
+            last_run.walked[path] = once_read
             walked.append(path)
     return walked, errors
 

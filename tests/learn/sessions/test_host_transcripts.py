@@ -182,3 +182,11 @@ def test_what_only_looks_like_a_subagents_file_is_passed_over(tmp_path):
 def test_a_long_run_of_spaces_in_notes_is_read(tmp_path):
     (file := tmp_path / "notes.txt").write_text(" " * 1_000_000 + "é\n│ RULE: a   │", encoding="utf-8")
     assert list(read_turns(file))[-1].text == "RULE: a"
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_session_that_is_saved_as_one_list_is_read(make_wiki, tmp_path, indent):
+    entries = [{"type": "system", "subtype": "init"}, user(PROMPT), assistant(ANSWER)]
+    (file := tmp_path / "session.json").write_text(json.dumps(entries, indent=indent), encoding="utf-8")
+    result = Brain.open(make_wiki({"index.md": "# Home\n"})).learn([file])
+    assert summaries(result) == [PROMPT, "paginate every listing"]
