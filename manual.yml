@@ -16,6 +16,7 @@ theme:
 extra_css: [manual.css]
 
 markdown_extensions:
+  - pymdownx.highlight: {pygments_lang_class: true}    # for manual.css
   - pymdownx.superfences
   - toc:
       permalink: true
