@@ -120,7 +120,5 @@ def _collect_findings(
             level = if_doubtful if problem.is_doubtful else usual
             level = _find_level(wiki, rule, path, level) if by_path else level
             if level in levels and level != "off" and not (path in opting_out and files[path].opts_out(name, line)):
-                yield (
-                    Finding(name, level, path, line, problem.message),
-                    without_advice(name, problem.about or problem.message),
-                )
+                about = without_advice(name, problem.about or problem.message)
+                yield Finding(name, level, path, line, problem.message), about

@@ -7,7 +7,7 @@ hash of the links that it rests on, and networkx is imported only when those hav
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Set
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -20,9 +20,6 @@ from .entry_pages import find_entry_pages
 from .link_cache import LinkSummary, summarize_links, summarize_page
 from .page_links import PageLinks
 from .resolver import Target
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 _T = TypeVar("_T")
 DEPENDENCIES = ("depends-on", "extends", "supersedes")
@@ -78,18 +75,12 @@ class LinkGraph:
 
     @cached_property
     def inbound(self) -> dict[str, list[str]]:
-        """Not read from `digraph`, because a search needs it and must start quickly."""
+        """Not read from networkx, because a search needs it and must start quickly."""
         inbound: dict[str, list[str]] = {}
         for source, targets in self.outbound.items():
             for target in targets:
                 inbound.setdefault(target, []).append(source)
         return inbound
-
-    @cached_property
-    def digraph(self) -> "nx.DiGraph[str]":
-        from .graph_analysis import build_digraph
-
-        return build_digraph(self.outbound)
 
     @cached_property
     def linked_to(self) -> set[str]:
@@ -132,9 +123,15 @@ class LinkGraph:
             return sorted(self._links.pages.keys() - self.linked_to - set(starts))
 
         def compute() -> list[str]:
-            from .graph_analysis import find_reachable
+            # In a well-kept wiki the entry pages list nearly every page, and little is left to search.
+            outbound = self.outbound
+            listed = set(starts).union(*(outbound[path] for path in starts))
+            if not (others := outbound.keys() - listed):
+                return []
+            from .graph_analysis import build_digraph, find_reachable
 
-            return sorted(self.digraph.nodes - find_reachable(self.digraph, starts))
+            graph = build_digraph({path: others.intersection(targets) for path, targets in outbound.items()})
+            return sorted(others - find_reachable(graph, listed))
 
         return self._remember("unreachable", _hash(self._checksum, sorted(starts)), list[str], compute)
 

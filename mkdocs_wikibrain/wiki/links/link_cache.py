@@ -94,6 +94,7 @@ def _hash_settings(links: PageLinks) -> bytes:
     return hashlib.sha256(msgspec.msgpack.encode(inputs)).digest()
 
 
+@lru_cache(maxsize=20_000)
 def _normalize_last_name(written: str) -> str:
     """The end of a path or a title, however it is spelled. For `..` and the like it is _ANY_NAME."""
     last = written.rstrip("/").rpartition("/")[2]
@@ -114,7 +115,6 @@ def _list_own_names(page: Page) -> tuple[str, ...]:
     return *names, f"/{meta.title}/{meta.aliases}/{meta.status}/{meta.redirect and page.sha256}"
 
 
-@lru_cache(maxsize=20_000)
 def _list_linked_names(written: str, is_by_name: bool) -> tuple[str, ...]:
     location = written.partition("#")[0]
     if is_by_name:

@@ -32,6 +32,8 @@ from .site_paths import SitePaths
 from .translations import split_locale
 
 BY_NAME = frozenset({"wiki", "embed", "meta"})
+_FOLDER_PAGES = (*INDEX_NAMES, "index.html")
+_MOST_REDIRECTS = 19
 
 
 class Target(Struct, frozen=True, gc=False):
@@ -137,7 +139,7 @@ class Resolver:
         return None
 
     def _resolve_name(self, source: str, written: str) -> Target:
-        name, _, anchor = (part.strip() for part in written.partition("#"))
+        name, _, anchor = map(str.strip, written.partition("#"))
         if not name:
             return Target(source, anchor)
         target = self._find(source, name, anchor)
@@ -198,12 +200,15 @@ class Resolver:
     def _find_file(self, path: str, folders: bool = True) -> str | None:
         guesses = [path, f"{path.removesuffix('.html')}.md"]
         if folders:
-            base = "" if path == "." else path.removesuffix("index.html").rstrip("/")
-            guesses += [inside(base, name) for name in (*INDEX_NAMES, "index.html")]
+            prefix = inside("" if path == "." else path.removesuffix("index.html").rstrip("/"), "")
+            guesses += [prefix + name for name in _FOLDER_PAGES]
         if not path.isascii():
             # macOS and Windows disagree on whether an accent is a character of its own.
             guesses += [unicodedata.normalize(form, guess) for form in ("NFC", "NFD") for guess in guesses]
-        return next((guess for guess in guesses if guess in self._pages or guess in self._attachments), None)
+        for guess in guesses:
+            if guess in self._pages or guess in self._attachments:
+                return guess
+        return None
 
     def _find_unlisted(self, path: str) -> str | None:
         """A file that the build makes, or one that a bare folder's readers can reach though it is not listed."""
@@ -241,21 +246,22 @@ class Resolver:
         return Place(client=self.repository.names_client(path)) if is_outside(path) and not place.raw else place
 
     def _check_target(self, source: str, target: Target) -> Target:
-        target = self._follow_redirects(target)
+        if (page := self._pages.get(target.path or "")) and page.meta.redirect:
+            target = self._follow_redirects(page, target.anchor)
         leads_to = target.path or (target.candidates[0] if target.problem == "missing" else None)
         if leads_to and not may_link(self._layout.place(source), self._place_of_target(leads_to)):
             return replace(target, problem="leak")
         return target
 
-    def _follow_redirects(self, target: Target) -> Target:
-        first, path = target.path, target.path
-        for _ in range(20):
-            if not (path and (page := self._pages.get(path)) and page.meta.redirect):
-                return target if path == first else Target(path, target.anchor, via=first or "")
+    def _follow_redirects(self, first: Page, anchor: str) -> Target:
+        page = first
+        for _ in range(_MOST_REDIRECTS):
             written = next(link.target for link in page.relations if link.rel == "redirect")
-            if not (path := self._resolve_name(path, written).path) or is_outside(path):
+            if not (path := self._resolve_name(page.path, written).path) or is_outside(path):
                 break
-        return Target(None, target.anchor, "missing", (first or "",))
+            if path not in self._pages or not (page := self._pages[path]).meta.redirect:
+                return Target(path, anchor, via=first.path)
+        return Target(None, anchor, "missing", (first.path,))
 
 
 def _one_of(paths: list[str], anchor: str) -> Target:
