@@ -27,8 +27,7 @@ _SPELLING = 0.3
 class Query(Struct, frozen=True):
     # Only terms that some page in the scope holds.
     weights: dict[str, float]
-    # What to count in a passage's terms, and the weight of each: single terms, then pairs that stood side by side.
-    needles: list[tuple[str, float]]
+    # Two terms that stood side by side, both as a passage would have them, and the weight of that.
     pairs: list[tuple[str, str, str, float]]
     # The terms that make a page a match. A character of a longer word only adds to a match's score.
     key_terms: frozenset[str]
@@ -65,16 +64,15 @@ def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple
             weights[term] = _SPELLING * idf(searcher.pages, count)
     weights = dict(sorted(weights.items(), key=lambda each: (-each[1], each[0]))[:_MAX_TERMS])
     pairs = [
-        (f" {one} ", f" {other} ", f" {one}  {other} ", _ADJACENT * (weights[one] + weights[other]) / 2)
+        (one, other, join_terms([one, other]), _ADJACENT * (weights[one] + weights[other]) / 2)
         for one, other in dict.fromkeys(pairwise(terms))
         if one in weights and other in weights and one < "\u3040"
     ]
-    needles = [(f" {term} ", weight) for term, weight in weights.items()]
     lone = lone_cjk_characters(" ".join([text, *synonyms, *(each for group in synonyms.values() for each in group)]))
     key_terms = frozenset(term for term in weights if not is_cjk_character(term) or term in lone)
     title_terms = searcher.analyzer.terms(text) if len(text) <= 300 else []
     names = names_in(text, weights, searcher.analyzer)
-    return Query(weights, needles, pairs[:_MAX_TERMS], key_terms, total, title_terms, text, terms, names)
+    return Query(weights, pairs[:_MAX_TERMS], key_terms, total, title_terms, text, terms, names)
 
 
 def original_words(query: Query, analyzer: Analyzer) -> dict[str, str]:

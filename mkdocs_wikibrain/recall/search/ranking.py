@@ -1,6 +1,6 @@
 """Ranking pages together with their passages."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from ...wiki.metrics.confidence import confidence
 from ...wiki.wiki import Wiki
 from ..index.analyzer import is_spelling
 from ..index.schema import IndexedPage, join_terms
+from .postings import Counts, count_pair, make_counter
 from .query import Query
 from .searcher import ScopedSearcher
 from .spelling import spelling_factors
@@ -34,6 +35,8 @@ class Match(Struct, gc=False):
     # The query's key terms that the page contains.
     terms: list[str]
     is_named: bool
+    # How often the whole page has each of the query's terms, if it has it.
+    occurrences: dict[str, int]
     # The superseded page whose match this one inherits.
     replaces: str = ""
 
@@ -89,50 +92,49 @@ def scale(match: Match, factor: float) -> None:
 def _inherit_score(old: Match, new: Match) -> Match:
     if old.score > new.score:
         passages = [score * old.score / new.score for score in new.passages] if new.score else new.passages
-        new = Match(new.page, old.score, passages, old.terms, old.is_named)
+        new = Match(new.page, old.score, passages, old.terms, old.is_named, new.occurrences)
     new.replaces = old.page.path
     return new
 
 
 def score_page(page: IndexedPage, query: Query, searcher: ScopedSearcher) -> Match:
-    texts = [passage.terms for passage in page.passages]
     heading_texts = [heading.terms for heading in page.headings]
     all_headings = "".join(heading_texts)
     page_norm = _K1 * (1 - _B + _B * page.length / searcher.mean_length)
     norms = [_K1 * (1 - _B + _B * passage.length / _PASSAGE_LENGTH) for passage in page.passages]
-    own, has_term = [0.0] * len(texts), [False] * len(texts)
+    own, matched = [0.0] * len(norms), set[int]()
     page_score, is_named = 0.0, False
-    present: dict[str, None] = {}
 
-    def add(needle: str, weight: float) -> bool:
+    def add(needle: str, weight: float, in_passages: Counts) -> int:
+        """Returns how often the page has it."""
         nonlocal page_score, is_named
         in_name, in_headings = page.name_terms.count(needle), all_headings.count(needle)
-        counts = [text.count(needle) for text in texts]
-        in_body = sum(counts) + page.summary_terms.count(needle)
-        if not (frequency := in_body + _NAME * in_name + _HEADING * in_headings):
-            return False
+        in_body = sum(in_passages.values()) + page.summary_terms.count(needle)
+        if not (in_body or in_name or in_headings):
+            return 0
+        frequency = in_body + _NAME * in_name + _HEADING * in_headings
         page_score += weight * frequency / (frequency + page_norm)
-        is_named = is_named or bool(in_name and needle.strip() in query.key_terms)
-        above = {index for index, text in enumerate(heading_texts) if needle in text} if in_headings else None
-        for index, own_count in enumerate(counts):
-            count = own_count + (_HEADING if above and not above.isdisjoint(page.passages[index].headings) else 0)
-            if count:
-                has_term[index] = True
-            if count := count + in_name:
-                own[index] += weight * count / (count + norms[index])
-        return True
+        counts: Mapping[int, float] = in_passages
+        if in_headings:
+            above = {index for index, text in enumerate(heading_texts) if needle in text}
+            below = (index for index, passage in enumerate(page.passages) if not above.isdisjoint(passage.headings))
+            counts = {**counts, **{index: counts.get(index, 0) + _HEADING for index in below}}
+        matched.update(counts)
+        if in_name:
+            is_named = is_named or needle.strip() in query.key_terms
+            counts = {index: counts.get(index, 0) + in_name for index in range(len(own))}
+        for index, count in counts.items():
+            own[index] += weight * count / (count + norms[index])
+        return in_body + in_name + in_headings
 
-    for needle, weight in query.needles:
-        if add(needle, weight):
-            present[needle] = None
-    for one, other, needle, weight in query.pairs:
-        if one in present and other in present:
-            add(needle, weight)
+    count_term, found, occurrences = make_counter(page), dict[str, Counts](), dict[str, int]()
+    for term, weight in query.weights.items():
+        if total := add(f" {term} ", weight, in_passages := count_term(term)):
+            found[term], occurrences[term] = in_passages, total
+    for one, other, pair, weight in query.pairs:
+        if one in found and other in found:
+            add(pair, weight, count_pair(page, pair, found[one], found[other]))
     shared = (1 - _PASSAGE_SHARE) * page_score
-    passages = [
-        shared + _PASSAGE_SHARE * score if matched else 0.0 for score, matched in zip(own, has_term, strict=True)
-    ]
+    passages = [shared + _PASSAGE_SHARE * score if index in matched else 0.0 for index, score in enumerate(own)]
     best = shared + _PASSAGE_SHARE * max(own, default=0.0)
-    return Match(
-        page, best, passages, [term for needle in present if (term := needle.strip()) in query.key_terms], is_named
-    )
+    return Match(page, best, passages, [term for term in found if term in query.key_terms], is_named, occurrences)

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from ..index.analyzer import Analyzer, analyzer_for, foreign_stop_words, is_cjk_character, is_spelling
 from ..index.schema import IndexedPage, join_terms
+from .postings import make_counter
 from .query import Query
 from .ranking import Match
 from .searcher import ScopedSearcher, idf
@@ -100,15 +101,16 @@ class Relevance:
         # A replacement is as relevant as the page that it supersedes.
         replaced = self._searcher.page(match.replaces) if match.replaces else None
         best = sorted(range(len(match.passages)), key=lambda index: -match.passages[index])[:_PASSAGES_TRIED]
-        inherited = self._of_page(replaced, list(range(len(replaced.passages)))[:50]) if replaced else 0.0
-        return max(self._of_page(match.page, best), inherited)
+        inherited = self._of_page(replaced, list(range(len(replaced.passages)))[:50], {}) if replaced else 0.0
+        return max(self._of_page(match.page, best, match.occurrences), inherited)
 
     def coverage(self, page: IndexedPage, index: int) -> float:
         """The weight of the task's words in one passage and its headings, leaving aside the rest of the page."""
         own, headings = _terms_of(page, index)
         return sum(self._weights[term] for term in sorted(self._weights.keys() & {*own, *headings}))
 
-    def _of_page(self, page: IndexedPage, passages: list[int]) -> float:
+    def _of_page(self, page: IndexedPage, passages: list[int], occurrences: Mapping[str, int]) -> float:
+        """`occurrences` holds the terms that ranking has counted already."""
         if self._query.title_terms and join_terms(self._query.title_terms) in page.names:
             return math.inf
         name, summary = page.name_terms.split(), page.summary_terms.split()
@@ -120,8 +122,7 @@ class Relevance:
                 set(each.split()) <= set(self._query.terms) for each in page.names if each
             )
             return _COMPLETE if is_named or is_asked else 0.0
-        parts = [each.terms for each in page.headings] + [each.terms for each in page.passages]
-        whole = "".join([page.name_terms, page.summary_terms, *parts])
+        counts = dict(occurrences)
         saturation = 2 * (0.25 + 0.75 * page.length / 300)
         best = 0.0
         for own, headings in [_terms_of(page, index) for index in passages] or [([], [])]:
@@ -131,7 +132,7 @@ class Relevance:
             for term in sorted(self._weights.keys() & {*present, *summary}):
                 credit = _IN_NAME if term in name else _IN_OUTLINE * (term in summary or term in headings)
                 if term in present:
-                    count = whole.count(f" {term} ")
+                    count = counts.get(term) or counts.setdefault(term, _count_occurrences(page, term))
                     is_phrase = term in in_phrase or is_spelling(term)
                     credit += 1 + _IN_PHRASE * is_phrase + _REPEATED * count / (count + saturation)
                 covered += credit * self._weights[term]
@@ -141,6 +142,11 @@ class Relevance:
             )
             best = max(best, covered * self._unit, complete)
         return best
+
+
+def _count_occurrences(page: IndexedPage, term: str) -> int:
+    outline = "".join([page.name_terms, page.summary_terms, *(each.terms for each in page.headings)])
+    return outline.count(f" {term} ") + sum(make_counter(page)(term).values())
 
 
 def _terms_of(page: IndexedPage, index: int) -> tuple[list[str], list[str]]:

@@ -5,7 +5,7 @@ documents of one scope, so a score tells nothing of another client and does not 
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 import tantivy
@@ -67,13 +67,15 @@ class ScopedSearcher:
         totals = [searcher.totals[partition] for partition in partitions if partition in searcher.totals]
         self.pages: int = sum(count for count, _ in totals)
         self.mean_length = max(1.0, sum(length for _, length in totals) / max(1, self.pages))
-        self._scope_filter = self._one_of("partition", partitions)
+        # For so few values a union of terms is several times faster than a set, and no filter is faster still.
+        union = Query.boolean_query([(Occur.Should, self._term(each, "partition")) for each in partitions])
+        self._filters = [] if searcher.totals.keys() <= set(partitions) else [union]
         self._frequencies: dict[str, int] = {}
 
     def pages_with(self, term: str) -> int:
         index = self._searcher.tantivy
         if term not in self._frequencies and index.doc_freq("terms", term):
-            query = Query.boolean_query([(Occur.Must, self._term(term)), (Occur.Must, self._scope_filter)])
+            query = Query.const_score_query(_restrict(self._term(term), self._filters), 0.0)
             self._frequencies[term] = index.search(query, 1).count  # type: ignore[attr-defined]
         return self._frequencies.get(term, 0)
 
@@ -86,12 +88,8 @@ class ScopedSearcher:
             (Occur.Should, Query.const_score_query(self._term(graded_term), score))
             for graded_term, score in scores_for(weights, title_terms)
         ]
-        parts = [
-            Query.boolean_query(clauses),
-            self._scope_filter,
-            *([] if among is None else [self._one_of("path", among)]),
-        ]
-        query = Query.boolean_query([(Occur.Must, part) for part in parts])
+        paths = [] if among is None else [Query.term_set_query(self._searcher.schema, "path", list(among))]
+        query = _restrict(Query.boolean_query(clauses), [*self._filters, *paths])
         limit = 4 * count
         # Widen the search until it includes every page that ties for last place.
         while len(hits := index.search(query, limit, count=False).hits) == limit and hits[-1][0] == hits[count - 1][0]:
@@ -100,8 +98,11 @@ class ScopedSearcher:
         ordered = sorted(zip(hits, tiebreaks, strict=True), key=lambda each: (-each[0][0], each[1]))
         return [self._searcher.page_at(address) for (_, address), _ in ordered[:count]]
 
-    def _term(self, term: str) -> Query:
-        return Query.term_query(self._searcher.schema, "terms", term, index_option="basic")
+    def _term(self, term: str, field: str = "terms") -> Query:
+        return Query.term_query(self._searcher.schema, field, term, index_option="basic")
 
-    def _one_of(self, field: str, values: Collection[str]) -> Query:
-        return Query.const_score_query(Query.term_set_query(self._searcher.schema, field, list(values)), 0.0)
+
+def _restrict(query: Query, filters: Iterable[Query]) -> Query:
+    """The matches that pass every filter, with the same scores."""
+    parts = [query, *(Query.const_score_query(each, 0.0) for each in filters)]
+    return Query.boolean_query([(Occur.Must, part) for part in parts])

@@ -58,9 +58,11 @@ def _searched_text(wiki: Wiki, page: IndexedPage) -> str:
 
 def _shortfall(name: str, text: str) -> float:
     """0 if the text has exactly this name, up to 1 if it does not have it at all."""
+    if name in text and _has_whole(name, text):
+        return 0.0
     if (lower := name.lower()) not in (lower_text := text.lower()):
         return 1.0
-    return 0.0 if _has_whole(name, text) else _OTHER_CASE if _has_whole(lower, lower_text) else _INSIDE
+    return _OTHER_CASE if _has_whole(lower, lower_text) else _INSIDE
 
 
 def _has_whole(name: str, text: str) -> bool:
@@ -68,4 +70,5 @@ def _has_whole(name: str, text: str) -> bool:
     before, after = (
         (r"(?<![\d.])", r"(?!\w|[-.]\d)") if name[0].isdigit() else (r"(?<![^\W_]|-)(?<!\w_)", r"(?!\w|-\w)")
     )
-    return bool(re.search(before + re.escape(name) + after, text, re.A))
+    # A pattern that starts with plain text is found many times faster, so what precedes it is checked afterwards.
+    return bool(re.search(f"{re.escape(name)}(?<={before}.{{{len(name)}}}){after}", text, re.A))

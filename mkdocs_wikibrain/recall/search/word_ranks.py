@@ -2,7 +2,7 @@
 
 import zlib
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 # Sorted lines of "word rank", written by benchmarks/word_ranks.py.
@@ -17,6 +17,7 @@ def word_rank(word: str) -> int:
     return min(map(_look_up, forms))
 
 
+@lru_cache(maxsize=10_000)
 def _look_up(word: str) -> int:
     table, wanted = _table(), f"{word} ".encode()
 
