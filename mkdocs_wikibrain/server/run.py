@@ -27,6 +27,7 @@ def serve_http(
         raise WikibrainError(
             "other machines could reach this server, and there are no tokens; run `wikibrain token add`"
         )
+    brain.tokens.check_not_lost()
     brain.build_index()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:

@@ -1,7 +1,9 @@
 """The server's bearer tokens. Only a hash of each is stored."""
 
+import contextlib
 import datetime
 import hashlib
+import os
 import secrets
 from pathlib import Path
 from typing import Literal
@@ -9,7 +11,7 @@ from typing import Literal
 from filelock import FileLock
 from msgspec import Struct
 
-from ..errors import NotFoundError
+from ..errors import NotFoundError, WikibrainError
 from ..settings.project import Project, today
 from .files import read_record, write_record
 from .folder import state_folder
@@ -33,6 +35,8 @@ class TokenStore:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._file: Path = project.state_dir / "tokens.json"
+        # Outside the checkout, so that it outlasts `git clean`.
+        self._marker = project.cache_dir / "had-tokens"
 
     @property
     def is_in_use(self) -> bool:
@@ -43,6 +47,16 @@ class TokenStore:
             # If the file cannot be checked, assume that it exists.
             return not isinstance(error, FileNotFoundError | NotADirectoryError)
         return True
+
+    def check_not_lost(self) -> None:
+        """Raise if this wiki had tokens on this machine, and their file is gone."""
+        if self.is_in_use:
+            self._leave_marker()
+        elif os.path.exists(self._marker):
+            raise WikibrainError(
+                f"{self._file} is gone; restore it or run `wikibrain token add`, "
+                f"or delete {self._marker} to serve without tokens"
+            )
 
     def all(self) -> list[Token]:
         return list(self._read().values())
@@ -77,6 +91,12 @@ class TokenStore:
 
     def _write(self, tokens: dict[str, Token]) -> None:
         write_record(self._file, _Tokens(1, tokens), mode=0o600)
+        self._leave_marker()
+
+    def _leave_marker(self) -> None:
+        with contextlib.suppress(OSError):
+            self._marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._marker.touch()
 
 
 def _hash_secret(secret: str) -> str:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 import re
+import shutil
 
 import msgspec
 import pytest
@@ -133,6 +135,17 @@ def test_the_docs_name_every_tool_and_route():
 @pytest.mark.parametrize("flags", [("--host", "0.0.0.0"), ("--allow-host", "wiki.example")])
 def test_it_is_not_opened_to_others_without_tokens(root, flags):
     assert "no tokens" in support.wikibrain(root, "serve", "--port", 0, *flags, status=2).stderr
+
+
+def test_it_does_not_start_once_its_tokens_are_lost(tmp_path):
+    root = support.write_wiki(tmp_path, {"index.md": "# Home\n"})
+    tokens = Brain.open(root).tokens
+    tokens.add("person", "ada", (), write=False)
+    shutil.rmtree(root / ".wikibrain")
+    refusal = support.wikibrain(root, "serve", "--port", 0, status=2).stderr
+    assert "tokens.json is gone" in refusal
+    os.remove(re.search(r"delete (.+) to serve without tokens", refusal)[1])
+    tokens.check_not_lost()
 
 
 def test_a_port_in_use(http, root):
