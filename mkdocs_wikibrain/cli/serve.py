@@ -32,7 +32,7 @@ def serve(brain: Brain, host: str, port: int, allowed_hosts: tuple[str, ...]) ->
     """Serve the manifests, the Markdown, the API and MCP over HTTP, following edits."""
     with _prepare_server():
         from ..server.run import serve_http
-    serve_http(brain, host, port, allowed_hosts, warn)
+    serve_http(brain, click.get_current_context().params["preset"], host, port, allowed_hosts, warn)
 
 
 @click.command()

@@ -5,6 +5,7 @@ import mimetypes
 import typing
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -23,6 +24,7 @@ from .caller import Caller, resolve_caller
 from .guard import LIVENESS, MAX_BODY, TOO_LARGE, Guard
 from .mcp import mcp_server
 from .openapi import openapi
+from .pool import Pool
 from .table import TOOLS, parse_request
 from .tools import Tool
 
@@ -36,8 +38,11 @@ _HEADERS = {
 }
 
 
-def http_app(brain: Brain, *, is_public: bool = False, allowed_hosts: tuple[str, ...] = ()) -> ASGIApp:
-    mcp = mcp_server(brain, lambda context: _parse_mcp_caller(context.request), refresh=False)
+def http_app(
+    brain: Brain, pool: Pool | None = None, *, is_public: bool = False, allowed_hosts: tuple[str, ...] = ()
+) -> ASGIApp:
+    pool = pool or Pool(brain)
+    mcp = mcp_server(brain, lambda context: _parse_mcp_caller(context.request), pool, refresh=False)
     sessions = StreamableHTTPSessionManager(mcp, json_response=True, stateless=True, max_request_body_size=MAX_BODY)
 
     @asynccontextmanager
@@ -52,7 +57,7 @@ def http_app(brain: Brain, *, is_public: bool = False, allowed_hosts: tuple[str,
         return _json(openapi())
 
     routes = [
-        *(_build_route(brain, tool) for tool in TOOLS),
+        *(_build_route(brain, pool, tool) for tool in TOOLS),
         Route(LIVENESS, liveness),
         Route("/openapi.json", description),
         Route("/mcp", StreamableHTTPASGIApp(sessions)),
@@ -64,7 +69,7 @@ def http_app(brain: Brain, *, is_public: bool = False, allowed_hosts: tuple[str,
     )
 
 
-def _build_route(brain: Brain, tool: type[Tool]) -> Route:
+def _build_route(brain: Brain, pool: Pool, tool: type[Tool]) -> Route:
     method, path = tool.route.split()
     lists = {name for name, kind in typing.get_type_hints(tool).items() if typing.get_origin(kind) is tuple}
 
@@ -77,7 +82,8 @@ def _build_route(brain: Brain, tool: type[Tool]) -> Route:
         arguments |= request.path_params
         _infer_client(brain, request, arguments, arguments.get("page") or arguments.get("path"))
         caller = _parse_caller(request, arguments)
-        return _json(await run_in_threadpool(parse_request(tool, arguments, caller).run, brain, caller))
+        answer = await pool.run(tool, partial(parse_request(tool, arguments, caller).run_as_json, caller=caller))
+        return Response(answer, 200, _HEADERS, "application/json")
 
     return Route(path.replace("{page}", "{page:path}"), endpoint, methods=[method])
 

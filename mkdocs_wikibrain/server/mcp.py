@@ -1,6 +1,7 @@
 """The MCP entry point, on standard input and output or inside the HTTP server."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import anyio
@@ -20,7 +21,8 @@ from ..settings.model import Agent, Settings
 from ..settings.presets import PRESETS
 from .caller import Caller
 from .instructions import describe_format, write_instructions
-from .limits import cut_to_fit, select_part
+from .limits import cut_to_fit
+from .pool import Pool
 from .table import TOOLS, build_schema, describe_tool, parse_request
 from .tools import Context, Tool
 
@@ -29,9 +31,12 @@ Request = ServerRequestContext[Any, Any]
 _PART = {"type": "integer", "description": "Of a long result, from 1"}
 
 
-def mcp_server(brain: Brain, resolve_caller: Callable[[Request], Caller], *, refresh: bool) -> Server[Any]:
+def mcp_server(
+    brain: Brain, resolve_caller: Callable[[Request], Caller], pool: Pool | None = None, *, refresh: bool
+) -> Server[Any]:
     """With `refresh`, each call first reloads changed files. The HTTP server watches them instead."""
     tools = {tool.name: tool for tool in TOOLS if tool.name}
+    run = (pool or Pool(brain)).run
 
     async def list_tools(context: Request, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         try:
@@ -41,20 +46,19 @@ def mcp_server(brain: Brain, resolve_caller: Callable[[Request], Caller], *, ref
         offered = (tool for tool in tools.values() if caller.may_write or not tool.writes)
         return types.ListToolsResult(tools=[_define_tool(tool, settings, caller) for tool in offered])
 
-    def answer(context: Request, tool: type[Tool], arguments: dict[str, Any]) -> str:
+    async def answer(context: Request, tool: type[Tool], arguments: dict[str, Any]) -> str:
         caller, part = resolve_caller(context), _parse_part(arguments.pop("part", None) if tool.is_paged else None)
         request = parse_request(tool, arguments, caller)
         if refresh:
-            brain.refresh()
-        text = request.run_as_text(brain, caller)
-        text = select_part(text, part) if tool.is_paged else cut_to_fit(text)
+            await anyio.to_thread.run_sync(brain.refresh)
+        text = await run(tool, partial(request.run_to_fit, caller=caller, part=part))
         return "\n".join([text, *(one_line(notice, 300) for notice in brain.notices[:3])])
 
     async def call_tool(context: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name not in tools:
             raise MCPError(types.INVALID_PARAMS, f"there is no such tool{did_you_mean(params.name[:100], tools)}")
         try:
-            text = await anyio.to_thread.run_sync(answer, context, tools[params.name], dict(params.arguments or {}))
+            text = await answer(context, tools[params.name], dict(params.arguments or {}))
             return types.CallToolResult(content=[types.TextContent(text=text)], is_error=False)
         except RefusedError as error:
             text = f"{error}\n{describe_format(brain.settings)}"

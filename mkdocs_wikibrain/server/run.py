@@ -11,17 +11,26 @@ import watchfiles
 from ..brain import Brain
 from ..errors import WikibrainError
 from ..settings.addresses import is_loopback
+from ..workers import _count_cores
 from .http import http_app
+from .pool import Pool
 
 # Poll as well as watch: a new day or a commit changes pages' ages, and network file systems send no events.
 _POLL_MS = 5_000
+_MAX_PROCESSES = 4
 
 log = logging.getLogger("wikibrain")
 
 
 def serve_http(
-    brain: Brain, host: str, port: int, allowed_hosts: tuple[str, ...], announce: Callable[[str], None]
+    brain: Brain,
+    preset: str | None,
+    host: str,
+    port: int,
+    allowed_hosts: tuple[str, ...],
+    announce: Callable[[str], None],
 ) -> None:
+    """`preset` is the one that `brain` was opened with."""
     is_public = not is_loopback(host)
     if (is_public or allowed_hosts) and not brain.tokens.all():
         raise WikibrainError(
@@ -35,7 +44,8 @@ def serve_http(
     except OSError as error:
         raise WikibrainError(f"cannot listen on {host}:{port}: {error.strerror}; try another --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    app = http_app(brain, is_public=is_public, allowed_hosts=allowed_hosts)
+    pool = Pool(brain, min(_count_cores(), _MAX_PROCESSES) - 1, preset)
+    app = http_app(brain, pool, is_public=is_public, allowed_hosts=allowed_hosts)
     stop = threading.Event()
     follower = threading.Thread(target=_watch_files, args=(brain, stop))
     follower.start()

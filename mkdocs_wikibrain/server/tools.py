@@ -19,7 +19,7 @@ from ..errors import NotFoundError, WikibrainError
 from ..lint.formats import as_summary, limit_infos
 from ..wiki.layout import stem_of
 from .caller import Caller
-from .limits import MAX_TOKENS, measure_fill
+from .limits import MAX_TOKENS, cut_to_fit, measure_fill, select_part
 
 # Claude Code warns at 10,000 tokens of a tool's output.
 _USUAL_TOKENS = 9_500
@@ -45,14 +45,24 @@ class Tool(Struct, forbid_unknown_fields=True, kw_only=True):
     overwrites: ClassVar[bool] = False
     # Whether MCP gives a long result in parts. Other results are cut.
     is_paged: ClassVar[bool] = False
+    # Whether it only searches, so that a worker process may run it.
+    searches: ClassVar[bool] = False
 
     def run(self, brain: Brain, caller: Caller) -> Any:
         """The result as data, for HTTP."""
         raise NotImplementedError
 
+    def run_as_json(self, brain: Brain, caller: Caller) -> bytes:
+        return msgspec.json.encode(self.run(brain, caller))
+
     def run_as_text(self, brain: Brain, caller: Caller) -> str:
         """The result as text for a model."""
         raise NotImplementedError
+
+    def run_to_fit(self, brain: Brain, caller: Caller, part: int) -> str:
+        """As much of that text as a host takes at once."""
+        text = self.run_as_text(brain, caller)
+        return select_part(text, part) if self.is_paged else cut_to_fit(text)
 
 
 def identify(caller: Caller) -> dict[str, Any]:
@@ -81,6 +91,7 @@ class Context(Tool):
 
     name = "wiki_context"
     route = "POST /api/inject"
+    searches = True
 
     task: Annotated[str | None, doc("What you are about to do")] = None
     file: Annotated[str | None, doc("A file you will edit, from the repository's root")] = None
@@ -114,6 +125,7 @@ class Query(Tool):
 
     name = "wiki_query"
     route = "GET /api/search"
+    searches = True
 
     query: Annotated[str, doc("Keywords")]
     tags: Tags = ()
