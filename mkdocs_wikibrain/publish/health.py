@@ -18,6 +18,7 @@ from ..wiki.wiki import Wiki
 
 STALE_TARGET = 0.1
 _LISTED = 10
+_WEEK, _MONTH = 7, 30
 _NEAR_THE_TOP = 2
 
 
@@ -109,11 +110,14 @@ def health_of(
     by_injections = sorted(uses, key=lambda each: (-each.injected, -each.heat, each.path))
     doubted = [each for each in uses if (against := each.overridden + each.wrong) >= 2 and against >= each.followed / 2]
     is_recorded = any(each.heat for each in uses)
-    cold = [each for each in uses if is_recorded and each.heat < COLD and depth_of(wiki, each.path) <= _NEAR_THE_TOP]
+    ages = _count_days_since_added(wiki, added)
+    # A new page has not had the time to be used.
+    settled = [each for each in uses if is_recorded and ages.get(each.path, _MONTH) >= _MONTH]
+    cold = [each for each in settled if each.heat < COLD and depth_of(wiki, each.path) <= _NEAR_THE_TOP]
     return Health(
         score=score_of(wiki, findings, orphaned),
         pages=len(live),
-        growth=_growth(wiki, added),
+        growth=Growth(*(sum(age < days for age in ages.values()) for days in (_WEEK, _MONTH))),
         stale=stale,
         stale_ratio=round(stale / max(1, len(live)), 4),
         orphans=len(orphaned),
@@ -151,8 +155,7 @@ def _mean(values: Iterable[float | None]) -> float | None:
     return round(fmean(known), 2) if known else None
 
 
-def _growth(wiki: Wiki, added: Iterable[tuple[str, datetime.date]]) -> Growth:
+def _count_days_since_added(wiki: Wiki, added: Iterable[tuple[str, datetime.date]]) -> dict[str, int]:
     since = wiki.freshness.first_commits() | dict(added)
     since |= {path: page.meta.created for path, page in wiki.live.items() if page.meta.created}
-    ages = [(wiki.today - day).days for path, day in since.items() if path in wiki.live]
-    return Growth(sum(age < 7 for age in ages), sum(age < 30 for age in ages))
+    return {path: (wiki.today - day).days for path, day in since.items() if path in wiki.live}

@@ -57,7 +57,8 @@ def test_use_and_feedback_show_in_health_and_nowhere_else(root):
     health = support.wikibrain_json(root, "health")
     assert [(each["path"], each["injected"]) for each in health["most_injected"]] == [("pool.md", 2)]
     assert health["least_injected"][-1]["path"] == "pool.md"
-    assert [each["path"] for each in health["cold"]] == ["clients/acme/index.md", "index.md", "lost.md", "queue.md"]
+    # queue.md is as unused as these, but only 20 days old.
+    assert [each["path"] for each in health["cold"]] == ["clients/acme/index.md", "index.md", "lost.md"]
     shown = support.wikibrain(root, "health").stdout
     assert "\nStale       20% (1; target under 10%)\n" in shown
     assert "\nOrphans     1 (target 0)\n" in shown
