@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ..pages.model import Brand
 from ..recall import listing
-from ..recall.brand import BrandFinding, brand_of, check_draft
+from ..recall.brand import BrandFinding, check_draft, find_brand
 from ..recall.bundle import triggers
 from ..recall.bundle.assembly import Bundle
 from ..recall.bundle.client_hint import client_hints
@@ -134,7 +134,7 @@ class Reading(Base):
 
     def brand(self, client: str | None = None, *, agent: str | None = None) -> Brand:
         """A client's brand foundation, or the company's. A missing one is empty."""
-        return brand_of(self._reader(agent, client).wiki, client)
+        return find_brand(self._reader(agent, client).wiki, client)
 
     def check_brand(self, draft: str, client: str | None = None, *, agent: str | None = None) -> list[BrandFinding]:
         """The banned words, phrases and competitors in a draft."""

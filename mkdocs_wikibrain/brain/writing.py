@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class ActorOptions(TypedDict, total=False):
-    """ActorOptions makes a request. By default, a local person who may see and change everything."""
+    """Who makes a request. By default, a local person who may see and change everything."""
 
     # An agent's change is a proposal, unless its `write` setting covers it.
     agent: str | None

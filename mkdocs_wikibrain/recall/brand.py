@@ -18,7 +18,7 @@ class BrandFinding(Struct, frozen=True):
     banned: str
 
 
-def brand_of(wiki: Wiki, client: str | None) -> Brand:
+def find_brand(wiki: Wiki, client: str | None) -> Brand:
     page = wiki.live.get(wiki.layout.brand_path(client))
     return (page and page.body.brand) or Brand()
 

@@ -79,7 +79,7 @@ class Packer:
 
     def part(self, candidate: Candidate) -> Part:
         if (part := self.parts.get(candidate.path)) is None:
-            labels = labels_of(self._wiki, candidate.path)
+            labels = _format_labels(self._wiki, candidate.path)
             page = annotate(self._page_of(candidate.path), self._notes.of(candidate.path), self._counts)
             part = self.parts[candidate.path] = Part(candidate, page, labels, *self._counts.of(labels, CUT_MARK))
         return part
@@ -123,7 +123,7 @@ class Packer:
                 part.chosen, part.tokens = set(), 0
 
 
-def labels_of(wiki: Wiki, path: str) -> str:
+def _format_labels(wiki: Wiki, path: str) -> str:
     updated, trust = wiki.freshness.updated(path), confidence(wiki, path)
     labels = [f"Updated: {updated or 'unknown'}"]
     labels += ["stale, so check it before acting on it"] if wiki.freshness.is_stale(path) else []

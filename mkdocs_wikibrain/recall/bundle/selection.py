@@ -59,7 +59,7 @@ class Selection:
         self._reader, self._wiki, self._tags, self._searcher = reader, reader.wiki, tag_keys(tags), searcher
         self.candidates: dict[str, Candidate] = {}
         self.exclusions: dict[str, str] = {}
-        declared = self._domain_of(work_type) if work_type else None
+        declared = self._resolve_work_type(work_type) if work_type else None
         # The task, or else the line of it that matched.
         for text, factor in ((task, 1.0), *((line, _ONE_LINE) for line in requests_in(task))):
             self.query = read_query(text, searcher, self._wiki.settings.synonyms)
@@ -154,7 +154,7 @@ class Selection:
                 found.setdefault(path, Candidate(path, tier, reason))
         return list(found.values())
 
-    def _domain_of(self, work_type: str) -> str:
+    def _resolve_work_type(self, work_type: str) -> str:
         types = self._wiki.settings.work_types
         if work_type not in types and work_type not in self._wiki.groups.by_domain:
             advice = did_you_mean(work_type, [*types, *self._wiki.groups.by_domain])
@@ -168,7 +168,7 @@ class Selection:
         matches = [match for match in matches if not self._only_lists_a_match(match, matches)]
         for match in episodes:
             if self._relevance.of(match) >= self._threshold:
-                self._is_episode(match.page.path)
+                self._exclude_episode(match.page.path)
         for match in matches:
             scale(match, self._boost(match.page.path, declared))
         matches = sort_matches(self._promote_frames(matches))
@@ -229,9 +229,10 @@ class Selection:
         """False for a page that is already selected or is excluded. An exclusion is recorded with its reason."""
         if reading_lists.is_skipped(self._wiki, path):
             self.exclusions[path] = "stale, and stale_pages is set to skip"
-        return not self._is_episode(path) and path not in self.candidates and path not in self.exclusions
+        return not self._exclude_episode(path) and path not in self.candidates and path not in self.exclusions
 
-    def _is_episode(self, path: str) -> bool:
+    def _exclude_episode(self, path: str) -> bool:
+        """False if the page is not one."""
         if is_episode := self._wiki.is_episode(path):
             self.exclusions[path] = "an episode: what one session found is not corroborated"
         return is_episode

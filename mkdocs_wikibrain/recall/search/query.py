@@ -56,7 +56,7 @@ def read_query(text: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple
     weights = {term: weight for term, weight in asked.items() if searcher.pages_with(term)}
     # A word that no page has counts half: it may be the task's subject, or only small talk.
     total = (sum(asked.values()) + sum(weights.values())) / 2
-    for term in _synonyms_of(join_terms(terms), searcher, synonyms):
+    for term in _find_synonyms(join_terms(terms), searcher, synonyms):
         if term not in weights and (count := searcher.pages_with(term)):
             weights[term] = _SYNONYM * idf(searcher.pages, count)
     for term in searcher.analyzer.spellings(text):
@@ -81,7 +81,7 @@ def original_words(query: Query, analyzer: Analyzer) -> dict[str, str]:
     return {term: word for word in reversed(words) for term in analyzer.terms(word) if term < "\u3040"}
 
 
-def _synonyms_of(asked: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple[str, ...]]) -> list[str]:
+def _find_synonyms(asked: str, searcher: ScopedSearcher, synonyms: Mapping[str, tuple[str, ...]]) -> list[str]:
     found = []
     for name, others in synonyms.items():
         group = [terms for phrase in (name, *others) if (terms := searcher.analyzer.query_terms(phrase))]

@@ -106,7 +106,7 @@ class Relevance:
 
     def coverage(self, page: IndexedPage, index: int) -> float:
         """The weight of the task's words in one passage and its headings, leaving aside the rest of the page."""
-        own, headings = _terms_of(page, index)
+        own, headings = _split_terms(page, index)
         return sum(self._weights[term] for term in sorted(self._weights.keys() & {*own, *headings}))
 
     def _of_page(self, page: IndexedPage, passages: list[int], occurrences: Mapping[str, int]) -> float:
@@ -125,7 +125,7 @@ class Relevance:
         counts = dict(occurrences)
         saturation = 2 * (0.25 + 0.75 * page.length / 300)
         best = 0.0
-        for own, headings in [_terms_of(page, index) for index in passages] or [([], [])]:
+        for own, headings in [_split_terms(page, index) for index in passages] or [([], [])]:
             beside = [*own, *headings, *name]
             in_phrase = {term for pair in self._phrases.intersection(pairwise(beside)) for term in pair}
             covered, present = 0.0, set(beside)
@@ -149,7 +149,7 @@ def _count_occurrences(page: IndexedPage, term: str) -> int:
     return outline.count(f" {term} ") + sum(make_counter(page)(term).values())
 
 
-def _terms_of(page: IndexedPage, index: int) -> tuple[list[str], list[str]]:
+def _split_terms(page: IndexedPage, index: int) -> tuple[list[str], list[str]]:
     passage = page.passages[index]
     return passage.terms.split(), "".join(page.headings[each].terms for each in passage.headings).split()
 
