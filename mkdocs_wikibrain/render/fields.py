@@ -1,6 +1,7 @@
 """Turning paragraphs of `KEY: value` lines into definition lists."""
 
 import re
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.treeprocessors import Treeprocessor
@@ -14,19 +15,24 @@ _PITFALL_PARTS = ("IMPACT", "FIX")
 _STATEMENTS = ("RULE", "RECOMMENDATION", "DECISION", "PRINCIPLE", "USE_WHEN")
 _MARKED_KEYS = ("RULE", "RECOMMENDATION", "PITFALL", *_PITFALL_PARTS)
 
+# A line, and the field that it states.
+_Line = tuple[str, re.Match[str] | None]
+
 
 class FieldLists(Treeprocessor):
     def run(self, root: Element) -> None:
         for parent in [each for each in root.iter() if each.tag in ("div", "blockquote", "details", "li")]:
-            if any(map(_holds_fields, parent)):
-                parent[:] = _FieldGrouper().regroup(list(parent))
+            if any(lines := [_read_lines(each) for each in parent]):
+                parent[:] = _FieldGrouper().regroup(zip(parent, lines, strict=True))
 
 
-def _holds_fields(element: Element) -> bool:
+def _read_lines(element: Element) -> list[_Line]:
+    """Empty unless it is a paragraph of fields or logic."""
     if element.tag != "p" or len(element) or element.attrib or not element.text:
-        return False
-    lines = element.text.split("\n")
-    return any(find_fields(lines)) or (len(lines) > 1 and all(map(is_logic, lines)))
+        return []
+    fields = find_fields(lines := element.text.split("\n"))
+    is_plain = not any(fields) and not (len(lines) > 1 and all(map(is_logic, lines)))
+    return [] if is_plain else list(zip(lines, fields, strict=True))
 
 
 class _FieldGrouper:
@@ -36,13 +42,12 @@ class _FieldGrouper:
         self._list: Element | None = None
         self._open: Element | None = None
 
-    def regroup(self, elements: list[Element]) -> list[Element]:
-        for element in elements:
+    def regroup(self, elements: Iterable[tuple[Element, list[_Line]]]) -> list[Element]:
+        for element, lines in elements:
             value = self._list[-1] if self._list is not None else None
-            if _holds_fields(element):
+            if lines:
                 self._open = None
-                lines = (element.text or "").split("\n")
-                for line, field in zip(lines, find_fields(lines), strict=True):
+                for line, field in lines:
                     self._add_line(line, field)
             elif value is not None and not value.text and not len(value) and _can_be_value(element):
                 value.append(element)
