@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,12 +39,17 @@ def is_outside(path: str) -> bool:
     return path == ".." or path.startswith("../")
 
 
+def _resolve(location: str) -> str:
+    return Path(os.path.realpath(location)).as_posix()
+
+
 class Repository:
     """The git repository that holds the wiki, or else the folder of mkdocs.yml. Paths are from the docs folder."""
 
     def __init__(self, project: Project) -> None:
         self._project, self._docs = project, project.docs_dir.as_posix()
         self._listings: dict[str, frozenset[str]] = {}
+        self._resolve_folder = cache(_resolve)
 
     @cached_property
     def root(self) -> Path:
@@ -58,7 +63,9 @@ class Repository:
         if not is_outside(path) or "\0" in path:
             return path
         location = posixpath.normpath(f"{self._docs}/{path}")
-        for each in (location, Path(os.path.realpath(location)).as_posix()):
+        folder, name = posixpath.split(location)
+        real = _resolve(location) if os.path.islink(location) else posixpath.join(self._resolve_folder(folder), name)
+        for each in (location, real):
             if f"{each}/".startswith(f"{self._docs}/"):
                 return each[len(self._docs) + 1 :] or "."
         return path
@@ -74,9 +81,14 @@ class Repository:
         if ".." in parts:
             return []
         inner = ["/".join(parts[size:]) for size in range(1, len(parts)) if docs.parts[-size:] == parts[:size]]
-        roots = [each for each in (self.root, self._project.root) if each in docs.parents]
-        ups = ["../" * len(docs.relative_to(each).parts) for each in roots]
-        return [*inner, *(self.back_inside(up + "/".join(parts)) for up in ups)]
+        return [*inner, *(self.back_inside(up + "/".join(parts)) for up in self._ways_up)]
+
+    @cached_property
+    def _ways_up(self) -> list[str]:
+        """From the docs folder to the repository's root and to mkdocs.yml, which are often one folder."""
+        docs = self._project.docs_dir
+        roots = [each for each in dict.fromkeys((self.root, self._project.root)) if each in docs.parents]
+        return ["../" * len(docs.relative_to(each).parts) for each in roots]
 
     def is_host_page(self, path: str) -> bool:
         """`../../issues` in a README: GitHub shows a file two levels below the repository's own address."""
