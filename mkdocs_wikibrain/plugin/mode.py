@@ -19,7 +19,7 @@ class Mode(Struct, frozen=True):
     dirty: bool
 
 
-def mode_of(config: MkDocsConfig, command: str, dirty: bool) -> Mode:
+def detect_mode(config: MkDocsConfig, command: str, dirty: bool) -> Mode:
     host, port = config.dev_addr
     # `serve --clean` calls itself a build, but like any serve it replaces site_url and builds to a temporary folder.
     is_clean_serve = (

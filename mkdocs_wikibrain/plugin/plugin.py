@@ -37,8 +37,8 @@ from . import privacy, source
 from .front_page import add_front_page
 from .gate import AlreadyChecked, log, report_findings
 from .live import RebuildErrors, with_live_views
-from .mode import Mode, mode_of, relax_strict_mode
-from .output import check_output
+from .mode import Mode, detect_mode, relax_strict_mode
+from .output import OutputCheck
 from .pages import PageSources
 from .project import ConfiguredProject, as_plugin_error
 from .same_folder import allow_same_folder
@@ -58,7 +58,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _pages: SitePages
     _view_names: dict[str, str]
     _views: Views
-    _files: Files
+    _output_check: OutputCheck
     _agent_files: dict[str, bytes]
     _sources: PageSources
     # The page that is also shown at `/`, for want of an index.
@@ -94,7 +94,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         # A server stays on its first address, whatever dev_addr is changed to while it runs.
         if not self._is_rebuild:
-            self._mode = mode_of(config, self._command, self._dirty)
+            self._mode = detect_mode(config, self._command, self._dirty)
         if self._mode.serving:
             relax_strict_mode()
         if "wikibrain" not in config.markdown_extensions:
@@ -112,7 +112,9 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._publication = Publication(self._wiki, all_clients=self._mode.private)
         privacy.withhold_files(files, self._publication)
         privacy.withhold_from_config(config, self._publication)
-        self._files, self._sources = files, PageSources()
+        self._sources = PageSources()
+        # For a rebuild that fails before `on_env` has made the final one.
+        self._output_check = OutputCheck(self._publication, files, config)
         self._unchecked_site = config.site_dir if self._publication.withheld else None
 
     @event_priority(-110)
@@ -142,7 +144,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self._report_on(wiki, config)
         if self._mode.dirty:
             privacy.clear_outdated(Path(config.site_dir), self._publication)
-        self._views = self._views_of(self._publication, config)
+        self._views = self._make_views(self._publication, config)
 
     def _report_on(self, wiki: Wiki, config: MkDocsConfig) -> None:
         try:
@@ -157,7 +159,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if withheld := self._publication.withheld:
             log.info("withheld %s: %s (see publish_clients)", pluralize(len(withheld), "client"), ", ".join(withheld))
 
-    def _views_of(self, publication: Publication, config: MkDocsConfig) -> Views:
+    def _make_views(self, publication: Publication, config: MkDocsConfig) -> Views:
         mode = self._mode
         view = View(
             publication,
@@ -209,30 +211,31 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     on_page_markdown = CombinedEvent(_restore_meta, _prepare)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        status = self._status_of(page)
+        status = self._find_status(page)
         if status != "current":
             # Every theme shows the title in its nav.
             page.title = f"{page.title} ({status})"
         return strike_through(html) if status == "superseded" else html
 
-    def _status_of(self, page: Page) -> str:
+    def _find_status(self, page: Page) -> str:
         wiki, path = self._publication.source, page.file.src_uri
         return wiki.status(path) if path in wiki.pages else "current"
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._files = files
         source.drop_unsupported_meta(files, env, config)
-        adapt_search(config, self._status_of)
+        adapt_search(config, self._find_status)
         if (publication := privacy.without_unbuilt_pages(self._publication, files)) is not self._publication:
             self._background.close()
-            self._publication, self._views = publication, self._views_of(publication, config)
+            self._publication, self._views = publication, self._make_views(publication, config)
+        self._output_check = OutputCheck(publication, files, config)
 
     @event_priority(-100)
     def on_page_context(
         self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
         """Runs last, so that the site's search has indexed the page without its figures and backlinks."""
-        page.content = self._views.content_of(page)
+        page.content = self._views.render_content(page)
+        self._output_check.before_writing(page.file)
 
     @event_priority(-50)
     def _write_agent_files(self, *, config: MkDocsConfig) -> None:
@@ -254,7 +257,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _check_output(self, *, config: MkDocsConfig) -> None:
         """Check for leaks after every other plugin has written its files."""
         try:
-            check_output(self._publication, self._files, config)
+            self._output_check.finish()
         except PluginError as error:
             if not self._mode.serving:
                 raise
@@ -267,6 +270,7 @@ class WikibrainPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._already_checked.stop()
         self._background.close()
         if self._unchecked_site:
+            self._output_check.close()
             clean_directory(self._unchecked_site)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., None]) -> None:

@@ -78,13 +78,13 @@ class Views:
     def render_ahead(self, background: Background) -> None:
         """What depends on the wiki alone need not wait for MkDocs. The jobs are in the order that it needs them."""
         paths = self._view.wiki.files if self._view.wiki.settings.views.strip else ()
-        self._panels_ahead = background.add(lambda: {path: self._panels.of(path) for path in paths})
+        self._panels_ahead = background.add(lambda: {path: self._panels.render(path) for path in paths})
         for path, name in self._names.items():
             if name not in ("proposals", *self._left_empty):
                 self._views_ahead[path] = background.add(partial(self._view_at, path))
         self.agent_files = background.add(self.agent_files)
 
-    def content_of(self, page: Page) -> str:
+    def render_content(self, page: Page) -> str:
         path, html = page.file.src_uri, page.content or ""
         if path in self._names:
             page.edit_url = None
@@ -96,7 +96,7 @@ class Views:
             return f'{html}<div class="wikibrain-view">{body}</div>{script}'
         if not self._view.wiki.settings.views.strip:
             return html
-        top, bottom = self._panels_ahead().get(path) or self._panels.of(path)
+        top, bottom = self._panels_ahead().get(path) or self._panels.render(path)
         at = title.end() if (title := _TITLE.match(html)) else 0
         return html[:at] + top + html[at:] + bottom
 

@@ -9,6 +9,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -19,7 +20,7 @@ from ..pages.keywords import Keywords
 from ..wiki.layout import REPORT_NAME, folder_of, name_of
 from ..workers import in_batches
 from .publication import Publication
-from .text_runs import FULL_RUN, Sentence, lines_of, sentences_of, squeeze_output, squeeze_source
+from .text_runs import FULL_RUN, Sentence, split_lines, split_sentences, squeeze_output, squeeze_source
 
 # Of a larger attachment, only this much is cut into runs. A whole copy is found at any size.
 _MAX_TEXT = 2 * 1024 * 1024
@@ -40,6 +41,7 @@ class _Evidence(Struct):
     """What one built file holds."""
 
     path: str
+    digest: bytes
     # A leak that needs no weighing.
     leak: str = ""
     # Runs of withheld text, and those of them that are a whole line, cell or title.
@@ -78,38 +80,54 @@ class LeakCheck:
             self._by_size[len(data)].append(path)
         # A report is in the linter's words, which the health view uses too.
         if name_of(path) != REPORT_NAME:
-            self._sentences[path] = set(sentences_of(_text(data[:_MAX_TEXT])))
+            self._sentences[path] = set(split_sentences(_text(data[:_MAX_TEXT])))
             for sentence in self._sentences[path]:
                 for run in sentence.runs:
                     self._holders[run].append((path, sentence))
 
-    def find(self, site_dir: Path) -> list[Leak]:
-        # Most lines of a site are its theme's, over and over. They are read again only to name every file.
-        return self._scan(site_dir, skip_repeats=False) if self._scan(site_dir, skip_repeats=True) else []
+    def clear(self, site_dir: Path) -> dict[str, bytes]:
+        """The digest of each file that an unfinished site has so far, or of none if there may be a leak."""
+        files = self._scan(site_dir, {}, skip_repeats=True)
+        return {} if self._judge(files) else {file.path: file.digest for file in files}
 
-    def _scan(self, site_dir: Path, skip_repeats: bool) -> list[Leak]:
+    def find(self, site_dir: Path, cleared: Mapping[str, bytes] | None = None) -> list[Leak]:
+        """A file that is as it was when it was cleared is passed over."""
+        # Most lines of a site are its theme's, over and over. They are read again only to name every file.
+        if not self._judge(self._scan(site_dir, cleared or {}, skip_repeats=True)):
+            return []
+        return self._judge(self._scan(site_dir, {}, skip_repeats=False))
+
+    def _scan(self, site_dir: Path, cleared: Mapping[str, bytes], skip_repeats: bool) -> list[_Evidence]:
         # Each core keeps its own record of the lines that it has read.
         read: set[bytes] = set()
-        seen = lines_of("\n".join(self._published_pages).encode(errors="ignore")) - {b""}
+        seen = split_lines("\n".join(self._published_pages).encode(errors="ignore")) - {b""}
 
         def read_new_lines(content: bytes) -> str:
-            unread = set(_as_utf8(content).split(b"\n")) - read
-            lines = lines_of(b"\n".join(unread)) - seen
+            # A theme's lines are mostly blank, so there are far fewer pieces that end in a tag.
+            *pieces, last = _as_utf8(content).split(b">\n")
+            unread = set(pieces) - read
+            lines = split_lines(b">\n".join([*unread, last])) - seen
             if skip_repeats:
                 read.update(unread)
                 seen.update(lines)
             return b"\n".join(lines).decode(errors="ignore")
 
         def examine(paths: Sequence[str]) -> list[_Evidence]:
-            return [self._examine(site_dir, path, read_new_lines) for path in paths]
+            files = []
+            for path in paths:
+                data = _read(f"{site_dir}/{path}")
+                if (digest := sha256(data).digest()) != cleared.get(path):
+                    files.append(self._examine(_Evidence(path, digest), data, read_new_lines))
+            return files
 
         batches = in_batches("Checking the site", examine, list(_files_in(site_dir)))
-        return self._judge([each for batch in batches for each in batch])
+        return [each for batch in batches for each in batch]
 
-    def _examine(self, site_dir: Path, path: str, read_new_lines: Callable[[bytes], str]) -> _Evidence:
+    def _examine(self, evidence: _Evidence, data: bytes, read_new_lines: Callable[[bytes], str]) -> _Evidence:
+        path = evidence.path
         if self._wiki.place(path).client in self._publication.withheld or self._withheld_path(f"/{path}"):
-            return _Evidence(path, "is in the folder of a withheld client")
-        evidence, data = _Evidence(path), _read(f"{site_dir}/{path}")
+            evidence.leak = "is in the folder of a withheld client"
+            return evidence
         if path in self._copies and data == _read(self._copies[path]):
             return evidence
         for content in _unpack(data):
@@ -132,7 +150,7 @@ class LeakCheck:
             sources = {
                 file.path: source
                 for file, sentences in copied
-                if (source := self._source_of(sentences, file.suspects, private & file.suspects, file.alone))
+                if (source := self._find_source(sentences, file.suspects, private & file.suspects, file.alone))
             }
             if not sources:
                 break
@@ -202,7 +220,7 @@ class LeakCheck:
                 runs -= _matches(automaton, listed, reading)
             yield runs
 
-    def _source_of(
+    def _find_source(
         self, copied: set[tuple[str, Sentence]], found: set[bytes], private: set[bytes], alone: set[bytes]
     ) -> str | None:
         """A few short phrases may be chance, unless they are all that a page says, or one is unusual and alone."""

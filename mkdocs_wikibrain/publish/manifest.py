@@ -146,7 +146,7 @@ class Manifests:
         self.tokens = dict(zip(markdown, count_each(list(markdown.values())), strict=True))
         self._orphans = publication.source.orphans
 
-    def of(self, client: str | None, mirror: bytes) -> Manifest:
+    def build(self, client: str | None, mirror: bytes) -> Manifest:
         wiki = self._publication.source.scoped(Scope.of(client))
         base = wiki.layout.client_folder(client)
         own = [path for path in wiki.pages if wiki.place(path).client == client]

@@ -14,7 +14,7 @@ from ..wiki.text.pasting import include_edits
 from .publication import Publication
 
 
-def mirror_of(publication: Publication, client: str | None) -> bytes:
+def build_mirror(publication: Publication, client: str | None) -> bytes:
     wiki = publication.source.scoped(Scope.of(client))
     paths = [
         path

@@ -18,7 +18,7 @@ from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, folder_of, inside
 from .llms import llms_txt
 from .manifest import SCHEMA_NAME, Manifest, Manifests
 from .markdown import served_markdown, served_paths
-from .mirror import mirror_of
+from .mirror import build_mirror
 from .publication import Publication
 
 
@@ -41,8 +41,8 @@ def agent_files(publication: Publication, findings: list[Finding], suffix: str =
     manifests = Manifests(publication, markdown, findings, suffix)
     for client in (*publication.clients, None):
         folder = wiki.layout.client_folder(client)
-        mirror = files[inside(folder, MIRROR_NAME)] = mirror_of(publication, client)
-        manifest = manifests.of(client, mirror)
+        mirror = files[inside(folder, MIRROR_NAME)] = build_mirror(publication, client)
+        manifest = manifests.build(client, mirror)
         # An llms.txt that the wiki's authors wrote is theirs.
         if (llms := inside(folder, LLMS_NAME)) not in wiki.attachments:
             files[llms] = llms_txt(wiki.project.site, manifest).encode()

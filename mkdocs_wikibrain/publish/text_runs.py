@@ -71,7 +71,7 @@ def unescape_script(data: bytes) -> bytes:
     return _UNICODE_ESCAPES.sub(lambda found: str(json.loads(f'"{found[0]}"')), text).encode(errors="ignore")
 
 
-def lines_of(data: bytes) -> set[bytes]:
+def split_lines(data: bytes) -> set[bytes]:
     """The lines of a file, or of the strings in it. Backslashes are dropped, since JSON doubles them."""
     return set(unescape_script(data).translate(None, b"\1\\").split(b"\n"))
 
@@ -90,7 +90,7 @@ def squeeze_source(text: str) -> Iterator[bytes]:
     yield from {squeeze(each).replace(b"\n", b"") for each in readings | set(map(html.unescape, readings))}
 
 
-def sentences_of(text: str) -> Iterator[Sentence]:
+def split_sentences(text: str) -> Iterator[Sentence]:
     """A code, such as a contract's number, counts as a full sentence."""
     pieces = html.unescape(_BREAK.sub("\n", _MARKUP.sub("\n", f"\n{text}")))
     for written, piece in zip(pieces.split("\n"), squeeze(pieces).decode(errors="ignore").split("\n"), strict=True):

@@ -91,6 +91,17 @@ def test_the_same_leaks_are_found_in_a_site_large_enough_to_be_shared_between_co
     assert done.stdout.split() == sorted(LEAKS)
 
 
+def test_a_file_that_was_cleared_early_is_checked_again_once_it_changes(make_wiki):
+    root = make_wiki(PAGES, preset="open")
+    support.write_files(site := root / "site", HARMLESS)
+    check = LeakCheck(Publication(Loader(find_project(root)).load()), {}, list)
+    cleared = check.clear(site)
+    assert cleared.keys() == HARMLESS.keys() and check.find(site, cleared) == []
+    support.write_files(site, {"api.html": SECRET, "new.html": SECRET})
+    assert [leak.file for leak in check.find(site, cleared)] == ["api.html", "new.html"]
+    assert check.clear(site) == {}
+
+
 def test_words_of_the_theme_and_of_an_included_readme_are_no_leak(make_wiki):
     pages = {
         **PAGES,
@@ -117,6 +128,15 @@ def test_the_check_runs_after_the_last_hook(make_wiki, flags):
     root = make_wiki(PAGES, config="hooks: [hook.py]\n", preset="open")
     (root / "hook.py").write_text(HOOK)
     assert "site/.all holds text of clients/zebra/index.md" in build(root, *flags, status=1)
+    assert support.snapshot(root / "site") == {}
+
+
+def test_a_page_that_is_changed_after_the_early_check_of_a_large_site_is_still_checked(make_wiki):
+    hook = HOOK.replace('".all"', '"p0/index.html"')
+    hook += "from mkdocs_wikibrain.plugin import output\noutput._MANY_PAGES = 1\n"
+    root = make_wiki(PAGES | {f"p{n}.md": "# P\n" for n in range(20)}, config="hooks: [hook.py]\n", preset="open")
+    (root / "hook.py").write_text(hook)
+    assert "site/p0/index.html holds text of clients/zebra/index.md" in build(root, status=1)
     assert support.snapshot(root / "site") == {}
 
 

@@ -39,7 +39,7 @@ class PagePanels:
     def __init__(self, view: View) -> None:
         self._view = view
 
-    def of(self, path: str) -> tuple[str, str]:
+    def render(self, path: str) -> tuple[str, str]:
         """The HTML that goes below a page's title, and below its end."""
         view = self._view
         found = view.findings_on.get(path) if view.serving else None
