@@ -109,6 +109,14 @@ class Changeset:
         if old is None or decode(old) != text:
             self.put_data(path, encode_like(old or b"", text))
 
+    def put_parsed(self, texts: dict[str, str], wiki: Wiki) -> None:
+        """Stage pages' texts. `wiki` is `self.wiki` with those texts, which spares parsing them again."""
+        for path, text in texts.items():
+            self.put(path, text)
+        staged = {path: self.data(path) or b"" for path in texts}
+        self._wiki = wiki
+        self._unparsed = {path: data for path, data in staged.items() if sha256_of(data) != wiki.files[path].sha256}
+
     def put_data(self, path: str, data: bytes | None) -> None:
         self.files[path] = self._unparsed[path] = data
 

@@ -45,8 +45,7 @@ def fix(changes: Changeset, paths: Collection[str] | None, unsafe: bool) -> list
                 state, texts = trial.after, texts | trial.texts
         if state is at_start:
             break
-    for path, text in texts.items():
-        changes.put(path, text)
+    changes.put_parsed(texts, state.wiki)
     by_client = defaultdict(list)
     for each in fixed:
         by_client[changes.before.place(each.path).client].append(each)
@@ -73,8 +72,10 @@ class _State:
 class _Trial:
     """The wiki as some groups of patches would leave it."""
 
-    def __init__(self, before: _State, groups: list[PatchGroup]) -> None:
+    def __init__(self, before: _State, groups: list[PatchGroup], last: "_Trial | None") -> None:
+        """`last` is an earlier trial from the same state. The pages that it patched alike are not parsed again."""
         self._before, self.groups = before, groups
+        self._parsed = (last.after.wiki, last.texts) if last else (before.wiki, {})
         self._patches: dict[str, list[Patch]] = defaultdict(list)
         every = dict.fromkeys(patch for group in groups for patch in group if before.context.is_changed_by(patch))
         # In the order of `splice`, and without those that it would drop for lying inside another.
@@ -102,8 +103,10 @@ class _Trial:
 
     @cached_property
     def after(self) -> _State:
-        changed = self._before.wiki.with_changes({path: text.encode() for path, text in self.texts.items()})
-        return _State(changed, self._before.paths)
+        wiki, texts = self._parsed
+        restored = {path: self._before.wiki.store.data(path) for path in texts.keys() - self.texts.keys()}
+        patched = {path: text.encode() for path, text in self.texts.items() if text != texts.get(path)}
+        return _State(wiki.with_changes(restored | patched), self._before.paths)
 
     def line_after(self, path: str, line: int) -> int:
         lines, shifts = self._shifts.get(path, ([], [0]))
@@ -139,8 +142,9 @@ class _Trial:
 
 def _keep_harmless(state: _State, kept: _Trial | None, groups: list[PatchGroup]) -> _Trial | None:
     """`kept` with as many of the groups as bring no finding, such as a `Pitfall:` made a PITFALL with no FIX."""
+    trial = kept
     while groups:
-        trial = _Trial(state, [*(kept.groups if kept else ()), *groups])
+        trial = _Trial(state, [*(kept.groups if kept else ()), *groups], trial)
         if not (findings := trial.new_findings()):
             return trial
         if blamed := trial.find_causes(groups, findings):
