@@ -41,9 +41,9 @@ def _read_call(event: Event) -> Turn:
     if words := events.list_of(mapping_of(arguments).get("command")):
         import shlex
 
-        text = shlex.join(map(str, words))
+        text = events.repair_text(shlex.join(map(str, words)))
     # A patch also comes as a here-document of the shell.
-    patch = events.all_text(arguments) if tool == "apply_patch" or "apply_patch" in text else ""
+    patch = events.repair_text(events.all_text(arguments)) if tool == "apply_patch" or "apply_patch" in text else ""
     edits = [each.strip() for each in re.findall(_PATCHED_FILE, patch)] if patch else []
     return events.call_turn(
         event, edits=edits, command=text if tool in _SHELLS else "", folder=text_at(arguments, "workdir")

@@ -24,7 +24,12 @@ _AFTER_A_CALL = ("PostToolUse", "PostToolUseFailure", "AfterTool")
 def text_at(record: Any, *keys: str) -> str:
     """The first of these fields that holds text. Formats move, so any other value counts as absent."""
     values = map(mapping_of(record).get, keys)
-    return next((value for value in values if value and isinstance(value, str)), "")
+    return repair_text(next((value for value in values if value and isinstance(value, str)), ""))
+
+
+def repair_text(text: str) -> str:
+    """JSON can hold a NUL or half an emoji, which neither a path nor a search can."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
 
 
 def mapping_of(value: Any) -> Event:

@@ -144,3 +144,10 @@ def test_the_command_takes_its_options_in_either_spelling(root):
     event = json.dumps({"hook_event_name": "PreToolUse", "cwd": str(root), **READ})
     for options in ((f"--wiki={root}", "--client", "acme"), ("--client=acme", "--format", "json")):
         assert "Oracle" in support.wikibrain(root, "hook", *options, stdin=event).stdout
+
+
+@pytest.mark.parametrize("odd", ["\0", "\ud83d"], ids=["NUL", "half an emoji"])
+def test_an_odd_character_costs_no_answer(root, odd):
+    assert "Tag the commit first." in context(root, "UserPromptSubmit", prompt=f"Ship it {odd} once the tests pass")
+    call = tool("Bash", command=f"rm a{odd}b")
+    assert "Close each session." in context(root, "PostToolUseFailure", error=f"{ERROR} {odd}", **call)

@@ -36,6 +36,7 @@ AWKWARD = {
     "spaces in a directive": "<!-- wikibrain-disable" + " " * 500_000 + "! -->",
     "nested labels": "![" * 4000 + "x" * 500_000 + "](a)" * 4000,
     "a long target used often": "[a]: " + "x" * 500_000 + "\n\n[a]" * 20_000,
+    "many comments in a trigger": "WHEN_FILE: " + "a<!-- a -->" * 20_000,
     "a huge entity": f'<a id="&#{"1" * 5000};" href="&#{"1" * 5000};">',
 }
 

@@ -48,7 +48,7 @@ _INLINE_ELEMENT = re.compile(
 )
 _BLOCK_START = re.compile(r"\n[ \t>]*\n|\n(?=[ \t>]*(?:[-*+]|\d+\.) )|^#.*\n", re.M)
 _REST_OF_LINE = re.compile(r"[ \t]*(?:\n|\Z)")
-_PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\Z")
+_PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
 
 
 def visible_text(text: str, structure: Structure | None = None, *, notes_conflicts: bool = False) -> str:
@@ -151,7 +151,7 @@ def _find_declarations(markup: str) -> Iterator[Span]:
             continue
         # Inside a paragraph, an opener that the paragraph does not close is shown as it was typed.
         starts_line = not markup[max(0, opener.start() - 20) : opener.start()].rpartition("\n")[2].strip()
-        if starts_line or _find_paragraph_end(markup, opener.end()) > end:
+        if starts_line or not _PARAGRAPH_END.search(markup, opener.end(), end):
             reached = end + len(closer)
             yield opener.start(), reached
 
