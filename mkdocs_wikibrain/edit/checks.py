@@ -17,7 +17,7 @@ from ..wiki.links.resolver import BY_NAME
 from ..wiki.wiki import Wiki
 from .actor import Actor
 from .changeset import Changeset
-from .reach import find_relinked, is_renamed
+from .reach import find_relinked
 
 _LEVELS: tuple[Level, ...] = ("error", "warning")
 # What these say of a page rests only on its text and on the files that its links lead to. Any other rule that is set
@@ -92,8 +92,7 @@ def _find_reached_paths(changes: Changeset) -> set[str] | None:
         return None
     # A missing layer is reported at its folder.
     layers = {f"{getattr(before.settings.folders, layer)}/" for layer in before.project.preset.required_layers}
-    relinked = find_relinked(before, after) if is_renamed(before, after, changes.files) else ()
-    return {*changes.files, *relinked, *layers}
+    return {*changes.files, *find_relinked(before, after, changes.files), *layers}
 
 
 def _diff_findings(changes: Changeset, before: Wiki, after: Wiki, errors: list[tuple[Finding, str]]) -> list[Finding]:

@@ -7,7 +7,7 @@ from ..wiki.layout import folder_of, inside, is_index, name_of, stem_of
 from ..wiki.scope import Scope
 from ..wiki.wiki import Wiki
 from .changeset import Changeset
-from .reach import find_relinked, is_renamed
+from .reach import find_relinked
 
 
 def find_altered_pages(changes: Changeset) -> dict[str, str]:
@@ -76,9 +76,7 @@ def _find_taken_names(changes: Changeset) -> Iterator[tuple[str, str]]:
 
 def _find_captured_links(changes: Changeset) -> Iterator[tuple[str, str]]:
     before, after = changes.before, changes.wiki
-    if not is_renamed(before, after, changes.files):
-        return
-    for path in (relinked := find_relinked(before, after)):
+    for path in (relinked := find_relinked(before, after, changes.files)):
         if path not in before.pages or path not in after.pages:
             continue
         old, new = before.graph.summaries[path].to.keys(), after.graph.summarize(relinked)[path].to.keys()

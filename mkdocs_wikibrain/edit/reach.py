@@ -1,21 +1,20 @@
 """How far a change reaches: the files that it does not write, but whose links it may lead elsewhere."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from ..wiki.links.link_cache import find_outdated
+from ..wiki.links.link_cache import find_followers
 from ..wiki.wiki import Wiki
 
 
-def is_renamed(before: Wiki, after: Wiki, paths: Iterable[str]) -> bool:
-    """Whether one of these files comes, goes, or changes in anything by which a link finds it."""
-
-    def identify(wiki: Wiki, path: str) -> object:
-        page = wiki.files.get(path)
-        return page and (page.meta.title, page.meta.aliases, page.meta.status, page.meta.redirect and page.sha256)
-
-    return any(identify(before, path) != identify(after, path) for path in paths)
+def find_relinked(before: Wiki, after: Wiki, written: Collection[str]) -> list[str]:
+    """The files with a link that may lead to another file once these are written, and then these too."""
+    # Most writes change no name, and need not read the links of the whole wiki.
+    if all(_identify(before, path) == _identify(after, path) for path in written):
+        return []
+    return sorted(after.files.keys() & {*written, *find_followers(before.graph.summaries, after.files, written)})
 
 
-def find_relinked(before: Wiki, after: Wiki) -> list[str]:
-    """The files that have changed, and those with a link that may now lead to another file."""
-    return sorted(find_outdated(before.graph.summaries, after.files))
+def _identify(wiki: Wiki, path: str) -> object:
+    """All by which a link finds a file, but for its path."""
+    page = wiki.files.get(path)
+    return page and (page.meta.title, page.meta.aliases, page.meta.status, page.meta.redirect and page.sha256)

@@ -17,7 +17,7 @@ from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.rewrite import Edit, label_of
 from ...wiki.wiki import Wiki
 from ..changeset import Changeset
-from ..reach import find_relinked, is_renamed
+from ..reach import find_relinked
 from .index_page import find_listing
 
 # Given a page, its document, one of its links and where that leads: the edits to make.
@@ -85,8 +85,6 @@ def may_follow(wiki: Wiki, mentions: Mentions, links: list[Link], anchor: str, o
 def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
     """Make every link lead where it did before: to a moved page, from one, or past a new page of the same name."""
     after = changes.wiki
-    if not moves and not is_renamed(before, after, changes.files):
-        return
     origins = {new: old for old, new in moves.items()}
 
     def wanted(path: str, link: Link, now: Target) -> str | None:
@@ -101,7 +99,7 @@ def keep_links(changes: Changeset, before: Wiki, moves: dict[str, str]) -> None:
         return meant if is_misdirected and not was.problem and changes.files.get(meant, b"") is not None else None
 
     edited = {}
-    for path in find_relinked(before, after):
+    for path in find_relinked(before, after, changes.files):
         is_old = path in origins or (path in before.files and path not in moves)
         if is_old and not after.place(path).record and any(wanted(path, *pair) for pair in after.links(path)):
             document = Document(changes.text(path))

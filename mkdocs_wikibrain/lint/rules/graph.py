@@ -35,7 +35,7 @@ def orphan(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
     """
     # A write asks about its own few pages, which spares it the whole graph.
     asked = [page.path for page in pages if page.path in wiki.pages]
-    if len(asked) < len(wiki.pages) and all(map(wiki.graph.is_listed, asked)):
+    if len(asked) < len(wiki.pages) and all(map(wiki.graph.is_reached, asked)):
         return
     why = " (the wiki has no entry page such as index.md or Home.md, so only pages with no link to them are reported)"
     for number, path in enumerate(wiki.orphans):

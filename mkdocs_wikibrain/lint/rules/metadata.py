@@ -60,9 +60,9 @@ def layout(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         # Notes
     """
     folders = wiki.settings.folders
-    present = {place.layer for path in wiki.files if not (place := wiki.place(path)).archived}
     for layer in wiki.project.preset.required_layers:
-        if layer not in present and (wiki.scope is None or layer in wiki.scope.layers):
+        is_present = any(place.layer == layer and not place.archived for place in map(wiki.place, wiki.files))
+        if not is_present and (wiki.scope is None or layer in wiki.scope.layers):
             folder = getattr(folders, layer)
             yield Problem(f"{folder}/", 1, f"the {layer} layer is missing; add a page such as {folder}/index.md")
     yield from _find_misplaced(wiki, pages)

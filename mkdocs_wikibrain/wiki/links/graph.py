@@ -54,10 +54,16 @@ class LinkGraph:
         self._single |= {path: summarize_page(self._links, path) for path in paths if path not in self._single}
         return self._single
 
-    def is_listed(self, path: str) -> bool:
-        """Whether a page is an index, or its folder's index links to it. Either shows that it is no orphan."""
+    def is_reached(self, path: str) -> bool:
+        """Whether a chain of links leads to one page from an entry page or the nav. It is followed backwards."""
         indexes = self._links.pages.keys() & {inside(folder_of(path), name) for name in INDEX_NAMES}
-        return is_index(path) or any(path in self.summarize([index])[index].to for index in indexes)
+        if is_index(path) or any(path in self.summarize([index])[index].to for index in indexes):
+            return True
+        seen, nearest = {path}, {path}
+        while nearest and nearest.isdisjoint(self._starts):
+            nearest = {source for each in nearest for source in self.inbound.get(each, ())} - seen
+            seen |= nearest
+        return bool(nearest)
 
     def unsound_links(self, path: str) -> list[tuple[Link, Target]]:
         """A page's links that may be faulty. They are resolved afresh, since files outside the wiki may decide them."""

@@ -1,7 +1,7 @@
 """Where each page's links lead, in brief. It is cached, so that a lint after a small change resolves few links."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from posixpath import normpath
 from urllib.parse import unquote
@@ -53,7 +53,7 @@ def summarize_links(links: PageLinks, scope: Scope | None, is_saved: bool) -> di
     setting = _hash_settings(links)
     cached = read_cache(cache_file, _Cached) or _Cached()
     known = cached.by_path if cached.setting == setting else {}
-    paths = sorted(find_outdated(known, links.files))
+    paths = sorted(_find_outdated(known, links.files))
     batches = in_batches("Following links", partial(_summarize_batch, links), paths)
     known.update(zip(paths, (each for batch in batches for each in _unpack(batch)), strict=True))
     known = known if len(known) == len(links.files) else {path: known[path] for path in links.files}
@@ -62,28 +62,31 @@ def summarize_links(links: PageLinks, scope: Scope | None, is_saved: bool) -> di
     return known
 
 
-def find_outdated(known: dict[str, LinkSummary], files: Mapping[str, Page]) -> set[str]:
+def _find_outdated(known: dict[str, LinkSummary], files: Mapping[str, Page]) -> set[str]:
     """The files whose links may lead elsewhere now than when the `known` summaries were made."""
     changed = {path for path, page in files.items() if path not in known or known[path].sha256 != page.sha256}
     if not known:
         return changed
-    touched, renamed, names = changed | (known.keys() - files.keys()), set[str](), {_ANY_NAME}
+    touched = changed | (known.keys() - files.keys())
+    anchoring = [path for path, each in known.items() if not touched.isdisjoint(each.anchored)] if touched else []
+    return changed.union(anchoring, find_followers(known, files, touched)) & files.keys()
+
+
+def find_followers(known: Mapping[str, LinkSummary], files: Mapping[str, Page], touched: Iterable[str]) -> set[str]:
+    """The files with a link that may lead to another file, now that those at `touched` have changed, come or gone."""
+    renamed, names = set[str](), {_ANY_NAME}
     for path in touched:
         old, new = known[path].answers if path in known else (), _list_own_names(files[path]) if path in files else ()
         if old != new:
             renamed.add(path)
             names.update(old, new)
+    found = {path for path, each in known.items() if not names.isdisjoint(each.asks)} if renamed else set()
+    if were_there := renamed & known.keys():
+        found.update(path for path, each in known.items() if not were_there.isdisjoint(each.to))
     # A link to the top of the wiki may spell it as the site's address, or as the name of the docs folder.
-    has_new_home, were_there = not renamed.isdisjoint(INDEX_NAMES), renamed & known.keys()
-    for path, each in known.items() if touched else ():
-        if (
-            not touched.isdisjoint(each.anchored)
-            or (renamed and not names.isdisjoint(each.asks))
-            or (were_there and not were_there.isdisjoint(each.to))
-            or (has_new_home and each.unsound)
-        ):
-            changed.add(path)
-    return changed & files.keys()
+    if not renamed.isdisjoint(INDEX_NAMES):
+        found.update(path for path, each in known.items() if each.unsound)
+    return found
 
 
 def _hash_settings(links: PageLinks) -> bytes:
