@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import IO, TYPE_CHECKING, Generic, TypeVar, cast
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -19,6 +19,8 @@ _BATCH = 200
 
 # Called with what is being done, how much is done and how much there is. The command line sets it.
 on_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("on_progress", default=None)
+# While it is set, this process computes nothing and yet its work is getting on.
+is_awaiting_worker = ContextVar("is_awaiting_worker", default=False)
 
 
 def in_batches(
@@ -70,6 +72,42 @@ class Background:
         return self._results[number]
 
 
+class Standby(Generic[T, R]):
+    """A fresh interpreter that does `work` on request, for work whose first call is slow. `work` must be picklable.
+
+    It makes that call at once, with `first`, on another core. If it cannot start or fails, this process does the work.
+    """
+
+    def __init__(self, work: Callable[[T], R], first: T) -> None:
+        self._work, self._owner, self._lock = work, os.getpid(), threading.Lock()
+        self._process: Popen[bytes] | None = None
+        if _count_cores() > 1 and _can_spawn():
+            from subprocess import PIPE
+
+            with suppress(OSError):  # no room for another process
+                self._process = _spawn(_stand_by, (work, first), PIPE)
+
+    def __call__(self, item: T) -> R:
+        import pickle
+
+        # A forked worker shares the pipes, and must leave them alone.
+        if (process := self._process) and process.stdin and process.stdout and os.getpid() == self._owner:
+            try:
+                with self._lock:
+                    pickle.dump(item, process.stdin)
+                    process.stdin.flush()
+                    return cast(R, _receive(process.stdout))
+            except Exception:  # bytes that are no whole pickle can raise nearly anything
+                self.close()
+        return self._work(item)
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(OSError), process:
+                process.kill()
+
+
 def _count_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
@@ -118,12 +156,10 @@ class _Worker(Generic[T, R]):
         raise NotImplementedError
 
     def next_result(self) -> R:
-        import pickle
-
         item = next(self._items)
         if not self._pipe.closed:
             try:
-                return cast(R, pickle.load(self._pipe))
+                return cast(R, _receive(self._pipe))
             except Exception:  # bytes that are no whole pickle can raise nearly anything
                 self._pipe.close()
         # The worker failed. Do the work in this process, so that any error is raised to the caller.
@@ -156,44 +192,70 @@ class _ForkedWorker(_Worker[T, R]):
 
 
 class _SpawnedWorker(_Worker[T, R]):
-    """A fresh interpreter, which is given its parent's module path and then its job."""
-
-    _SCRIPT = (
-        "import pickle, sys; sys.path[:], job = pickle.load(sys.stdin.buffer); "
-        f"from {__name__} import _serve; _serve(job)"
-    )
     _process: "Popen[bytes] | None" = None
 
     def _start(self, items: Sequence[T], outgoing: int) -> None:
-        import pickle
-        from subprocess import DEVNULL, PIPE, Popen
-
-        message = pickle.dumps((sys.path, pickle.dumps((self._work, items))))
-        # With -P, no file in the working folder can stand in for a module.
-        self._process = Popen([sys.executable, "-P", "-c", self._SCRIPT], stdin=PIPE, stdout=outgoing, stderr=DEVNULL)
-        assert self._process.stdin
-        with self._process.stdin as stdin:
-            stdin.write(message)
+        self._process = _spawn(_serve, (self._work, items), outgoing)
 
     def close(self) -> None:
         super().close()
         if self._process:
-            self._process.kill()
-            self._process.wait()
+            with suppress(OSError), self._process:
+                self._process.kill()
 
 
-def _serve(job: bytes) -> None:
+def _spawn(main: Callable[..., None], arguments: tuple[object, ...], stdout: int) -> "Popen[bytes]":
+    """A fresh interpreter, which is given its parent's module path and then calls `main`."""
     import pickle
+    from subprocess import DEVNULL, PIPE, Popen
 
-    gc.disable()
-    # Whatever the work prints must stay out of the results.
+    script = (
+        "import gc, pickle, sys; gc.disable(); sys.path[:], job = pickle.load(sys.stdin.buffer); "
+        "main, arguments = pickle.loads(job); main(*arguments)"
+    )
+    # With -P, no file in the working folder can stand in for a module.
+    process = Popen([sys.executable, "-P", "-c", script], stdin=PIPE, stdout=stdout, stderr=DEVNULL)
+    assert process.stdin
+    # A worker that has died is noticed when its result is read.
+    with suppress(OSError):
+        pickle.dump((sys.path, pickle.dumps((main, arguments))), process.stdin)
+        process.stdin.flush()
+    return process
+
+
+def _take_stdout() -> int:
+    """For the results. Whatever the work prints must stay out of them."""
     outgoing = os.dup(1)
     os.dup2(2, 1)
-    work, items = pickle.loads(job)
+    return outgoing
+
+
+def _serve(work: Callable[[T], R], items: Sequence[T]) -> None:
     try:
-        _send(map(work, items), outgoing)
+        _send(map(work, items), _take_stdout())
     finally:
         os._exit(0)
+
+
+def _stand_by(work: Callable[[T], R], first: T) -> None:
+    """It ends when its parent does, as the next request cannot be read."""
+    import pickle
+
+    with open(_take_stdout(), "wb") as results:
+        work(first)
+        while True:
+            pickle.dump(work(pickle.load(sys.stdin.buffer)), results)
+            results.flush()
+
+
+def _receive(pipe: IO[bytes]) -> object:
+    import pickle
+
+    waiting = is_awaiting_worker.set(True)
+    try:
+        return pickle.load(pipe)
+    finally:
+        is_awaiting_worker.reset(waiting)
 
 
 def _send(results: Iterator[object], outgoing: int) -> None:

@@ -1,20 +1,14 @@
-"""`Brain`: the public API, and the one engine behind every entry point.
+"""The one engine behind every entry point. `Brain` is its public API, which the hook does without."""
 
-The hook imports this package on every prompt, so a method imports slow modules itself, when it is called. For the same
-reason, signatures name result types as `api.Name`: the package imports one only if the annotation is evaluated.
-"""
+from typing import TYPE_CHECKING
 
-from .checking import Checking
-from .learning import Learning
-from .reading import Reading
-from .upkeep import Upkeep
-from .writing import Writing
+if TYPE_CHECKING:
+    from .brain import Brain as Brain
+else:
 
+    def __getattr__(name):
+        if name != "Brain":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .brain import Brain
 
-class Brain(Learning, Reading, Checking, Writing, Upkeep):
-    """A wiki, ready to answer. It sees its own writes at once, and other changes after `refresh()`.
-
-    With no `client`, a reading method sees the shared layers alone; with one, that client's pages too. An `agent`
-    must be assigned to the client. One instance may be shared between threads. A request that cannot be carried
-    out raises `WikibrainError`.
-    """
+        return Brain

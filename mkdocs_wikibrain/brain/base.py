@@ -6,13 +6,14 @@ import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeGuard
+from typing import Any, Protocol, Self
 
 import mkdocs_wikibrain as api
 
 from ..errors import WikibrainError
 from ..recall.open_wiki import OpenWiki
 from ..recall.reader import Reader, reader_of
+from ..settings.addresses import is_url
 from ..settings.model import Settings
 from ..settings.project import Project, find_project
 from ..wiki.wiki import Wiki
@@ -113,10 +114,6 @@ class Base:
 
     def _reader(self, agent: str | None, client: str | None) -> Reader:
         return reader_of(self._open(client).wiki, agent, client)
-
-
-def is_url(path: object) -> TypeGuard[str]:
-    return isinstance(path, str) and path.lower().startswith(("http://", "https://"))
 
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:

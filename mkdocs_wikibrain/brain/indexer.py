@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from ..errors import WikibrainError
 from ..recall.index.store import SearchIndex
 from ..recall.open_wiki import OpenWiki
+from ..settings.addresses import is_url
 from ..settings.project import find_project
 from ..wiki.code.drift import find_drift
-from .base import is_url
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -2,9 +2,7 @@
 
 import contextlib
 import os
-import time
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +16,7 @@ from ..recall.bundle.turns import Limit, Reply, answer_turn
 from ..recall.index.triage import Triage
 from ..recall.open_wiki import OpenWiki
 from ..recall.reader import Reader, reader_of
-from ..settings.project import CONFIG_NAMES, Project, cache_dir_for, find_project
+from ..settings.project import CONFIG_NAMES, Project
 from ..state.files import write_atomically
 from ..triggers.cache import MAX_WATCHED, TriggerCache
 from ..triggers.reminders import Reminders
@@ -27,53 +25,25 @@ from ..triggers.turn import Turn
 from ..wiki.layout import MARKDOWN_SUFFIXES
 from ..wiki.notes import cached_notes_only, needs_refill
 from ..wiki.wiki import Wiki
-from .base import Site, is_url
-from .indexer import index_in_background
+from .source import WikiSource
 from .turn_usage import record_turn
-
-_SITE_SECONDS = 1.5
-# The host takes no answer to these.
-_UNANSWERED = ("compact", "delegate", "return")
 
 
 class Session:
-    def __init__(self, options: Mapping[str, str | None]) -> None:
-        """`options` are the hook's: wiki, preset, token, agent and client."""
-        self._options, self._started = options, time.time_ns()
-        self._wiki, self._preset, self._token = options["wiki"], options["preset"], options["token"]
-        self._agent, self._client = options["agent"], options["client"]
-        self._site: Site | None = None
+    def __init__(self, source: WikiSource) -> None:
+        self._source, self._agent, self._client = source, source.agent, source.client
         self._triage = Triage("")
         self._are_notes_outdated = False
 
-    @cached_property
-    def _project(self) -> Project:
-        if not is_url(self._wiki):
-            return find_project(self._wiki, self._preset)
-        from ..wiki.loading.remote import RemoteSite
-
-        self._site = RemoteSite(self._wiki, self._token, _SITE_SECONDS)
-        return self._site.project(self._client)
-
-    @property
-    def _cache_dir(self) -> Path:
-        """A site's is known without reaching it."""
-        is_site = is_url(self._wiki)
-        return cache_dir_for(repr((self._wiki, self._token, self._client))) if is_site else self._project.cache_dir
-
-    @property
-    def _learns(self) -> bool:
-        return not is_url(self._wiki) and self._project.settings.capture
-
     def answer(self, name: str, turn: Turn, limit: Limit) -> Reply | None:
         """`name` is the conversation's. Without one, the turn is a conversation of its own."""
-        stored = StoredConversation(self._cache_dir, name)
+        stored = StoredConversation(self._source.cache_dir, name)
         conversation = stored if name else _Unnamed()
         conversation.note(turn)
-        if turn.kind in _UNANSWERED:
+        if not turn.takes_answer:
             return None
         self._triage = Triage(turn.prompt)
-        open_wiki = OpenWiki(lambda: self._project, self._triage)
+        open_wiki = OpenWiki(lambda: self._source.project, self._triage, self._source.scan)
         # Done first, so that later tool calls are quick even if this answer misses its deadline.
         reader = reader_of(open_wiki.wiki, self._agent, self._client)
         wiki, triggers = reader.wiki, live_triggers(reader.wiki)
@@ -85,7 +55,7 @@ class Session:
         self._are_notes_outdated = needs_refill(wiki, [each.path for each in reply.bundle.included])
         if turn.is_tool_call and not (reply.is_refusal or turn.only_refusal):
             conversation.spend(version, _spent_triggers(triggers, turn, reply, conversation.memory.refused))
-        if not self._site:
+        if not self._source.is_site:
             # Usage is optional: a wiki on a read-only disk must still answer.
             with contextlib.suppress(OSError):
                 record_turn(reader, name, turn, reply.bundle.included)
@@ -93,64 +63,51 @@ class Session:
 
     def finish(self) -> list[str]:
         """Leave what was postponed to a background process. Returns the warnings for the user."""
-        # The journal prints a folder's notices itself.
-        notices = sorted(set(self._site.notices.values())) if self._site else []
+        notices = self._source.notices
         if postponed := len(self._triage.postponed):
-            notices.append(f"{postponed:,} new or changed pages were not searched; {self.catch_up()}")
+            notices.append(f"{postponed:,} new or changed pages were not searched; {self._source.catch_up()}")
         elif self._are_notes_outdated:
-            self.catch_up()
+            self._source.catch_up()
         return notices
-
-    def catch_up(self) -> str:
-        """Start reading the wiki in the background. Returns how that stands."""
-        wiki = self._wiki if is_url(self._wiki) else str(self._project.config_file or self._project.root)
-        return index_in_background(self._cache_dir, wiki, self._preset, self._token, self._client)
 
     def preview(self) -> Callable[[str, Turn, Limit], Reply | None]:
         """A function like `answer` that records nothing, and has no deadline."""
-        open_wiki, conversations = OpenWiki(lambda: self._project), dict[str, Conversation]()
+        open_wiki, conversations = OpenWiki(lambda: self._source.project), dict[str, Conversation]()
 
         def answer(name: str, turn: Turn, limit: Limit) -> Reply | None:
             (conversation := conversations.setdefault(name, Conversation())).note(turn)
-            if turn.kind in _UNANSWERED:
+            if not turn.takes_answer:
                 return None
             invitation = self._invite(reader_of(open_wiki.wiki, self._agent, self._client))
             return answer_turn(open_wiki, self._agent, self._client, conversation, turn, limit, invitation=invitation)
 
         return answer
 
-    def queue_transcript(self, file: str, session: str) -> None:
-        """Queue a finished session for `learn`, if the wiki is a folder and its `capture` setting is on."""
-        if self._learns:
-            from ..learn.queue import Queue
-
-            Queue(self._project).capture(Path(file).expanduser(), session, self._agent, self._client)
-
     def _invite(self, reader: Reader) -> str:
-        return "" if is_url(self._wiki) else format_invitation(reader)
+        return "" if self._source.is_site else format_invitation(reader)
 
     def _remind(self, folder: Path, name: str, turn: Turn) -> str:
         reminders = Reminders(str(folder), name)
-        if self._learns and (occasion := reminders.observe(turn)) and reminders.take(occasion):
+        if self._source.learns and (occasion := reminders.observe(turn)) and reminders.take(occasion):
             return format_reminder(occasion, name.partition("\0")[0])
         return ""
 
     def _cache_triggers(self, wiki: Wiki, triggers: list[tuple[str, Trigger]], conversations: Path) -> str:
         """Returns the cache's version."""
-        table, cache = compile_table(trigger.patterns for _, trigger in triggers), TriggerCache(self._options)
+        table, cache = compile_table(trigger.patterns for _, trigger in triggers), TriggerCache(self._source.options)
         rules = list(live_file_rules(wiki))
         named = sorted({name for _, rule in rules for name in rule.files})
-        watched = islice(_watched_paths(self._project, [path for path, _ in (*triggers, *rules)]), MAX_WATCHED)
-        docs_dir = "" if self._site else str(self._project.docs_dir)
+        watched = islice(_watched_paths(self._source.project, [path for path, _ in (*triggers, *rules)]), MAX_WATCHED)
+        docs_dir = "" if self._source.is_site else str(self._source.project.docs_dir)
         if data := cache.pack(
             table,
             named,
             lambda: reference_keys(wiki),
             str(conversations),
             watched,
-            self._started,
+            self._source.started,
             docs_dir,
-            self._learns,
+            self._source.learns,
         ):
             with contextlib.suppress(OSError):
                 Path(cache.file).parent.mkdir(mode=0o700, parents=True, exist_ok=True)

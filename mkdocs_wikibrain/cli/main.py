@@ -1,7 +1,9 @@
 """The `wikibrain` command. The hook runs on every tool call, so it is reached before anything slow is imported."""
 
+import atexit
 import gc
 import io
+import os
 import sys
 
 
@@ -22,10 +24,21 @@ def _run(arguments: list[str]) -> int:
         from ..hosts.hook import run_hook
 
         run_hook(options)
-        return 0
+        _exit_at_once()
     from .group import run
 
     return run()
+
+
+def _exit_at_once() -> None:
+    """The host waits for the process to end, so skip taking the interpreter apart."""
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except (OSError, AttributeError):  # the host has closed it
+            continue
+    os._exit(0)
 
 
 def _read_hook_options(arguments: list[str]) -> dict[str, str | None] | None:

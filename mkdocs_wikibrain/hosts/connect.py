@@ -13,9 +13,9 @@ from typing import Any
 from msgspec import Struct, structs
 
 from ..brain import Brain
-from ..brain.base import is_url
 from ..brain.rule_export import export_rules
 from ..errors import WikibrainError
+from ..settings.addresses import is_url
 from ..state.files import write_atomically
 from .config_files import HookFile, ServerFile, dump_config, load_config, read_text, reading
 from .location import folders_upward, is_repository_root

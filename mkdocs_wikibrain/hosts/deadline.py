@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..workers import is_awaiting_worker
+
 SECONDS = 4
 # On an overloaded machine, work that is getting on may take this long. It is less than the hosts are told to wait.
 _MAX_SECONDS = 12
@@ -26,7 +28,8 @@ def deadline() -> Iterator[None]:
 
     def check(*_: object) -> None:
         computed.append(time.process_time())
-        elapsed, is_idle = time.monotonic() - started, computed[-1] - computed[-2] < _IDLE_SECONDS
+        elapsed = time.monotonic() - started
+        is_idle = computed[-1] - computed[-2] < _IDLE_SECONDS and not is_awaiting_worker.get()
         if elapsed >= _MAX_SECONDS or (
             elapsed >= SECONDS and (is_idle or computed[-1] - computed[0] >= 0.75 * SECONDS)
         ):

@@ -64,25 +64,41 @@ def _find_wiki(wiki: str | None, cwd: str) -> str | None:
 
 
 def _ask_wiki(host: ModuleType, event: Event, turn: Turn, options: Options) -> Event | None:
-    from ..brain.sessions import Session
-    from ..recall.bundle.turns import Limit
+    _import_msgspec()
+    from ..brain.source import WikiSource
     from .deadline import SECONDS, DeadlinePassed, deadline
 
-    session = Session(options)
+    source = WikiSource(options)
     if turn.kind == "end":
         # The hosts allow this event about a second, so the wiki is not opened.
         if transcript := text_at(event, "transcript_path"):
-            session.queue_transcript(transcript, text_at(event, "session_id"))
+            source.queue_transcript(transcript, text_at(event, "session_id"))
         return None
     try:
         with deadline():
+            if turn.takes_answer:
+                source.start_scan()
+            from ..brain.sessions import Session
+            from ..recall.bundle.turns import Limit
+
+            session = Session(source)
             reply = session.answer(conversation_of(event), turn, Limit(host.MAX_LENGTH, host.length_of))
     except DeadlinePassed:
-        _warn(f"the wiki gave no answer within {SECONDS} seconds; {session.catch_up()}")
+        _warn(f"the wiki gave no answer within {SECONDS} seconds; {source.catch_up()}")
         return None
     for notice in session.finish():
         _warn(notice)
     return host.format_answer(event, reply.bundle.text, reply.is_refusal) if reply and reply.bundle.text else None
+
+
+def _import_msgspec() -> None:
+    """Without typing_extensions, which it takes if that is installed, for older Pythons. That halves the time."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+        try:
+            import msgspec  # noqa: F401
+        finally:
+            del sys.modules["typing_extensions"]
 
 
 def _warn(message: str) -> None:

@@ -8,6 +8,7 @@ from types import ModuleType
 from msgspec import Struct
 
 from ..brain.sessions import Session
+from ..brain.source import WikiSource
 from ..errors import WikibrainError
 from ..learn.transcripts import codex as codex_transcripts
 from ..learn.transcripts import gemini as gemini_transcripts
@@ -44,7 +45,7 @@ def replay_transcript(file: Path, options: Mapping[str, str | None]) -> Replay:
     reader, messages = read_transcript(file)
     host: ModuleType = _HOSTS.get(reader, claude_code)
     events = _as_events(messages, host is gemini)
-    preview, turns = Session(options).preview(), []
+    preview, turns = Session(WikiSource(options)).preview(), []
     for event in _with_starts(events):
         if (turn := host.read_turn(event)) is None:
             continue

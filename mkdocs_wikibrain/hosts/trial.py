@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from msgspec import Struct
 
 from ..brain.sessions import Session
+from ..brain.source import WikiSource
 from ..errors import WikibrainError
 from ..recall.bundle.silence import explain_silence
 from ..recall.bundle.triggers import live_triggers
@@ -42,7 +43,7 @@ def try_call(wiki: Wiki, kind: str, text: str, agent: str | None, client: str | 
     if turn is None or not (turn.files or turn.command or turn.output):
         return Trial(None, is_outside_repository=True)
     options = {"wiki": str(project.config_file or project.root), "preset": None, "token": None}
-    answer = Session({**options, "agent": agent, "client": client}).preview()
+    answer = Session(WikiSource({**options, "agent": agent, "client": client})).preview()
     limit, given = Limit(claude_code.MAX_LENGTH, claude_code.length_of), set[str]()
     # What does not fit in the answer to a session's start follows with its next calls.
     for earlier in (Turn("start"), *[Turn("before")] * _MAX_START_ANSWERS):

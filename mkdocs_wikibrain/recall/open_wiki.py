@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ..settings.project import Project
+from ..wiki.loading.early_scan import EarlyScan
 from ..wiki.loading.loader import Loader
 from ..wiki.wiki import Wiki
 from .bundle.line_counts import LineCounts
@@ -16,17 +17,19 @@ from .search.searcher import ScopedSearcher, Searcher
 
 
 class OpenWiki:
-    def __init__(self, find_project: Callable[[], Project], triage: Triage | None = None) -> None:
+    def __init__(
+        self, find_project: Callable[[], Project], triage: Triage | None = None, scan: EarlyScan | None = None
+    ) -> None:
         """With `triage`, it neither waits for another process nor works through a large backlog of pages."""
         self._find_project, self._triage = find_project, triage
         self._lock = threading.RLock()
         # Messages about what crash recovery set aside. They are kept until the next write.
         self.notices: list[str] = []
-        self._open(find_project())
+        self._open(find_project(), scan)
 
-    def _open(self, project: Project) -> None:
+    def _open(self, project: Project, scan: EarlyScan | None = None) -> None:
         loader = Loader(project, self.notices, self._triage.postpone_parsing if self._triage else None)
-        self.wiki: Wiki = loader.load()
+        self.wiki: Wiki = loader.load(scan)
         self._loader, self._index = loader, SearchIndex(project, self._triage)
 
     def refresh(self) -> Wiki:

@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -65,23 +66,33 @@ def today() -> datetime.date:
         raise WikibrainError(f'WIKIBRAIN_TODAY is "{given}"; write a date such as 2026-03-24') from None
 
 
-def find_project(path: str | os.PathLike[str] | None = None, preset: str | None = None) -> Project:
+def read_site_config(config_file: Path, *, keeps_tags: bool = False) -> dict[str, Any]:
+    if config_file.suffix == ".toml":
+        return read_zensical_config(config_file)
+    return read_mkdocs_config(config_file, keeps_tags=keeps_tags)
+
+
+def find_project(
+    path: str | os.PathLike[str] | None = None,
+    preset: str | None = None,
+    read_config: Callable[[Path], dict[str, Any]] = read_site_config,
+) -> Project:
     """`path` is an mkdocs.yml, a folder that holds one, or a bare folder; None is the nearest one upward."""
     if path is None:
         if (config_file := find_nearest_config()) is None:
             below = min((file.parent for file in Path().glob("*/mkdocs.yml")), default=None)
             advice = f"such as {below}" if below else "or start one with `wikibrain init DIR`"
             raise WikibrainError(f"no mkdocs.yml in {Path.cwd()} or above it; name a wiki with --wiki PATH, {advice}")
-        return _load_project(config_file, preset)
+        return _load_project(config_file, read_config(config_file), preset)
     given = Path(path).expanduser().resolve()
     if given.is_file():
         if given.suffix not in (".yml", ".yaml", ".toml"):
             raise WikibrainError(f"{path} is not a wiki; name an mkdocs.yml or a folder of Markdown")
-        return _load_project(given, preset)
+        return _load_project(given, read_config(given), preset)
     if not given.is_dir():
         raise WikibrainError(f"{path} does not exist; name an mkdocs.yml or a folder of Markdown")
     if config_file := _find_config(given):
-        return _load_project(config_file, preset)
+        return _load_project(config_file, read_config(config_file), preset)
     return Project(given, given, parse_settings({"preset": preset or "open", **omc_options(given)}, given))
 
 
@@ -92,12 +103,6 @@ def find_nearest_config() -> Path | None:
 
 def _find_config(folder: Path) -> Path | None:
     return next((folder / name for name in CONFIG_NAMES if (folder / name).is_file()), None)
-
-
-def read_site_config(config_file: Path, *, keeps_tags: bool = False) -> dict[str, Any]:
-    if config_file.suffix == ".toml":
-        return read_zensical_config(config_file)
-    return read_mkdocs_config(config_file, keeps_tags=keeps_tags)
 
 
 def _read_plugin_options(config: dict[str, Any], config_file: Path) -> Any:
@@ -111,9 +116,8 @@ def _read_plugin_options(config: dict[str, Any], config_file: Path) -> Any:
     return {"preset": "open"}
 
 
-def _load_project(config_file: Path, preset: str | None) -> Project:
+def _load_project(config_file: Path, config: dict[str, Any], preset: str | None) -> Project:
     root = config_file.parent
-    config = read_site_config(config_file)
     options = _read_plugin_options(config, config_file)
     docs_dir = (root / str(config.get("docs_dir") or "docs")).resolve()
     if isinstance(options, dict):

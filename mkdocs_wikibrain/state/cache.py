@@ -23,12 +23,18 @@ _LIBRARIES = (
 def code_version() -> int:
     """A checksum of our code and the versions of Python and those libraries. An upgrade invalidates every cache."""
     checksum = zlib.crc32(repr((sys.version_info[:2], _list_installed_libraries())).encode())
-    for folder, subfolders, names in os.walk(Path(__file__).parent.parent):
-        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        for name in sorted(names):
-            if name.endswith(".py"):
-                with open(f"{folder}/{name}", "rb", buffering=0) as file:
-                    checksum = zlib.crc32(file.readall(), checksum)
+    return _sum_code(os.path.dirname(os.path.dirname(__file__)), checksum)
+
+
+def _sum_code(folder: str, checksum: int) -> int:
+    # `os.walk` and `open` would take twice as long, at every start.
+    for entry in sorted(os.scandir(folder), key=lambda each: each.name):
+        if entry.name.endswith(".py"):
+            handle = os.open(entry.path, os.O_RDONLY)
+            checksum = zlib.crc32(os.read(handle, os.fstat(handle).st_size), checksum)
+            os.close(handle)
+        elif entry.is_dir() and entry.name != "__pycache__":
+            checksum = _sum_code(entry.path, checksum)
     return checksum
 
 

@@ -18,6 +18,7 @@ from .entry import ENTRY_NAME, STATE, Entry, FileChange, read_entry, sha256_of
 from .files import read_if_present, sync_folder, write_atomically, write_record, write_synced
 from .folder import state_folder
 from .history import History, remove_versions, store_version
+from .journal_status import JOURNAL, PENDING, RESUME
 from .transaction import Transaction
 
 __all__ = ["STATE", "Entry", "FileChange", "FileChangedError", "Journal", "sha256_of"]
@@ -38,11 +39,11 @@ class FileChangedError(ConflictError):
 class Journal:
     def __init__(self, project: Project, notices: list[str] | None = None) -> None:
         self._project = project
-        self._folder = project.state_dir / "journal"
-        self._staging, self._pending = self._folder / "staging", self._folder / "pending"
+        self._folder = project.state_dir / JOURNAL
+        self._staging, self._pending = self._folder / "staging", self._folder / PENDING
         self._set_aside = self._folder / "set-aside"
         # Names the change that was last set aside, until another is made.
-        self._resume = self._folder / "resume"
+        self._resume = self._folder / RESUME
         self._history = History(self._folder)
         # What recovery has set aside. Any reader may be shown these, so they name no page.
         self.notices = [] if notices is None else notices
@@ -82,8 +83,8 @@ class Journal:
             self._recover()
             yield
 
-    def settle(self) -> tuple[int, int]:
-        """For readers: wait for, or finish, a change that is half made. The result differs after any change."""
+    def settle(self) -> None:
+        """For readers: wait for, or finish, a change that is half made."""
         deadline = time.monotonic() + _WAIT_SECONDS
         while os.path.exists(self._pending) or self._find_resumable():
             try:
@@ -95,12 +96,6 @@ class Journal:
                     raise
             except OSError as error:
                 raise _make_unfinished_error(error) from None
-        try:
-            status = self._folder.stat()
-        except OSError:
-            return 0, 0  # never written to
-        # The count of subfolders changes even where the clock is too coarse to.
-        return status.st_mtime_ns, status.st_nlink
 
     def commit(self, entry: Entry, contents: Mapping[str, bytes | None]) -> None:
         """Under the lock. Each file of the entry must still be as its `before` says, or none is written."""

@@ -55,6 +55,10 @@ class Turn:
         return self.kind in ("before", "after")
 
     @property
+    def takes_answer(self) -> bool:
+        return self.kind not in ("compact", "delegate", "return", "end")
+
+    @property
     def is_attempt(self) -> bool:
         """Whether an error in the output has just happened, and is not quoted from a file, a search or a log."""
         if self.has_failed or not self.ran:

@@ -1,28 +1,36 @@
 """The live pages of each domain, client and agent."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
 
 from ..pages.model import Page
-from .layout import Layout
+from .layout import Layout, Run
 
 
 class PageGroups:
-    def __init__(self, pages: Mapping[str, Page], layout: Layout) -> None:
-        self._pages, self._layout = pages, layout
+    def __init__(self, pages: Mapping[str, Page], layout: Layout, runs: list[Run]) -> None:
+        self._pages, self._layout, self._runs = pages, layout, runs
 
     @cached_property
     def by_domain(self) -> dict[str, list[str]]:
-        return self._group(lambda page: [self._layout.domain_of(page)])
+        groups, spell = defaultdict[str, list[str]](list), cache(self._layout.spell_domain)
+        for place, paths in self._runs:
+            for page in filter(None, map(self._pages.get, paths)):
+                if name := page.meta.domain or place.domain:
+                    groups[spell(name)].append(page.path)
+        return dict(groups)
 
     @cached_property
     def by_client(self) -> dict[str, list[str]]:
-        return self._group(lambda page: [self._layout.place(page.path).client])
+        return _group(
+            (place.client, path) for place, paths in self._runs if place.client for path in paths if path in self._pages
+        )
 
     @cached_property
     def by_agent(self) -> dict[str, list[str]]:
         """The pages that name each agent."""
-        return self._group(lambda page: page.meta.agents)
+        return _group((agent, path) for path, page in self._pages.items() for agent in page.meta.agents if agent)
 
     @cached_property
     def with_triggers(self) -> list[str]:
@@ -32,9 +40,9 @@ class PageGroups:
     def with_file_rules(self) -> list[str]:
         return [path for path, page in self._pages.items() if page.meta.file_rules]
 
-    def _group(self, keys_of: Callable[[Page], Iterable[str | None]]) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for path, page in self._pages.items():
-            for key in filter(None, keys_of(page)):
-                groups.setdefault(key, []).append(path)
-        return groups
+
+def _group(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key, path in pairs:
+        groups.setdefault(key, []).append(path)
+    return groups

@@ -1,7 +1,9 @@
 """What a path says about a page: its layer, domain and client, and whether it is a page at all."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -46,6 +48,10 @@ class Place(Struct, frozen=True, gc=False):
     top: bool = False
 
 
+# Paths that follow each other and have the same place.
+Run = tuple[Place, list[str]]
+
+
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
@@ -72,6 +78,14 @@ def is_index(path: str) -> bool:
     return path.rpartition("/")[2] in INDEX_NAMES
 
 
+def drop_pages(pages: Mapping[str, Page], paths: Iterable[str]) -> dict[str, Page]:
+    """A copy without these, which is far quicker than picking out the others."""
+    kept = dict(pages)
+    for path in paths:
+        kept.pop(path, None)
+    return kept
+
+
 class Layout:
     def __init__(self, project: Project) -> None:
         self.folders = project.settings.folders
@@ -84,9 +98,24 @@ class Layout:
         # Cached, because it is called many times for every page and link.
         self.place = lru_cache(maxsize=200_000)(self._find_place)
 
+    def group(self, paths: Iterable[str]) -> list[Run]:
+        """Most folders are one run, so asking each run is many times quicker than asking each path for its place."""
+        runs: list[Run] = []
+        for folder, members in groupby(paths, folder_of):
+            place, run = self._place_folder(folder), list(members)
+            names = "/".join(run).lower()
+            if place.top or place.pitfalls or any(name in names for name in self._special_names):
+                runs += [(own, list(part)) for own, part in groupby(run, self.place)]
+            else:
+                runs.append((place, run))
+        return runs
+
+    def _place_folder(self, folder: str) -> Place:
+        return self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._classify_folder(folder))
+
     def _find_place(self, path: str) -> Place:
         folder, _, name = path.rpartition("/")
-        place = self._by_folder.get(folder) or self._by_folder.setdefault(folder, self._classify_folder(folder))
+        place = self._place_folder(folder)
         if not (place.top or place.pitfalls or name.lower() in self._special_names):
             return place
         if name in self._preset.record_names or (place.top and _RECORD_AT_TOP.fullmatch(name)):
@@ -98,9 +127,12 @@ class Layout:
         return place
 
     def domain_of(self, page: Page) -> str | None:
-        """Spelled as in the settings, whatever the letter case of its folder or its metadata."""
         name = page.meta.domain or self.place(page.path).domain
-        return self._domains.get(name.lower(), name) if name else None
+        return self.spell_domain(name) if name else None
+
+    def spell_domain(self, name: str) -> str:
+        """As in the settings, whatever the letter case of its folder or of a page's metadata."""
+        return self._domains.get(name.lower(), name)
 
     def overrides(self, path: str) -> list[PathSettings]:
         """The entries of the `paths` setting that cover a path. A later one wins."""

@@ -1,9 +1,9 @@
 """Which pages are still in use, and what replaces those that are not."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ..pages.model import Page, Status
-from .layout import INDEX_NAMES, Layout, inside
+from .layout import INDEX_NAMES, Layout, Place, Run, inside
 from .links.resolver import Resolver
 from .scope import may_link
 
@@ -36,10 +36,16 @@ class Lifecycle:
         if path in self._replacements:
             return "superseded"
         status = self._pages[path].meta.status
-        place = self._layout.place(path)
-        if status != "superseded" and (place.archived or (place.client and self.is_retired_client(place.client))):
-            return "deprecated"
-        return status
+        return "deprecated" if status != "superseded" and self._is_retired_place(self._layout.place(path)) else status
+
+    def list_unused(self, runs: Iterable[Run]) -> list[str]:
+        """The pages that are unreadable or whose `status` is not current. One may be listed twice."""
+        stated = [path for path, page in self._pages.items() if page.meta.status != "current" or not page.readable]
+        placed = [path for place, paths in runs if self._is_retired_place(place) for path in paths]
+        return [*self._replacements, *stated, *placed]
+
+    def _is_retired_place(self, place: Place) -> bool:
+        return place.archived or bool(place.client and self.is_retired_client(place.client))
 
     def is_retired_client(self, client: str) -> bool:
         if client not in self._retired_clients:

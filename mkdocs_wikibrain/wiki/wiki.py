@@ -12,7 +12,7 @@ from ..pages.model import Link, Page, Status
 from ..settings.project import Project
 from .freshness import Freshness
 from .groups import PageGroups
-from .layout import INDEX_NAMES, Layout, folder_of, inside, is_index, name_of, stem_of
+from .layout import INDEX_NAMES, Layout, drop_pages, folder_of, inside, is_index, name_of, stem_of
 from .lifecycle import Lifecycle
 from .links.anchors import Anchors
 from .links.graph import LinkGraph
@@ -105,17 +105,16 @@ class Wiki:
     @cached_property
     def live(self) -> dict[str, Page]:
         """The pages that an agent may be given."""
-        status = self.status
-        return {path: page for path, page in self.pages.items() if page.readable and status(path) == "current"}
+        return drop_pages(self.pages, self._lifecycle.list_unused(self._links.runs))
 
     @cached_property
     def groups(self) -> PageGroups:
-        return PageGroups(self.live, self.layout)
+        return PageGroups(self.live, self.layout, self._links.runs)
 
     @cached_property
     def clients(self) -> list[str]:
-        folders = {folder_of(path) for path in (*self.files, *self.attachments, *self.left_out)}
-        return sorted({client for folder in folders if (client := self.place(f"{folder}/x").client)})
+        runs = (*self._links.runs, *self.layout.group(sorted((*self.attachments, *self.left_out))))
+        return sorted({place.client for place, _ in runs if place.client})
 
     def title(self, path: str) -> str:
         if (page := self.files.get(path)) and page.meta.title:
@@ -227,8 +226,9 @@ class ScopedWiki(Wiki):
             return scope.admits(whole.place(path))
 
         self.scope, self.__whole = scope, whole
+        self.__hidden = [path for place, paths in whole._links.runs if not scope.admits(place) for path in paths]
         contents = Contents(
-            {path: page for path, page in whole.files.items() if admits(path)},
+            drop_pages(whole.files, self.__hidden),
             frozenset(filter(admits, whole.attachments)),
             {path: why for path, why in whole.left_out.items() if admits(path)},
             tuple(filter(admits, whole.leaks)),
@@ -237,6 +237,7 @@ class ScopedWiki(Wiki):
             {path: each for path, each in whole.included.items() if admits(path)},
         )
         super().__init__(whole.project, whole.today, contents, whole.layout, whole._history, whole.anchors)
+        self._links.runs = [run for run in whole._links.runs if scope.admits(run[0])]
         # A change that lies outside the scope is unsaved all the same.
         self.graph.is_saved = whole.graph.is_saved
 
@@ -255,7 +256,7 @@ class ScopedWiki(Wiki):
 
     @cached_property
     def live(self) -> dict[str, Page]:
-        return {path: page for path, page in self.__whole.live.items() if path in self.files}
+        return drop_pages(self.__whole.live, self.__hidden)
 
     def status(self, path: str) -> Status:
         return self.__whole.status(self.files[path].path)

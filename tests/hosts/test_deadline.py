@@ -12,7 +12,7 @@ import pytest
 from filelock import FileLock
 
 from mkdocs_wikibrain import Brain
-from mkdocs_wikibrain.brain import indexer, sessions
+from mkdocs_wikibrain.brain import indexer, sessions, source
 from mkdocs_wikibrain.hosts import deadline
 from mkdocs_wikibrain.recall.index import store, triage
 from mkdocs_wikibrain.recall.index.store import SearchIndex
@@ -38,7 +38,7 @@ def root(make_wiki, monkeypatch):
 
 @pytest.fixture
 def spawned(monkeypatch):
-    monkeypatch.setattr(sessions, "index_in_background", spy := mock.Mock(return_value="started"))
+    monkeypatch.setattr(indexer, "index_in_background", spy := mock.Mock(return_value="started"))
     return spy
 
 
@@ -114,7 +114,7 @@ def test_past_the_deadline_the_start_comes_with_the_next_event(root, spawned, mo
 def test_a_silent_site_is_answered_from_its_mirror(make_wiki, monkeypatch, capsys):
     root = make_wiki({"tapirs.md": "# Tapirs\n\nTapirs eat figs.\n"}, preset="open")
     support.wikibrain(root, "manifest", "--out", root / "site")
-    monkeypatch.setattr(sessions, "_SITE_SECONDS", 0.1)
+    monkeypatch.setattr(source, "_SITE_SECONDS", 0.1)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=root / "site")) as server:
         options = {"wiki": f"http://127.0.0.1:{server.server_port}/"}
         (thread := Thread(target=server.serve_forever, args=(0.01,))).start()

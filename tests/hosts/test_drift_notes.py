@@ -147,7 +147,7 @@ def test_a_clients_repository_speaks_to_its_own_reader_and_to_no_site(make_wiki,
 
 
 def test_the_hook_leaves_history_to_the_background_and_then_gives_the_note(drifted):
-    with mock.patch("mkdocs_wikibrain.brain.sessions.index_in_background") as refill:
+    with mock.patch("mkdocs_wikibrain.brain.indexer.index_in_background") as refill:
         cold = context(drifted, "UserPromptSubmit", prompt="tapir tokens")
         assert "Tapir" in cold and not notes_in(cold) and refill.call_count == 1
         Brain.open(drifted).build_index()
@@ -158,7 +158,7 @@ def test_the_hook_leaves_history_to_the_background_and_then_gives_the_note(drift
 def test_a_note_on_an_uncommitted_change_is_checked_again(root):
     (root / "src/auth.py").unlink()
     Brain.open(root).build_index()
-    with mock.patch("mkdocs_wikibrain.brain.sessions.index_in_background") as refill:
+    with mock.patch("mkdocs_wikibrain.brain.indexer.index_in_background") as refill:
         assert "src/auth.py" in notes_in(context(root, "UserPromptSubmit", prompt="tapir tokens")) and refill.called
 
 

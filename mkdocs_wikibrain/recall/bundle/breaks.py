@@ -5,24 +5,46 @@ from pathlib import Path
 
 from ...errors import WikibrainError
 from ...pages.text import one_line
+from ...state.cache import read_cache, write_cache
 from ...triggers.changes import Removals, file_key, word_key
 from ...triggers.turn import Turn
 from ...wiki.code import drift
 from ...wiki.code.model import Impact
+from ...wiki.scope import cache_key
 from ...wiki.wiki import Wiki
 from ..index.citations import escape_citations
 
 _MAX_LISTED = 8
+# Below this many pages, reading their references again is quicker than writing the cache.
+_WORTH_SAVING = 5
+# A page's hash, and its keys.
+_PageKeys = tuple[str, tuple[str, ...]]
 
 
 def reference_keys(wiki: Wiki) -> list[str]:
-    """A change that removes none of these breaks no page."""
-    keys = set()
-    for path in wiki.live if wiki.project.known_notes is None else ():
-        for each in drift.references(wiki, path):
-            # `config.load` could be a file or a function.
-            keys |= {file_key(each.name), "" if each.kind == "path" else word_key(each.name)}
-    return sorted(keys - {""})
+    """A change that removes none of these breaks no page. Cached, since finding them unpacks each page's body."""
+    if wiki.project.known_notes is not None:
+        return []
+    # Which links lead to code depends on where the repository is.
+    setting = repr((wiki.resolver.repository.root, wiki.project.root, wiki.project.site.is_mkdocs))
+    cache_file = wiki.project.cache_dir / f"reference-keys-{cache_key(wiki.scope)}"
+    made_for, known = read_cache(cache_file, tuple[str, dict[str, _PageKeys]]) or ("", {})
+    known = known if made_for == setting else {}
+    changed = [path for path, page in wiki.live.items() if path not in known or known[path][0] != page.sha256]
+    known |= {path: (wiki.files[path].sha256, _list_keys(wiki, path)) for path in changed}
+    if len(changed) >= _WORTH_SAVING:
+        write_cache(cache_file, (setting, {path: known[path] for path in wiki.live}))
+    return sorted({key for path in wiki.live for key in known[path][1]} - {""})
+
+
+def _list_keys(wiki: Wiki, path: str) -> tuple[str, ...]:
+    from ...wiki.code.mentions import references
+
+    found = references(wiki, path)
+    # `config.load` could be a file or a function.
+    return tuple(
+        {file_key(each.name) for each in found} | {word_key(each.name) for each in found if each.kind != "path"}
+    )
 
 
 def find_breaks(wiki: Wiki, turn: Turn) -> list[Impact]:

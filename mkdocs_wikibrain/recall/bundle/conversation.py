@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import sys
 import time
 import zlib
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ from msgspec import Struct
 
 from ...state.cache import read_cache, write_cache
 from ...state.files import write_atomically
+from ...state.locks import hold_lock
 from ...triggers.cache import pack_record, progress_file
 from ...triggers.turn import Turn
 from ..index.schema import IndexedPage
@@ -114,7 +114,7 @@ class StoredConversation(Conversation):
             with contextlib.suppress(OSError):
                 self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.folder.mkdir(mode=0o700, exist_ok=True)
-                stack.enter_context(_lock(self._file.with_suffix(".lock")))
+                stack.enter_context(hold_lock(self._file.with_suffix(".lock")))
             self.memory = read_cache(self._file, Memory) or self.memory
             yield
 
@@ -141,19 +141,3 @@ class StoredConversation(Conversation):
             for file in self.folder.iterdir():
                 if file.stat().st_mtime < time.time() - _RETENTION_SECONDS:
                     file.unlink()
-
-
-@contextlib.contextmanager
-def _lock(file: Path) -> Iterator[None]:
-    # filelock imports asyncio, which is too slow for every prompt.
-    if sys.platform == "win32":
-        from filelock import FileLock
-
-        with FileLock(file):
-            yield
-    else:
-        import fcntl
-
-        with file.open("wb") as handle:
-            fcntl.flock(handle, fcntl.LOCK_EX)
-            yield

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import NamedTuple
 
 import msgspec
@@ -17,13 +17,13 @@ from ...pages.safety.hidden import hidden_markup, source_text, visible_text
 from ...pages.safety.invisible import find_invisible
 from ...pages.structure import Block
 from ...pages.text import UnreadableError, one_line, printable, splice
-from ...pages.tokenizer import count_each
 from ...pages.triggers import part_boundaries
 from .analyzer import Analyzer, analyzer_for, is_spelling
 from .banners import MAX_BANNER, announces_status, banner_end
 from .citations import escape_citations
 from .schema import Heading, IndexedPage, Passage, join_terms
 from .term_weights import encode_weights
+from .token_counts import count_page
 
 # In characters. A passage grows until it reaches the target size, but not past the maximum.
 _TARGET_SIZE, _MAX_SIZE = 600, 1200
@@ -58,9 +58,10 @@ class _Piece(NamedTuple):
     headings: tuple[int, ...]
 
 
-def index_pages(language: str, sources: Sequence[Source]) -> list[tuple[str, int, str, bytes]]:
+def index_pages(language: str, sources: Sequence[Source], counts: bool) -> list[tuple[str, int, str, bytes]]:
     """For each page: its path, its length in terms, what is indexed, and the packed `IndexedPage`."""
     pages = [indexed_page(source, analyzer_for(language)) for source in sources]
+    pages = list(map(count_page, pages)) if counts else pages
     return [(page.path, page.length, _all_terms(page), msgspec.msgpack.encode(page)) for page in pages]
 
 
@@ -71,9 +72,9 @@ def _all_terms(page: IndexedPage) -> str:
 
 
 def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
+    """Its token counts are 0, until `count_page` fills them in."""
     text, first_line = _readable_body(source)
     citation = f"# {escape_citations(one_line(source.title))}\nSource: {_on_one_line(source.path)}\n"
-    citation_tokens, tokens = count_each([citation, text])
     headings, passages = _cut(text, analyzer, _TARGET_SIZE, _MAX_SIZE)
     names = [analyzer.terms(name) for name in (source.title, *source.meta.aliases)]
     name_terms = [term for name in names for term in name] + analyzer.terms(" , ".join(source.meta.tags))
@@ -86,9 +87,9 @@ def indexed_page(source: Source, analyzer: Analyzer) -> IndexedPage:
         title=source.title,
         summary=source.meta.summary,
         citation=citation,
-        citation_tokens=citation_tokens,
+        citation_tokens=0,
         text=text,
-        tokens=tokens,
+        tokens=0,
         first_line=first_line,
         names=tuple(map(join_terms, names)),
         name_terms=join_terms(name_terms + spelled),
@@ -107,7 +108,7 @@ def _on_one_line(path: str) -> str:
 def cut_finely(page: IndexedPage, analyzer: Analyzer) -> IndexedPage:
     """The same page, with passages of a line or a sentence."""
     headings, passages = _cut(page.text, analyzer, *_FINE_SIZES)
-    return msgspec.structs.replace(page, headings=headings, passages=passages)
+    return count_page(msgspec.structs.replace(page, headings=headings, passages=passages))
 
 
 def _cut(
@@ -117,16 +118,15 @@ def _cut(
     pieces = list(_merge_pieces(text, cutter.pieces(), cutter.boundaries, target_size, max_size))
     endings = ["\n\n" if _BLOCK_END.match(text, piece.end, piece.end + 200) else "\n" for piece in pieces]
     texts = [text[piece.start : piece.end] + ending for piece, ending in zip(pieces, endings, strict=True)]
-    counts = count_each([*texts, *cutter.headings])
     words = [analyzer.terms(each) for each in (*texts, *cutter.headings)]
     terms = [
         join_terms(own + analyzer.spellings(each)) for own, each in zip(words, (*texts, *cutter.headings), strict=True)
     ]
     passages = tuple(
-        Passage(piece.start, piece.end, endings[index], counts[index], piece.headings, terms[index], len(words[index]))
+        Passage(piece.start, piece.end, endings[index], 0, piece.headings, terms[index], len(words[index]))
         for index, piece in enumerate(pieces)
     )
-    return tuple(map(Heading, cutter.headings, counts[len(pieces) :], terms[len(pieces) :])), passages
+    return tuple(map(Heading, cutter.headings, repeat(0), terms[len(pieces) :])), passages
 
 
 def _readable_body(source: Source) -> tuple[str, int]:

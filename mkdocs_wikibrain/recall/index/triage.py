@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...pages.text import MAX_PAGE_BYTES
+from ...pages.tokenizer import preload_vocabulary
 from ...settings.project import Project
 from ...wiki.layout import Layout, is_index
 
@@ -38,6 +39,9 @@ class Triage:
 
     def postpone_parsing(self, project: Project, hashes: dict[str, str]) -> set[str]:
         """`hashes` has each file that may have changed, with the hash that it last had."""
+        if any(hashes.values()):
+            # This is the first sign of an edit, and the prompt may well be about that page.
+            preload_vocabulary()
         if len(hashes) <= MAX_BACKLOG:
             return set()
         layout = Layout(project)

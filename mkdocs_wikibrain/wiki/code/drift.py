@@ -6,10 +6,9 @@ from weakref import WeakKeyDictionary
 
 from ..wiki import Wiki
 from .cache import has_code, read_head, read_results
-from .mentions import is_checked, references
 from .model import Drift, Impact, Survey
 
-__all__ = ["cached_drift", "find_drift", "find_impacts", "is_drift_cached", "references", "survey"]
+__all__ = ["cached_drift", "find_drift", "find_impacts", "is_drift_cached", "survey"]
 
 _surveys: WeakKeyDictionary[Wiki, Survey] = WeakKeyDictionary()
 
@@ -31,10 +30,14 @@ def find_drift(wiki: Wiki) -> dict[str, tuple[Drift, ...]]:
 def cached_drift(wiki: Wiki) -> dict[str, tuple[Drift, ...]]:
     """As the last survey left it, for the pages that have not changed since. It never runs git."""
     cached = read_results(wiki) if has_code(wiki) else {}
+    if not (drifted := {path: each for path, each in cached.items() if each.drift}):
+        return {}
+    from .mentions import is_checked
+
     current = {
         path: each.drift
-        for path, each in cached.items()
-        if each.drift and is_checked(wiki, path) and each.sha256 == wiki.files[path].sha256
+        for path, each in drifted.items()
+        if is_checked(wiki, path) and each.sha256 == wiki.files[path].sha256
     }
     return _select_reported(wiki, current)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...pages.model import Link, Page
 from ...settings.project import Project
-from ..layout import Layout
+from ..layout import Layout, Run, drop_pages
 from .anchors import Anchors
 from .resolver import Resolver, Target
 
@@ -21,10 +21,14 @@ class PageLinks:
         self._resolved: dict[str, list[tuple[Link, Target]]] = {}
 
     @cached_property
+    def runs(self) -> list[Run]:
+        return self.layout.group(self.files)
+
+    @cached_property
     def pages(self) -> dict[str, Page]:
         """The files that hold knowledge: no records, and no redirects."""
-        place = self.layout.place
-        return {path: page for path, page in self.files.items() if not (page.meta.redirect or place(path).record)}
+        records = [path for place, paths in self.runs if place.record for path in paths]
+        return drop_pages(self.files, records + [path for path, page in self.files.items() if page.meta.redirect])
 
     @cached_property
     def resolver(self) -> Resolver:

@@ -20,7 +20,7 @@ class BodyCache:
         self._has_losses = False
         self._shards: dict[int, _Shard] = {}
 
-    def of(self, page: Page) -> bytes:
+    def fetch(self, page: Page) -> bytes:
         """From the file, if the cache has been damaged or cleared since the page was listed in it."""
         sha256, packed = self._load_shard(_pick_shard(page.path)).get(page.path, (None, b""))
         if sha256 == page.sha256:

@@ -9,13 +9,11 @@ from ...settings.project import Project
 from ..layout import MARKDOWN_SUFFIXES, Layout, inside
 from ..scope import may_link
 from .folder_tags import read_folder_tags
-
-# Modification time, change time and size: if all three are as they were, so is the file.
-Stamp = tuple[int, int, int]
+from .stamps import Stamp, Stamps, pack_stamps
 
 
 class Listing(Struct):
-    pages: dict[str, Stamp] = {}
+    stamps: Stamps = {}
     attachments: set[str] = set()
     # Files that exist but are no part of the wiki, and why.
     left_out: dict[str, str] = {}
@@ -49,6 +47,7 @@ class _Walk:
             entries = list(os.scandir(location))
         except OSError:
             return
+        stamps: dict[str, Stamp] = {}
         for entry in entries:
             name = entry.name
             if name == self._site.plugins.meta_file:
@@ -77,7 +76,8 @@ class _Walk:
                     status = entry.stat()
                 except OSError:
                     continue  # deleted a moment ago
-                listing.pages[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+                stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        listing.stamps[relative] = pack_stamps(stamps)
 
     def _is_tooling(self, path: str) -> bool:
         if self._site.is_mkdocs:

@@ -45,10 +45,13 @@ def has_embeds(wiki: Wiki, path: str) -> bool:
     return path in wiki.included or is_planned_include or any(_may_be_page(link) for link in body.links)
 
 
-def embeds_checksum(wiki: Wiki, path: str) -> int:
-    """Changes when the text pasted into a page may have changed. It is 0 only for a page with no embeds."""
+def trace_embeds(wiki: Wiki, path: str) -> tuple[int, tuple[str, ...]]:
+    """A checksum that changes when the text pasted into a page may have changed, and the pages that it is from.
+
+    The checksum is 0 only for a page with no embeds.
+    """
     if not has_embeds(wiki, path):
-        return 0
+        return 0, ()
     reached, facts = [path], list[tuple[str | None, str]]()
     for each in reached:
         facts.append((each, str(wiki.included.get(each))))
@@ -62,7 +65,7 @@ def embeds_checksum(wiki: Wiki, path: str) -> int:
             if _may_be_page(link) and target.path and _may_embed(wiki, each, target):
                 facts.append((target.path, wiki.files[target.path].sha256))
                 reached += [target.path] if target.path not in reached else []
-    return crc32(repr(facts).encode()) | 1
+    return crc32(repr(facts).encode()) | 1, tuple(reached[1:])
 
 
 def expand_embeds(wiki: Wiki, path: str, text: str, *, for_site: bool = False, scope: Scope | None = None) -> Expanded:

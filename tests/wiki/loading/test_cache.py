@@ -61,7 +61,7 @@ def test_new_settings_apply_to_cached_pages(make_wiki):
 def test_lost_bodies_are_cached_again(make_wiki, monkeypatch):
     root = make_wiki({"index.md": "[[gone]]\n"})
     # As if the page had been saved long ago, so that its stamp is trusted.
-    monkeypatch.setattr(load, "_distrust_recent", lambda stamp, now: stamp)
+    monkeypatch.setattr(load, "is_recent", lambda stamp, now: False)
     expected = Brain.open(root).lint()
     for file in find_project(root).cache_dir.glob("bodies-*"):
         file.write_bytes(b"")
@@ -76,7 +76,7 @@ def test_a_failure_to_read_a_page_is_not_remembered(make_wiki, monkeypatch):
         raise PermissionError(13, "Used by another process")
 
     root = make_wiki({"index.md": "# Home\n"})
-    monkeypatch.setattr(load, "_distrust_recent", lambda stamp, now: stamp)
+    monkeypatch.setattr(load, "is_recent", lambda stamp, now: False)
     with monkeypatch.context() as patch:
         patch.setattr(load, "open", locked, raising=False)
         loader = load.Loader(find_project(root))
