@@ -10,7 +10,7 @@ from ..state.usage import Event, record_use
 from ..triggers.cache import opened_pages
 from ..triggers.table import compile_table, match
 from ..triggers.turn import Turn
-from ..wiki.metrics.recurrence import Pitfall, pitfalls_given, pitfalls_of
+from ..wiki.metrics.recurrence import Pitfall, list_pitfalls, pitfalls_given
 from ..wiki.wiki import Wiki
 
 
@@ -36,4 +36,4 @@ def _pitfalls_hit(wiki: Wiki, output: str) -> list[Pitfall]:
     numbers = match(compile_table({"errors": trigger.errors} for _, trigger in triggers), error=output)
     found = {(triggers[number][0], triggers[number][1].errors) for number in numbers}
     paths = sorted({path for path, _ in found})
-    return [each for path in paths for each in pitfalls_of(wiki, path) if (path, each.errors) in found]
+    return [each for path in paths for each in list_pitfalls(wiki, path) if (path, each.errors) in found]

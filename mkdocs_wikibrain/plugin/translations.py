@@ -11,7 +11,7 @@ from ..pages.parse import Document
 from ..pages.text import splice
 from ..wiki.layout import folder_of, inside
 from ..wiki.links.paths import encode_url, relative_path
-from ..wiki.links.translations import split_locale, versions_of
+from ..wiki.links.translations import list_versions, split_locale
 from ..wiki.wiki import Wiki
 
 
@@ -36,7 +36,7 @@ def localize_links(
         target = posixpath.normpath(inside(folder_of(path), unquote(written)))
         if link.kind == "html" or target in files.src_uris or not (target in wiki.files or target in wiki.attachments):
             continue
-        own = next((each for each in versions_of(i18n, target) if each in files.src_uris), None)
+        own = next((each for each in list_versions(i18n, target) if each in files.src_uris), None)
         if own and (is_fallback or target not in wiki.files or not split_locale(i18n, target)[0]):
             address = encode_url(relative_path(path, own))
         else:

@@ -11,8 +11,8 @@ from ..lint.finding import Finding
 from ..lint.run import select_failing
 from ..wiki.metrics.confidence import confidence, retention, retention_verdict
 from ..wiki.metrics.quality import quality, quality_verdict
-from ..wiki.metrics.recurrence import Recurrence, recurrences_of
-from ..wiki.metrics.usage import COLD, Usage, depth_of, usage_of, uses_in_scope
+from ..wiki.metrics.recurrence import Recurrence, measure_recurrences
+from ..wiki.metrics.usage import COLD, Usage, measure_depth, measure_usage, uses_in_scope
 from ..wiki.notes import Notes, stated_notes
 from ..wiki.wiki import Wiki
 
@@ -106,14 +106,14 @@ def health_of(
     orphaned = wiki.orphans
     stale = sum(map(wiki.freshness.is_stale, live))
     qualities = [quality(wiki, path) for path in live]
-    uses = [_page_use(path, usage) for path, usage in usage_of(wiki).items()]
+    uses = [_page_use(path, usage) for path, usage in measure_usage(wiki).items()]
     by_injections = sorted(uses, key=lambda each: (-each.injected, -each.heat, each.path))
     doubted = [each for each in uses if (against := each.overridden + each.wrong) >= 2 and against >= each.followed / 2]
     is_recorded = any(each.heat for each in uses)
     ages = _count_days_since_added(wiki, added)
     # A new page has not had the time to be used.
     settled = [each for each in uses if is_recorded and ages.get(each.path, _MONTH) >= _MONTH]
-    cold = [each for each in settled if each.heat < COLD and depth_of(wiki, each.path) <= _NEAR_THE_TOP]
+    cold = [each for each in settled if each.heat < COLD and measure_depth(wiki, each.path) <= _NEAR_THE_TOP]
     return Health(
         score=score_of(wiki, findings, orphaned),
         pages=len(live),
@@ -134,10 +134,10 @@ def health_of(
         if is_recorded
         else [],
         often_overridden=sorted(doubted, key=lambda each: (-each.injected, each.path))[:_LISTED],
-        cold=sorted(cold, key=lambda each: (depth_of(wiki, each.path), each.heat, each.path))[:_LISTED],
+        cold=sorted(cold, key=lambda each: (measure_depth(wiki, each.path), each.heat, each.path))[:_LISTED],
         proposals=len(proposed),
         oldest_proposal=min(proposed, default=None),
-        pitfalls=recurrences_of(wiki, uses_in_scope(wiki)),
+        pitfalls=measure_recurrences(wiki, uses_in_scope(wiki)),
         to_convert=sum(page.meta.prose for page in live.values()),
         failing=len(select_failing(wiki, findings, wiki.settings.fail_on)),
         drifted=sum(map((notes or Notes(wiki)).has_drifted, live)),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from ...lint.rules.links import missing_anchors
+from ...lint.rules.links import find_missing_anchors
 from ...pages.model import Link
 from ...pages.parse import Document, parse_page
 from ...pages.text import escape_markdown, splice
@@ -202,7 +202,7 @@ def _unlink(text: str, link: Link, code: str, target: str = "") -> Iterator[Edit
 def fix_anchors(changes: Changeset, sources: Mapping[str, SourceFile], report: Report) -> None:
     """Respell GitHub's anchors as the site makes them. A link to no heading at all leads to the top of its page."""
     wiki, edits = changes.wiki, dict[str, dict[Edit, None]]()
-    for path, link, page, anchor in missing_anchors(wiki, [wiki.files[path] for path in sources]):
+    for path, link, page, anchor in find_missing_anchors(wiki, [wiki.files[path] for path in sources]):
         text = changes.text(path)
         right = wiki.anchors.respelled(page, anchor) or wiki.anchors.heading_named(page, anchor)
         if (mark := text.find("#", link.target_start, link.target_end)) < 0:

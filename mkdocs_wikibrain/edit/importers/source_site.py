@@ -9,7 +9,7 @@ from ...pages.text import splice
 from ...settings.project import CONFIG_NAMES, Project, find_project
 from ...wiki.layout import Layout
 from ...wiki.text.includes import Includes, may_include
-from ...wiki.text.pasting import secrets_in
+from ...wiki.text.pasting import find_included_secrets
 from .source_tree import SourceTree
 
 
@@ -42,7 +42,10 @@ class SourceSites:
         includes = Includes(found[0], self._layout, found[1], None, skips).find(text)
         return splice(
             text,
-            [(each.start, each.end, without_secrets(each.text, secrets_in(each))[0].rstrip("\n")) for each in includes],
+            [
+                (each.start, each.end, without_secrets(each.text, find_included_secrets(each))[0].rstrip("\n"))
+                for each in includes
+            ],
         )
 
 

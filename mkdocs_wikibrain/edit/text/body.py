@@ -8,7 +8,7 @@ from ...pages.meta.metadata import normalize_key
 from ...pages.parse import Document
 from ...pages.text import escape_markdown, one_line, splice
 from ...wiki.links.names import normalize_name
-from ...wiki.text.sections import Outline, Section, is_named, sections_of, split_path
+from ...wiki.text.sections import Outline, Section, is_named, list_sections, split_path
 from ...wiki.wiki import Wiki
 from .definitions import check_no_clash, read_definitions
 from .index_page import find_listing
@@ -91,7 +91,7 @@ def edit_body(
 
 def _replace_body(document: Document, content: Document) -> str:
     text, start, new = document.text, document.frontmatter.body_start, trim(content.body)
-    first = next(iter(sections_of(document)), None)
+    first = next(iter(list_sections(document)), None)
     if first and first.heading.level == 1 and not first.is_nested and not has_title(content):
         # Badges and comments above the title stay with it. Prose there is part of the body.
         above = re.sub(r"\[?!\[.*\)|<[^<>]*>", "", document.structure.prose[start : first.start])
@@ -146,7 +146,9 @@ def _edit_section(path: str, document: Document, found: Section, new: str, appen
     if append:
         check_no_clash(path, definitions, own)
         # Plain text goes above the subsections, where it would otherwise pass for the last one's.
-        below = next((each for each in sections_of(document) if start <= each.start < end and not each.is_nested), None)
+        below = next(
+            (each for each in list_sections(document) if start <= each.start < end and not each.is_nested), None
+        )
         cut = 0 if not below else parts[0].start if parts else len(new)
         own_end = _find_text_end(path, document, found._replace(end=below.start)) if below else end
         result = _append_to_span(_append_to_span(text, start, end, new[cut:]), start, own_end, new[:cut].rstrip())
@@ -172,7 +174,7 @@ def _edit_section(path: str, document: Document, found: Section, new: str, appen
 
 def _check_subsections(new: str, level: int) -> list[Section]:
     """The content's sections, which must all fit inside one of this level."""
-    sections = [each for each in sections_of(_parse_fragment(new)) if not each.is_nested]
+    sections = [each for each in list_sections(_parse_fragment(new)) if not each.is_nested]
     if outside := next((each.heading for each in sections if each.heading.level <= level), None):
         raise WikibrainError(
             f'the heading "{one_line(outside.text, 80)}" in the content would end the section; '
@@ -281,7 +283,7 @@ def extend_page(wiki: Wiki, path: str, text: str, addition: str) -> str:
 
 def section_span(text: str, name: str) -> tuple[int, int, int] | None:
     """Where a section's heading starts, where its text does, and where it ends."""
-    for found, start, end, is_nested in sections_of(Document(text)):
+    for found, start, end, is_nested in list_sections(Document(text)):
         if found.level > 1 and not is_nested and normalize_name(found.text) == normalize_name(name):
             return start, found.end, end
     return None

@@ -8,7 +8,7 @@ from ...edit.log import append_line
 from ...lint.finding import Finding
 from ...pages.text import escape_markdown
 from ...wiki.layout import REPORT_NAME, folder_of, inside, is_index
-from ...wiki.metrics.usage import usage_of
+from ...wiki.metrics.usage import measure_usage
 from ...wiki.scope import Scope
 from ...wiki.wiki import Wiki
 from ..escaping import items, join_blocks
@@ -72,7 +72,7 @@ def _format_list(lines: list[str], total: int | None = None) -> str:
 
 def _record_usage(changes: Changeset, wiki: Wiki, client: str | None) -> None:
     """Append the usage counts to each node's METADATA.md, if they have changed."""
-    usages = usage_of(wiki)
+    usages = measure_usage(wiki)
     for path in filter(is_index, own_pages(wiki, client)):
         if (usage := usages[path]).last_used:
             record = inside(folder_of(path), "METADATA.md")

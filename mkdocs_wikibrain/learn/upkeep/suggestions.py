@@ -11,8 +11,8 @@ from ...recall.reader import agent_names, reader_of
 from ...state.usage import Use, read_uses
 from ...wiki.layout import folder_of, is_index
 from ...wiki.metrics.confidence import retention
-from ...wiki.metrics.recurrence import recurrences_of
-from ...wiki.metrics.usage import COLD, HALF_LIFE_DAYS, usage_of
+from ...wiki.metrics.recurrence import measure_recurrences
+from ...wiki.metrics.usage import COLD, HALF_LIFE_DAYS, measure_usage
 from ..evolution import dispute, is_pending_entry, research
 from ..proposer import Proposer, digest
 from .records import own_pages
@@ -26,7 +26,7 @@ _MAX_PENDING = 10
 class Suggestions:
     def __init__(self, proposer: Proposer, findings: list[Finding]) -> None:
         self._proposer, self._wiki, self._findings = proposer, proposer.wiki, findings
-        self._pages, self._usage = own_pages(self._wiki, proposer.client), usage_of(self._wiki)
+        self._pages, self._usage = own_pages(self._wiki, proposer.client), measure_usage(self._wiki)
         self._uses = [use for use in read_uses(self._wiki.project) if use.client == proposer.client]
 
     def propose(self) -> None:
@@ -40,7 +40,7 @@ class Suggestions:
 
     def _propose_pitfall_reviews(self) -> None:
         """Dispute each pitfall whose error keeps coming back, once for each wording."""
-        for each in recurrences_of(self._wiki, self._uses):
+        for each in measure_recurrences(self._wiki, self._uses):
             if not each.works and self._has_room("recurrence"):
                 found = f'its error "{each.error}" came back {each.came_back} times after it was delivered'
                 cause = (

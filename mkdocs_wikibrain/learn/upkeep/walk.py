@@ -7,7 +7,7 @@ from ...errors import WikibrainError
 from ...lint.finding import Finding
 from ...pages.parse import Document
 from ...wiki.layout import folder_of, is_index
-from ...wiki.metrics.usage import COLD, depth_of, usage_of
+from ...wiki.metrics.usage import COLD, measure_depth, measure_usage
 from ..escaping import as_text, fields
 from ..evolution import dispute
 from ..model import prompts
@@ -81,7 +81,7 @@ def walk(proposer: Proposer, findings: list[Finding], last_run: LastRun, down: s
 
 
 def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
-    wiki, usage = proposer.wiki, usage_of(proposer.wiki)
+    wiki, usage = proposer.wiki, measure_usage(proposer.wiki)
     need = {
         path: (usage[path].heat < COLD) + min(3, usage[path].counts["wrong"] + usage[path].counts["overridden"])
         for path in own_pages(wiki, proposer.client)
@@ -91,7 +91,7 @@ def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
     }
     for path, rule in {(each.path, each.rule) for each in findings if each.path in need}:
         need[path] += _NEED.get(rule, 0)
-    return sorted(filter(need.get, need), key=lambda path: (-need[path] / (1 + depth_of(wiki, path)), path))
+    return sorted(filter(need.get, need), key=lambda path: (-need[path] / (1 + measure_depth(wiki, path)), path))
 
 
 def _review_page(proposer: Proposer, model: Model, path: str) -> None:

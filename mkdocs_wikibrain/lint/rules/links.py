@@ -13,7 +13,7 @@ from ...wiki.links.repository import is_outside
 from ...wiki.links.resolver import BY_NAME, Target
 from ...wiki.links.suggest import Suggester
 from ...wiki.per_page import OnePage, per_page
-from ...wiki.text.pasting import includes_of
+from ...wiki.text.pasting import list_includes
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
@@ -132,7 +132,7 @@ def broken_anchor(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
 
         ## ROLLBACK
     """
-    for path, link, page, anchor in missing_anchors(wiki, pages):
+    for path, link, page, anchor in find_missing_anchors(wiki, pages):
         named = wiki.anchors.respelled(page, anchor) or wiki.anchors.heading_named(page, anchor)
         nearest = named or _find_nearest_id(anchor, wiki.anchors.ids(page))
         where = "this page" if page.path == path else page.path
@@ -155,7 +155,7 @@ def _find_nearest_id(anchor: str, ids: frozenset[str]) -> str:
     return nearest[0] if nearest else ""
 
 
-def missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, Page, str]]:
+def find_missing_anchors(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, Page, str]]:
     for path, links in _list_unsound_links(wiki, pages):
         anchored = [pair for pair in links if pair[1].anchor and not pair[1].problem]
         for link, target in _select_reportable(anchored) if anchored else ():
@@ -238,7 +238,9 @@ def client_leak(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         yield Problem(path, 1, "this symbolic link leads into a client's folder, so it is left out; remove it")
     named = {(path, line) for path in _has_includes(wiki, pages) for line in wiki.leaking_includes(path)}
     reached = {
-        (path, line) for path, line, each in includes_of(wiki, pages) if each.leaks and not wiki.leaking_includes(path)
+        (path, line)
+        for path, line, each in list_includes(wiki, pages)
+        if each.leaks and not wiki.leaking_includes(path)
     }
     for path, line in sorted(named | reached):
         yield Problem(path, line, "this includes a file of a client that the page's readers may not see")
@@ -279,7 +281,7 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         ==> development/jobs.md
         HISTORY: [[cron]] (retired)
     """
-    for path, link, retired in retired_links(wiki, pages):
+    for path, link, retired in find_retired_links(wiki, pages):
         if replacement := wiki.replacement(retired):
             message = f"{format_link(link)} is superseded; link to {replacement} instead"
             message += ', or follow it with "(retired)" if that very page is meant'
@@ -288,7 +290,7 @@ def retired_link(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         yield Problem(path, link.line, message, format_link(link))
 
 
-def retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
+def find_retired_links(wiki: Wiki, pages: Sequence[Page]) -> Iterator[tuple[str, Link, str]]:
     retired = {path for path in wiki.pages.keys() - wiki.live.keys() if wiki.is_retired(path)}
     summaries = wiki.graph.summarize(paths := [page.path for page in pages] if retired else [])
     for path in [path for path in paths if not retired.isdisjoint(summaries[path].to)]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...pages.model import Page
 from ...pages.text import short_hash
-from ...wiki.text.pasting import includes_of, secrets_in
+from ...wiki.text.pasting import find_included_secrets, list_includes
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..rule import rule
@@ -27,8 +27,8 @@ def secret(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
         URL: postgres://app:{password}@db.example.com/app
     """
     yield from report_faults(secret.name, wiki, pages)
-    for path, line, include in includes_of(wiki, pages):
-        for found in secrets_in(include)[:1]:
+    for path, line, include in list_includes(wiki, pages):
+        for found in find_included_secrets(include)[:1]:
             message = f"this includes what looks like a secret ({found.kind}); remove it from that file, and revoke it"
             yield Problem(path, line, message, short_hash(include.text[found.start : found.end]))
 

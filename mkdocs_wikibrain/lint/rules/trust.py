@@ -13,7 +13,7 @@ from ...wiki.metrics.quality import find_missing_qualities
 from ...wiki.per_page import DatedPage, OnePage, per_page
 from ...wiki.scope import may_link
 from ...wiki.text.contradictions import MOST_VALUES, find_contradictions, may_share_subject
-from ...wiki.text.summaries import find_repeated_lines, repeated_entries
+from ...wiki.text.summaries import find_repeated_entries, find_repeated_lines
 from ...wiki.wiki import Wiki
 from ..finding import Problem
 from ..page_rule import on_each_dated_page, on_each_page
@@ -260,7 +260,7 @@ def outdated_summary(wiki: Wiki, pages: Sequence[Page]) -> Iterator[Problem]:
             message = "the body has changed since this summary was derived from it; `lint --fix` derives it again"
             yield Problem(page.path, page.line_of("summary"), message)
     for path in _may_repeat_entries(wiki, pages):
-        for line in repeated_entries(wiki, path):
+        for line in find_repeated_entries(wiki, path):
             yield Problem(path, line, "this list has two lines for one page, as a merge can leave; keep the right one")
 
 

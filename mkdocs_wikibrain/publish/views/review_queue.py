@@ -10,7 +10,7 @@ from ...recall.reader import reader_of
 from ...wiki.layout import is_index
 from ...wiki.metrics.confidence import confidence
 from ...wiki.metrics.quality import quality
-from ...wiki.metrics.usage import Usage, depth_of, usage_of
+from ...wiki.metrics.usage import Usage, measure_depth, measure_usage
 from .view import Ref, View
 
 # A warning of these rules has a reason of its own.
@@ -34,7 +34,7 @@ def review_queue(view: View, here: str) -> list[Queued]:
     """By the worst reason of each page, and then by how much depends on it."""
     wiki = view.wiki
     # A built site must not depend on usage, which differs from one machine to the next.
-    usage = usage_of(wiki) if view.serving else {}
+    usage = measure_usage(wiki) if view.serving else {}
     dependants = Counter(target for targets in view.dependencies.values() for target in targets)
     always_given = {each.path for each in identity(reader_of(view.publication.source, None, None))}
     ranked = []
@@ -45,7 +45,7 @@ def review_queue(view: View, here: str) -> list[Queued]:
             continue
         links_in, age = len(wiki.graph.inbound.get(path, ())), wiki.freshness.age(path)
         weight = links_in + _DEPENDANT * dependants[path] + _ALWAYS_GIVEN * (path in always_given) + use.heat
-        rank = (list(tests).index(reasons[0]), -weight, depth_of(wiki, path), -(age or 0), path)
+        rank = (list(tests).index(reasons[0]), -weight, measure_depth(wiki, path), -(age or 0), path)
         findings = [each for each in view.findings_on.get(path, ()) if _needs_fixing(each)]
         findings.sort(key=lambda each: each.severity != "error")
         ref, injected = view.ref(here, path), use.counts["injected"]

@@ -75,7 +75,7 @@ class Resolver:
         self._known: dict[tuple[str, str, bool, str], Target] = {}
 
     def resolve(self, source: str, link: Link) -> Target:
-        key = (source.rpartition("/")[0], link.target, link.kind in BY_NAME, self.site_paths.locale_of(source))
+        key = (source.rpartition("/")[0], link.target, link.kind in BY_NAME, self.site_paths.find_locale(source))
         if target := self._known.get(key):
             return target
         target = self._check_target(

@@ -12,14 +12,14 @@ from ...settings.site_plugins import I18n
 from ...settings.yaml_file import read_yaml
 from ..layout import folder_of, inside, is_index, name_of
 from .blog import is_post
-from .translations import split_locale, versions_of
+from .translations import list_versions, split_locale
 
 
 def listed_pages(project: Project, pages: Collection[str]) -> list[str]:
     plugins = project.site.plugins
     listed = {path for blog in plugins.blogs for path in pages if is_post(blog, path)}
     if plugins.nav_file:
-        listed.update(_AwesomeNav(project, pages).pages_of("", ()))
+        listed.update(_AwesomeNav(project, pages).list_pages("", ()))
     if plugins.i18n:
         listed.update(_reached_translations(plugins.i18n, pages, listed | project.site.nav))
     return sorted(path for path in listed if path in pages)
@@ -28,7 +28,7 @@ def listed_pages(project: Project, pages: Collection[str]) -> list[str]:
 def _reached_translations(i18n: I18n, pages: Collection[str], nav: set[str]) -> Iterator[str]:
     """The language switcher leads from a page to its translations, so only the first version can be an orphan."""
     for path in pages:
-        versions = versions_of(i18n, path)
+        versions = list_versions(i18n, path)
         first = next((each for each in versions if each in pages), path)
         if path != first or is_index(split_locale(i18n, path)[1]) or not nav.isdisjoint(versions):
             yield path
@@ -45,7 +45,7 @@ class _AwesomeNav:
                 self._children.setdefault(folder_of(path), set()).add(path)
                 path = folder_of(path)
 
-    def pages_of(self, folder: str, ignored: tuple[str, ...], appends: bool = False) -> Iterator[str]:
+    def list_pages(self, folder: str, ignored: tuple[str, ...], appends: bool = False) -> Iterator[str]:
         if folder in self._seen:
             return
         self._seen.add(folder)
@@ -60,7 +60,7 @@ class _AwesomeNav:
         for entry in entries:
             path = posixpath.normpath(inside(folder, entry))
             for each in self._match(folder, entry, ignored) if re.search(r"[*?[]", entry) else [path]:
-                yield from self.pages_of(each, ignored, appends) if each in self._children else [each]
+                yield from self.list_pages(each, ignored, appends) if each in self._children else [each]
 
     def _match(self, folder: str, glob: str, ignored: tuple[str, ...]) -> list[str]:
         paths, parts = [folder], glob.rstrip("/").split("/")

@@ -21,7 +21,7 @@ class SitePaths:
         self._redirects = {posixpath.normpath(old): new for old, new in self._plugins.redirects}
         self._tag_anchors: dict[str, frozenset[str]] = {}
 
-    def locale_of(self, path: str) -> str:
+    def find_locale(self, path: str) -> str:
         return split_locale(self._plugins.i18n, path)[0] if self._plugins.i18n else ""
 
     def find_file(self, source: str, wanted: str) -> str | None:
@@ -73,7 +73,7 @@ class SitePaths:
     def has_tag_anchor(self, path: str, anchor: str) -> bool:
         """Whether the page lists the site's tags, and the anchor is that of one in use."""
         if path not in self._tag_anchors:
-            listed = (self._anchors_of(tags) for tags in self._plugins.tags if self.lists_tags(tags, path))
+            listed = (self._list_anchors(tags) for tags in self._plugins.tags if self.lists_tags(tags, path))
             self._tag_anchors[path] = frozenset[str]().union(*listed)
         return anchor in self._tag_anchors[path]
 
@@ -81,7 +81,7 @@ class SitePaths:
         directive = rf"<!--\s*{re.escape(tags.directive)}"
         return path == tags.listing_page or bool(re.search(directive, read_text(self._project.docs_dir / path)))
 
-    def _anchors_of(self, tags: Tags) -> set[str]:
+    def _list_anchors(self, tags: Tags) -> set[str]:
         names = {name for page in self._pages.values() for name in page.meta.tags}
         for path in self._pages:
             # As they are written, which a slug may depend on.

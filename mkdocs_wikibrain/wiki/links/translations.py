@@ -37,7 +37,7 @@ def stand_ins(i18n: I18n, source: str, wanted: str) -> Iterator[str]:
         yield neutral
 
 
-def versions_of(i18n: I18n, path: str) -> list[str]:
+def list_versions(i18n: I18n, path: str) -> list[str]:
     """Every path that the same page may have, the default language's first."""
     neutral = split_locale(i18n, path)[1]
     return [neutral, *(with_locale(i18n, locale, neutral) for locale in i18n.locales)]

@@ -44,7 +44,7 @@ class Recurrence(Struct, frozen=True):
     works: bool
 
 
-def pitfalls_of(wiki: Wiki, path: str) -> list[Pitfall]:
+def list_pitfalls(wiki: Wiki, path: str) -> list[Pitfall]:
     triggers = [each for each in wiki.live[path].meta.triggers if each.errors] if path in wiki.live else []
     text, pitfalls = wiki.store.text(path) if triggers else "", []
     for trigger in triggers:
@@ -59,11 +59,11 @@ def pitfalls_of(wiki: Wiki, path: str) -> list[Pitfall]:
 def pitfalls_given(wiki: Wiki, texts: Iterable[tuple[str, str | None]]) -> tuple[str, ...]:
     """The ids of those in what a reader got: each page's path, with its text or None for all of it."""
     return tuple(
-        each.id for path, text in texts for each in pitfalls_of(wiki, path) if text is None or each.is_in(text)
+        each.id for path, text in texts for each in list_pitfalls(wiki, path) if text is None or each.is_in(text)
     )
 
 
-def recurrences_of(wiki: Wiki, uses: Iterable[Use]) -> list[Recurrence]:
+def measure_recurrences(wiki: Wiki, uses: Iterable[Use]) -> list[Recurrence]:
     """For each live pitfall that `uses` deliver, the worst first."""
     delivered, came_back, in_same_session = Counter[str](), Counter[str](), Counter[str]()
     holders = set[tuple[str, str]]()
@@ -76,7 +76,7 @@ def recurrences_of(wiki: Wiki, uses: Iterable[Use]) -> list[Recurrence]:
                 came_back[name] += 1
                 in_same_session[name] += bool(use.session) and (name, use.session) in holders
     found = []
-    for each in (each for path in (wiki.live if delivered else ()) for each in pitfalls_of(wiki, path)):
+    for each in (each for path in (wiki.live if delivered else ()) for each in list_pitfalls(wiki, path)):
         if given := delivered[each.id]:
             back = came_back[each.id]
             works = back < _TOO_OFTEN or 2 * back < given

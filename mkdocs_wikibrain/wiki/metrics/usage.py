@@ -31,7 +31,7 @@ def uses_in_scope(wiki: Wiki) -> Iterator[Use]:
     )
 
 
-def usage_of(wiki: Wiki) -> dict[str, Usage]:
+def measure_usage(wiki: Wiki) -> dict[str, Usage]:
     """For each live page, over the last year."""
     by_path: dict[str, Usage] = defaultdict(Usage)
     for use in uses_in_scope(wiki):
@@ -52,6 +52,6 @@ def usage_of(wiki: Wiki) -> dict[str, Usage]:
     return usages
 
 
-def depth_of(wiki: Wiki, path: str) -> int:
+def measure_depth(wiki: Wiki, path: str) -> int:
     """How far down the tree a page is: 0 for the home page, or a client's."""
     return path.count("/") - 2 * bool(wiki.place(path).client) + (not is_index(path))

@@ -12,7 +12,7 @@ from ...pages.text import splice
 from ..links.names import normalize_name
 from ..links.rewrite import Edit, conceal_leaks
 from ..wiki import Wiki
-from .sections import sections_of
+from .sections import list_sections
 
 Span = tuple[int, int]
 
@@ -53,7 +53,7 @@ class Excerpts:
 
     def _find_section(self, anchor: str) -> Span | None:
         """`A#B` is the section B inside the section A."""
-        sections = sections_of(self.document)
+        sections = list_sections(self.document)
         named = list(zip(sections, self._wiki.anchors.heading_ids(self.document.headings), strict=True))
         for steps in ([anchor], anchor.split("#")):
             span: Span | None = (-1, len(self.document.text))

@@ -34,7 +34,7 @@ def find_includes(
     return list(includes.find(document.text, document.frontmatter.body_start))
 
 
-def includes_of(wiki: Wiki, pages: Iterable[Page]) -> Iterator[tuple[str, int, Include]]:
+def list_includes(wiki: Wiki, pages: Iterable[Page]) -> Iterator[tuple[str, int, Include]]:
     """Each include of these pages, with its page and line."""
     plugins = wiki.project.site.plugins
     for page in pages if plugins.snippets or plugins.include_markdown else ():
@@ -45,7 +45,7 @@ def includes_of(wiki: Wiki, pages: Iterable[Page]) -> Iterator[tuple[str, int, I
                     yield page.path, document.lines.line_at(include.start), include
 
 
-def secrets_in(include: Include) -> list[Secret]:
+def find_included_secrets(include: Include) -> list[Secret]:
     """Also the part of a secret that a range of lines cut from what marks it as one."""
     found = find_secrets(include.text)
     for text in (read_text(file) for file in include.files):
@@ -79,7 +79,7 @@ def include_edits(
     for include in find_includes(wiki, path, document, scope, partial(_is_left_out, wiki, keeps_retired)):
         if any(start <= include.start < end for start, end in document.structure.comments):
             continue
-        text = without_secrets(include.text, secrets_in(include))[0].rstrip("\n")
+        text = without_secrets(include.text, find_included_secrets(include))[0].rstrip("\n")
         if any(start <= include.end - 1 < end for start, end in document.structure.code_blocks):
             text = splice(text, [(*each[:2], "") for each in find_invisible(text)])
         else:

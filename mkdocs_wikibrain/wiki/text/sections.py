@@ -50,7 +50,7 @@ def is_named(heading: Heading, name: str) -> bool:
     return name_key(heading.text) in (name_key(name), name_key(_render_name(name)))
 
 
-def sections_of(document: Document) -> list[Section]:
+def list_sections(document: Document) -> list[Section]:
     """One for each heading, in order. A heading inside another block does not end the section around that block."""
     starts, size = document.lines.starts, len(document.text)
     blocks, sections, unfinished = iter(document.structure.blocks), list[Section](), list[int]()
@@ -74,7 +74,7 @@ class Outline:
 
     def __init__(self, wiki: Wiki, path: str, document: Document) -> None:
         self._path, self._title, self._text = path, wiki.title(path), document.text
-        self.sections = sections_of(document)
+        self.sections = list_sections(document)
         self._anchors = dict(zip(self.sections, wiki.anchors.heading_ids(document.headings), strict=True))
         self._parents: dict[Section, Section | None] = {}
         above = None

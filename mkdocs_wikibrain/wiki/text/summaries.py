@@ -39,7 +39,7 @@ def without_entries(index: str, text: str, paths: Iterable[str], *, keeps_links:
     return _LIST.sub(lambda listing: re.sub(r".+\n", rewrite, listing[0]), text) if addresses else text
 
 
-def repeated_entries(wiki: Wiki, path: str) -> list[int]:
+def find_repeated_entries(wiki: Wiki, path: str) -> list[int]:
     """The lines of an index's list that repeat an earlier line's page. A merge by union keeps the old and the new."""
     targets = [target.path for _, target in wiki.links(path)] if is_index(path) else []
     return [] if len(set(targets)) == len(targets) else find_repeated_lines(wiki.store.text(path))

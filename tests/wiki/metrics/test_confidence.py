@@ -10,7 +10,7 @@ from mkdocs_wikibrain.settings.project import find_project
 from mkdocs_wikibrain.wiki.loading.loader import Loader
 from mkdocs_wikibrain.wiki.metrics.confidence import confidence, retention, retention_verdict
 from mkdocs_wikibrain.wiki.metrics.quality import missing_qualities, quality, quality_verdict
-from mkdocs_wikibrain.wiki.metrics.usage import usage_of
+from mkdocs_wikibrain.wiki.metrics.usage import measure_usage
 from tests import support
 
 
@@ -144,7 +144,7 @@ def test_usage_halves_in_a_month_and_follows_a_move(make_wiki, monkeypatch):
     brain.move("a.md", "c.md")
     brain.read("c.md")
     brain.feedback("c.md", "followed")
-    usage = usage_of(load(root))
+    usage = measure_usage(load(root))
     assert (usage["c.md"].heat, usage["c.md"].last_used) == (1.5, ago(0))
     assert usage["c.md"].counts == {"injected": 1, "read": 1, "followed": 1}
     assert (usage["b.md"].heat, usage["b.md"].last_used) == (0, None)
