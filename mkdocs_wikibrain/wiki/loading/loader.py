@@ -3,7 +3,7 @@
 import hashlib
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -94,7 +94,7 @@ class Loader:
             return {}
         from ...pages import parse  # noqa: F401  # imported here once, not in each worker
 
-        batches = in_batches("Reading pages", partial(_parse_batch, self.project.docs_dir), known)
+        batches = in_batches("Reading pages", partial(_parse_batch, self.project.docs_dir), known, is_standalone=True)
         return {page.path: page for batch in batches for page in msgspec.msgpack.decode(batch, type=list[Page])}
 
     def _assemble(self, pages: dict[str, Page], listing: Listing, included: dict[str, Included]) -> Wiki:
@@ -115,18 +115,21 @@ class Loader:
 
 def _parse_batch(docs_dir: Path, known: Sequence[tuple[str, str]]) -> bytes:
     """The pages whose bytes differ from the known hash, packed."""
-    from ...pages.parse import parse_page, unreadable_page
+    from ...pages.parse import parse_pages, unreadable_page
 
-    pages = []
-    for path, sha256 in known:
-        try:
-            with open(f"{docs_dir}/{path}", "rb", buffering=0) as file:
-                # Read just enough to tell that a file is past the limit.
-                is_too_large = os.fstat(file.fileno()).st_size > MAX_PAGE_BYTES
-                data = file.read(MAX_PAGE_BYTES + 1) if is_too_large else file.readall()
-        except OSError as error:
-            pages.append(unreadable_page(path, f"the file cannot be read: {error.strerror}"))
-            continue
-        if not sha256 or hashlib.sha256(data).hexdigest() != sha256:
-            pages.append(parse_page(path, data))
-    return msgspec.msgpack.encode(pages)
+    unreadable = []
+
+    def read_changed() -> Iterator[tuple[str, bytes]]:
+        for path, sha256 in known:
+            try:
+                with open(f"{docs_dir}/{path}", "rb", buffering=0) as file:
+                    # Read just enough to tell that a file is past the limit.
+                    is_too_large = os.fstat(file.fileno()).st_size > MAX_PAGE_BYTES
+                    data = file.read(MAX_PAGE_BYTES + 1) if is_too_large else file.readall()
+            except OSError as error:
+                unreadable.append(unreadable_page(path, f"the file cannot be read: {error.strerror}"))
+                continue
+            if not sha256 or hashlib.sha256(data).hexdigest() != sha256:
+                yield path, data
+
+    return msgspec.msgpack.encode([*parse_pages(read_changed()), *unreadable])

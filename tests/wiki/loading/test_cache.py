@@ -47,7 +47,7 @@ def test_a_damaged_cache_is_rebuilt(make_wiki, monkeypatch, damage):
     cache_file.write_bytes(damage(cache_file.read_bytes()))
     assert Brain.open(root).lint() == expected
 
-    monkeypatch.setattr(parse, "parse_page", lambda *_: pytest.fail("the cache was not rebuilt"))
+    monkeypatch.setattr(parse, "parse_pages", lambda files: [pytest.fail("the cache was not rebuilt") for _ in files])
     assert Brain.open(root).lint() == expected
 
 
@@ -67,7 +67,7 @@ def test_lost_bodies_are_cached_again(make_wiki, monkeypatch):
         file.write_bytes(b"")
     assert [Brain.open(root).lint() for _ in range(2)] == [expected, expected]
 
-    monkeypatch.setattr(parse, "parse_page", lambda *_: pytest.fail("the cache was not rebuilt"))
+    monkeypatch.setattr(parse, "parse_pages", lambda files: [pytest.fail("the cache was not rebuilt") for _ in files])
     assert Brain.open(root).lint() == expected
 
 
