@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..pages.model import Link, Page, Status
 from ..settings.project import Project
+from ..workers import in_batches
 from .freshness import Freshness
 from .groups import PageGroups
 from .layout import INDEX_NAMES, Layout, drop_pages, folder_of, inside, is_index, name_of, stem_of
@@ -83,11 +84,12 @@ class Wiki:
 
     def with_changes(self, changes: Mapping[str, bytes | None], attachments: frozenset[str] = frozenset()) -> "Wiki":
         """The wiki as it would be with these Markdown files written, or removed for None, and these attachments."""
-        from ..pages.parse import parse_page
+        from ..pages.parse import parse_pages
 
         files = {path: page for path, page in self.files.items() if path not in changes}
-        parsed = (parse_page(path, data) for path, data in changes.items() if data is not None)
-        files |= {page.path: with_folder_tags(page, self.folder_tags) for page in parsed}
+        written = [(path, data) for path, data in changes.items() if data is not None]
+        for batch in in_batches("Reading changed pages", lambda some: list(parse_pages(some)), written):
+            files |= {page.path: with_folder_tags(page, self.folder_tags) for page in batch}
         unsaved = {**self._contents.unsaved, **changes}
         more = {"attachments": self.attachments | attachments, "unsaved": unsaved}
         return self._with_contents(replace(self._contents, files=dict(sorted(files.items())), **more))

@@ -158,8 +158,12 @@ def _read_candidates(wiki: Wiki, groups: list[_Group]) -> _Statements:
 
     for batch in in_batches("Comparing sentences", read, due):
         found |= msgspec.msgpack.decode(batch, type=_Statements)
+    by_hash = {wiki.files[path].sha256: own for path, own in found.items()}
     if due and wiki.graph.is_saved:
-        write_cache(cache_file, {wiki.files[path].sha256: own for path, own in found.items()})
+        write_cache(cache_file, by_hash)
+    elif len(due) >= _WORTH_SAVING:
+        # A large change is linted several times over, and may not be made in the end.
+        write_cache(cache_file, cached | by_hash)
     return found
 
 
