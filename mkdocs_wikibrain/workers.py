@@ -56,7 +56,7 @@ class Background:
         return lambda: cast(T, self._await_result(number))
 
     def start(self) -> None:
-        if _count_cores() > 1 and _can_fork():
+        if count_cores() > 1 and _can_fork():
             self._worker = _ForkedWorker(lambda job: job(), self._jobs)
 
     def close(self) -> None:
@@ -81,7 +81,7 @@ class Standby(Generic[T, R]):
     def __init__(self, work: Callable[[T], R], first: T) -> None:
         self._work, self._owner, self._lock = work, os.getpid(), threading.Lock()
         self._process: Popen[bytes] | None = None
-        if _count_cores() > 1 and _can_spawn():
+        if count_cores() > 1 and can_spawn():
             from subprocess import PIPE
 
             with suppress(OSError):  # no room for another process
@@ -108,7 +108,7 @@ class Standby(Generic[T, R]):
                 process.kill()
 
 
-def _count_cores() -> int:
+def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
@@ -117,14 +117,14 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1
 
 
-def _can_spawn() -> bool:
+def can_spawn() -> bool:
     # In a program that embeds or bundles Python, the executable is that program.
     return os.path.basename(sys.executable or "").lower().startswith("python") and not hasattr(sys, "frozen")
 
 
 def _map(work: Callable[[Sequence[T]], R], batches: list[Sequence[T]], is_standalone: bool) -> Iterator[R]:
-    count = min(_count_cores(), len(batches) // 2, 8)
-    if count < 2 or not (_can_fork() or (is_standalone and _can_spawn())):
+    count = min(count_cores(), len(batches) // 2, 8)
+    if count < 2 or not (_can_fork() or (is_standalone and can_spawn())):
         yield from map(work, batches)
         return
     start = _ForkedWorker if _can_fork() else _SpawnedWorker

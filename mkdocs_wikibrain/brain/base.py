@@ -115,6 +115,10 @@ class Base:
     def _reader(self, agent: str | None, client: str | None) -> Reader:
         return reader_of(self._open(client).wiki, agent, client)
 
+    def _narrow(self, agent: str | None, client: str | None, scoped: bool = False) -> Wiki:
+        """The whole wiki; or with an agent, a client or `scoped`, what that reader may see of it."""
+        return reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
+
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)

@@ -9,7 +9,6 @@ from pathlib import Path
 import mkdocs_wikibrain as api
 
 from ..errors import WikibrainError
-from ..recall.reader import reader_of
 from .base import Base, as_names
 
 
@@ -29,7 +28,7 @@ class Checking(Base):
         from ..lint.run import lint
         from ..wiki.links.lookup import select_pages
 
-        wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
+        wiki = self._narrow(agent, client, scoped)
         return lint(wiki, None if pages is None else select_pages(wiki, as_names(pages)))
 
     def affected(
@@ -41,7 +40,7 @@ class Checking(Base):
         """
         from ..lint.affected import find_affected
 
-        return find_affected(reader_of(self._wiki, agent, client).wiki if agent or client else self._wiki, since)
+        return find_affected(self._narrow(agent, client), since)
 
     def graph(self, *, agent: str | None = None, client: str | None = None, all_clients: bool = False) -> api.Graph:
         """The pages and the links between them. Its `as_graphml()` and `as_mermaid()` give other formats."""
@@ -49,7 +48,7 @@ class Checking(Base):
 
         if all_clients and (agent or client):
             raise WikibrainError("all clients are no agent's or client's scope; ask for one or the other")
-        return graph_of(self._wiki if all_clients else reader_of(self._wiki, agent, client).wiki)
+        return graph_of(self._narrow(agent, client, scoped=not all_clients))
 
     def write_baseline(self) -> int:
         """Accept today's errors and warnings, so that only new ones are reported. Returns how many they are."""

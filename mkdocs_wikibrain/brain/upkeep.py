@@ -9,7 +9,6 @@ import mkdocs_wikibrain as api
 
 from ..errors import WikibrainError, did_you_mean
 from ..pages.text import one_line
-from ..recall.reader import reader_of
 from .base import Base, as_names
 
 if TYPE_CHECKING:
@@ -51,8 +50,7 @@ class Upkeep(Base):
         from ..lint.run import lint
         from ..publish.health import health_of
 
-        whole = self._wiki
-        wiki = reader_of(whole, agent, client).wiki if agent or client or scoped else whole
+        whole, wiki = self._wiki, self._narrow(agent, client, scoped)
         findings = lint(wiki).findings
         proposals = visible_proposals(whole, Actor(agent or "", bool(agent), client, wiki.scope))
         return health_of(wiki, findings, read_additions(wiki), [each.time.date() for each in proposals])
@@ -82,7 +80,7 @@ class Upkeep(Base):
 
         if verdict not in VERDICTS:
             raise WikibrainError(f'there is no verdict "{one_line(verdict, 40)}"{did_you_mean(verdict, VERDICTS)}')
-        wiki = reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
+        wiki = self._narrow(agent, client, scoped)
         path = find_page(wiki, page)
         note = one_line(redact(note[:10_000], not wiki.settings.keep_contact_details)[0], 1000)
         try:

@@ -11,7 +11,7 @@ import watchfiles
 from ..brain import Brain
 from ..errors import WikibrainError
 from ..settings.addresses import is_loopback
-from ..workers import _count_cores
+from ..workers import can_spawn, count_cores
 from .http import http_app
 from .pool import Pool
 
@@ -44,7 +44,7 @@ def serve_http(
     except OSError as error:
         raise WikibrainError(f"cannot listen on {host}:{port}: {error.strerror}; try another --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    pool = Pool(brain, min(_count_cores(), _MAX_PROCESSES) - 1, preset)
+    pool = Pool(brain, min(count_cores(), _MAX_PROCESSES) - 1 if can_spawn() else 0, preset)
     app = http_app(brain, pool, is_public=is_public, allowed_hosts=allowed_hosts)
     stop = threading.Event()
     follower = threading.Thread(target=_watch_files, args=(brain, stop))

@@ -24,7 +24,7 @@ def survey(wiki: Wiki) -> Survey:
 
 def find_drift(wiki: Wiki) -> dict[str, tuple[Drift, ...]]:
     """By page, without what is opted out of or turned off."""
-    return _select_reported(wiki, survey(wiki).drift)
+    return _select_reported(wiki, survey(wiki).drift) if has_code(wiki) else {}
 
 
 def cached_drift(wiki: Wiki) -> dict[str, tuple[Drift, ...]]:
