@@ -101,7 +101,7 @@ def test_a_toml_page_in_lint_reading_writing_and_the_site(tmp_path):
     html = (tmp_path / "site/pools/index.html").read_text()
     assert "thirty" in html
     assert "+++" not in html
-    assert "Pools # and more" in next((tmp_path / "site").rglob("*manifest*.json")).read_text()
+    assert "Pools # and more" in (tmp_path / "site/injection-manifest.json").read_text()
 
 
 @pytest.mark.parametrize(("value", "left"), [('"a.md"', ""), ('["a.md", "b.md"]', ["b.md"]), ("['a.md']", [])])

@@ -28,8 +28,8 @@ def reference_keys(wiki: Wiki) -> list[str]:
     # Which links lead to code depends on where the repository is.
     setting = repr((wiki.resolver.repository.root, wiki.project.root, wiki.project.site.is_mkdocs))
     cache_file = wiki.project.cache_dir / f"reference-keys-{cache_key(wiki.scope)}"
-    made_for, known = read_cache(cache_file, tuple[str, dict[str, _PageKeys]]) or ("", {})
-    known = known if made_for == setting else {}
+    cached = read_cache(cache_file, tuple[str, dict[str, _PageKeys]])
+    known: dict[str, _PageKeys] = cached[1] if cached and cached[0] == setting else {}
     changed = [path for path, page in wiki.live.items() if path not in known or known[path][0] != page.sha256]
     known |= {path: (wiki.files[path].sha256, _list_keys(wiki, path)) for path in changed}
     if len(changed) >= _WORTH_SAVING:

@@ -54,6 +54,8 @@ _FEW_KEYS = 8
 _Group = tuple[int, str | None, list[str]]
 # For each page, its hash and the fingerprints of its sentences.
 _Fingerprints = dict[str, tuple[str, bytes]]
+# The layout that they were grouped under, and the groups.
+_Candidates = tuple[str, _Fingerprints, list[_Group]]
 _Statements = dict[str, dict[int, list[Statement]]]
 
 
@@ -89,8 +91,8 @@ def _find_candidates(wiki: Wiki, pages: Sequence[Page]) -> list[_Group]:
     """After a small change, only the keys of the changed pages are grouped again."""
     cache_file = wiki.project.cache_dir / f"sentences-{cache_key(wiki.scope)}"
     layout = repr((wiki.settings.folders, wiki.layout.languages))
-    cached = read_cache(cache_file, tuple[str, _Fingerprints, list[_Group]])
-    known, groups = cached[1:] if cached and cached[0] == layout else ({}, [])
+    cached: _Candidates | None = read_cache(cache_file, _Candidates)
+    _, known, groups = cached if cached and cached[0] == layout else (layout, {}, [])
     current = {
         page.path: old
         if (old := known.get(page.path)) and old[0] == page.sha256
