@@ -141,6 +141,8 @@ def _watched_paths(project: Project, triggering: list[str]) -> Iterator[str]:
     pages: list[str] = []
     for folder, subfolders, names in os.walk(project.docs_dir, followlinks=True):
         subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name != "node_modules")
-        pages += (os.path.join(folder, name) for name in sorted(names) if name.endswith(MARKDOWN_SUFFIXES))
+        if len(pages) < MAX_WATCHED:
+            own = sorted(name for name in names if name.endswith(MARKDOWN_SUFFIXES))
+            pages += (os.path.join(folder, name) for name in own[:MAX_WATCHED])
         yield folder
     yield from dict.fromkeys([*(os.path.join(project.docs_dir, path) for path in triggering), *pages])
