@@ -44,11 +44,10 @@ class Words:
         return " ".join(self.rng.choices(self.all, cum_weights=self.weights, k=count))
 
 
-def tasks(count, seed=2):
-    """Each has words of every frequency, as a real one does."""
-    words = Words(random.Random(1))
-    words.rng = random.Random(seed)
-    return [words(12) for _ in range(count)]
+def tasks(root, count, seed=2):
+    """Each is the start of one page's rule, so it has words of every frequency, as a real one does."""
+    pages = random.Random(seed).choices(sorted((root / "docs/domains").rglob("page-*.md")), k=count)
+    return [" ".join(page.read_text(encoding="utf-8").partition("RULE:")[2].split()[:12]) for page in pages]
 
 
 def link(source, target, label, anchor=""):

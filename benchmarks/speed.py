@@ -38,6 +38,13 @@ import sys, bm25s
 index = bm25s.BM25.load(sys.argv[1])
 print(index.retrieve(bm25s.tokenize(sys.argv[2], show_progress=False), k=10, show_progress=False)[0])
 """
+# A process with a second thread does not fork, so it shares out its work as on macOS and Windows.
+UNFORKED = """\
+import threading
+from mkdocs_wikibrain.cli.main import main
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+main()
+"""
 edits = itertools.count()
 
 
@@ -96,10 +103,15 @@ class Bench:
             self.edit()
             return self.wikibrain("lint")[0]
 
+        def unforked():
+            self.forget()
+            return run(["python", "-c", UNFORKED, "lint"], self.root)[0]
+
         def rumdl():
             return run(["rumdl", "check", "--no-cache", "--enable", "MD051,MD052,MD057", "docs"], self.root)[0]
 
         self.compare("`lint`, no cache", cold, "lychee", self.lychee, "4 ×")
+        self.compare("the same, with no fork", unforked, "lychee", self.lychee, "", 3)
         self.compare("`lint`, one page changed", warm, "lychee", self.lychee, "0.8 ×")
         row(self.name, "rumdl's link rules", f"{median(rumdl() for _ in range(3)):.2f} s")
         self.edit()
@@ -287,7 +299,8 @@ def memory_of(pid):
 
 def made(scratch, pages):
     root = Path(scratch) / f"generated-{pages}"
-    return Bench(f"{pages:,} generated", root, generated.tasks(300), generated.generate(root, pages))
+    planted = generated.generate(root, pages)
+    return Bench(f"{pages:,} generated", root, generated.tasks(root, 300), planted)
 
 
 def copied(scratch, source, pages=None):

@@ -6,7 +6,6 @@ import re
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from ...pages.model import Link
@@ -15,9 +14,6 @@ from ...settings.project import Project
 from ...state.cache import read_cache, write_cache
 from ..layout import MARKDOWN_SUFFIXES
 from ..loading.git_history import GitHistory
-
-if TYPE_CHECKING:
-    from ..wiki import Wiki
 
 _LINES = re.compile(r"L(\d+)(?:-L?(\d+))?")
 _HOST_PAGE = re.compile(
@@ -187,10 +183,3 @@ class Repository:
         branch = branch if branch != site.edit_branch else branch.partition("/")[0]
         address = f"{base}/{route.format(branch or 'HEAD')}/{quote(inner)}"
         return f"{address}#{quote(anchor, safe=':')}" if anchor else address
-
-
-def gone_links(wiki: "Wiki", path: str) -> list[tuple[Link, str]]:
-    """A page's links to files that the repository once had, each with that file's path from the docs folder."""
-    repository = wiki.resolver.repository
-    missing = [(link, target.candidates[0]) for link, target in wiki.links(path) if target.problem == "missing"]
-    return [each for each in missing if repository.is_code_link(*each) and repository.once_had(each[1])]
