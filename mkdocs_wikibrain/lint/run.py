@@ -99,8 +99,8 @@ def _collect_findings(
 ) -> Iterator[tuple[Finding, str]]:
     files, settings = wiki.files, wiki.settings
     wanted = None if paths is None else set(paths)
-    checked = files.values() if wanted is None else [files[path] for path in sorted(files.keys() & wanted)]
-    pages = [page for page in checked if not wiki.place(page.path).raw]
+    runs = wiki.runs if wanted is None else wiki.layout.group(sorted(files.keys() & wanted))
+    pages = [files[path] for place, run in runs if not place.raw for path in run]
     found = []
     for name, rule in load_rules(wiki.project).items():
         usual = settings.rules.get(name) or rule.severities[settings.preset]

@@ -13,7 +13,7 @@ from ..settings.project import Project
 from ..workers import in_batches
 from .freshness import Freshness
 from .groups import PageGroups
-from .layout import INDEX_NAMES, Layout, drop_pages, folder_of, inside, is_index, name_of, stem_of
+from .layout import INDEX_NAMES, Layout, Run, drop_pages, folder_of, inside, is_index, name_of, stem_of
 from .lifecycle import Lifecycle
 from .links.anchors import Anchors
 from .links.graph import LinkGraph
@@ -99,6 +99,11 @@ class Wiki:
 
     # Pages
 
+    @property
+    def runs(self) -> list[Run]:
+        """The files in order, with neighbours that have the same place together."""
+        return self._links.runs
+
     @cached_property
     def pages(self) -> dict[str, Page]:
         """The files that hold knowledge: no records, and no redirects."""
@@ -107,15 +112,15 @@ class Wiki:
     @cached_property
     def live(self) -> dict[str, Page]:
         """The pages that an agent may be given."""
-        return drop_pages(self.pages, self._lifecycle.list_unused(self._links.runs))
+        return drop_pages(self.pages, self._lifecycle.list_unused(self.runs))
 
     @cached_property
     def groups(self) -> PageGroups:
-        return PageGroups(self.live, self.layout, self._links.runs)
+        return PageGroups(self.live, self.layout, self.runs)
 
     @cached_property
     def clients(self) -> list[str]:
-        runs = (*self._links.runs, *self.layout.group(sorted((*self.attachments, *self.left_out))))
+        runs = (*self.runs, *self.layout.group(sorted((*self.attachments, *self.left_out))))
         return sorted({place.client for place, _ in runs if place.client})
 
     def title(self, path: str) -> str:
@@ -228,7 +233,7 @@ class ScopedWiki(Wiki):
             return scope.admits(whole.place(path))
 
         self.scope, self.__whole = scope, whole
-        self.__hidden = [path for place, paths in whole._links.runs if not scope.admits(place) for path in paths]
+        self.__hidden = [path for place, paths in whole.runs if not scope.admits(place) for path in paths]
         contents = Contents(
             drop_pages(whole.files, self.__hidden),
             frozenset(filter(admits, whole.attachments)),
@@ -239,7 +244,7 @@ class ScopedWiki(Wiki):
             {path: each for path, each in whole.included.items() if admits(path)},
         )
         super().__init__(whole.project, whole.today, contents, whole.layout, whole._history, whole.anchors)
-        self._links.runs = [run for run in whole._links.runs if scope.admits(run[0])]
+        self._links.runs = [run for run in whole.runs if scope.admits(run[0])]
         # A change that lies outside the scope is unsaved all the same.
         self.graph.is_saved = whole.graph.is_saved
 
