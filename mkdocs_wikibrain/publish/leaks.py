@@ -88,12 +88,12 @@ class LeakCheck:
     def clear(self, site_dir: Path) -> dict[str, bytes]:
         """The digest of each file that an unfinished site has so far, or of none if there may be a leak."""
         files = self._scan(site_dir, {}, skip_repeats=True)
-        return {} if self._judge(files) else {file.path: file.digest for file in files}
+        return {} if self._may_leak(files) else {file.path: file.digest for file in files}
 
     def find(self, site_dir: Path, cleared: Mapping[str, bytes] | None = None) -> list[Leak]:
         """A file that is as it was when it was cleared is passed over."""
         # Most lines of a site are its theme's, over and over. They are read again only to name every file.
-        if not self._judge(self._scan(site_dir, cleared or {}, skip_repeats=True)):
+        if not self._may_leak(self._scan(site_dir, cleared or {}, skip_repeats=True)):
             return []
         return self._judge(self._scan(site_dir, {}, skip_repeats=False))
 
@@ -140,6 +140,12 @@ class LeakCheck:
                 evidence.suspects |= found
                 evidence.alone |= found.intersection(squeezed.split(b"\n"))
         return evidence
+
+    def _may_leak(self, files: list[_Evidence]) -> bool:
+        """A repeated line was counted only for the first file that has it, so the files are judged as one."""
+        suspects = {run for file in files for run in file.suspects}
+        alone = {run for file in files for run in file.alone}
+        return any(file.leak for file in files) or bool(self._judge([_Evidence("", b"", "", suspects, alone)]))
 
     def _judge(self, files: list[_Evidence]) -> list[Leak]:
         copied = [(file, self._copied(file.suspects)) for file in files if file.suspects]

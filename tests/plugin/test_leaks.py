@@ -102,6 +102,17 @@ def test_a_file_that_was_cleared_early_is_checked_again_once_it_changes(make_wik
     assert check.clear(site) == {}
 
 
+def test_a_copy_of_short_lines_is_found_though_other_files_had_each_line_first(make_wiki):
+    lines = ["The sale of the north", "We close in early May", "Half the staff will go"]
+    root = make_wiki({"index.md": "# Home\n", "clients/zebra/index.md": "\n\n".join(lines)}, preset="open")
+    html = [f"<p>{line}</p>\n" for line in lines]
+    support.write_files(site := root / "site", {f"{n}.html": each for n, each in enumerate(html)})
+    check = LeakCheck(Publication(Loader(find_project(root)).load()), {}, list)
+    assert check.find(site) == []
+    support.write_files(site, {"later/copy.html": "".join(html)})
+    assert [leak.file for leak in check.find(site, check.clear(site))] == ["later/copy.html"]
+
+
 def test_words_of_the_theme_and_of_an_included_readme_are_no_leak(make_wiki):
     pages = {
         **PAGES,
