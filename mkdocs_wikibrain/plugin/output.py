@@ -18,7 +18,7 @@ from .gate import log
 
 _MAX_SHOWN = 10
 _SHOWN_SETTINGS = ("site_name", "site_description", "site_author", "site_url", "repo_url", "copyright", "extra", "nav")
-# The rest take MkDocs about as long to write as these take to check.
+# Checking this share of the pages takes about as long as MkDocs needs to write the others.
 _SHARE_CHECKED_EARLY = 0.8
 _MANY_PAGES = 200
 

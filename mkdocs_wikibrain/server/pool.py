@@ -53,7 +53,7 @@ class Pool:
                 self._own_load -= 1
 
     def _grow(self) -> None:
-        """One at a time, as the last may be enough."""
+        """Start a worker, unless one is still starting: that one may be enough."""
         if len(self._ready) == len(self._tasks) < self._max_workers and time.monotonic() >= self._next_start:
             self._tasks.add(task := asyncio.create_task(self._keep_worker()))
             task.add_done_callback(self._tasks.discard)

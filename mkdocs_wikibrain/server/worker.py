@@ -20,7 +20,7 @@ from ..wiki.wiki import Wiki
 from . import tools  # noqa: F401  # imported now, so that the first request does not wait for it
 
 _IDLE_SECONDS = 300
-# A worker may have read an edit that was undone before the server saw it.
+# A worker also reloads this often, as it may have read an edit that was undone before the server saw it.
 _REFRESH_SECONDS = 5
 _LENGTH_BYTES = 8
 
@@ -96,7 +96,7 @@ def _answer_requests(wiki: str, preset: str) -> None:
             os.dup2(nothing.fileno(), standard)
         brain, result = Brain.open(wiki, preset or None), None
         brain.build_index()
-        # A notice lasts until the next write, and this process never writes.
+        # Only a write clears a notice, and a worker never writes. So it ends, or would repeat the notice for ever.
         while not brain.notices:
             replies.write(_pack(result))
             replies.flush()
