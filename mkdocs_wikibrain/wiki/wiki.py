@@ -69,7 +69,7 @@ class Wiki:
         self.anchors = anchors or Anchors(project.site)
         self.store = FileStore(project, layout, self.files, contents.unsaved, self.scope)
         self.freshness = Freshness(day, self.files, layout, history, self._is_unused)
-        self._links = PageLinks(project, layout, self.anchors, self.files, self.attachments)
+        self._links = PageLinks(project, layout, self.anchors, self.files, self.attachments, self.store)
         self.links, self.related = self._links.of, self._links.related
         self.graph = LinkGraph(self._links, self.scope, is_saved=not contents.unsaved)
         self._contents, self._history = contents, history

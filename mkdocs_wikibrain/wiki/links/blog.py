@@ -9,10 +9,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...pages.model import Page
-from ...settings.project import Project
 from ...settings.site_plugins import Blog
 from ..layout import stem_of
-from ..loading.page_files import read_typed_frontmatter
+from ..loading.file_store import FileStore
 from .anchors import make_slugifier
 
 
@@ -20,13 +19,13 @@ def is_post(blog: Blog, path: str) -> bool:
     return blog.posts == "." or path.startswith(f"{blog.posts}/")
 
 
-def blog_pages(project: Project, blog: Blog, pages: Mapping[str, Page]) -> dict[str, str]:
+def blog_pages(store: FileStore, blog: Blog, pages: Mapping[str, Page]) -> dict[str, str]:
     """Each path at which the blog puts a page, and what is there: a post's file, or else that path itself."""
     index = _path(blog, "index")
     category_slug, post_slug = make_slugifier(blog.category_slugs, False), make_slugifier(blog.post_slugs, False)
     found, listed = {index: index}, Counter[str]()
     for path in [path for path in pages if is_post(blog, path)]:
-        meta = read_typed_frontmatter(project.docs_dir / path)
+        meta = store.typed_frontmatter(path)
         if meta.get("draft") or not (day := _creation_date(meta.get("date"))):
             continue
         categories = [category_slug(name) for name in _names(meta.get("categories"))]

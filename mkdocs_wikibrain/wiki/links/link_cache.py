@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ...pages.model import Page
 from ...state.cache import read_cache, write_cache
 from ...workers import in_batches
-from ..layout import INDEX_NAMES, LOCALE, folder_of, is_index
+from ..layout import INDEX_NAMES, LOCALE, MARKDOWN_SUFFIXES, folder_of, is_index
 from ..scope import Scope, cache_key
 from .names import normalize_name, without_suffix
 from .page_links import PageLinks
@@ -22,6 +22,7 @@ from .resolver import BY_NAME
 # Below this many pages, resolving their links again is quicker than writing the cache.
 _WORTH_SAVING = 20
 _ANY_NAME = ""
+_SUFFIX_WORDS = {"html", *(suffix[1:] for suffix in MARKDOWN_SUFFIXES)}
 
 
 class LinkSummary(Struct, frozen=True, array_like=True, gc=False):
@@ -94,6 +95,11 @@ def _hash_settings(links: PageLinks) -> bytes:
     # The nav decides nothing here, and a set is printed in another order by each process.
     site = repr(replace(links.project.site, nav=frozenset()))
     inputs = [site, links.project.settings, sorted(links.attachments), (links.project.docs_dir / ".obsidian").is_dir()]
+    if blogs := links.project.site.plugins.blogs:
+        from .blog import is_post
+
+        # Any edit of a post can change the blog's addresses.
+        inputs += [page.sha256 for path, page in links.files.items() if any(is_post(blog, path) for blog in blogs)]
     return hashlib.sha256(msgspec.msgpack.encode(inputs)).digest()
 
 
@@ -101,7 +107,11 @@ def _hash_settings(links: PageLinks) -> bytes:
 def _normalize_last_name(written: str) -> str:
     """The end of a path or a title, however it is spelled. For `..` and the like it is _ANY_NAME."""
     last = written.rstrip("/").rpartition("/")[2]
-    return normalize_name(without_suffix(last.removesuffix(".html")))
+    words = normalize_name(without_suffix(last.removesuffix(".html"))).split("-")
+    # `[[claude-md]]` leads to the title "CLAUDE.md", so a suffix is dropped however it is joined on.
+    while len(words) > 1 and words[-1] in _SUFFIX_WORDS:
+        words.pop()
+    return "-".join(words)
 
 
 def _list_own_names(page: Page) -> tuple[str, ...]:
@@ -143,7 +153,8 @@ def summarize_page(links: PageLinks, path: str) -> LinkSummary:
         is_sound = not (target.problem or target.via)
         # An exact relative link changes only if its page goes, and `to` already tracks that.
         is_exact = link.kind == "markdown" and other in pages and normpath(f"{folder}/{location}") == f"/{other}"
-        if location and not is_exact:
+        # With translations, it may also pass to a new one.
+        if location and (not is_exact or plugins.i18n):
             asks.update(_list_linked_names(link.target, link.kind in BY_NAME))
         if other in pages:
             if link.kind != "definition" and other != path:

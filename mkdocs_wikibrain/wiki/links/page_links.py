@@ -6,6 +6,7 @@ from functools import cached_property
 from ...pages.model import Link, Page
 from ...settings.project import Project
 from ..layout import Layout, Run, drop_pages
+from ..loading.file_store import FileStore
 from .anchors import Anchors
 from .resolver import Resolver, Target
 
@@ -14,10 +15,16 @@ class PageLinks:
     """Holds all that decides where a link leads, and resolves a page's links once."""
 
     def __init__(
-        self, project: Project, layout: Layout, anchors: Anchors, files: Mapping[str, Page], attachments: frozenset[str]
+        self,
+        project: Project,
+        layout: Layout,
+        anchors: Anchors,
+        files: Mapping[str, Page],
+        attachments: frozenset[str],
+        store: FileStore,
     ) -> None:
         self.project, self.layout, self.anchors = project, layout, anchors
-        self.files, self.attachments = files, attachments
+        self.files, self.attachments, self._store = files, attachments, store
         self._resolved: dict[str, list[tuple[Link, Target]]] = {}
 
     @cached_property
@@ -32,7 +39,7 @@ class PageLinks:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.project, self.layout, self.files, self.attachments)
+        return Resolver(self.project, self.layout, self.files, self.attachments, self._store)
 
     def of(self, path: str) -> list[tuple[Link, Target]]:
         if (links := self._resolved.get(path)) is None:

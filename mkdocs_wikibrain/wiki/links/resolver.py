@@ -25,6 +25,7 @@ from ..layout import (
     name_of,
     view_path,
 )
+from ..loading.file_store import FileStore
 from ..scope import may_link
 from .names import Names, without_suffix
 from .repository import Repository, is_outside
@@ -63,11 +64,11 @@ def page_url(path: str, project: Project) -> str:
 
 class Resolver:
     def __init__(
-        self, project: Project, layout: Layout, pages: Mapping[str, Page], attachments: frozenset[str]
+        self, project: Project, layout: Layout, pages: Mapping[str, Page], attachments: frozenset[str], store: FileStore
     ) -> None:
         self._project, self._layout, self._pages, self._attachments = project, layout, pages, attachments
         self.repository = Repository(project)
-        self.site_paths = SitePaths(project, pages, attachments)
+        self.site_paths = SitePaths(project, pages, attachments, store)
         self._names = Names(pages, attachments)
         self._generated = Patterns.from_lines(project.settings.generated)
         views = [view_path(name) for name in ("health", "graph", "context") if getattr(project.settings.views, name)]

@@ -9,14 +9,16 @@ from ...pages.model import Page
 from ...settings.project import Project
 from ...settings.site_plugins import Tags
 from ..layout import inside
-from ..loading.page_files import read_text, read_typed_frontmatter
+from ..loading.file_store import FileStore
 from .anchors import make_slugifier
 from .translations import split_locale, stand_ins
 
 
 class SitePaths:
-    def __init__(self, project: Project, pages: Mapping[str, Page], attachments: frozenset[str]) -> None:
-        self._project, self._pages, self._attachments = project, pages, attachments
+    def __init__(
+        self, project: Project, pages: Mapping[str, Page], attachments: frozenset[str], store: FileStore
+    ) -> None:
+        self._store, self._pages, self._attachments = store, pages, attachments
         self._plugins = project.site.plugins
         self._redirects = {posixpath.normpath(old): new for old, new in self._plugins.redirects}
         self._tag_anchors: dict[str, frozenset[str]] = {}
@@ -59,7 +61,7 @@ class SitePaths:
     def _blog_pages(self) -> dict[str, str]:
         from .blog import blog_pages
 
-        blogs = (blog_pages(self._project, blog, self._pages) for blog in self._plugins.blogs)
+        blogs = (blog_pages(self._store, blog, self._pages) for blog in self._plugins.blogs)
         return {path: found for pages in blogs for path, found in pages.items()}
 
     def place_of_post(self, path: str) -> str:
@@ -79,13 +81,13 @@ class SitePaths:
 
     def lists_tags(self, tags: Tags, path: str) -> bool:
         directive = rf"<!--\s*{re.escape(tags.directive)}"
-        return path == tags.listing_page or bool(re.search(directive, read_text(self._project.docs_dir / path)))
+        return path == tags.listing_page or bool(re.search(directive, self._store.text(path)))
 
     def _list_anchors(self, tags: Tags) -> set[str]:
         names = {name for page in self._pages.values() for name in page.meta.tags}
         for path in self._pages:
             # As they are written, which a slug may depend on.
-            written = read_typed_frontmatter(self._project.docs_dir / path).get(tags.name_property)
+            written = self._store.typed_frontmatter(path).get(tags.name_property)
             names.update(map(str, written) if isinstance(written, list) else ())
         slugify, separator = make_slugifier(tags.slugs, False), tags.hierarchy_separator
         steps = [list(map(slugify, name.split(separator) if separator else [name])) for name in names]

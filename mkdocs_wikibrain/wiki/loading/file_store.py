@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from typing import Any
 
 from ...errors import NotFoundError
 from ...pages.model import Page
@@ -48,6 +49,13 @@ class FileStore:
     def text(self, path: str) -> str:
         """Empty for a page that is unreadable, or was deleted a moment ago."""
         return self.text_and_hash(path)[0] if self._files[path].readable else ""
+
+    def typed_frontmatter(self, path: str) -> dict[Any, Any]:
+        """As another plugin sees it, with the keys that a parsed page does not keep."""
+        from ...pages.meta.frontmatter import load_typed, read_frontmatter
+
+        text = self.text(path)
+        return load_typed(text, read_frontmatter(text))
 
     def _read(self, path: str) -> bytes:
         if path in self._unsaved:

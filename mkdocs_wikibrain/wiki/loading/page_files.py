@@ -1,7 +1,6 @@
-"""Reading from a page's file what the parsed page does not keep, for the sake of another plugin."""
+"""Reading a text file that may be no page of the wiki, such as one that a page includes."""
 
 from pathlib import Path
-from typing import Any
 
 from ...pages.text import MAX_PAGE_BYTES, UnreadableError, decode
 
@@ -13,10 +12,3 @@ def read_text(file: Path) -> str:
             return decode(stream.read(MAX_PAGE_BYTES + 1))
     except (OSError, UnreadableError):
         return ""
-
-
-def read_typed_frontmatter(file: Path) -> dict[Any, Any]:
-    from ...pages.meta.frontmatter import load_typed, read_frontmatter
-
-    text = read_text(file)
-    return load_typed(text, read_frontmatter(text))

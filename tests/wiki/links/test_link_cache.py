@@ -3,15 +3,16 @@
 import random
 
 import pytest
+import yaml
 
-from mkdocs_wikibrain import Brain
+from mkdocs_wikibrain import Brain, RefusedError
 from mkdocs_wikibrain.wiki.links import link_cache
 from mkdocs_wikibrain.wiki.text import phrases
 from tests import support
 
 FOLDERS = ["", "a/", "b/", "a/b/", "clients/x/", "archive/", "raw/"]
 STEMS = ["a", "b", "index", "README", "c-d", "C D", "é", "e\u0301"]
-TITLES = ["A", "b", "C D", "C# style", "a/b", "Other thing", "?"]
+TITLES = ["A", "b", "C D", "C# style", "a/b", "Other thing", "?", "a.md", "A html"]
 SPELLINGS = ["[x]({}.md)", "[x](<{}.md#one>)", "[x]({})", "[x]({}/)", "[x](/{}.md)", "[x]({}.html)", "[[{}]]"]
 SPELLINGS += ["[[{}#One]]", "[x](..)", "[x](./)", "[x](/)", "[x]({}/..)", "[x][r]\n\n[r]: {}.md", "![x]({}.png)"]
 SPELLINGS += ["Some {} here", "[[{}]] rel:depends-on"]
@@ -46,3 +47,37 @@ def test_cached_findings_are_those_of_an_uncached_run(seed, make_wiki, monkeypat
                 (root / "docs" / path).unlink(missing_ok=True)
             else:
                 support.write_files(root / "docs", {path: random_page(rng)})
+
+
+I18N = {"i18n": {"languages": [{"locale": "en", "default": True, "name": "E"}, {"locale": "fr", "name": "F"}]}}
+POST = "---\ndate: {}-01-02\n---\n# Hello\n"
+BLOG = {"index.md": "[p](blog/2020/01/02/hello/)\n", "blog/index.md": "", "blog/posts/p.md": POST.format(2020)}
+
+
+def write_site(root, pages, plugin):
+    support.write_files(root / "docs", pages)
+    config = {"site_name": "Test", "plugins": [plugin, {"wikibrain": {"preset": "open"}}]}
+    (root / "mkdocs.yml").write_text(yaml.safe_dump(config))
+
+
+@pytest.mark.parametrize(
+    ("plugin", "pages", "change", "rule"),
+    [
+        ("search", {"index.md": "[[claude-md]]\n", "a.md": "# CLAUDE.md"}, {"b.md": "# CLAUDE.md"}, "ambiguous-link"),
+        ("search", {"index.md": "[[base.html]]\n", "a.md": "# Base HTML"}, {"b.md": "# Base HTML"}, "ambiguous-link"),
+        (I18N, {"index.fr.md": "[b](b.md#setup)\n", "b.md": "## Setup"}, {"b.fr.md": "## Pose"}, "broken-anchor"),
+        ("blog", BLOG, {"blog/posts/p.md": POST.format(2021)}, "broken-link"),
+    ],
+)
+def test_a_change_to_another_page_breaks_a_cached_link(plugin, pages, change, rule, tmp_path, monkeypatch):
+    monkeypatch.setattr(link_cache, "_WORTH_SAVING", 1)
+    write_site(tmp_path, pages, plugin)
+    assert not support.findings(tmp_path, rule)
+    support.write_files(tmp_path / "docs", change)
+    assert support.findings(tmp_path, rule) == [(rule, next(iter(pages)), 1)]
+
+
+def test_a_write_that_changes_a_linked_posts_address_is_refused(tmp_path):
+    write_site(tmp_path, BLOG, "blog")
+    with pytest.raises(RefusedError, match="blog/2020/01/02/hello"):
+        Brain.open(tmp_path).update("blog/posts/p.md", POST.format(2021))

@@ -44,7 +44,9 @@ def test_another_clients_page_is_never_given_without_a_leak(files):
         given_paths = [wiki.replacement(path)]
         for link, target in wiki.links(path):
             # What the resolver remembers from other pages must not change its answer.
-            assert target == Resolver(wiki.project, wiki.layout, wiki.files, frozenset()).resolve(path, link)
+            assert target == Resolver(wiki.project, wiki.layout, wiki.files, frozenset(), wiki.store).resolve(
+                path, link
+            )
             if target.problem in ("", "ambiguous"):
                 given_paths += [target.path, *target.candidates]
         assert {client_of(each) for each in given_paths if each} <= {None, client_of(path)}
