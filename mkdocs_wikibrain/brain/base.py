@@ -29,11 +29,13 @@ class Site(Protocol):
 
 
 class Base:
-    def __init__(self, source: Callable[[], Project] | Site) -> None:
+    def __init__(self, source: Callable[[], Project] | Site, *, _is_lazy: bool = False) -> None:
         """Use `Brain.open`."""
         self._site = None if callable(source) else source
         # A folder is opened once; a published site, once for each client that is asked for.
-        self._wikis: dict[str | None, OpenWiki] = {None: OpenWiki(source)} if callable(source) else {}
+        self._wikis: dict[str | None, OpenWiki] = {}
+        if callable(source):
+            self._wikis[None] = OpenWiki(source, is_lazy=_is_lazy)
 
     @classmethod
     def open(
@@ -43,13 +45,7 @@ class Base:
 
         By default it is the nearest mkdocs.yml upward. A site can only be read; `token` is its bearer token.
         """
-        if is_url(path):
-            from ..wiki.loading.remote import RemoteSite
-
-            return cls(RemoteSite(path, token))
-        project = find_project(path, preset)
-        first = [project]
-        return cls(lambda: first.pop() if first else find_project(project.config_file or project.root, preset))
+        return cls(find_source(path, preset, token))
 
     @property
     def url(self) -> str | None:
@@ -118,6 +114,18 @@ class Base:
     def _narrow(self, agent: str | None, client: str | None, scoped: bool = False) -> Wiki:
         """The whole wiki; or with an agent, a client or `scoped`, what that reader may see of it."""
         return reader_of(self._wiki, agent, client).wiki if agent or client or scoped else self._wiki
+
+
+def find_source(
+    path: str | os.PathLike[str] | None, preset: str | None, token: str | None
+) -> Callable[[], Project] | Site:
+    if is_url(path):
+        from ..wiki.loading.remote import RemoteSite
+
+        return RemoteSite(path, token)
+    project = find_project(path, preset)
+    first = [project]
+    return lambda: first.pop() if first else find_project(project.config_file or project.root, preset)
 
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:

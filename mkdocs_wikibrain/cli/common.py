@@ -10,6 +10,7 @@ import click
 import msgspec
 
 from ..brain import Brain
+from ..brain.base import find_source
 from ..errors import WikibrainError
 from ..pages.text import MAX_PAGE_BYTES, UnreadableError, decode, one_line, printable
 from ..settings.presets import PRESETS
@@ -41,7 +42,7 @@ def scope_options(command: Command) -> Command:
     return click.option("--agent", metavar="NAME", help="Act as this agent.")(command)
 
 
-def with_brain(command: Command) -> Command:
+def with_brain(command: Command, is_lazy: bool = False) -> Command:
     """Adds --wiki and --preset, and passes the command the open wiki as its first argument."""
 
     @wiki_options
@@ -49,7 +50,7 @@ def with_brain(command: Command) -> Command:
     def run(wiki: str | None, preset: str | None, token: str | None = None, **arguments: Any) -> Any:
         if sys.stderr.isatty():
             on_progress.set(_show_progress)
-        brain = Brain.open(wiki, preset, token=token)
+        brain = Brain(find_source(wiki, preset, token), _is_lazy=is_lazy)
         status = command(brain, **arguments)
         # A folder's only notice is of a recovery, which the journal has already printed in full.
         for notice in brain.notices if brain.url else ():

@@ -36,7 +36,7 @@ def write_command(command: Command) -> Command:
     @click.option("--client", metavar="NAME", help="Work in this client's scope.")
     @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
     @format_option()
-    @with_brain
+    @functools.partial(with_brain, is_lazy=True)
     @functools.wraps(command)
     def run(brain: Brain, output: str, **arguments: Any) -> int:
         try:

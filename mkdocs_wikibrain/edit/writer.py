@@ -72,7 +72,7 @@ class Request(Struct, frozen=True):
 class Writer:
     def __init__(self, open_wiki: OpenWiki, request: Request) -> None:
         self.open_wiki, self.request = open_wiki, request
-        self.journal = Journal(open_wiki.wiki.project, open_wiki.notices)
+        self.journal = Journal(open_wiki.project, open_wiki.notices)
         self.redacted: list[str] = []
 
     @contextlib.contextmanager
@@ -206,8 +206,7 @@ class Writer:
                 raise ConflictError("a hand edit came in between, and the write was set aside; ask a person") from None
             raise
         mark_lists(changes.before.project, changes.files)
-        self.open_wiki.notices.clear()
-        self.open_wiki.refresh()
+        self.open_wiki.note_write()
         return self._make_result("written", changes, actor, findings)
 
     def _describe_file_change(
