@@ -1,7 +1,7 @@
 """Odd pages and odd code give no wrong finding, and long ones are read as quickly as others."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mkdocs_wikibrain.pages.parse import parse_page
@@ -11,7 +11,7 @@ from mkdocs_wikibrain.wiki.code.checker import list_probes
 from mkdocs_wikibrain.wiki.code.mentions import current_references
 from mkdocs_wikibrain.wiki.code.probes import Probe, holds, provides, read_definition
 from mkdocs_wikibrain.wiki.code.repository import MAX_FILE_BYTES
-from tests.lint.test_code import BEFORE, PAGE, load, notes, project, today  # noqa: F401
+from tests.lint.test_code import AFTER, BEFORE, DEAD, PAGE, load, notes, project, today  # noqa: F401
 from tests.repositories import commit
 from tests.support import write_files, write_wiki
 
@@ -23,6 +23,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
 @given(texts, texts, texts)
+@example("x.py::", "", "a = (1)")
 def test_any_reference_can_be_looked_for_in_any_file(span, rest, code):
     text = f"`{span}`{rest}\n\nDESCRIBES: {span}\n"
     for reference in parse_page("a.md", text.encode()).body.references:
@@ -85,3 +86,39 @@ def test_spaces_at_the_ends_of_lines_change_no_reference():
     references = parse_page("a.md", text.replace("\n", "  \n").encode()).body.references
     expected = [("MAX_AGE", ""), ("MAX_AGE", "10"), ("MIN_AGE", "1"), ("a.py", ""), ("b.py", "")]
     assert [(each.name, each.detail) for each in references] == expected
+
+
+@pytest.mark.parametrize("entry", ["src/limits.py::", "src/limits.py::keep_alive."])
+def test_a_described_name_may_end_in_punctuation(tmp_path, entry):
+    root = project(tmp_path, {"a.md": f"# A\n\nDESCRIBES: {entry}\n"})
+    commit(root, {".gitignore": "site/\n", "src/limits.py": BEFORE["src/limits.py"] + "OTHER = 1\n"}, "2026-05-01")
+    assert notes(root) == []
+
+
+SAVED = {
+    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "spaces": lambda text: text.replace("\n", " \t\n").rstrip("\n"),
+    "latin-1": lambda text: (text + "\n# café\n" * (text[0] != "{")).encode("latin-1"),
+}
+
+
+@pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
+def test_code_gives_the_same_findings_however_it_was_saved(tmp_path, save):
+    root = write_wiki(tmp_path, {"a.md": SAVED["windows"]("# A\n\n" + "\n\n".join(DEAD))}, preset="open")
+    commit(root, {path: save(text) for path, text in BEFORE.items()}, "2026-03-01")
+    change = commit(root, {path: text and save(text) for path, text in AFTER.items()}, "2026-05-01")
+    assert notes(root) == [f"{each} on 2026-05-01 (commit {change})" for each in DEAD.values()]
+
+
+def test_saving_code_with_other_line_ends_changes_nothing_that_is_described(tmp_path):
+    root = project(tmp_path, {"a.md": "# A\n\nDESCRIBES: src/auth.py, src/limits.py::keep_alive\n"})
+    commit(root, {path: SAVED["windows"](text) for path, text in BEFORE.items()}, "2026-05-01")
+    assert notes(root) == []
+
+
+@pytest.mark.parametrize("name", ["my limits (copy 2).py", "límites-河.py", 'é "b".py', "a\\b\tc.py"])
+def test_a_name_is_missed_from_a_file_of_any_name(tmp_path, name):
+    root = write_wiki(tmp_path, {"a.md": "# A\n\nCall `refresh_token()`.\n"}, preset="open")
+    commit(root, {name: BEFORE["src/limits.py"]}, "2026-03-01")
+    change = commit(root, {name: AFTER["src/limits.py"]}, "2026-05-01")
+    assert notes(root) == [f"`refresh_token` was removed on 2026-05-01 (commit {change})"]

@@ -107,7 +107,7 @@ def provides(probe: Probe, path: str, data: bytes | None) -> bool:
 def _lines_with(name: str, data: bytes) -> Iterator[tuple[int, str]]:
     """The start and text of each line that has the name as a word outside a comment."""
     word, at = name.encode(), 0
-    while (at := data.find(word, at)) >= 0:
+    while word and (at := data.find(word, at)) >= 0:
         after = at + len(word)
         if not words_in(data[max(at - 1, 0) : at] + data[after : after + 1]):
             start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at)

@@ -1,5 +1,6 @@
 """Finding the commit that took a name, a target or a value out of the code."""
 
+import codecs
 import datetime
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -97,7 +98,7 @@ class _Search:
             for line in lines:
                 if line[0] == 45:  # "-"
                     if in_header:
-                        path, in_header = line[4:].rstrip(b"\t\n").decode(errors="replace"), False
+                        path, in_header = _read_path(line), False
                     else:
                         removed.append(line)
                 elif line.startswith((b"diff ", b"\x01")):
@@ -111,3 +112,11 @@ class _Search:
         if removed:
             yield Change(commit, 0, day, path, path), b"".join(removed)
         report_progress("Reading changes", total, total)
+
+
+def _read_path(header: bytes) -> str:
+    """From the `---` line of a patch. Git writes a name that has a quote, a backslash or a tab as a string of C."""
+    name = header.removeprefix(b"--- ").rstrip(b"\t\n")
+    if name.startswith(b'"'):
+        name = codecs.decode(name[1:-1], "unicode_escape").encode("latin-1")
+    return name.decode(errors="replace")
