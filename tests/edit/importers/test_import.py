@@ -182,11 +182,20 @@ def test_what_the_gate_would_refuse_is_removed_or_reported(site):
     assert "--client" in reasons["docs/clients/acme/deal.md"] and "not Markdown" in reasons["docs/old.rst"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
-def test_a_file_gives_the_same_page_however_it_was_saved(site, encoding):
+@pytest.mark.parametrize(("mark", "newline"), [("\ufeff", "\r\n"), ("", "\r")])
+def test_a_file_gives_the_same_page_however_it_was_saved(site, mark, newline):
     text = "---\ntitle: Café\n---\n\nThe café’s rule.\n"
     site.run({"docs/guide.md": text})
-    assert site.run({"docs/guide.md": text.replace("\n", "\r\n").encode(encoding)}).status == "unchanged"
+    assert site.run({"docs/guide.md": mark + text.rstrip().replace("\n", newline)}).status == "unchanged"
+
+
+def test_a_file_in_another_encoding_is_skipped_with_its_line(site):
+    result = site.run({f"{name}.md": "# A\n\nCafé\n".encode(name) for name in ("utf-8", "utf-16", "cp1252")})
+    assert outcomes(result) == {"utf-8.md": "added"}
+    assert skipped(result) == {
+        "utf-16.md": "line 1: the file is not UTF-8; save it as UTF-8",
+        "cp1252.md": "line 3: the file is not UTF-8; save it as UTF-8",
+    }
 
 
 def test_symbolic_links_are_followed_only_inside_the_source(site, tmp_path):
