@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, UnicodeDammit
 from markdownify import ATX, MarkdownConverter
 
 from ...pages.safety.hidden import FALLBACK, is_hidden
@@ -12,10 +12,8 @@ from ...pages.safety.styles import hiding_selectors
 
 def convert_html(data: bytes, charset: str | None = None) -> tuple[str, str]:
     """The Markdown and the title."""
-    data = re.sub(rb"\A\s*<\?xml[^>]*>", b"", data) if _guess_charset(data) else data
-    page = BeautifulSoup(
-        data, "html.parser", from_encoding=charset or _guess_charset(data), multi_valued_attributes=None
-    )
+    text = UnicodeDammit(data, [charset] if charset else [], user_encodings=["utf-8"], is_html=True).unicode_markup
+    page = BeautifulSoup(re.sub(r"\A\s*<\?xml[^>]*>", "", text or ""), "html.parser", multi_valued_attributes=None)
     selectors = hiding_selectors("".join(map(str, page.find_all("style"))))
     title = page.title.get_text() if page.title else ""
     for tag in page.find_all(True):
@@ -33,12 +31,3 @@ def convert_html(data: bytes, charset: str | None = None) -> tuple[str, str]:
             del tag["href"]
     converter = MarkdownConverter(heading_style=ATX)
     return str(converter.convert_soup(page.body or page)).strip(), title
-
-
-def _guess_charset(data: bytes) -> str | None:
-    """None leaves it to what the page declares."""
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return None
-    return "utf-8"

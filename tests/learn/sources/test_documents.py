@@ -38,6 +38,14 @@ def test_html_is_known_by_its_content(tmp_path, start):
     assert from_file(tmp_path / "page.aspx").text == "* [x] Back up"
 
 
+@pytest.mark.parametrize(
+    ("declared", "encoding"), [("utf-8", "utf-8-sig"), ("latin-1", "utf-8"), ("utf-8", "utf-16"), ("koi8-r", "koi8-r")]
+)
+def test_html_is_read_however_it_was_saved(tmp_path, declared, encoding):
+    (tmp_path / "a.html").write_text(f'<meta charset="{declared}"><p>Привет</p>', encoding=encoding)
+    assert from_file(tmp_path / "a.html").text == "Привет"
+
+
 def test_a_word_file_keeps_its_equations(tmp_path):
     spaces = (
         'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
