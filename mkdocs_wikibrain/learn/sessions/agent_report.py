@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from ...errors import WikibrainError
 from ...pages.safety.secrets import redact_secrets
-from ...pages.text import UnreadableError, decode, one_line
+from ...pages.text import BOM_UTF8, UnreadableError, decode, one_line
 from ..escaping import sentences
 from .field_extraction import extract_confidence, extract_fields
 from .learnings import MAX_STATEMENTS, Kind, Statement
@@ -57,27 +57,36 @@ def read_report(file: Path) -> list[AgentReport] | None:
     """The reports in a file, or None if it is a transcript."""
     with file.open("rb") as stream:
         data = stream.read(_MAX_BYTES + 1)
+    is_json, is_cut, first_line = file.suffix.lower() == ".json", len(data) > _MAX_BYTES, 1
+    # The limit may fall inside a character.
+    data = (data.rstrip(bytes(range(128, 256))) if is_cut else data).removeprefix(BOM_UTF8)
     # Models often wrap JSON in a code fence.
-    data = fenced[1] if (fenced := re.fullmatch(rb"(?s)\s*```(?:json)?\r?\n(\{[^`].*)```\s*", data)) else data
-    if not re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"', data) and file.suffix.lower() != ".json":
+    if fenced := re.fullmatch(rb"(?s)\s*```(?:json)?\r?\n(\{[^`].*)```\s*", data):
+        data, first_line = fenced[1], 1 + data.count(b"\n", 0, fenced.start(1))
+    if not is_json and not re.match(rb'[\s\[]*\{\s*"', data):
         return None
     # Older versions of Gemini CLI keep a session as one JSON document.
     if re.match(rb'[^\[]{0,300}"(?:projectHash|sessionId)"(?![^\[]*"learnings")', data[:1000]):
         return None
-    is_json = file.suffix.lower() == ".json"
+    too_long = WikibrainError(f"{file} is past the limit of 4 MB for learnings; split it")
     try:
         text = decode(data)
-        values = _json_values(text)
+        values = _parse_values(text)
     except UnreadableError as error:
-        if not is_json or len(data) > _MAX_BYTES:
+        if not is_json or is_cut:
             return None
-        raise WikibrainError(f"{file}:{error.line}: {error}") from None
+        raise WikibrainError(f"{file}:{first_line - 1 + error.line}: {error}") from None
     except (msgspec.DecodeError, RecursionError) as error:
         if not re.match(r'[^\n]*?(?<!\\)"learnings" ?:', text[:300]) and (_JSON_LINES.match(text) or not is_json):
             return None
-        cause = "it is past the limit of 4 MB for learnings" if len(data) > _MAX_BYTES else error
-        raise WikibrainError(f"{file} is not valid JSON: {cause}") from None
+        if is_cut:
+            raise too_long from None
+        cause, _, offset = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
+        line = first_line + text.rstrip().encode().count(b"\n", 0, int(offset[:-1]) if offset else None)
+        raise WikibrainError(f"{file}:{line} is not valid JSON: {cause}") from None
     is_report = any(isinstance(each, dict) and not each.keys().isdisjoint(_KEYS) for each in values)
+    if is_report and is_cut:
+        raise too_long
     # A bare list of learnings has types too, and gets the error that says what it lacks.
     marks = {"message", "messages", "role"} | ({"type"} if text.lstrip()[0] == "{" else set())
     if not is_report and any(isinstance(each, dict) and not marks.isdisjoint(each) for each in values):
@@ -85,7 +94,7 @@ def read_report(file: Path) -> list[AgentReport] | None:
     return [parse_report(each, str(file)) for each in values] if is_report or is_json or len(values) == 1 else None
 
 
-def _json_values(text: str) -> list[Any]:
+def _parse_values(text: str) -> list[Any]:
     """One value, the items of a list, or one to a line."""
     try:
         value = msgspec.json.decode(text)

@@ -76,8 +76,12 @@ def _read_entries(file: Path, unread: dict[str, str]) -> Iterator[Entry]:
     """For each cause for which lines are passed over, `unread` gets the place of the first."""
     for number, text in _split_entries(file):
         try:
+            text.encode()  # raises for the bytes that were not UTF-8
             # Not msgspec: it refuses a whole line for half an emoji, which a host leaves where it cuts text short.
             entry = json.loads(text)
+        except UnicodeEncodeError as error:
+            line = number + text.count("\n", 0, error.start)
+            unread.setdefault("is not UTF-8", f"{file.name}:{line}")
         except (ValueError, RecursionError) as error:
             line = number + getattr(error, "lineno", 1) - 1
             unread.setdefault(_describe_fault(text), f"{file.name}:{line}")
