@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 from mkdocs_wikibrain.pages.parse import parse_page
 from mkdocs_wikibrain.triggers.changes import changed_by
+from mkdocs_wikibrain.triggers.commands import MAX_WRAPPERS
 from mkdocs_wikibrain.triggers.failures import error_signatures, find_correction, hides_failure
 from mkdocs_wikibrain.triggers.operands import files_of
-from mkdocs_wikibrain.triggers.shell import MAX_COMMAND, split_commands
+from mkdocs_wikibrain.triggers.phrases import MAX_TEXT
+from mkdocs_wikibrain.triggers.shell import MAX_COMMAND, MAX_DEPTH, split_commands
 from mkdocs_wikibrain.triggers.table import KINDS, compile_table, match
 
 PIECES = [
@@ -73,3 +75,24 @@ def test_an_awkward_command_is_read():
     assert changed_by("rm {" + "," * 99_000, "/a") == ["/a/{" + "," * 99_000]
     _, writes = files_of("echo > first;" + "cd folder;>b;" * 3000, "/a")
     assert writes[:2] == ["/a/first", "/a/folder/b"]
+
+
+def test_nesting_is_read_up_to_its_limits():
+    table = compile_table([{"commands": ["make deploy"]}])
+    for opening, limit in (("( ", MAX_DEPTH), ("sudo ", MAX_WRAPPERS)):
+        assert match(table, command=opening * limit + "make deploy")
+        assert not match(table, command=opening * (limit + 1) + "make deploy")
+
+
+def test_of_a_long_output_both_ends_are_read():
+    table, half = compile_table([{"errors": ["disk full"]}]), "." * (MAX_TEXT // 2)
+    assert match(table, error=f"disk full{half}{half}") and match(table, error=f"{half}{half}disk full")
+    assert not match(table, error=f"{half}disk full{half}")
+
+
+@pytest.mark.parametrize(("mark", "newline"), [("\ufeff", "\r\n"), ("", "\r"), ("", " \t\n")])
+def test_a_page_has_the_same_triggers_however_it_was_saved(mark, newline):
+    text = "---\nwhen:\n  files: [db/**]\n  commands:\n    - make deploy\n---\n# A\n\nWHEN_ERROR: disk full"
+    triggers = parse_page("a.md", (mark + text.replace("\n", newline)).encode()).meta.triggers
+    expected = [{"files": ("db/**",), "commands": ("make deploy",)}, {"errors": ("disk full",)}]
+    assert [each.patterns for each in triggers] == expected

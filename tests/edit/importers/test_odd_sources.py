@@ -1,8 +1,11 @@
 """Whatever a source holds, each of its files is imported or is skipped with a reason."""
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from mkdocs_wikibrain import WikibrainError
+from mkdocs_wikibrain.edit.importers import discovery
 from tests.edit.importers.conftest import Site
 from tests.pages.test_properties import PIECES, VALUES
 from tests.support import write_files
@@ -41,3 +44,16 @@ def test_a_generated_block_that_lost_its_end_takes_no_other_text_with_it(site):
     (page,) = site.run({"AGENTS.md": f"# A\n\n{begin}\nUse pnpm.\n\n{begin}Generated.\n{end}"}).pages
     assert "Use pnpm." in site.text(page.path)
     assert "Generated." not in site.text(page.path)
+
+
+def test_a_source_past_the_limit_is_refused_before_a_file_is_read(site, monkeypatch):
+    monkeypatch.setattr(discovery, "MAX_FILES", 2)
+    monkeypatch.delattr(discovery, "read_source")
+    with pytest.raises(WikibrainError, match="past the limit of 2 files; import a folder at a time"):
+        site.run({f"{name}.md": "# A\n" for name in "abc"})
+
+
+def test_a_chain_of_imports_ends_at_the_limit(site):
+    write_files(site.source, {"CLAUDE.md": "@1.md\n", **{f"{n}.md": f"# N{n}\n\n@{n + 1}.md\n" for n in range(1, 8)}})
+    pages = site.brain.import_paths(site.source / "CLAUDE.md").pages
+    assert [each.source for each in pages] == [f"shop/{name}.md" for name in (*"12345", "CLAUDE")]
