@@ -1,9 +1,9 @@
-"""The signature of an error, and how a command that then worked differs from the one that failed."""
+"""The signature of an error: what stays the same wherever it recurs."""
 
 import re
-from itertools import pairwise
 
-from .commands import read_calls
+from .phrases import strip_escape_codes
+from .programs import changes_state, main_calls
 from .shell import split_commands
 
 # In characters: of an output, half from each end, and of one line. The rest is not read.
@@ -68,12 +68,6 @@ _GENERAL_WORDS = """a an and at be by cannot code command completed could direct
     access remove received unexpected message internal server bad gateway occured please try again"""
 
 
-_LOOKING_WORDS = """grep rg find fd sed awk jq sort uniq cut less which type env sleep ps status log logs journalctl
-    diff show list view branch help"""
-_LOOKING = frozenset(_LOOKING_WORDS.split())
-QUOTED = '"…"'
-
-
 class Signature:
     """`key` is the same wherever the error recurs. `phrase` is literal text that each occurrence holds.
 
@@ -89,7 +83,7 @@ def error_signatures(output: str) -> list[Signature]:
     """One for each lint rule that is broken, or else one for the error. None if nothing specific went wrong."""
     if len(output) > MAX_OUTPUT:
         output = f"{output[: MAX_OUTPUT // 2]}\n{output[-MAX_OUTPUT // 2 :]}"
-    output = re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]", "", output)
+    output = strip_escape_codes(output)
     if re.search(_NO_LESSON, output):
         return []
     lines = [re.sub(_PREFIX, "", each.strip()[:MAX_LINE]) for each in output.splitlines()]
@@ -143,50 +137,6 @@ def _lint_findings(lines: list[str]) -> list[Signature]:
     return list(found.values())[:MAX_SIGNATURES]
 
 
-def without_variables(text: str) -> str:
-    """The text with an ellipsis for each path, id and number."""
-    return re.sub(_VARIABLE, "…", text)
-
-
-class Correction:
-    """The words of a call that failed and of its form that worked, with what was `removed` and `added`.
-
-    Paths, ids and numbers are no part of the change. Quoting an argument adds QUOTED.
-    """
-
-    def __init__(self, failed: list[str], worked: list[str], removed: list[str], added: list[str]) -> None:
-        self.failed, self.worked, self.removed, self.added = failed, worked, removed, added
-
-
-def is_another_form(failed: str, command: str, error: str = "") -> bool:
-    """Whether `command` does what `failed` tried, in other words. A plain retry, or another file, is not."""
-    return find_correction(failed, command, error) is not None
-
-
-def find_correction(failed: str, command: str, error: str = "") -> Correction | None:
-    """If the `error` names one of the command's options, only a form without that option counts."""
-    if len(failed) + len(command) > MAX_OUTPUT or failed == command:
-        return None
-    before, after = main_calls(failed), main_calls(command)
-    named = named_words(error)
-    for old in before:
-        if old in after:
-            if any(_is_newly_quoted(word, failed, command) for word in old):
-                return Correction(old, old, [], [QUOTED])
-            # Something is run first: `source .venv/bin/activate && pytest`.
-            first = [each for each in after[: after.index(old)] if each not in before and changes_state(each)]
-            if first:
-                return Correction(old, [*first[-1], "&&", *old], [], _difference(first[-1], []))
-            continue
-        blamed = [each for each in _difference(old, []) if each.startswith("-") and each in named]
-        for new in (each for each in after if each not in before):
-            removed, added = _difference(old, new), _difference(new, old)
-            is_addressed = len(blamed) != 1 or not _names(blamed[0], new) or not named.isdisjoint(removed)
-            if 0 < len(removed) + len(added) <= 5 and is_addressed and _has_same_purpose(old, new, named):
-                return Correction(old, new, removed, added)
-    return None
-
-
 def named_words(error: str) -> set[str]:
     """The words of an error. Programs often name an option without its dashes: "illegal option -- A"."""
     error = error[:MAX_OUTPUT]
@@ -195,80 +145,10 @@ def named_words(error: str) -> set[str]:
     return words | {dashes + each for each in bare for dashes in ("-", "--")}
 
 
-def changes_state(words: list[str]) -> bool:
-    """False for the usual commands that only look."""
-    name = command_name(words)
-    return _LOOKING.isdisjoint(name) and not {"--help", "-h", "--version"} & set(words) and "=" not in name[0]
+def has_variable(text: str) -> bool:
+    return bool(re.search(_VARIABLE, text))
 
 
-def main_calls(line: str) -> list[list[str]]:
-    """Without the commands that only move about, or shape another's output."""
-    aside = ("cd", "echo", "head", "tail", "cat", "wc", "true", "tee", "pwd", "ls", "printf")
-    calls = (words for words in split_commands(line)[:20] if words[0] not in aside and len(words) <= 60)
-    return [[word or "''" for word in words] for words in calls]
-
-
-def _is_newly_quoted(word: str, failed: str, command: str) -> bool:
-    def is_quoted(line: str) -> bool:
-        return f'"{word}"' in line or f"'{word}'" in line
-
-    return any(each in word for each in "?*[&") and is_quoted(command) and not is_quoted(failed)
-
-
-def _difference(words: list[str], others: list[str]) -> list[str]:
-    """The options, variables and plain words that the others lack."""
-    parts = [part for word in words for part in word.split("=", 1)[: 2 if word.startswith("--") else 1]]
-    return [
-        name
-        for at, name in enumerate(each.removeprefix("./") for each in dict.fromkeys(parts))
-        if re.fullmatch(r"-{0,2}[A-Za-z][\w:-]{0,40}|''", name)
-        and (name.startswith("-") or not at or not re.search(_VARIABLE, name))
-        and not _names(name, others)
-    ]
-
-
-def _names(name: str, words: list[str]) -> bool:
-    return any(name in word.removeprefix("./").split("=", 1) for word in words)
-
-
-def _has_same_purpose(old: list[str], new: list[str], named: set[str]) -> bool:
-    removed, added = _difference(old, new), _difference(new, old)
-    if "--help" in added or "-h" in added:
-        return False
-    # Run through something else, or with a variable set: `pytest` as `uv run pytest`.
-    if len(new) > len(old) and new[-len(old) :] == old:
-        return True
-    # Another program does the same: `python x.py` as `python3 x.py`, `docker-compose up` as `docker compose up`.
-    if old[0] in removed and len(old) > 1 and new[1 - len(old) :] == old[1:] and len(new) <= len(old) + 2:
-        return not named or old[0] in named or changes_state(new)
-    if command_name(old)[0] != command_name(new)[0]:
-        return False
-    values = {after for before, after in pairwise(old) if before.startswith("-")}
-    values.update(word.partition("=")[2] for word in old)
-    if gone := [each for each in removed if not each.startswith("-") and each not in values]:
-        # A subcommand or a task was misnamed: `npm run tests` as `npm run test`.
-        parts = {part[:3] for each in added for part in re.split("[:_-]", each) if part}
-        return len(removed) == 1 and gone[0] in named and any(part[:3] in parts for part in re.split("[:_-]", gone[0]))
-    if command_name(old)[:2] != command_name(new)[:2]:
-        return False
-    if not named.isdisjoint(removed):
-        return True
-    # The error does not say what was wrong, so the rest of the command must be as it was.
-    operands = [word for before, word in pairwise(old) if not word.startswith("-") and before not in removed]
-    is_swap = bool(named and removed and added) and [each.lower() for each in removed] != [
-        each.lower() for each in added
-    ]
-    has_other_option = any(each[0] in "-'" or f"{each}=" in " ".join(new) for each in (*removed, *added))
-    return has_other_option and not is_swap and set(operands) <= set(new)
-
-
-def command_name(words: list[str]) -> list[str]:
-    """The program and its subcommands, behind any variables and wrappers: `gh pr diff`."""
-    calls = read_calls(" ".join(each if re.fullmatch(r"[\w./:=-]+", each) else "0" for each in words))
-    inner = calls[-1][1] if calls else words
-    name = [inner[0].rpartition("/")[2]]
-    for word in inner[1:3]:
-        if not re.fullmatch(r"[a-z][a-z:_-]*", word):
-            break
-        name.append(word)
-    return name
+def without_variables(text: str) -> str:
+    """The text with an ellipsis for each path, id and number."""
+    return re.sub(_VARIABLE, "…", text)

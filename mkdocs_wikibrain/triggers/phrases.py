@@ -12,11 +12,14 @@ _MARGIN = r"\n(?:[ \t]*[|>]|E(?= ))"
 _REPLACEMENTS = {"\r\n": "\n", "‘": "'", "’": "'", "“": '"', "”": '"', "│": " ", "┃": " ", "║": " "}
 
 
+def strip_escape_codes(text: str) -> str:
+    return re.sub(_ESCAPE_CODE, "", text) if "\x1b" in text or "\\u001b" in text else text
+
+
 def normalize_text(text: str) -> str:
     if len(text) > MAX_TEXT:
         text = f"{text[: MAX_TEXT // 2]}\n\0\n{text[-MAX_TEXT // 2 :]}"
-    if "\x1b" in text or "\\u001b" in text:
-        text = re.sub(_ESCAPE_CODE, "", text)
+    text = strip_escape_codes(text)
     if not text.isascii():
         from unicodedata import normalize
 

@@ -93,7 +93,8 @@ class Reminders:
 
 def _corrects(failed: str, command: str, blamed: str) -> bool:
     """Stricter than `learn`, which can wait for a second session to agree."""
-    from .failures import find_correction, main_calls
+    from .corrections import find_correction
+    from .programs import main_calls
 
     if (change := find_correction(failed, command, blamed)) is None:
         return False

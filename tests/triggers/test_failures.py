@@ -1,7 +1,8 @@
 import pytest
 
 from mkdocs_wikibrain.triggers import phrases
-from mkdocs_wikibrain.triggers.failures import error_signatures, is_another_form
+from mkdocs_wikibrain.triggers.corrections import find_correction
+from mkdocs_wikibrain.triggers.failures import error_signatures
 
 
 @pytest.mark.parametrize(
@@ -83,4 +84,4 @@ def test_what_is_no_lesson(output):
     ],
 )
 def test_another_form_of_a_command(failed, command, error, expected):
-    assert is_another_form(failed, command, error) == expected
+    assert (find_correction(failed, command, error) is not None) == expected

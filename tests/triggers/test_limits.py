@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from mkdocs_wikibrain.pages.parse import parse_page
 from mkdocs_wikibrain.triggers.changes import changed_by
 from mkdocs_wikibrain.triggers.commands import MAX_WRAPPERS
-from mkdocs_wikibrain.triggers.failures import error_signatures, find_correction, hides_failure
+from mkdocs_wikibrain.triggers.corrections import find_correction
+from mkdocs_wikibrain.triggers.failures import error_signatures, hides_failure
 from mkdocs_wikibrain.triggers.operands import files_of
 from mkdocs_wikibrain.triggers.phrases import MAX_TEXT
 from mkdocs_wikibrain.triggers.shell import MAX_COMMAND, MAX_DEPTH, split_commands

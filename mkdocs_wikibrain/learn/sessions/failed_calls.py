@@ -9,18 +9,9 @@ from msgspec.structs import replace
 
 from ...pages.safety.redaction import redact
 from ...pages.text import one_line
-from ...triggers.failures import (
-    MAX_OUTPUT,
-    Correction,
-    changes_state,
-    command_name,
-    error_signatures,
-    find_correction,
-    hides_failure,
-    main_calls,
-    named_words,
-    without_variables,
-)
+from ...triggers.corrections import Correction, find_correction
+from ...triggers.failures import MAX_OUTPUT, error_signatures, hides_failure, named_words, without_variables
+from ...triggers.programs import changes_state, command_name, main_calls
 from ...triggers.shell import split_commands
 from ..transcripts.messages import Call, Message, text_at
 

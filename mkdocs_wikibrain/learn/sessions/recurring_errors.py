@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from ...triggers import phrases
-from ...triggers.failures import QUOTED, named_words
+from ...triggers.corrections import QUOTED
+from ...triggers.failures import named_words
 from ..proposer import Proposer, digest
 from .failed_calls import Failure
 from .learnings import Learning, Statement
