@@ -83,12 +83,13 @@ class TriggerCache:
             "table": triggers,
             "named_files": named_files,
             "conversations": conversations,
+            "docs_dir": docs_dir,
+            "reminds": reminds,
         }
-        record |= {"docs_dir": docs_dir, "reminds": reminds}
         if (known := self._read()) and all(known.get(key) == value for key, value in record.items()):
             self.version = known["version"]
             return None
-        # An upgrade rewrites the first of these.
+        # One of our own modules is watched too, so that an upgrade outdates the file.
         stamps = {path: _stamp(path) for path in (table.__file__, *watched)}
         settled = {path: None if _is_recent(stamp, loaded_at) else stamp for path, stamp in stamps.items()}
         self.version = os.urandom(8).hex()
@@ -110,8 +111,12 @@ def opened_pages(turn: Turn, docs_dir: str) -> list[str]:
 
 def progress_file(folder: str, conversation: str) -> str:
     """It says whether the conversation is owed part of its start, and which triggers have nothing more to give it."""
+    return os.path.join(folder, f"{file_stem(conversation)}.progress")
+
+
+def file_stem(conversation: str) -> str:
     name = ascii(conversation).encode()
-    return os.path.join(folder, f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}.progress")
+    return f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}"
 
 
 def pack_record(record: dict[str, Any]) -> bytes:

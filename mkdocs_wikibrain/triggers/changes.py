@@ -6,7 +6,7 @@ import os
 import re
 
 from .commands import read_calls
-from .operands import IN_PLACE
+from .operands import edits_in_place, enter_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,18 +27,20 @@ def changed_by(command: str, cwd: str) -> list[str]:
     for _, (program, *words) in read_calls(command):
         program, folder = program.rpartition("/")[2], cwd
         if program == "cd" and words:
-            cwd = os.path.join(cwd, words[-1])
+            cwd = enter_folder(cwd, words[-1])
         while program == "git" and words[1:] and words[0] in ("-C", "-c"):
-            folder, words = os.path.join(folder, words[1]) if words[0] == "-C" else folder, words[2:]
+            folder, words = enter_folder(folder, words[1]) if words[0] == "-C" else folder, words[2:]
         paths += (os.path.join(folder, each) for each in _changed_operands(program, words))
-    return [*paths, *(os.path.join(cwd, each) for each in targets)][:_MAX_PATHS]
+        if len(paths) >= _MAX_PATHS:
+            break
+    return [*paths, *(os.path.join(cwd, each) for each in targets[:_MAX_PATHS])][:_MAX_PATHS]
 
 
 def _changed_operands(program: str, words: list[str]) -> list[str]:
     if program == "git" and words[:1] in (["mv"], ["rm"]):
         program, *words = words
     operands = [each for each in words if each and not each.startswith("-")]
-    if program in _CHANGERS or (program in ("sed", "perl") and any(re.match(IN_PLACE, each) for each in words)):
+    if program in _CHANGERS or edits_in_place(program, words):
         # The shell, `xargs` or `find` supplies the names.
         is_unknown = not operands or any(each == "{}" or each.startswith("$") for each in operands)
         return ["."] if is_unknown else [each for operand in operands for each in _expand(operand)]

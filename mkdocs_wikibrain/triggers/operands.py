@@ -9,7 +9,6 @@ from .shell import redirections, split_commands
 
 _READERS = ("cat", "sed", "head", "tail", "nl", "less", "bat", "grep", "rg", "awk")
 _WRITERS = ("tee", "touch", "truncate", "rm", "mv", "cp")
-IN_PLACE = r"-[a-zA-Z]*i|--in-place"
 _MAX_FILES = 200
 # Each operand is looked for on the disk.
 _MAX_OPERANDS = 1000
@@ -30,7 +29,7 @@ def files_of(command: str, cwd: str) -> tuple[list[str], list[str]]:
             break
         if program == "cd" and operands:
             folder = enter_folder(folder, operands[-1])
-        elif program in ("sed", "perl") and any(re.match(IN_PLACE, each) for each in words):
+        elif edits_in_place(program, words):
             writes += _existing(operands, folder)
         elif program in _READERS:
             reads += _existing(operands, folder)
@@ -46,6 +45,10 @@ def files_of(command: str, cwd: str) -> tuple[list[str], list[str]]:
     for operator, path in _redirected(command, cwd) if "<" in command or ">" in command else ():
         (reads if operator == "<" else writes).append(path)
     return reads[:_MAX_FILES], [each for each in writes if "$" not in each[len(cwd) :]][:_MAX_FILES]
+
+
+def edits_in_place(program: str, words: list[str]) -> bool:
+    return program in ("sed", "perl") and any(re.match(r"-[a-zA-Z]*i|--in-place", each) for each in words)
 
 
 def enter_folder(folder: str, name: str) -> str:

@@ -9,6 +9,8 @@ import re
 import time
 import zlib
 
+from .cache import file_stem
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
@@ -29,9 +31,9 @@ _FILTERS = ("grep", "rg", "sort", "uniq", "cut")
 class Reminders:
     def __init__(self, folder: str, conversation: str) -> None:
         """A subagent has its own failed commands, and shares its session's allowance."""
-        session = _file_name(conversation.partition("\0")[0])
+        session = file_stem(conversation.partition("\0")[0])
         self._slots = [os.path.join(folder, f"{session}.reminder{n}") for n in range(MAX_REMINDERS) if conversation]
-        self._file = os.path.join(folder, f"{_file_name(conversation)}.failures")
+        self._file = os.path.join(folder, f"{file_stem(conversation)}.failures")
 
     def observe(self, turn: Turn) -> Occasion | None:
         """Why the turn is due a reminder, if it is. A failed command is noted. Calling it again changes nothing."""
@@ -128,8 +130,3 @@ def _mask(text: str) -> str:
         return word if is_plain else f"0{zlib.crc32(ascii(word).encode()):08x}"
 
     return re.sub(r"\w{8,}+(?!=\S)", replace, text)
-
-
-def _file_name(name: str) -> str:
-    data = ascii(name).encode()
-    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

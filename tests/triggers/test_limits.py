@@ -74,6 +74,7 @@ def test_an_awkward_output_is_read(repeated):
 
 def test_an_awkward_command_is_read():
     assert changed_by("rm {" + "," * 99_000, "/a") == ["/a/{" + "," * 99_000]
+    assert changed_by("cd folder;rm b;" * 6000, "/a") == [f"/a{'/folder' * n}/b" for n in range(1, 201)]
     _, writes = files_of("echo > first;" + "cd folder;>b;" * 3000, "/a")
     assert writes[:2] == ["/a/first", "/a/folder/b"]
 

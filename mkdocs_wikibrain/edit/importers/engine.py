@@ -235,7 +235,7 @@ class _Import:
                 self._note(source, "updated" if old else "added")
                 changes.put(path, keep_reviews(text, old))
                 written.append(path)
-        # An updated page is no target: what follows an edit, such as a history of confidence, would count as one.
+        # Only new pages are targets. The writer adds to a changed target, and the next import would see an edit.
         changes.targets = [path for path in written if path not in changes.before.files]
         names = first_few(sorted({tree.name for tree, _ in self._discovery.given}), 3)
         details = f"{len(written)} page{'s' * (len(written) != 1)} from {names}"

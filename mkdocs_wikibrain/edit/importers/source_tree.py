@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ...pages.text import one_line
 from ...settings.project import Project
+from ...wiki.code import heads
 from ...wiki.links.repository import Repository
 from ...wiki.loading.git_history import GitHistory
 
@@ -25,9 +26,7 @@ _REMOTE = re.compile(
 def find_root(path: Path) -> Path:
     folder = path if path.is_dir() else path.parent
     above = (folder, *folder.parents)
-    if repository := next((each for each in above if (each / ".git").exists()), None):
-        return repository
-    return next((each.parent for each in above[:3] if each.name in _TOP_FOLDERS), folder)
+    return heads.find_root(folder) or next((each.parent for each in above[:3] if each.name in _TOP_FOLDERS), folder)
 
 
 class SourceTree:

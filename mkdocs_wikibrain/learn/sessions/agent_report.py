@@ -21,7 +21,7 @@ _JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("pitfall", "gotcha", "mistake", "bug", "trap", "anti-pattern", "debugging"), "pitfall"),
     **dict.fromkeys(("rule", "convention", "standard", "preference"), "rule"),
-    **dict.fromkeys(("decision",), "decision"),
+    "decision": "decision",
     **dict.fromkeys(("procedure", "workflow", "pattern", "technique", "process"), "procedure"),
 }
 # How a sentence that tells what to do starts.

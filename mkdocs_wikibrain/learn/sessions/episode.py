@@ -95,7 +95,7 @@ def _join_digest(proposer: Proposer, mark: str) -> set[str]:
 def _merge(parts: list[Proposal]) -> Proposal:
     change = tuple(dict.fromkeys(operation for each in parts for operation in each.change))
     targets = tuple(dict.fromkeys(path for each in parts for path in each.targets))
-    # An agent's mark is in the evidence, so it cannot review its episode under another author's name either.
+    # Whoever the author is, the agents' marks in the evidence keep each from reviewing its own episode.
     author = parts[0].author if len({each.author for each in parts}) == 1 else PRODUCT
     return replace(
         parts[0],

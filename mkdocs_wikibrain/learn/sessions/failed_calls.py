@@ -18,7 +18,7 @@ from ..transcripts.messages import Call, Message, text_at
 # How many calls later a command or an edit may still be the fix.
 _WINDOW = 8
 _MAX_QUOTE = 160
-# An error of the host's own tools is the host's to explain, and it does. Ours are no lesson either.
+# Only other MCP servers' errors are lessons. The host's own tools, and ours, explain theirs.
 _OTHERS_TOOL = re.compile(r"mcp_(?!.*wikibrain)")
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit", "apply_patch", "write_file", "replace")
 _COMPILES = re.compile(r"(?:go (?:build|vet)|cargo (?:build|check)|(?:dotnet|swift) build|tsc|javac|gcc|clang|rustc)\b")
@@ -137,7 +137,7 @@ def _working_form(correction: Correction) -> str:
     wrappers = correction.worked[: max(len(correction.worked) - len(correction.failed), 0)]
     shown: list[str] = []
     kept = {*command_name(correction.worked), *command_name(correction.failed), *correction.added, "&&"}
-    # What is run first is of no use without its script, nor another copy of a program without its folder.
+    # These paths are part of the fix, as in `source .venv/bin/activate` or `./gradlew`.
     programs = [*wrappers, correction.worked[0]]
     kept.update(each for each in programs if re.fullmatch(r"(?!\.\.)[\w.][\w./-]{0,40}", each))
     for word in correction.worked:

@@ -25,7 +25,7 @@ from .agent_report import AgentReport, read_report, read_statements
 from .episode import propose_episode
 from .learnings import MAX_STATEMENTS, Learning, Statement, make_learning, read_failures, read_learnings, save_new
 from .model_extraction import attach_page, extract_with_model, format_turns
-from .survey import SessionScan
+from .scan import SessionScan
 from .transcript import read_turns
 
 LOOKED_FOR = (
@@ -140,23 +140,23 @@ class Learner:
             self.result.proposals += ingest_queued(self._open_wiki, self._queue, note)
             self.result.inputs += 1
             return
-        survey = SessionScan(self._open_wiki.wiki, self._queue.turns(note))
+        scan = SessionScan(self._open_wiki.wiki, self._queue.turns(note))
         # A session that also reported through `wiki_learn` is still one session.
-        note = replace(note, session=session_name(survey.reported_as) or note.session)
-        if len(clients := survey.clients | self._named_clients(note)) > 1:
+        note = replace(note, session=session_name(scan.reported_as) or note.session)
+        if len(clients := scan.clients | self._named_clients(note)) > 1:
             self._queue.drop(note)
             raise ForbiddenError("the session was given pages of more than one client, so nothing is learned from it")
         # A session that was given a client's pages worked for that client, whether or not anyone said so.
         proposer = self._proposer(next(iter(clients), None))
-        stated = [replace(each, origin=each.origin or note.origin) for each in survey.stated(proposer)]
+        stated = [replace(each, origin=each.origin or note.origin) for each in scan.stated(proposer)]
         self._record(proposer, stated, note.session, note.agent)
         failures = [
             make_learning(self._project, each, note.session, self._canonical(proposer, note.agent), proposer.client)
-            for each in survey.failures()
+            for each in scan.failures()
         ]
         self.result.failures += len(save_new(self._project, failures))
-        self.result.warnings += survey.unread
-        if survey.is_cut_short:
+        self.result.warnings += scan.unread
+        if scan.is_cut_short:
             self.result.warnings.append(f"{note.name}: only its first {MAX_STATEMENTS} statements were taken; split it")
         if model := model_for(self._project, "learn", proposer.client):
             for chunk in model.split_into_chunks(format_turns(self._queue.turns(note))):
@@ -177,7 +177,7 @@ class Learner:
             for each in read_learnings(self._project)
             if (each.session, each.client) == (note.session, proposer.client)
         ]
-        self._finish(proposer, own, survey.topic, survey.touched(proposer))
+        self._finish(proposer, own, scan.topic, scan.touched(proposer))
         self._queue.archive(note)
         self.result.note = "" if self.result.learnings else LOOKED_FOR
         self.result.inputs += 1

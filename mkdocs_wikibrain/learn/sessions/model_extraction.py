@@ -14,7 +14,7 @@ from ..model.client import Model
 from ..model.quotes import QuoteChecker
 from ..proposer import Proposer
 from .learnings import Learning, Statement
-from .survey import MENTION, is_in_wiki
+from .scan import MENTION, is_in_wiki
 from .transcript import Turn
 
 _MAX_EARLIER = 40

@@ -28,7 +28,7 @@ from .recurring_errors import propose_recurring_errors
 from .shared_lessons import ClientLesson, SharedLesson, find_shared_lessons
 
 FIRM, SESSIONS = 0.8, 3
-# How the session of a learning starts if it is from a crystal.
+# The prefix of the session's name in a learning that comes from a crystal.
 CRYSTAL_SESSION = "crystal "
 # Similarity thresholds. Calling a lesson known, or a page disputed, needs a closer match than grouping does.
 # A sentence of prose must match more closely than a field of the lesson's own kind.
@@ -165,7 +165,7 @@ class _Synthesizer:
         rejected_sessions = {each.session for each in group if each.id in evidence["rejected"]}
         if rejected_sessions and sessions <= rejected_sessions and not is_promoted:
             return lesson("rejected")
-        # A crystal's lesson has yet to reach the pages that agents are given, though the crystal has its words.
+        # A crystal's own page does not make its lesson known: the lesson still belongs in the pages that agents get.
         is_from_crystal = any(each.session.startswith(CRYSTAL_SESSION) for each in group)
         status, page = self._compare_with_pages(says, wordings, ignored_tag="crystal" if is_from_crystal else "")
         if status == "at odds" and page:

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from .messages import Call, Entry, Message, all_text, list_of, mapping_of, text_at
+from .messages import UUID, Call, Entry, Message, all_text, list_of, mapping_of, text_at
 
 _SHELLS = ("Bash", "shell", "shell_command", "exec_command")
 # What the host itself writes in the user's name.
@@ -17,7 +17,6 @@ _NOT_A_PROMPT = re.compile(r"\s*(?:# AGENTS\.md instructions|<(?:[a-z]+_[a-z_]+|
 _HEADER = re.compile(r"(?:(?:Chunk ID|Wall time|Process|Exit code|Original token count|Total output).*\n)+Output:\n?")
 _EXIT_CODE = re.compile(r"(?m)^(?:Process exited with code|Exit code:) (-?\d+)")
 _RUNNING = re.compile(r"(?m)^Process running with session ID (\d+)")
-_THREAD = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def wrote(entry: Entry) -> bool:
@@ -29,7 +28,7 @@ def find_subagents(file: Path, names: Iterable[str]) -> list[Path]:
     days = "*/*/*/" if re.search(r"/\d{4}/\d\d/\d\d$", file.absolute().parent.as_posix()) else ""
     folder = file.absolute().parents[3 if days else 0]
     return sorted(
-        found for name in names if _THREAD.fullmatch(name) for found in folder.glob(f"{days}rollout-*{name}.jsonl")
+        found for name in names if UUID.fullmatch(name) for found in folder.glob(f"{days}rollout-*{name}.jsonl")
     )
 
 
@@ -50,8 +49,8 @@ def read_messages(entries: Iterable[Entry], names: set[str]) -> Iterator[Message
         elif kind == "response_item":
             for message in _read_item(item, calls):
                 if message.call.tool.endswith("spawn_agent"):
-                    names.update(_THREAD.findall(message.text))
-                origin = _THREAD.search(text_at(item, "id"))
+                    names.update(UUID.findall(message.text))
+                origin = UUID.search(text_at(item, "id"))
                 yield replace(message, session=session, uuid=origin[0] if origin else "", subagent=subagent, cwd=cwd)
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 Entry = dict[str, Any]
 
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 # No host nests its text nearly so deep.
 _MAX_DEPTH = 50
 

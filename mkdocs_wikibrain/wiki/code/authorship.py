@@ -41,7 +41,7 @@ class Authorship:
             return []
         pattern = re.compile(rf"(?i:confirmed|verified|reviewed).*{day}")
         commits = self._trace(page, lambda text: set(pattern.findall(text)))
-        # The commit tells the hour, if it was made on that day.
+        # A commit is more exact than the stated day, if it was made on that day or the day before.
         return [commits[0] if commits and commits[0].day and (day - commits[0].day).days in (0, 1) else day]
 
     @cached_property

@@ -5,7 +5,8 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ..wiki import Wiki
-from .cache import has_code, read_head, read_results
+from .cache import has_code, read_results
+from .heads import read_head
 from .model import Drift, Impact, Survey
 
 __all__ = ["cached_drift", "find_drift", "find_impacts", "is_drift_cached", "survey"]

@@ -169,7 +169,7 @@ def _says_gone(lines: list[str], reference: Reference) -> bool:
     if goes_on:
         text += " " + re.split(r"[.;!?] ", after.strip())[0]
     text = _CODE.sub(lambda each: "\x01" if reference.text in each[0] else "_", text)
-    # Only what follows can be the means: in "`purge()` and its helper are removed", it is the subject.
+    # Only words before the reference can tell of behaviour: "`purge()` and its helper are removed" says it is gone.
     before, mark, after = text.partition("\x01")
     return bool(_SAYS_GONE.search(_BEHAVIOUR.sub(" ", before) + mark + after))
 

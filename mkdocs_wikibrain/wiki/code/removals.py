@@ -50,7 +50,7 @@ def find_removals(source: Source, questions: Collection[Question]) -> dict[Quest
 
 
 class _Search:
-    """Changes are examined newest first, so the first that takes a thing out of a file took out the last of it."""
+    """Changes are examined newest first, so the first removal that is found is that of the last occurrence."""
 
     def __init__(self, source: Source, questions: Collection[Question]) -> None:
         self._source, self._read = source, lru_cache(maxsize=256)(source.repository.read)
@@ -96,7 +96,7 @@ class _Search:
         commit, day, path, removed, in_header = "", None, "", list[bytes](), False
         with repository.stream(*LOG, *options, f"-{MAX_COMMITS}", "--format=%x01%H %cs", commits, "--") as lines:
             for line in lines:
-                if line[0] == 45:  # "-"
+                if line.startswith(b"-"):
                     if in_header:
                         path, in_header = _read_path(line), False
                     else:
@@ -105,7 +105,7 @@ class _Search:
                     if removed:
                         yield Change(commit, 0, day, path, path), b"".join(removed)
                     removed, in_header = [], True
-                    if line[0] == 1:
+                    if line.startswith(b"\x01"):
                         commit, written = line[1:].decode().split()
                         day, done = datetime.date.fromisoformat(written), done + 1
                         report_progress("Reading changes", done, total)

@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..wiki import Wiki
-from .cache import find_root
-from .heads import locate_folder
+from .heads import find_root, locate_folder
 from .probes import is_code
 from .repository import NotCheckedError, Repository
 

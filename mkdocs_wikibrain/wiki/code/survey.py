@@ -12,8 +12,9 @@ from ...pages.references import MAX_REFERENCES, is_compound
 from ..per_page import OnePage, per_page
 from ..wiki import Wiki
 from .authorship import Authorship
-from .cache import PageDrift, has_code, read_head, read_results, write_results
+from .cache import PageDrift, has_code, read_results, write_results
 from .checker import Checker, Mention, Presence
+from .heads import read_head
 from .mentions import current_references, is_checked, may_link_to_code, references
 from .model import Drift, Survey
 from .probes import is_code

@@ -10,6 +10,7 @@ from ...triggers.requests import requested_rules
 from ...wiki.wiki import Wiki
 from ..model.quotes import normalize_words
 from ..proposer import Proposer
+from ..transcripts.messages import UUID
 from .failed_calls import Failure
 from .field_extraction import extract_statements
 from .learnings import MAX_STATEMENTS, Statement
@@ -24,7 +25,6 @@ _HIT = re.compile(r"(?m)^(\S{1,300}\.md): ")
 # The part that surely belongs to a cited page: headings, fields and lists, up to the first other line.
 _PASSAGE = re.compile(r"(?>\n[ \t>]*+(?:(?:#|[-*] |[A-Z_]+:).*)?(?=\n|\Z))*+")
 _NO_TOPIC = re.compile(r"<|Script started|(?:Agent|Role|Team|Client|Source|Updated): ")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MAX_PAGES = 20
 _MAX_FAILURES = 50
 # Confidences. An error that is seen once is tentative.
@@ -138,7 +138,7 @@ class SessionScan:
 
 def _read_origin(turn: Turn) -> str:
     """Only a real UUID can be trusted to mean one message."""
-    return turn.uuid if _UUID.fullmatch(turn.uuid) else ""
+    return turn.uuid if UUID.fullmatch(turn.uuid) else ""
 
 
 def _words(text: str) -> str:
