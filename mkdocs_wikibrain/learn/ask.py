@@ -54,7 +54,7 @@ class Answer(Struct, frozen=True):
     saved: WriteResult | None = None
 
 
-def _citable(reader: Reader, bundle: Bundle) -> dict[str, str]:
+def _select_citable(reader: Reader, bundle: Bundle) -> dict[str, str]:
     """The bundle's text for each page. Saved answers are left out: they repeat other pages, and may be outdated."""
     files = reader.wiki.files
     return {
@@ -66,7 +66,7 @@ def _citable(reader: Reader, bundle: Bundle) -> dict[str, str]:
 
 def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundle: Bundle) -> list[Cited]:
     query = read_query(question, searcher, reader.wiki.settings.synonyms)
-    given, terms_of, scored = _citable(reader, bundle), analyzer_for(reader.wiki.settings.language).terms, []
+    given, terms_of, scored = _select_citable(reader, bundle), analyzer_for(reader.wiki.settings.language).terms, []
     for match in (each for each in rank(reader.wiki, searcher, query) if each.page.path in given):
         page = match.page
         for score, passage in zip(match.passages, page.passages, strict=True):
@@ -77,7 +77,7 @@ def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundl
                 terms = f" {' '.join(terms_of(text))} "
             around = page.name_terms + terms + "".join(page.headings[heading].terms for heading in passage.headings)
             covered = sum(weight for term, weight in query.weights.items() if f" {term} " in around)
-            if score and covered >= _MIN_COVERAGE * query.total and _as_line(text):
+            if score and covered >= _MIN_COVERAGE * query.total and _flatten(text):
                 heading = "".join(page.headings[heading].text for heading in passage.headings[-1:])
                 scored.append((score, Cited((heading + text).strip(), page.path, page.text_of(passage).strip())))
     scored.sort(key=lambda each: -each[0])
@@ -85,7 +85,7 @@ def best_passages(reader: Reader, searcher: ScopedSearcher, question: str, bundl
 
 
 def answer_with_model(model: Model, reader: Reader, question: str, bundle: Bundle) -> tuple[list[Cited], int]:
-    given, analyzer = _citable(reader, bundle), analyzer_for(reader.wiki.settings.language)
+    given, analyzer = _select_citable(reader, bundle), analyzer_for(reader.wiki.settings.language)
     found = model.ask(prompts.ASK, {"wiki-pages": "".join(given.values()), "question": question}, Statements).statements
     pages = {path: QuoteChecker(model.redacted(text), analyzer) for path, text in given.items()}
     kept = [
@@ -110,7 +110,7 @@ def format_answer(reader: Reader, cited: list[Cited], form: Form, page: str | No
         return ", ".join([link(wiki, page, path) if page else path, *filter(warnings.get, warnings)])
 
     def flat(text: str) -> str:
-        return as_text(_as_line(text)) if page else _as_line(text)
+        return as_text(_flatten(text)) if page else _flatten(text)
 
     if not cited:
         return UNKNOWN
@@ -124,18 +124,18 @@ def format_answer(reader: Reader, cited: list[Cited], form: Form, page: str | No
     return "\n\n".join(f"{each.text}\n\n({source(each.path)})" for each in cited)
 
 
-def _as_line(text: str) -> str:
+def _flatten(text: str) -> str:
     """A passage's paragraphs, items and fields, without its headings."""
     blocks = re.split(rf"(?m)\n\s*\n|{_ITEM}|^#+ .*|^(?=[A-Z][A-Z0-9_]+: )", text)
-    return re.sub(r"(?<=[.:!?。]); ", " ", "; ".join(filter(None, (_as_words(one_line(each)) for each in blocks))))
+    return re.sub(r"(?<=[.:!?。]); ", " ", "; ".join(filter(None, (_strip_markup(one_line(each)) for each in blocks))))
 
 
-def _as_words(line: str) -> str:
+def _strip_markup(line: str) -> str:
     """Strip links and emphasis, and keep code spans."""
-    return plain_text(re.sub(r"`[^`]+`", lambda code: re.sub(r"([^\w\s]|_)", _escaped, code[0]), line))
+    return plain_text(re.sub(r"`[^`]+`", lambda code: re.sub(r"([^\w\s]|_)", _escape_mark, code[0]), line))
 
 
-def _escaped(mark: re.Match[str]) -> str:
+def _escape_mark(mark: re.Match[str]) -> str:
     return f"&#{ord(mark[0])};"
 
 

@@ -18,7 +18,7 @@ def is_dispute(path: str) -> bool:
     return f"{_FOLDER}/dispute-of" in path
 
 
-def _entry_path(proposer: Proposer, title: str) -> str:
+def _find_entry_path(proposer: Proposer, title: str) -> str:
     wiki = proposer.wiki
     in_use = (path for path in wiki.pages if wiki.files[path].meta.title == title and not wiki.is_retired(path))
     return next(filter(proposer.owns, in_use), None) or find_free_path(wiki, proposer.folder(_FOLDER), slugify(title))
@@ -30,7 +30,7 @@ def dispute(proposer: Proposer, page: str, objections: list[str], other: str | N
     Until it is retired, the page has a finding, a label and a lower confidence.
     """
     wiki = proposer.wiki
-    path = _entry_path(proposer, title := proposer.titled(f"Dispute of {show_title(wiki, page)[:150]}"))
+    path = _find_entry_path(proposer, title := proposer.titled(f"Dispute of {show_title(wiki, page)[:150]}"))
     said = items(as_text(each) + (f" ({link(wiki, path, other)})" if other else "") for each in objections)
     what = f"PAGE: {link(wiki, path, page)}\n" + fields(TODO="correct or confirm the page, then deprecate this entry")
     header = f"---\ncontradicts: {as_yaml([href(path, page)])}\npriority: low\n{MAY_REPEAT}\n---\n\n"
@@ -42,7 +42,7 @@ def dispute(proposer: Proposer, page: str, objections: list[str], other: str | N
 def research(proposer: Proposer, page: str, reasons: list[str]) -> Extend:
     """An entry that asks for research on a stale page. It is a draft, so it is never injected."""
     wiki = proposer.wiki
-    path = _entry_path(proposer, title := f"Research for {show_title(wiki, page)[:150]}")
+    path = _find_entry_path(proposer, title := f"Research for {show_title(wiki, page)[:150]}")
     why = f"last updated on {wiki.freshness.updated(page) or 'an unknown day'}, and {', '.join(reasons)}"
     todo = "check it against today's sources, then update, confirm or supersede it"
     what = f"PAGE: {link(wiki, path, page)}\n" + fields(WHO=wiki.files[page].meta.owner, WHY=why, TODO=todo)

@@ -14,11 +14,11 @@ from .sources.ingest import IngestResult
 from .upkeep.maintain import Maintenance
 
 
-def _proposed(proposals: Iterable[Proposed]) -> Iterator[str]:
+def _format_proposed(proposals: Iterable[Proposed]) -> Iterator[str]:
     return (f"proposed {each.id} for {each.path}: {one_line(each.reason, 160)}" for each in proposals)
 
 
-def _dropped(count: int, why: str) -> list[str]:
+def _format_dropped(count: int, why: str) -> list[str]:
     return [f"dropped: {count} {why}"] if count else []
 
 
@@ -30,8 +30,8 @@ def learn_lines(result: LearnResult) -> Iterator[str]:
     if result.failures:
         yield f"noted: {pluralize(result.failures, 'error')}, which `synthesize` proposes if they recur"
     yield from [result.note] if result.note else []
-    yield from _dropped(result.dropped, "that did not quote the session, or named no page of the wiki")
-    yield from _proposed(result.proposals)
+    yield from _format_dropped(result.dropped, "that did not quote the session, or named no page of the wiki")
+    yield from _format_proposed(result.proposals)
 
 
 def synthesis_lines(result: Synthesis) -> Iterator[str]:
@@ -43,17 +43,17 @@ def synthesis_lines(result: Synthesis) -> Iterator[str]:
         yield f"  already in {lesson.page}: {one_line(lesson.summary, 120)}"
     if waiting := [each for each in result.lessons if each.status == "waiting"]:
         yield "waiting for more sessions; `wikibrain synthesize --promote ID` proposes one now:"
-        yield from map(_waiting_line, sorted(waiting, key=lambda each: -len(each.learnings)))
+        yield from map(_format_waiting, sorted(waiting, key=lambda each: -len(each.learnings)))
     for shared in result.across_clients:
         yield f"a {shared.kind} seen at {len(shared.clients)} clients; to share it, add it without their details:"
         yield from (
             f"  {name}: {one_line(said, 160)}" for name, said in zip(shared.clients, shared.wordings, strict=True)
         )
     yield from (f"flagged for review: {path}" for path in result.flagged)
-    yield from _proposed(result.proposals)
+    yield from _format_proposed(result.proposals)
 
 
-def _waiting_line(lesson: Lesson) -> str:
+def _format_waiting(lesson: Lesson) -> str:
     where = f" at {lesson.client}" if lesson.client else ""
     seen = pluralize(len(lesson.learnings), "time")
     unsure = "" if lesson.sessions else f" (only a confidence of {FIRM} or more counts, and it has none)"
@@ -66,7 +66,7 @@ def ingest_lines(result: IngestResult) -> Iterator[str]:
         yield f"unchanged: this source is {where}"
     else:
         yield from result_lines(result)
-    yield from _dropped(result.dropped, "that did not quote the source")
+    yield from _format_dropped(result.dropped, "that did not quote the source")
 
 
 def answer_lines(answer: Answer) -> Iterator[str]:
@@ -82,7 +82,7 @@ def maintenance_lines(result: Maintenance) -> Iterator[str]:
         yield f"stale, {one_line(owner, 60)}: {first_few(paths, 5)}"
     yield from [f"written: {first_few(result.written, 10)}"] if result.written else []
     yield from [f"walked: {', '.join(result.walked)}"] if result.walked else []
-    yield from _proposed(result.proposals)
+    yield from _format_proposed(result.proposals)
     if result.waiting:
         yield f"waiting: {pluralize(result.waiting, 'lesson')}, which `wikibrain synthesize` lists"
     yield from [f"posted: {pluralize(result.posted, 'message')}"] if result.posted else []

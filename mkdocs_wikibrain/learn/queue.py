@@ -56,7 +56,7 @@ class Queue:
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def _folder(self, name: str) -> Path:
+    def _open_folder(self, name: str) -> Path:
         (folder := state_folder(self._project, "transcripts") / name).mkdir(mode=0o700, exist_ok=True)
         return folder
 
@@ -65,13 +65,13 @@ class Queue:
         name, place = os.urandom(8).hex(), str(file.resolve())
         note = Note(1, name, now(), "transcript", file.name, session_name(session), agent, client, place)
         # Written first, so that the transcript is queued even if the host ends the hook while it copies.
-        write_record(self._folder("queue") / f"{name}.json", note)
+        write_record(self._open_folder("queue") / f"{name}.json", note)
         if sum(map(os.path.getsize, filter(os.path.isfile, (file, *find_subagents(file))))) <= _COPIED_AT_ONCE:
             self.ensure_copy(note)
 
     def add(self, note: Note, turns: Iterable[Turn]) -> Note | None:
         """Queue a redacted copy, under an id that follows from its text. None if that has been read before."""
-        hide_contacts, queue = not self._project.settings.keep_contact_details, self._folder("queue")
+        hide_contacts, queue = not self._project.settings.keep_contact_details, self._open_folder("queue")
         digest, session = hashlib.sha256(repr((note.kind, note.client)).encode()), note.session
         with tempfile.NamedTemporaryFile(dir=queue, prefix=".", suffix=".wikibrain-partial", delete=False) as copy:
             try:
@@ -83,7 +83,7 @@ class Queue:
                     session = session or turn.session
                 copy.close()
                 name = digest.hexdigest()[:16]
-                if (self._folder("archive") / f"{name}.json").exists():
+                if (self._open_folder("archive") / f"{name}.json").exists():
                     return None
                 os.replace(copy.name, queue / f"{name}.jsonl")
             finally:
@@ -110,7 +110,7 @@ class Queue:
         """Copy the turns into the queue if the note still points to the original. None if they were read before."""
         if not note.file:
             return note
-        record = self._folder("queue") / f"{note.id}.json"
+        record = self._open_folder("queue") / f"{note.id}.json"
         try:
             if not os.path.exists(note.file):
                 raise WikibrainError(f"{note.file} was removed before it could be read")
@@ -123,10 +123,10 @@ class Queue:
         return copy
 
     def holds(self, note: Note) -> bool:
-        return (self._folder("queue") / f"{note.id}.json").exists()
+        return (self._open_folder("queue") / f"{note.id}.json").exists()
 
     def turns(self, note: Note) -> Iterator[Turn]:
-        file = self._folder("queue") / f"{note.id}.jsonl"
+        file = self._open_folder("queue") / f"{note.id}.jsonl"
         try:
             with file.open("rb") as lines:
                 yield from map(msgspec.json.Decoder(Turn).decode, lines)
@@ -136,15 +136,15 @@ class Queue:
     def archive(self, note: Note) -> None:
         for name in (f"{note.id}.json", f"{note.id}.jsonl"):
             with contextlib.suppress(FileNotFoundError):
-                os.replace(self._folder("queue") / name, self._folder("archive") / name)
+                os.replace(self._open_folder("queue") / name, self._open_folder("archive") / name)
 
     def drop(self, note: Note) -> None:
         for name in (f"{note.id}.json", f"{note.id}.jsonl"):
-            (self._folder("queue") / name).unlink(missing_ok=True)
+            (self._open_folder("queue") / name).unlink(missing_ok=True)
 
     def was_read(self, chunk: str) -> bool:
         """Whether a model has read this chunk, so it is not paid for again after a resumed session or a reached cap."""
-        return (self._folder("read") / chunk).exists()
+        return (self._open_folder("read") / chunk).exists()
 
     def mark_read(self, chunk: str) -> None:
-        (self._folder("read") / chunk).touch()
+        (self._open_folder("read") / chunk).touch()

@@ -22,7 +22,7 @@ def without_links(text: str) -> str:
 
 def linked_pages(wiki: Wiki, source: str, text: str) -> Iterator[tuple[str, str | None]]:
     """Each name that is linked, and its page if it has a live one."""
-    return ((found["name"], _page(wiki, source, found)) for found in _LINK.finditer(text) if found["name"])
+    return ((found["name"], _find_page(wiki, source, found)) for found in _LINK.finditer(text) if found["name"])
 
 
 def as_linked_text(wiki: Wiki, source: str, text: str) -> str:
@@ -30,7 +30,7 @@ def as_linked_text(wiki: Wiki, source: str, text: str) -> str:
     links: list[str] = []
 
     def set_aside(found: re.Match[str]) -> str:
-        if not found["name"] or not (page := _page(wiki, source, found)):
+        if not found["name"] or not (page := _find_page(wiki, source, found)):
             return without_links(found[0])
         written = found[0].removeprefix("!")
         headings = {each.text.casefold() for each in wiki.files[page].body.headings}
@@ -45,6 +45,6 @@ def as_linked_text(wiki: Wiki, source: str, text: str) -> str:
     return re.sub(_PLACEHOLDER, lambda found: links.pop(0) if links else found[0], escaped)
 
 
-def _page(wiki: Wiki, source: str, link: re.Match[str]) -> str | None:
+def _find_page(wiki: Wiki, source: str, link: re.Match[str]) -> str | None:
     target = wiki.resolver.named(source, link["name"].strip())
     return target.path if not target.problem and target.path in wiki.live else None

@@ -48,7 +48,7 @@ class ExportedPages(SitePages):
             address = quote(relative_path(self._url_of(path), self._url_of(target.path)))
             refresh = f'<meta http-equiv="refresh" content="0; url={address}">'
             body = f"# Moved\n\n<div>{refresh}</div>\n\nThis page is now {self.anchor(path, target.path)}.\n"
-            return _with_frontmatter({"search": {"exclude": True}}, body)
+            return _add_frontmatter({"search": {"exclude": True}}, body)
         text = self._publication.text(path)
         frontmatter = read_frontmatter(text)
         meta = sanitize_meta(load_typed(text, frontmatter), page.meta)
@@ -65,7 +65,7 @@ class ExportedPages(SitePages):
             body = splice(body, [*self._unlink_absent(path, document), *_break_fields(document)])
         except UnreadableError as error:
             body = f"This page cannot be shown: {escape(str(error))}\n"
-        return _with_frontmatter(meta, body)
+        return _add_frontmatter(meta, body)
 
     def _has_template(self, name: str) -> bool:
         project = self._wiki.project
@@ -90,7 +90,7 @@ def _break_fields(document: Document) -> Iterator[Edit]:
             yield pair.start(), pair.start(), "  "
 
 
-def _with_frontmatter(meta: dict[str, Any], body: str) -> str:
+def _add_frontmatter(meta: dict[str, Any], body: str) -> str:
     """With neither it nor the empty line, a generator would take leading `KEY: value` lines for metadata."""
     if not meta:
         return body if body.startswith("#") else f"\n{body}"

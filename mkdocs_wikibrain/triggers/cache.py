@@ -37,7 +37,7 @@ class TriggerCache:
         )
         # Set by `pack`. It changes whenever the triggers or their pages may have.
         self.version = ""
-        self.file = os.path.join(_cache_folder(), "triggers", f"{zlib.crc32(self._key.encode()):08x}")
+        self.file = os.path.join(_find_cache_folder(), "triggers", f"{zlib.crc32(self._key.encode()):08x}")
 
     def rules_out(self, turn: Turn, conversation: str) -> bool:
         """Whether the tool call certainly gets nothing, and adds nothing to the usage records."""
@@ -90,7 +90,7 @@ class TriggerCache:
             self.version = known["version"]
             return None
         # One of our own modules is watched too, so that an upgrade outdates the file.
-        stamps = {path: _stamp(path) for path in (table.__file__, *watched)}
+        stamps = {path: _read_stamp(path) for path in (table.__file__, *watched)}
         settled = {path: None if _is_recent(stamp, loaded_at) else stamp for path, stamp in stamps.items()}
         self.version = os.urandom(8).hex()
         return pack_record({**record, "reference_keys": reference_keys(), "stamps": settled, "version": self.version})
@@ -98,7 +98,7 @@ class TriggerCache:
     def _read(self) -> dict[str, Any] | None:
         known = _read_record(self.file)
         is_current = known.get("key") == self._key and all(
-            _stamp(path) == each for path, each in known["stamps"].items()
+            _read_stamp(path) == each for path, each in known["stamps"].items()
         )
         return known if is_current else None
 
@@ -134,7 +134,7 @@ def _read_record(path: str) -> dict[str, Any]:
         return {}
 
 
-def _stamp(path: str) -> list[int]:
+def _read_stamp(path: str) -> list[int]:
     try:
         status = os.stat(path)
     except OSError:
@@ -146,7 +146,7 @@ def _is_recent(stamp: list[int], loaded_at: int) -> bool:
     return bool(stamp) and stamp[1] > loaded_at - (_TICK if stamp[1] % 1_000_000_000 else _COARSE_TICK)
 
 
-def _cache_folder() -> str:
+def _find_cache_folder() -> str:
     """What platformdirs gives, where that is simple: importing it would take a third of the time allowed."""
     if folder := os.environ.get("WIKIBRAIN_CACHE"):
         return folder

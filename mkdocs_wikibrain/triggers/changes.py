@@ -30,13 +30,13 @@ def changed_by(command: str, cwd: str) -> list[str]:
             cwd = enter_folder(cwd, words[-1])
         while program == "git" and words[1:] and words[0] in ("-C", "-c"):
             folder, words = enter_folder(folder, words[1]) if words[0] == "-C" else folder, words[2:]
-        paths += (os.path.join(folder, each) for each in _changed_operands(program, words))
+        paths += (os.path.join(folder, each) for each in _list_changed_operands(program, words))
         if len(paths) >= _MAX_PATHS:
             break
     return [*paths, *(os.path.join(cwd, each) for each in targets[:_MAX_PATHS])][:_MAX_PATHS]
 
 
-def _changed_operands(program: str, words: list[str]) -> list[str]:
+def _list_changed_operands(program: str, words: list[str]) -> list[str]:
     if program == "git" and words[:1] in (["mv"], ["rm"]):
         program, *words = words
     operands = [each for each in words if each and not each.startswith("-")]
@@ -83,10 +83,10 @@ class Removals:
         fields = listing.split("\0")
         changes = list(zip(fields[::2], fields[1::2], strict=False))
         self.files = [os.path.join(root, path) for _, path in changes]
-        self.keys = set(_lost_keys((path for status, path in changes if status.endswith("D")), patch))
+        self.keys = set(_list_lost_keys((path for status, path in changes if status.endswith("D")), patch))
 
 
-def _lost_keys(deleted: Iterable[str], patch: str) -> Iterator[str]:
+def _list_lost_keys(deleted: Iterable[str], patch: str) -> Iterator[str]:
     for path in deleted:
         yield from map(file_key, path.split("/"))
     yield from re.findall(r"\w+", "\n".join(re.findall(r"(?m)^-(?!-- [a/\"]).*", patch)))

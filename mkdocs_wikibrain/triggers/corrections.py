@@ -35,12 +35,12 @@ def find_correction(failed: str, command: str, error: str = "") -> Correction | 
             # Something is run first: `source .venv/bin/activate && pytest`.
             first = [each for each in after[: after.index(old)] if each not in before and changes_state(each)]
             if first:
-                return Correction(old, [*first[-1], "&&", *old], [], _difference(first[-1], []))
+                return Correction(old, [*first[-1], "&&", *old], [], _subtract_words(first[-1], []))
             continue
-        blamed = [each for each in _difference(old, []) if each.startswith("-") and each in named]
+        blamed = [each for each in _subtract_words(old, []) if each.startswith("-") and each in named]
         for new in (each for each in after if each not in before):
-            removed, added = _difference(old, new), _difference(new, old)
-            is_addressed = len(blamed) != 1 or not _names(blamed[0], new) or not named.isdisjoint(removed)
+            removed, added = _subtract_words(old, new), _subtract_words(new, old)
+            is_addressed = len(blamed) != 1 or not _has_word(blamed[0], new) or not named.isdisjoint(removed)
             if 0 < len(removed) + len(added) <= 5 and is_addressed and _has_same_purpose(old, new, named):
                 return Correction(old, new, removed, added)
     return None
@@ -53,7 +53,7 @@ def _is_newly_quoted(word: str, failed: str, command: str) -> bool:
     return any(each in word for each in "?*[&") and is_quoted(command) and not is_quoted(failed)
 
 
-def _difference(words: list[str], others: list[str]) -> list[str]:
+def _subtract_words(words: list[str], others: list[str]) -> list[str]:
     """The options, variables and plain words that the others lack."""
     parts = [part for word in words for part in word.split("=", 1)[: 2 if word.startswith("--") else 1]]
     return [
@@ -61,16 +61,16 @@ def _difference(words: list[str], others: list[str]) -> list[str]:
         for at, name in enumerate(each.removeprefix("./") for each in dict.fromkeys(parts))
         if re.fullmatch(r"-{0,2}[A-Za-z][\w:-]{0,40}|''", name)
         and (name.startswith("-") or not at or not has_variable(name))
-        and not _names(name, others)
+        and not _has_word(name, others)
     ]
 
 
-def _names(name: str, words: list[str]) -> bool:
+def _has_word(name: str, words: list[str]) -> bool:
     return any(name in word.removeprefix("./").split("=", 1) for word in words)
 
 
 def _has_same_purpose(old: list[str], new: list[str], named: set[str]) -> bool:
-    removed, added = _difference(old, new), _difference(new, old)
+    removed, added = _subtract_words(old, new), _subtract_words(new, old)
     if "--help" in added or "-h" in added:
         return False
     # Run through something else, or with a variable set: `pytest` as `uv run pytest`.

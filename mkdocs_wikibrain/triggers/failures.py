@@ -88,7 +88,7 @@ def error_signatures(output: str) -> list[Signature]:
         return []
     lines = [re.sub(_PREFIX, "", each.strip()[:MAX_LINE]) for each in output.splitlines()]
     is_test = bool(re.search(_FAILED_TEST, output))
-    if findings := _lint_findings([] if is_test else lines):
+    if findings := _read_lint_findings([] if is_test else lines):
         return findings
     kind = "work" if is_test or re.search(_COMPILER, output) else "error"
     # Python names the error last. Elsewhere the first complaint is the cause, and usage follows it.
@@ -96,7 +96,7 @@ def error_signatures(output: str) -> list[Signature]:
         if re.match(r"(?i)usage:|flags:|options:", line):
             break
         is_aside = re.search(_NO_CAUSE, line) or re.match(_PLACE, line) or re.match(_FAILED_TEST, line)
-        if re.search(_COMPLAINT, line) and not is_aside and (signature := _line_signature(kind, line)):
+        if re.search(_COMPLAINT, line) and not is_aside and (signature := _make_signature(kind, line)):
             return [signature]
     return []
 
@@ -115,7 +115,7 @@ def hides_failure(command: str, output: str) -> bool:
     return False
 
 
-def _line_signature(kind: str, line: str) -> Signature | None:
+def _make_signature(kind: str, line: str) -> Signature | None:
     pieces = re.split(_VARIABLE, line)
     words = re.findall(r"-{0,2}[^\W\d][\w-]*", " ".join(pieces).lower())
     # The name of the program that speaks does not make its message specific.
@@ -128,7 +128,7 @@ def _line_signature(kind: str, line: str) -> Signature | None:
     return Signature("work" if re.search(_MISSING_FILE, line) else kind, " ".join(words), phrase, line)
 
 
-def _lint_findings(lines: list[str]) -> list[Signature]:
+def _read_lint_findings(lines: list[str]) -> list[Signature]:
     found: dict[str, Signature] = {}
     for line in lines:
         finding = next(filter(None, (re.match(each, line) for each in _FINDINGS)), None)

@@ -30,19 +30,19 @@ def files_of(command: str, cwd: str) -> tuple[list[str], list[str]]:
         if program == "cd" and operands:
             folder = enter_folder(folder, operands[-1])
         elif edits_in_place(program, words):
-            writes += _existing(operands, folder)
+            writes += _find_existing(operands, folder)
         elif program in _READERS:
-            reads += _existing(operands, folder)
+            reads += _find_existing(operands, folder)
         elif program in ("cp", "mv") and operands[1:]:
-            sources, target = _existing(operands[:-1], folder), os.path.join(folder, operands[-1])
+            sources, target = _find_existing(operands[:-1], folder), os.path.join(folder, operands[-1])
             (reads if program == "cp" else writes).extend(sources)
             is_folder = os.path.isdir(target)
             writes += [os.path.join(target, os.path.basename(each)) for each in sources] if is_folder else [target]
         elif program in ("tee", "touch"):
             writes += (os.path.join(folder, each) for each in operands)
         elif program in _WRITERS:
-            writes += _existing(operands, folder)
-    for operator, path in _redirected(command, cwd) if "<" in command or ">" in command else ():
+            writes += _find_existing(operands, folder)
+    for operator, path in _list_redirected(command, cwd) if "<" in command or ">" in command else ():
         (reads if operator == "<" else writes).append(path)
     return reads[:_MAX_FILES], [each for each in writes if "$" not in each[len(cwd) :]][:_MAX_FILES]
 
@@ -56,7 +56,7 @@ def enter_folder(folder: str, name: str) -> str:
     return os.path.join(folder, name)[: 2 * MAX_PATH]
 
 
-def _existing(operands: list[str], folder: str) -> list[str]:
+def _find_existing(operands: list[str], folder: str) -> list[str]:
     """Only the disk can tell a file from a script or a search pattern."""
     paths: list[str] = []
     for operand in operands:
@@ -70,7 +70,7 @@ def _existing(operands: list[str], folder: str) -> list[str]:
     return list(filter(os.path.isfile, paths))
 
 
-def _redirected(command: str, cwd: str) -> list[tuple[str, str]]:
+def _list_redirected(command: str, cwd: str) -> list[tuple[str, str]]:
     folders = [cwd]
     for program, *words in split_commands(command):
         folders.append(enter_folder(folders[-1], words[-1]) if program == "cd" and words else folders[-1])

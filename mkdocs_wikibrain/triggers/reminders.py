@@ -75,7 +75,9 @@ class Reminders:
         if (signatures := error_signatures(turn.output)) and signatures[0].kind != "lint":
             command = _mask(turn.ran)
             # No output is stored: only its kind, and which of the command's own words it names.
-            blamed = " ".join([signatures[0].kind, *sorted(_words(command) & named_words(_mask(signatures[0].line)))])
+            blamed = " ".join(
+                [signatures[0].kind, *sorted(_split_words(command) & named_words(_mask(signatures[0].line)))]
+            )
             self._write([*(each for each in failures if each[0] != command), (command, blamed, time.time())])
 
     def _read(self) -> list[tuple[str, str, float]]:
@@ -117,7 +119,7 @@ def _reads_as_failure(turn: Turn) -> bool:
     return len(turn.output) <= _MAX_COMPLAINT and any(each in opening for each in _COMPLAINTS) and turn.is_attempt
 
 
-def _words(text: str) -> set[str]:
+def _split_words(text: str) -> set[str]:
     return set(re.findall(r"[\w.:/-]*\w", text))
 
 

@@ -86,7 +86,7 @@ def requested_rules(prompt: str) -> list[str]:
 def _find_requests(prompt: str) -> list[str]:
     if len(prompt) > MAX_PROMPT or not re.search(_HINTS, prompt.lower()):
         return []
-    paragraphs = [re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|\n", each) for each in _own_paragraphs(prompt)]
+    paragraphs = [re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|\n", each) for each in _read_own_paragraphs(prompt)]
     found: list[str] = []
     for number, sentences in enumerate(paragraphs):
         rules: list[str] = []
@@ -105,7 +105,7 @@ def _find_requests(prompt: str) -> list[str]:
                 elif masked.endswith("?") and not re.search(r"\b(?:you|please)\b", pointer[0]):
                     continue
                 elif before or not rules:
-                    rule = _nearest_rule(before or rest or (paragraphs[number - 1] if number else following))
+                    rule = _find_nearest_rule(before or rest or (paragraphs[number - 1] if number else following))
                     if not rule or re.search(_WORDED, _mask(rule)) or not re.search(_WEAK_POINTER, pointer[0]):
                         rules.append(rule)
                 start = at + 1
@@ -123,7 +123,7 @@ def _join(sentences: list[str]) -> str:
     return " ".join(each if each.endswith((".", "!", ";", ":")) else f"{each};" for each in sentences).removesuffix(";")
 
 
-def _nearest_rule(sentences: list[str]) -> str:
+def _find_nearest_rule(sentences: list[str]) -> str:
     """The last sentences, from the first of them that is worded as a rule."""
     last = [each for each in sentences if each and not each.endswith("?")][-3:]
     worded = (at for at, each in enumerate(last) if re.search(_WORDED, _mask(each)))
@@ -136,17 +136,17 @@ def _mask(sentence: str) -> str:
     return re.sub(_QUOTATION, lambda found: "_" * len(found[0]), lowered)
 
 
-def _without_quotations(prompt: str) -> str:
+def _blank_quotations(prompt: str) -> str:
     """Fenced text becomes an empty quotation, and so does a quotation of several sentences."""
     text = re.sub(_FENCED, "\n>\n", prompt.replace("\r\n", "\n").strip())
     return re.sub(r'"[^"]*"|“[^“”]*”', lambda found: "\n>\n" if re.search(r"[.!?] |\n", found[0]) else found[0], text)
 
 
-def _own_paragraphs(prompt: str) -> list[str]:
+def _read_own_paragraphs(prompt: str) -> list[str]:
     """What the user typed. Pasted text with no marks around it is taken to run to the end."""
     kept: list[str] = []
     is_introduced = is_output = False
-    for line in _without_quotations(prompt).split("\n"):
+    for line in _blank_quotations(prompt).split("\n"):
         is_output = is_output and bool(line.strip())
         if is_output or re.match(_PASTED_LINE, line) or (kept and not is_introduced and re.match(_SPEAKER, line, re.I)):
             is_introduced = False

@@ -14,32 +14,32 @@ from .model import SkipError, SourceFile
 _ATTEMPTS = 50
 
 
-def _address(path: str) -> str:
+def _make_address(path: str) -> str:
     return (folder_of(path) if is_index(path) else path.rpartition(".")[0]).lower()
 
 
 class Placer:
     def __init__(self, changes: Changeset) -> None:
         self._changes, self._wiki, self._client = changes, changes.before, changes.actor.client
-        self._taken = set(map(_address, self._wiki.files))
+        self._taken = set(map(_make_address, self._wiki.files))
         # The attachments to copy, by their path in the wiki.
         self.attachments: dict[str, bytes] = {}
 
     def place_page(self, source: SourceFile) -> str:
         """A free path. A name that is taken gets the repository's name, and then a number."""
         cause = "no free name was found"
-        for path in itertools.islice(self._candidates(source), _ATTEMPTS):
-            if _address(path) not in self._taken:
+        for path in itertools.islice(self._list_candidates(source), _ATTEMPTS):
+            if _make_address(path) not in self._taken:
                 try:
                     path = check_new_path(self._wiki, self._changes.actor, path)
                 except WikibrainError as error:
                     cause = str(error)
                     continue
-                self._taken.add(_address(path))
+                self._taken.add(_make_address(path))
                 return path
         raise SkipError(cause)
 
-    def _candidates(self, source: SourceFile) -> Iterator[str]:
+    def _list_candidates(self, source: SourceFile) -> Iterator[str]:
         wiki, preset, names = self._wiki, self._wiki.project.preset, self._wiki.settings.folders
         home = find_category_folder(wiki, source.placement.category, self._client)
         *above, stem = source.placement.name

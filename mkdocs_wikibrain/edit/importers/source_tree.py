@@ -35,13 +35,13 @@ class SourceTree:
         self._project = Project(root, root, project.settings)
         self._history = GitHistory(self._project)
 
-    def _git(self, *arguments: str) -> str:
+    def _run_git(self, *arguments: str) -> str:
         return self._history.run_git(*arguments) if (self.root / ".git").exists() else ""
 
     @cached_property
     def url(self) -> str:
         """Where the web shows the repository, if its remote says."""
-        remote = _REMOTE.fullmatch(self._git("config", "--get", "remote.origin.url").strip())
+        remote = _REMOTE.fullmatch(self._run_git("config", "--get", "remote.origin.url").strip())
         return f"{remote[1] or 'https'}://{remote[2] or remote[3] or remote[4]}/{remote[5]}" if remote else ""
 
     @cached_property
@@ -51,13 +51,13 @@ class SourceTree:
     @cached_property
     def first_commit(self) -> str:
         """It tells repositories of one name apart, and is the same in every full clone."""
-        if self._git("rev-parse", "--is-shallow-repository").strip() != "false":
+        if self._run_git("rev-parse", "--is-shallow-repository").strip() != "false":
             return ""
-        return self._git("rev-list", "--max-parents=0", "--first-parent", "HEAD")[:10]
+        return self._run_git("rev-list", "--max-parents=0", "--first-parent", "HEAD")[:10]
 
     @cached_property
     def ignored(self) -> frozenset[Path]:
-        names = self._git("ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
+        names = self._run_git("ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
         return frozenset(self.root / name for name in names.split("\0") if name)
 
     def label(self, file: Path) -> str:

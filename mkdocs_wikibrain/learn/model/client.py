@@ -79,11 +79,13 @@ class Model:
         instructions = f"{instructions}\n\n{_SAFETY_INSTRUCTIONS}{msgspec.json.encode(schema).decode()}"
         texts = {name: self.redacted(text) for name, text in material.items() if text}
         try:
-            answer = self._answer(instructions, self._format_prompt(instructions, texts), schema)
+            answer = self._fetch_answer(instructions, self._format_prompt(instructions, texts), schema)
             try:
                 return msgspec.json.decode(re.sub(r"(?s)\A\s*```\w*|```\s*\Z", "", answer), type=shape, strict=False)
             except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-                raise _UnusableError(f"{self._name} gave an answer that cannot be used: {_cause(error)}") from None
+                raise _UnusableError(
+                    f"{self._name} gave an answer that cannot be used: {_describe_cause(error)}"
+                ) from None
         except _UnusableError as error:
             if self._has_failed_before(instructions, texts):
                 raise DeclinedError(f"{error}, for the second time") from None
@@ -122,11 +124,13 @@ class Model:
         model, share_of_cap = self._create_model(), self._account.share_of_cap
         reads = self.settings.reads_tokens
         # The answer may take half of the cap, and the prompt has the rest.
-        answer = bisect.bisect(range(1, _ANSWER_TOKENS + 1), 0.5, key=lambda n: share_of_cap(self._cost(model, 0, n)))
+        answer = bisect.bisect(
+            range(1, _ANSWER_TOKENS + 1), 0.5, key=lambda n: share_of_cap(self._compute_cost(model, 0, n))
+        )
         prompt = bisect.bisect(
             range(1, 2 * (reads + _INSTRUCTION_TOKENS + _CONTEXT_TOKENS)),
             1.0,
-            key=lambda n: share_of_cap(self._cost(model, int(_TOKEN_MARGIN * n) + 1, answer)),
+            key=lambda n: share_of_cap(self._compute_cost(model, int(_TOKEN_MARGIN * n) + 1, answer)),
         )
         room = prompt - _INSTRUCTION_TOKENS
         portion = min(reads, max(room - _CONTEXT_TOKENS, 2 * room // 3))
@@ -143,7 +147,7 @@ class Model:
     def _name(self) -> str:
         return f"the model {one_line(self.settings.name, 80)}"
 
-    def _answer(self, instructions: str, prompt: str, schema: dict[str, Any]) -> str:
+    def _fetch_answer(self, instructions: str, prompt: str, schema: dict[str, Any]) -> str:
         model = self._create_model()
 
         from anyio.from_thread import start_blocking_portal
@@ -151,7 +155,7 @@ class Model:
 
         call = self._account.reserve(
             self.settings.name,
-            self._cost(model, int(_TOKEN_MARGIN * count_tokens(instructions + prompt)), self._sizes.answer),
+            self._compute_cost(model, int(_TOKEN_MARGIN * count_tokens(instructions + prompt)), self._sizes.answer),
         )
         try:
             # In a thread of its own, since the caller may have an event loop running.
@@ -161,25 +165,27 @@ class Model:
             # It may have been billed, so the reservation stays.
             raise UnavailableError(f"{self._name} did not answer within {self.settings.timeout:g} s") from None
         except exceptions.ContentFilterError as error:
-            raise self._refusal(str(error)) from None
+            raise self._make_refusal(str(error)) from None
         except exceptions.UnexpectedModelBehavior as error:
-            raise _UnusableError(f"{self._name} gave an answer that cannot be used: {_cause(error)}") from None
+            raise _UnusableError(f"{self._name} gave an answer that cannot be used: {_describe_cause(error)}") from None
         except (exceptions.AgentRunError, exceptions.UserError) as error:
             self._account.settle(call, Cost())
             raise self._explain(error) from None
         if response.usage.input_tokens:
-            self._account.settle(call, self._cost(model, response.usage.input_tokens, response.usage.output_tokens))
+            self._account.settle(
+                call, self._compute_cost(model, response.usage.input_tokens, response.usage.output_tokens)
+            )
         text, refusal = response.text or "", (response.provider_details or {}).get("refusal")
         if refusal or response.finish_reason == "content_filter" or _APOLOGY.fullmatch(text):
-            raise self._refusal(str(refusal or text))
+            raise self._make_refusal(str(refusal or text))
         if response.finish_reason == "length":
             raise _UnusableError(f"{self._name} gave an answer that was cut off at {self._sizes.answer:,} tokens")
         if not text.strip():
             raise _UnusableError(f"{self._name} gave an empty answer")
         return text
 
-    def _refusal(self, reason: str) -> DeclinedError:
-        return DeclinedError(f"{self._name} refused to read the text" + f" ({_cause(reason)})" * bool(reason))
+    def _make_refusal(self, reason: str) -> DeclinedError:
+        return DeclinedError(f"{self._name} refused to read the text" + f" ({_describe_cause(reason)})" * bool(reason))
 
     def _explain(self, error: Exception) -> WikibrainError:
         """For a request that was turned down, and so not billed."""
@@ -190,7 +196,7 @@ class Model:
         if isinstance(error, exceptions.ModelContextWindowExceededError):
             return WikibrainError(f"{self._name} cannot read this much at once; lower model.reads_tokens")
         if details.get("code") in _POLICY_CODES:
-            return self._refusal(str(details.get("message", "")))
+            return self._make_refusal(str(details.get("message", "")))
         # OpenAI sends this with the status of a rate limit, but waiting does not help.
         if isinstance(error, exceptions.ModelQuotaExceededError):
             return UnavailableError(f"{self._name} has no quota or credit left; check the account's plan and billing")
@@ -198,7 +204,7 @@ class Model:
             return UnavailableError(f"{self._name} is rate limited; try again later")
         if isinstance(error, exceptions.ModelOverloadedError):
             return UnavailableError(f"{self._name} is overloaded; try again later")
-        return UnavailableError(f"{self._name} cannot be used: {_cause(error)}")
+        return UnavailableError(f"{self._name} cannot be used: {_describe_cause(error)}")
 
     async def _request(
         self, model: "ProviderModel", instructions: str, prompt: str, schema: dict[str, Any]
@@ -243,13 +249,13 @@ class Model:
             else:
                 model = infer_model(self.settings.name)
         except (UserError, ImportError, ValueError) as error:
-            raise UnavailableError(f"{self._name} cannot be used: {_cause(error)}") from None
+            raise UnavailableError(f"{self._name} cannot be used: {_describe_cause(error)}") from None
         # The client's own retries would spend money that was not reserved.
         if hasattr(client := getattr(model, "client", None), "max_retries"):
             client.max_retries = 0  # type: ignore[union-attr]
         return model
 
-    def _cost(self, model: "ProviderModel", read: int, written: int) -> Cost:
+    def _compute_cost(self, model: "ProviderModel", read: int, written: int) -> Cost:
         from genai_prices import Usage, calc_price
 
         where: dict[str, Any] = (
@@ -277,5 +283,5 @@ def model_for(project: Project, operation: str, client: str | None) -> Model | N
     return Model(project, Account(project, operation, client)) if project.settings.model else None
 
 
-def _cause(error: BaseException | str) -> str:
+def _describe_cause(error: BaseException | str) -> str:
     return one_line(redact_secrets(str(error))[0], 300) or type(error).__name__

@@ -72,8 +72,8 @@ class Account:
         caps, spent = self._project.settings.spending, sum(self._costs.values(), Cost())
         with FileLock(state_folder(self._project) / "spending.lock"):
             month = spent_this_month(self._project, self._client)
-            _check(spent, max_cost, Cost(caps.per_operation, caps.tokens_per_operation), "operation")
-            _check(month, max_cost, Cost(caps.per_month, caps.tokens_per_month), "month")
+            _check_cap(spent, max_cost, Cost(caps.per_operation, caps.tokens_per_operation), "operation")
+            _check_cap(month, max_cost, Cost(caps.per_month, caps.tokens_per_month), "month")
             call = Call(1, os.urandom(8).hex(), now(), self._operation, self._client, model, max_cost)
             self.settle(call, max_cost)
         return call
@@ -84,7 +84,7 @@ class Account:
             file.write(msgspec.json.encode(replace(call, cost=cost)) + b"\n")
 
 
-def _check(spent: Cost, max_cost: Cost, cap: Cost, period: str) -> None:
+def _check_cap(spent: Cost, max_cost: Cost, cap: Cost, period: str) -> None:
     total = spent + max_cost
     if (max_cost.dollars and total.dollars > cap.dollars) or (max_cost.tokens and total.tokens > cap.tokens):
         shown, key = (f"${cap.dollars:g}", "per") if max_cost.dollars else (f"{cap.tokens:,} tokens", "tokens_per")

@@ -1,6 +1,7 @@
 """Parsing the learnings that an agent reports as JSON."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from ...errors import WikibrainError
 from ...pages.safety.secrets import redact_secrets
-from ...pages.text import BOM_UTF8, UnreadableError, decode, one_line
+from ...pages.text import UnreadableError, decode, one_line
 from ..escaping import sentences
 from .field_extraction import extract_confidence, extract_fields
 from .learnings import MAX_STATEMENTS, Kind, Statement
@@ -128,7 +129,7 @@ def read_statements(report: AgentReport) -> Iterator[Statement]:
         yield Statement(
             kind,
             summary,
-            _confidence(each.confidence, place),
+            _read_confidence(each.confidence, place),
             domain=each.domain or "",
             subject=each.entity or "",
             **parts,
@@ -139,11 +140,11 @@ def read_statements(report: AgentReport) -> Iterator[Statement]:
             given = {"summary": remark} if isinstance(remark, str) else remark
             named = [key for key in ("page", "path", "wiki_page", "file") if isinstance(given.get(key), str)]
             said = [each for key, each in given.items() if isinstance(each, str) and key not in (*named, "confidence")]
-            sure = _confidence(given.get("confidence"), f"$.{kind}s[{number}]")
+            sure = _read_confidence(given.get("confidence"), f"$.{kind}s[{number}]")
             yield Statement(kind, "; ".join(said), sure, subject=given[named[0]] if named else "")
 
 
-def _confidence(given: object, place: str) -> float:
+def _read_confidence(given: object, place: str) -> float:
     if given is None:
         return 0.7
     if (sure := extract_confidence(given)) is None:

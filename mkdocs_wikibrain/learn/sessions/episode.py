@@ -20,7 +20,7 @@ _MAX_EPISODES = 100
 def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, touched: list[str]) -> set[str]:
     """Returns the ids of the pending digests that the new one replaces."""
     firm = [each for each in learnings if each.says.confidence >= TENTATIVE]
-    if not (new := [each for each in firm if proposer.is_new(_mark(each))]):
+    if not (new := [each for each in firm if proposer.is_new(_make_mark(each))]):
         return set()
     wiki, first = proposer.wiki, firm[0]
     code, topic = digest(first.session)[:6], topic or first.says.summary
@@ -64,8 +64,8 @@ def propose_episode(proposer: Proposer, learnings: list[Learning], topic: str, t
     pages = [Extend(title, content, path, "session-log", ("episode",), summary=summary)]
     pages += [replace(pages[0], content=body, addition=body, section=name) for name, body in parts(new).items() if body]
     made = len(proposer.proposed)
-    proposer.offer(pages, f"the episode of session {first.session}", [*map(_mark, new), _DIGEST])
-    return _join_digest(proposer, _mark(new[0])) if len(proposer.proposed) > made else set()
+    proposer.offer(pages, f"the episode of session {first.session}", [*map(_make_mark, new), _DIGEST])
+    return _join_digest(proposer, _make_mark(new[0])) if len(proposer.proposed) > made else set()
 
 
 def _join_digest(proposer: Proposer, mark: str) -> set[str]:
@@ -109,5 +109,5 @@ def _merge(parts: list[Proposal]) -> Proposal:
     )
 
 
-def _mark(learning: Learning) -> str:
+def _make_mark(learning: Learning) -> str:
     return f"episode:{learning.id}"

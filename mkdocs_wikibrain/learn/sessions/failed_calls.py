@@ -71,7 +71,7 @@ class FailureTracker:
         call, fixed = result.call, []
         has_failed = (result.has_failed is False and hides_failure(call.command, result.text)) or result.has_failed
         for each in self._open if has_failed is False else ():
-            fix = _edit_fix(each, call) if each.failure.kind == "lint" else _command_fix(each, result)
+            fix = _find_edit_fix(each, call) if each.failure.kind == "lint" else _find_command_fix(each, result)
             fixed += [fix] if fix else []
             is_retry = bool(call.command) and call.command == each.command
             each.calls_left = 0 if fix or is_retry else each.calls_left - bool(call.command)
@@ -86,7 +86,7 @@ class FailureTracker:
         output = _redact(text if len(text) <= 2 * MAX_OUTPUT else f"{text[:MAX_OUTPUT]}\n{text[-MAX_OUTPUT:]}")
         command, found = _redact(call.command[:MAX_OUTPUT]), []
         for signature in error_signatures(output):
-            name = _failed_command(command, output) if command else call.tool
+            name = _name_failed_command(command, output) if command else call.tool
             kind = "work" if signature.kind == "error" and _COMPILES.match(name) else signature.kind
             found.append(Failure(kind, signature.key, signature.phrase, _quote(signature.line), name))
             below = output.partition(signature.line)[2].split("\n")[1:2] if signature.kind == "lint" else []
@@ -94,7 +94,7 @@ class FailureTracker:
         return tuple(found)
 
 
-def _edit_fix(failed: _Open, call: Call) -> Failure | None:
+def _find_edit_fix(failed: _Open, call: Call) -> Failure | None:
     """An edit that rewrote just the line that the linter showed."""
     old, new = (text_at(call.arguments, key) for key in ("old_string", "new_string"))
     if len(failed.source) < 10 or failed.source not in old or _SUPPRESSION.search(new):
@@ -103,12 +103,12 @@ def _edit_fix(failed: _Open, call: Call) -> Failure | None:
     written = [line for line in map(str.strip, _redact(new).split("\n")) if line not in kept]
     if len(written) != 1:
         return None
-    before, after = _code(failed.source), _code(written[0])
+    before, after = _quote_code(failed.source), _quote_code(written[0])
     is_rewritten = before.split()[:1] == after.split()[:1] or SequenceMatcher(None, before, after).ratio() > 0.75
     return replace(failed.failure, edit=(before, after)) if is_rewritten else None
 
 
-def _command_fix(failed: _Open, result: Message) -> Failure | None:
+def _find_command_fix(failed: _Open, result: Message) -> Failure | None:
     command, failure = result.call.command, failed.failure
     # Through a pipe, a command that failed again still ends with 0.
     if not command or not failed.command or failure.phrase in result.text:
@@ -119,20 +119,20 @@ def _command_fix(failed: _Open, result: Message) -> Failure | None:
     # After an edit, it is the edit that helped, unless the error names what the command now goes without.
     if not correction or (failed.is_edited and named_words(failed.line).isdisjoint(correction.removed)):
         return None
-    name, worked = " ".join(command_name(correction.failed)), _working_form(correction)
+    name, worked = " ".join(command_name(correction.failed)), _describe_working_form(correction)
     return replace(
         failure, command=name, removed=tuple(correction.removed), added=tuple(correction.added), worked=worked
     )
 
 
-def _failed_command(line: str, output: str) -> str:
+def _name_failed_command(line: str, output: str) -> str:
     """Of several commands, the last that the output names; or else the first."""
     names = [command_name(words) for words in main_calls(line) or split_commands(line)[:1]]
     named = (each for each in reversed(names) if re.search(rf"\b{re.escape(each[-1])}\b", output))
     return _quote(" ".join(next(named, names[0] if names else [])))
 
 
-def _working_form(correction: Correction) -> str:
+def _describe_working_form(correction: Correction) -> str:
     """The command's name, options and changed words. Other arguments belong to the task, and may be private."""
     wrappers = correction.worked[: max(len(correction.worked) - len(correction.failed), 0)]
     shown: list[str] = []
@@ -158,5 +158,5 @@ def _quote(text: str) -> str:
     return one_line(without_variables(text), _MAX_QUOTE)
 
 
-def _code(line: str) -> str:
+def _quote_code(line: str) -> str:
     return one_line(re.sub(r'"[^"]*"|\'[^\']*\'', '"…"', line), _MAX_QUOTE)

@@ -67,7 +67,7 @@ def extract_statements(text: str) -> Iterator[Statement]:
     domain, last_end = "", 0
     for key, value, start, end in extract_fields(text):
         if current and (key in _OPENERS or start - last_end > _MAX_GAP):
-            yield _with_default_confidence(current)
+            yield _fill_confidence(current)
             current = None
         last_end = end
         if _PLACEHOLDER.fullmatch(value):
@@ -81,9 +81,9 @@ def extract_statements(text: str) -> Iterator[Statement]:
         elif current:
             current = replace(current, **{_PARTS[key]: value})
     if current:
-        yield _with_default_confidence(current)
+        yield _fill_confidence(current)
 
 
-def _with_default_confidence(statement: Statement) -> Statement:
+def _fill_confidence(statement: Statement) -> Statement:
     usual = _INCOMPLETE if statement.kind == "pitfall" and not statement.fix else _STATED
     return replace(statement, confidence=usual) if statement.confidence < 0 else statement

@@ -106,7 +106,7 @@ class Learner:
         agent, client = self._agent or parsed.agent, parsed.client or self._client
         statements = list(read_statements(parsed))
         # An agent's episode is restricted to its layers, and that agent may not accept it.
-        proposer = self._proposer(client, self._agent if is_from_agent else None)
+        proposer = self._make_proposer(client, self._agent if is_from_agent else None)
         session = session_name("" if parsed.session_id is None else str(parsed.session_id))
         before = len(self.result.learnings)
         learnings = self._record(proposer, statements, session or digest(ascii(statements)), agent)
@@ -116,7 +116,7 @@ class Learner:
             self.result.inputs += 1
         self._finish(proposer, learnings, "", [])
 
-    def _proposer(self, client: str | None, agent: str | None = None) -> Proposer:
+    def _make_proposer(self, client: str | None, agent: str | None = None) -> Proposer:
         return Proposer(self._open_wiki, Request(agent, client, PRODUCT))
 
     def _read_all(self, notes: Iterable[Note]) -> None:
@@ -143,15 +143,15 @@ class Learner:
         scan = SessionScan(self._open_wiki.wiki, self._queue.turns(note))
         # A session that also reported through `wiki_learn` is still one session.
         note = replace(note, session=session_name(scan.reported_as) or note.session)
-        if len(clients := scan.clients | self._named_clients(note)) > 1:
+        if len(clients := scan.clients | self._find_named_clients(note)) > 1:
             self._queue.drop(note)
             raise ForbiddenError("the session was given pages of more than one client, so nothing is learned from it")
         # A session that was given a client's pages worked for that client, whether or not anyone said so.
-        proposer = self._proposer(next(iter(clients), None))
+        proposer = self._make_proposer(next(iter(clients), None))
         stated = [replace(each, origin=each.origin or note.origin) for each in scan.stated(proposer)]
         self._record(proposer, stated, note.session, note.agent)
         failures = [
-            make_learning(self._project, each, note.session, self._canonical(proposer, note.agent), proposer.client)
+            make_learning(self._project, each, note.session, self._respell_agent(proposer, note.agent), proposer.client)
             for each in scan.failures()
         ]
         self.result.failures += len(save_new(self._project, failures))
@@ -182,7 +182,7 @@ class Learner:
         self.result.note = "" if self.result.learnings else LOOKED_FOR
         self.result.inputs += 1
 
-    def _named_clients(self, note: Note) -> set[str]:
+    def _find_named_clients(self, note: Note) -> set[str]:
         """The input's client; or else the client of an earlier reading of its session, so that reading it again cannot
         move its learnings to the shared scope.
         """
@@ -194,12 +194,12 @@ class Learner:
     def _record(self, proposer: Proposer, found: list[Statement], session: str, agent: str | None) -> list[Learning]:
         placed = [each for statement in found if (each := attach_page(proposer, statement))]
         self.result.dropped += len(found) - len(placed)
-        agent = self._canonical(proposer, agent)
+        agent = self._respell_agent(proposer, agent)
         learnings = [make_learning(self._project, each, session, agent, proposer.client) for each in placed]
         self.result.learnings += save_new(self._project, learnings)
         return learnings
 
-    def _canonical(self, proposer: Proposer, agent: str | None) -> str | None:
+    def _respell_agent(self, proposer: Proposer, agent: str | None) -> str | None:
         """The agent's own name, so that its lessons are injected for it however a report spells it."""
         if not agent or agent == UNNAMED_AGENT:
             return None

@@ -21,10 +21,10 @@ _UNKNOWN = "not recorded"
 
 def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]) -> Iterator[Extend]:
     wiki, domain = proposer.wiki, _choose_domain(proposer, says, group)
-    path, title, category = _target_page(proposer, says, domain)
+    path, title, category = _choose_page(proposer, says, domain)
     sessions = len({each.session for each in group})
     seen = f"SEEN: in {pluralize(sessions, 'session')}, last on {max(each.time for each in group):%Y-%m-%d}"
-    text = section(wiki, first_words(says.summary.replace(":", " "), 7), f"{_fields(says)}\n{seen}")
+    text = section(wiki, first_words(says.summary.replace(":", " "), 7), f"{_format_fields(says)}\n{seen}")
     summary = says.summary if says.kind == "procedure" else f"{title}, as corroborated in agents' sessions."
     title = title if path in wiki.files else proposer.titled(title)
     # The same lesson may later be added to a shared page too.
@@ -41,7 +41,7 @@ def lesson_operations(proposer: Proposer, says: Statement, group: list[Learning]
             yield Extend(name, content, own, summary=summary, addition=line, keep=_KEPT_IN_LEARNINGS)
 
 
-def _fields(says: Statement) -> str:
+def _format_fields(says: Statement) -> str:
     if says.kind == "pitfall":
         said = fields(PITFALL=says.summary, IMPACT=says.impact or _UNKNOWN, FIX=says.fix or _UNKNOWN, NOTE=says.details)
         return "\n".join([said, *(f"{key}: `{pattern}`" for key, pattern in says.triggers)])
@@ -72,7 +72,7 @@ def _choose_domain(proposer: Proposer, says: Statement, group: list[Learning]) -
     return next(iter([domain for domain in matched if domain in own] or own or matched), "general")
 
 
-def _target_page(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, str]:
+def _choose_page(proposer: Proposer, says: Statement, domain: str) -> tuple[str, str, str]:
     """The page's path, and its title and category if it has to be made."""
     wiki, name = proposer.wiki, domain.replace("-", " ").capitalize()
     if says.kind == "pitfall":
@@ -94,11 +94,11 @@ def _target_page(proposer: Proposer, says: Statement, domain: str) -> tuple[str,
         ),
         "procedure": (first_words(says.summary, 8), "pattern"),
     }[says.kind]
-    path = _page_about(proposer, says) or proposer.path_for(title, proposer.home(category))
+    path = _find_page_about(proposer, says) or proposer.path_for(title, proposer.home(category))
     return path, show_title(wiki, path) if path in wiki.files else title, category
 
 
-def _page_about(proposer: Proposer, says: Statement) -> str | None:
+def _find_page_about(proposer: Proposer, says: Statement) -> str | None:
     """The page that it names, or a close match whose name it uses."""
     wiki, terms = proposer.wiki, proposer.analyzer.query_terms
     if says.subject and (named := proposer.page_named(says.subject)) and proposer.owns(named):

@@ -34,7 +34,7 @@ def propose_recurring_errors(proposer: Proposer, failures: Iterable[Learning]) -
         if sum(each.startswith(_MARK) for each in evidence["pending"]) >= MAX_PENDING:
             proposer.refused.append(f"{MAX_PENDING} recurring errors wait for review; more are proposed after them")
             return
-        mark, fixed = _MARK + digest(key), _commonest_fix(group)
+        mark, fixed = _MARK + digest(key), _find_commonest_fix(group)
         rejected = {each.session for each, _ in group if each.id in evidence["rejected"]}
         outside_work = [each for each in group if each[1].kind != "work"]
         if (
@@ -55,17 +55,17 @@ def _count_sessions(group: list[Sighting]) -> int:
     return min(len({each.session for each, _ in group}), len({each.says.origin or each.session for each, _ in group}))
 
 
-def _commonest_fix(group: list[Sighting]) -> list[Sighting]:
+def _find_commonest_fix(group: list[Sighting]) -> list[Sighting]:
     """Leaving out an option is one fix, whatever took its place. So is adding one, whatever its value."""
     by_fix: dict[object, list[Sighting]] = defaultdict(list)
     for learning, failure in group:
         if failure.has_fix:
             added = tuple(each for each in failure.added if each.startswith("-")) or failure.added
-            by_fix[_wrong_options(failure) or (failure.removed, added, failure.edit)].append((learning, failure))
+            by_fix[_list_wrong_options(failure) or (failure.removed, added, failure.edit)].append((learning, failure))
     return max(by_fix.values(), key=_count_sessions, default=[])
 
 
-def _wrong_options(failure: Failure) -> tuple[str, ...]:
+def _list_wrong_options(failure: Failure) -> tuple[str, ...]:
     """The options that the error names, and that the working form went without."""
     return tuple(each for each in failure.removed if each.startswith("-") and each in named_words(failure.message))
 
@@ -94,7 +94,7 @@ def _describe(group: list[Sighting], fixed: list[Sighting]) -> Statement:
         summary = f"code that breaks the lint rule {_quote(failure.key)}: {_quote(failure.message)}"
     else:
         summary = f"{command} fails with {_quote(failure.message)}"
-    if wrong := _wrong_options(failure):
+    if wrong := _list_wrong_options(failure):
         # "unknown option" without the option would be delivered for every other one too.
         triggers = [each for each in triggers if wrong[0].lstrip("-") in each[1]]
         triggers.append(("WHEN_COMMAND", " ".join([failure.command, *wrong])))
@@ -113,7 +113,7 @@ def _describe_fix(failure: Failure) -> str:
         return ""
     if failure.added == (QUOTED,):
         return f"put the argument in quotes, so that the shell leaves it alone; {_quote(failure.worked)} then worked"
-    without = f"leave out {_quote(' '.join(wrong))}; " if (wrong := _wrong_options(failure)) else ""
+    without = f"leave out {_quote(' '.join(wrong))}; " if (wrong := _list_wrong_options(failure)) else ""
     return f"{without}{_quote(failure.worked)} worked"
 
 

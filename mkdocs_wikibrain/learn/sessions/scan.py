@@ -90,7 +90,7 @@ class SessionScan:
     def _note_statements(self, turn: Turn) -> None:
         text = turn.text
         if turn.role == "given":
-            self._given.update(_words(each.summary) for each in extract_statements(text))
+            self._given.update(_normalize(each.summary) for each in extract_statements(text))
         if turn.role not in ("user", "assistant", "notes"):
             return
         if not self.topic and turn.role != "assistant":
@@ -103,18 +103,18 @@ class SessionScan:
                 self._wiki.freshness.updated(cited[1]) or "unknown"
             )
             if not is_unchanged and (passage := _PASSAGE.match(text, cited.end())):
-                self._given.update(_words(each.summary) for each in extract_statements(passage[0]))
+                self._given.update(_normalize(each.summary) for each in extract_statements(passage[0]))
         origin, statements = _read_origin(turn), list(extract_statements(text))
         for rule in requested_rules(text) if turn.role == "user" else ():
             # A request may also be stated in fields, which then give its wording.
-            stated = [each for each in statements if _words(each.summary) in _words(rule)]
+            stated = [each for each in statements if _normalize(each.summary) in _normalize(rule)]
             statements = [each for each in statements if each not in stated]
             statements += (
                 replace(each, confidence=_REQUESTED, quote=rule, is_requested=True)
                 for each in stated or [Statement("rule", rule, _REQUESTED)]
             )
         for each in statements:
-            if (words := _words(each.summary)) in self._stated or len(self._stated) < MAX_STATEMENTS:
+            if (words := _normalize(each.summary)) in self._stated or len(self._stated) < MAX_STATEMENTS:
                 # A statement counts if the session made it before it was given the same text.
                 earlier = self._stated.get(words, each)
                 each = replace(each, is_requested=True, quote=earlier.quote) if earlier.is_requested else each
@@ -126,7 +126,9 @@ class SessionScan:
     def stated(self, proposer: Proposer) -> list[Statement]:
         wiki = proposer.wiki
         seen = (
-            "".join(_words(wiki.store.text(path)) for path in self._pages if path in wiki.pages) if self._stated else ""
+            "".join(_normalize(wiki.store.text(path)) for path in self._pages if path in wiki.pages)
+            if self._stated
+            else ""
         )
         return [
             each for words, each in self._stated.items() if words not in seen and not is_in_wiki(proposer, each.summary)
@@ -141,11 +143,11 @@ def _read_origin(turn: Turn) -> str:
     return turn.uuid if UUID.fullmatch(turn.uuid) else ""
 
 
-def _words(text: str) -> str:
+def _normalize(text: str) -> str:
     return normalize_words(unescape_html(text))
 
 
 def is_in_wiki(proposer: Proposer, text: str) -> bool:
     """Whether the wiki has these exact words, so that the session most likely copied them."""
-    words = _words(text)
-    return any(words in _words(proposer.wiki.store.text(path)) for path in proposer.related(text))
+    words = _normalize(text)
+    return any(words in _normalize(proposer.wiki.store.text(path)) for path in proposer.related(text))

@@ -78,7 +78,7 @@ class Features(Struct, frozen=True):
 class Vocabulary:
     def __init__(self, analyzer: Analyzer, synonyms: Mapping[str, tuple[str, ...]]) -> None:
         self._analyzer, self._stop_words = analyzer, frozenset(analyzer.terms(_STOP_WORDS))
-        self._canonical = dict(_usual_synonyms(analyzer))
+        self._canonical = dict(_index_usual_synonyms(analyzer))
         for word, others in synonyms.items():
             for term in (terms[0] for each in others if len(terms := analyzer.terms(each)) == 1):
                 self._canonical[term] = min(self.terms(word), default=term)
@@ -104,7 +104,7 @@ class Vocabulary:
 
 
 @cache
-def _usual_synonyms(analyzer: Analyzer) -> dict[str, str]:
+def _index_usual_synonyms(analyzer: Analyzer) -> dict[str, str]:
     groups = map(analyzer.terms, _SYNONYMS.splitlines())
     return {term: group[0] for group in groups for term in group}
 

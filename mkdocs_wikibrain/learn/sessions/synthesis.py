@@ -129,7 +129,7 @@ class _Synthesizer:
         for each in learnings:
             if each.says.is_remark and each.says.confidence >= TENTATIVE:
                 page = self._wiki.resolver.named(each.says.subject, f"/{each.says.subject}").path
-                if page in self._wiki.live and page and self._proposer.is_new(_mark(each)):
+                if page in self._wiki.live and page and self._proposer.is_new(_make_mark(each)):
                     (confirmations if each.says.kind == "confirmation" else self._objections)[page].append(each)
         self._flag()
         self._confirm(confirmations)
@@ -169,7 +169,7 @@ class _Synthesizer:
         is_from_crystal = any(each.session.startswith(CRYSTAL_SESSION) for each in group)
         status, page = self._compare_with_pages(says, wordings, ignored_tag="crystal" if is_from_crystal else "")
         if status == "at odds" and page:
-            self._objections[page] += [each for each in credible if proposer.is_new(_mark(each))]
+            self._objections[page] += [each for each in credible if proposer.is_new(_make_mark(each))]
         if status:
             return settled(status, page)
         if is_promoted:
@@ -205,7 +205,7 @@ class _Synthesizer:
             (path, each)
             for path in pages
             if not self._wiki.place(path).transcript and ignored_tag not in self._wiki.files[path].meta.tags
-            for each in self._features_of_page(path)
+            for each in self._read_page_features(path)
         ]
         for path, other in said:
             threshold = _KNOWN if other.kind == features.kind != "fact" else _KNOWN_FROM_PROSE
@@ -216,7 +216,7 @@ class _Synthesizer:
                 return "at odds", path
         return None, None
 
-    def _features_of_page(self, path: str) -> list[similarity.Features]:
+    def _read_page_features(self, path: str) -> list[similarity.Features]:
         if path not in self._page_features:
             text = self._wiki.store.text(path)
             statements = list(extract_statements(text))
@@ -232,7 +232,7 @@ class _Synthesizer:
             if learnings:
                 said = [each.says.text or "a session found this page to be wrong" for each in learnings]
                 reason = f"{page} needs review: a session found otherwise"
-                self._proposer.offer([dispute(self._proposer, page, said)], reason, list(map(_mark, learnings)))
+                self._proposer.offer([dispute(self._proposer, page, said)], reason, list(map(_make_mark, learnings)))
                 if page not in self._result.flagged:
                     self._result.flagged.append(page)
 
@@ -243,9 +243,9 @@ class _Synthesizer:
             # One source would give a page that has no confidence a low one, so it only gets the date.
             has_confidence = base_confidence(self._wiki.files[page].meta) is not None
             sources = [f"session {each.replace(',', ' ')}" for each in sessions] if has_confidence else [None]
-            marks = list(map(_mark, confirmations[page]))
+            marks = list(map(_make_mark, confirmations[page]))
             self._proposer.offer([Confirm(page, each) for each in sources], f"{page} held in practice", marks)
 
 
-def _mark(learning: Learning) -> str:
+def _make_mark(learning: Learning) -> str:
     return f"remark:{learning.id}"

@@ -44,14 +44,14 @@ class Digest(Struct):
     data_gaps: list[str] = []
 
 
-def _visible(text: str) -> str:
+def _strip_hidden(text: str) -> str:
     """What a reader of the source sees, worked out a page's worth at a time."""
     return "".join(visible_text(text[at : at + MAX_PAGE_BYTES]) for at in range(0, len(text), MAX_PAGE_BYTES))
 
 
 def plain_digest(text: str) -> Digest:
     """The first sentence of each of the first paragraphs."""
-    text = _visible(text[:MAX_PAGE_BYTES]).lstrip("\n")
+    text = _strip_hidden(text[:MAX_PAGE_BYTES]).lstrip("\n")
     try:
         document = Document(text[:_OPENING])
     except UnreadableError:  # past a limit that pages are held to
@@ -73,7 +73,7 @@ def plain_digest(text: str) -> Digest:
 
 def digest_with_model(model: Model, proposer: Proposer, text: str) -> tuple[Digest, int]:
     """Digest as much of the source as the spending cap allows. Also returns how many claims lacked a quote."""
-    whole, read, dropped, text = Digest([]), 0, 0, _visible(text)
+    whole, read, dropped, text = Digest([]), 0, 0, _strip_hidden(text)
     declined: list[str] = []
     for chunk in model.split_into_chunks(found[0] for found in re.finditer(r".*\n|.+", text)):
         try:
@@ -101,7 +101,7 @@ def digest_with_model(model: Model, proposer: Proposer, text: str) -> tuple[Dige
 
 def verify_digest(digest: Digest, text: str, proposer: Proposer) -> tuple[Digest, int]:
     """Keep the claims that quote the text, and count the rest. If none does, the whole digest is dropped."""
-    source = QuoteChecker(_visible(text), proposer.analyzer)
+    source = QuoteChecker(_strip_hidden(text), proposer.analyzer)
     kept = [each for each in digest.claims if source.supports(visible_line(each.claim), visible_line(each.quote))]
     return replace(digest, claims=kept) if kept else Digest([]), len(digest.claims) - len(kept)
 

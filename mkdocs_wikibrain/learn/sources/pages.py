@@ -57,10 +57,10 @@ class Compilation:
         self._claims: dict[str, list[Claim]] = defaultdict(list)
         self._titles: dict[str, str] = {}
         for claim in (each for each in digest.claims if normalize_name(each.subject)):
-            if (path := self._subject_page(claim)) in self._claims or len(self._claims) < _MAX_SUBJECTS:
+            if (path := self._place_subject(claim)) in self._claims or len(self._claims) < _MAX_SUBJECTS:
                 self._claims[path].append(claim)
 
-    def _subject_page(self, claim: Claim) -> str:
+    def _place_subject(self, claim: Claim) -> str:
         proposer, title = self._proposer, one_line(claim.subject, 80)
         home = proposer.home("entity" if claim.is_entity else "concept", "reference")
         new = find_free_path(self._wiki, home, slugify(title))
@@ -85,8 +85,14 @@ class Compilation:
                 retirements.append(Supersede(page, successor, whole.claim))
             else:
                 revisions += self._revise_page(page, claims)
-        pages = [each for path, claims in self._claims.items() for each in self._subject_operations(path, claims)]
-        return [Keep(self._raw, self._source.text), self._source_page(replaced), *revisions, *pages, *retirements]
+        pages = [each for path, claims in self._claims.items() for each in self._plan_subject(path, claims)]
+        return [
+            Keep(self._raw, self._source.text),
+            self._compose_source_page(replaced),
+            *revisions,
+            *pages,
+            *retirements,
+        ]
 
     def _find_replacements(self) -> dict[str, list[Claim]]:
         """The claims that replace something which a page of this scope really says."""
@@ -117,7 +123,7 @@ class Compilation:
     def _cite(self, page: str) -> str:
         return markdown_link(page, self._path, self._title)
 
-    def _source_page(self, replaced: dict[str, list[Claim]]) -> Extend:
+    def _compose_source_page(self, replaced: dict[str, list[Claim]]) -> Extend:
         wiki, digest, path = self._wiki, self._digest, self._path
         touched = [markdown_link(path, each, self._titles[each]) for each in self._claims]
         older = (
@@ -128,8 +134,8 @@ class Compilation:
         )
         content = self._compose_page(
             path,
-            section(wiki, "Key points", items(map(_with_quote, digest.claims))),
-            section(wiki, "Pages", items(touched or (link(wiki, path, each) for each in self._mentioned()))),
+            section(wiki, "Key points", items(map(_format_claim, digest.claims))),
+            section(wiki, "Pages", items(touched or (link(wiki, path, each) for each in self._list_mentioned()))),
             section(wiki, "Replaces", items(older)),
             against=digest.counter_arguments,
             gaps=digest.data_gaps,
@@ -140,7 +146,7 @@ class Compilation:
         content = content.replace("---\n", f"---\n{MAY_REPEAT}\n", 1)
         return Extend(self._title, content, path, category, (digest.kind,), (self._raw,), summary, "medium")
 
-    def _mentioned(self) -> list[str]:
+    def _list_mentioned(self) -> list[str]:
         words = normalize_words(self._source.text[:100_000])
         return [
             path
@@ -148,17 +154,17 @@ class Compilation:
             if normalize_words(self._wiki.title(path)) in words
         ]
 
-    def _subject_operations(self, path: str, claims: list[Claim]) -> Iterator[Extend]:
+    def _plan_subject(self, path: str, claims: list[Claim]) -> Iterator[Extend]:
         """Operations that work whether or not another source creates the page before this one is accepted."""
         wiki, title = self._wiki, self._titles[path]
-        said = items(f"{_with_quote(each)} ({self._cite(path)})" for each in claims)
+        said = items(f"{_format_claim(each)} ({self._cite(path)})" for each in claims)
         content = self._compose_page(path, section(wiki, "Claims", said), against=[], gaps=[])
         summary = one_line(claims[0].claim, 300)
         yield Extend(title, content, path, None, (), (self._raw,), summary, "medium", addition=said, section="Claims")
         if path not in wiki.files or section_span(wiki.store.text(path), "Sources"):
-            yield Extend(title, content, path, addition=self._raw_item(path), section="Sources")
+            yield Extend(title, content, path, addition=self._format_raw_item(path), section="Sources")
 
-    def _raw_item(self, path: str) -> str:
+    def _format_raw_item(self, path: str) -> str:
         origin = f": {as_text(self._source.origin)}" if self._source.origin else ""
         return items([markdown_link(path, self._raw, self._title) + origin])
 
@@ -166,13 +172,13 @@ class Compilation:
         closing = {
             "Counter-arguments": items(map(as_text, against[:_MAX_LISTED])),
             "Data gaps": items(map(as_text, gaps[-_MAX_LISTED:])),
-            "Sources": self._raw_item(path),
+            "Sources": self._format_raw_item(path),
         }
         nothing = f"- {EMPTY}" if self._wiki.project.preset.agentic_format else EMPTY
         closed = (section(self._wiki, name, body or nothing) for name, body in closing.items())
         return join_blocks("---\nexplored: false\n---", *sections, *closed)
 
 
-def _with_quote(claim: Claim) -> str:
+def _format_claim(claim: Claim) -> str:
     is_quote = normalize_words(claim.claim) == normalize_words(claim.quote)
     return as_text(claim.claim) + ("" if is_quote else f" “{as_text(one_line(claim.quote, 300))}”")

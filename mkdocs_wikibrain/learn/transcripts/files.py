@@ -46,28 +46,28 @@ def read_transcript(file: Path) -> tuple[ModuleType, Iterator[Message]]:
             f"{file} is in an unknown format; name a transcript of Claude Code, Codex or Gemini CLI, "
             "or save what was said as plain text"
         )
-    return host, _with_subagents(host, file, chain(first, entries), unread)
+    return host, _read_with_subagents(host, file, chain(first, entries), unread)
 
 
-def _with_subagents(
+def _read_with_subagents(
     host: ModuleType, file: Path, entries: Iterable[Entry], unread: dict[str, str]
 ) -> Iterator[Message]:
     """A reader adds to `names` whatever its host names subagents' files after."""
     names, seen, reported = set[str](), {os.path.realpath(file)}, set[str]()
     for message in host.read_messages(entries, names):
         reported.add(message.uuid if message.subagent else "")
-        yield _as_subagents(message, "") if message.subagent else message
+        yield _assign_to_subagent(message, "") if message.subagent else message
     while files := [each for each in host.find_subagents(file, sorted(names)) if os.path.realpath(each) not in seen]:
         seen.update(map(os.path.realpath, files))
         for each in filter(os.path.isfile, files):
             for message in host.read_messages(_read_entries(each, unread), names):
                 if not (message.uuid and message.uuid in reported):
-                    yield _as_subagents(message, each.stem)
+                    yield _assign_to_subagent(message, each.stem)
     for cause, place in unread.items():
         yield Message("unread", f"{place} {cause}; it was passed over, as were any others like it")
 
 
-def _as_subagents(message: Message, name: str) -> Message:
+def _assign_to_subagent(message: Message, name: str) -> Message:
     """A subagent's prompt is its parent's brief, and not the user's word."""
     return replace(message, subagent=message.subagent or name, kind="given" if message.kind == "user" else message.kind)
 

@@ -33,14 +33,14 @@ def write_records(changes: Changeset, findings: dict[str | None, list[Finding]])
     for client, found in findings.items():
         wiki, count = whole.scoped(Scope.of(client)), len(changes.files)
         report = inside(wiki.layout.client_folder(client), REPORT_NAME)
-        changes.put(report, join_blocks(*_report(wiki, client, found)) + "\n")
+        changes.put(report, join_blocks(*_format_report(wiki, client, found)) + "\n")
         if "METADATA.md" in wiki.project.preset.record_names:
             _record_usage(changes, wiki, client)
         if len(changes.files) > count:
             changes.log.append(LogLine(client, "maintain", f"records written: {len(changes.files) - count}"))
 
 
-def _report(wiki: Wiki, client: str | None, findings: list[Finding]) -> Iterator[str]:
+def _format_report(wiki: Wiki, client: str | None, findings: list[Finding]) -> Iterator[str]:
     """It has no date and no link, so it changes only when the findings do, and a move cannot break it."""
     counts = Counter(each.severity for each in findings)
     yield "# Lint report"

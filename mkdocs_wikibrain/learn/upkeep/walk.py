@@ -56,7 +56,7 @@ def walk(proposer: Proposer, findings: list[Finding], last_run: LastRun, down: s
         earlier = last_run.walked.get(path)
         return earlier.models if earlier and earlier.sha256 == wiki.files[path].sha256 else ()
 
-    for path in sorted(_by_need(proposer, findings), key=lambda path: len(list_readers(path)))[:_PAGES]:
+    for path in sorted(_rank_by_need(proposer, findings), key=lambda path: len(list_readers(path)))[:_PAGES]:
         turns = range(last_run.turn, last_run.turn + len(models))
         turn = next((each for each in turns if models[each % len(models)] not in {*down, *list_readers(path)}), None)
         if turn is None:
@@ -80,7 +80,7 @@ def walk(proposer: Proposer, findings: list[Finding], last_run: LastRun, down: s
     return walked, errors
 
 
-def _by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
+def _rank_by_need(proposer: Proposer, findings: list[Finding]) -> list[str]:
     wiki, usage = proposer.wiki, measure_usage(proposer.wiki)
     need = {
         path: (usage[path].heat < COLD) + min(3, usage[path].counts["wrong"] + usage[path].counts["overridden"])

@@ -23,7 +23,7 @@ def post_updates(wiki: Wiki, client: str | None, findings: list[Finding], last_r
         return False
     stale = list(filter(wiki.freshness.is_stale, own_pages(wiki, client)))
     topics = {
-        "New contradictions": _contradictions(wiki, client, findings),
+        "New contradictions": _list_contradictions(wiki, client, findings),
         "New orphans": {each.path: each.path for each in findings if each.rule == "orphan"},
         f"Stale pages: {len(stale)}, of which new": {path: path for path in stale if len(stale) > _MANY_STALE},
     }
@@ -32,15 +32,15 @@ def post_updates(wiki: Wiki, client: str | None, findings: list[Finding], last_r
         by_mark = {digest(number, key): each for key, each in entries.items()}
         marks |= by_mark.keys()
         if new := [each for mark, each in by_mark.items() if mark not in posted]:
-            lines += [f"*{topic}: {len(new)}*", *(f"• {_as_text(each)}" for each in new[:_MAX_LISTED])]
+            lines += [f"*{topic}: {len(new)}*", *(f"• {_escape(each)}" for each in new[:_MAX_LISTED])]
     if lines:
         name = ", ".join(filter(None, (wiki.project.site.name, client)))
-        _post(url, "\n".join([f"wikibrain: {_as_text(name)}", *lines]))
+        _post(url, "\n".join([f"wikibrain: {_escape(name)}", *lines]))
     last_run.told[client or ""] = sorted(marks)
     return bool(lines)
 
 
-def _contradictions(wiki: Wiki, client: str | None, findings: list[Finding]) -> dict[str, str]:
+def _list_contradictions(wiki: Wiki, client: str | None, findings: list[Finding]) -> dict[str, str]:
     """A dispute is news when it is proposed, and not once more when it is accepted."""
     found = {}
     for each in (each for each in findings if each.rule == "contradiction"):
@@ -52,7 +52,7 @@ def _contradictions(wiki: Wiki, client: str | None, findings: list[Finding]) -> 
     return found
 
 
-def _as_text(text: str) -> str:
+def _escape(text: str) -> str:
     """Slack reads `<!channel>` and `<url|label>` in whatever is not escaped."""
     return escape(one_line(text, 300), quote=False)
 

@@ -31,7 +31,7 @@ class Authorship:
         commits = self._trace(page, lambda text: {line for line in text.split("\n") if pattern.search(line)})
         stated = sorted(filter(None, (page.meta.created, page.meta.updated)))
         if not commits:
-            return [None] if self._committed(page) else [*stated, None]
+            return [None] if self._find_committed(page) else [*stated, None]
         # A page may be older than its first commit, as in a wiki that was imported.
         first, updated = commits[0], page.meta.updated
         return [updated, *commits] if updated and not first.old and first.day and updated < first.day else [*commits]
@@ -49,7 +49,7 @@ class Authorship:
         changes = self.home.changes if self.home else []
         return {(each.new, each.blob): each for each in changes if each.new.endswith((".md", ".markdown"))}
 
-    def _committed(self, page: Page) -> tuple[str, str] | None:
+    def _find_committed(self, page: Page) -> tuple[str, str] | None:
         if not (home := self.home):
             return None
         file = Path(self._wiki.project.docs_dir, page.path).resolve()
@@ -62,7 +62,7 @@ class Authorship:
 
     def _trace(self, page: Page, select: Callable[[str], set[str]]) -> list[Change]:
         """The commits that changed the selected lines, back through renames and merges to where there were none."""
-        version, commits, seen = self._committed(page), [], set()
+        version, commits, seen = self._find_committed(page), [], set()
         lines = select(self._text(version[1]) or "") if version else set()
         while lines and version and version not in seen and (change := self._versions.get(version)):
             seen.add(version)

@@ -72,7 +72,7 @@ def label(reference: Reference) -> str:
     return f"`{one_line(reference.name.lstrip('./') if reference.linked else reference.name, 120)}`"
 
 
-def _drift(rule: DriftRule, reference: Reference, what: str, change: Change, renamed_to: str = "") -> Drift:
+def _make_drift(rule: DriftRule, reference: Reference, what: str, change: Change, renamed_to: str = "") -> Drift:
     when = f"on {change.day} (commit {change.commit[:7]})" if change.commit else "in the working tree"
     return Drift(rule, reference, f"{label(reference)} {what} {when}", change.commit, change.day, renamed_to)
 
@@ -82,7 +82,7 @@ class Checker:
         self._presence, self._authorship = presence, authorship
         self._source, self._repository = presence.source, presence.source.repository
 
-    def _states(self, mention: Mention) -> tuple[str, ...]:
+    def _list_states(self, mention: Mention) -> tuple[str, ...]:
         authorship, (page, reference) = self._authorship, mention
         written = authorship.written(page, reference)
         moments = [*written[:2], *written[2:][-1:], *authorship.confirmed(page)]
@@ -96,17 +96,17 @@ class Checker:
             for each in mentions
             if each.reference.kind != "path"
             and (each.reference.kind != "value" or self._presence.found[Probe("setting", each.reference.name)])
-            and (states := self._states(each))
+            and (states := self._list_states(each))
         ]
         removals = find_removals(self._source, {question for _, question in asked})
         for mention, question in asked:
             if not (change := removals[question]):
                 continue
             if (reference := mention.reference).kind != "value":
-                yield mention, _drift("missing-code", reference, "was removed", change)
+                yield mention, _make_drift("missing-code", reference, "was removed", change)
             elif value := self._presence.new_value(reference, change.old):
                 what = f"changed from {one_line(reference.detail, 60)} to {value}"
-                yield mention, _drift("changed-value", reference, what, change)
+                yield mention, _make_drift("changed-value", reference, what, change)
 
     @cached_property
     def _changes(self) -> list[Change]:
@@ -118,7 +118,7 @@ class Checker:
         source, departures, gone = self._source, Departures(self._source, self._changes), []
         for mention in mentions:
             if candidates := departures.candidates(mention.page.path, mention.reference)[:20]:
-                states = self._states(mention)
+                states = self._list_states(mention)
                 had = [each for each in candidates if any(self._repository.read(each, at) is not None for at in states)]
                 # A link to a file that is gone is dead, whenever it was written.
                 had = candidates if mention.reference.linked else had
@@ -132,7 +132,7 @@ class Checker:
             new = departures.renamed_to(old) if len(had) == 1 or old == short_name(reference) else ""
             what = f"was renamed to `{one_line(new.removeprefix(source.prefix), 120)}`" if new else "was removed"
             spelled = respell(source, page.path, reference, old, new) if new else ""
-            yield mention, _drift("missing-code", reference, what, departures.change(old), spelled)
+            yield mention, _make_drift("missing-code", reference, what, departures.change(old), spelled)
 
     @cached_property
     def _last_change(self) -> dict[str, tuple[int, Change]]:
@@ -148,7 +148,7 @@ class Checker:
         # A confirmation that is not committed yet was made with the working tree in view.
         if page.meta.confirmed == authorship.today and moments[-1] == page.meta.confirmed:
             return None
-        for _, change in sorted(self._described_changes(mention), key=lambda each: each[0]):
+        for _, change in sorted(self._list_described_changes(mention), key=lambda each: each[0]):
             path = change.new or change.old
             before, now = repository.read(path, state), repository.read(path)
             if before is None and change.old:
@@ -157,12 +157,12 @@ class Checker:
                 if before != now or (
                     before == UNREAD and repository.order.get(change.commit, -1) < repository.order[state]
                 ):
-                    return _drift("changed-code", reference, "changed", change)
+                    return _make_drift("changed-code", reference, "changed", change)
             elif (was := read_definition(reference.name, before)) and was != read_definition(reference.name, now):
-                return _drift("changed-code", reference, "changed; its file was last edited", change)
+                return _make_drift("changed-code", reference, "changed; its file was last edited", change)
         return None
 
-    def _described_changes(self, mention: Mention) -> list[tuple[int, Change]]:
+    def _list_described_changes(self, mention: Mention) -> list[tuple[int, Change]]:
         (page, reference), source = mention, self._source
         if reference.kind == "path" or reference.detail:
             named = Reference("path", "", 0, reference.detail or reference.name)

@@ -66,15 +66,15 @@ class _Diff:
         ]
 
     def impacts(self, mentions: list[Mention], opened: list[Source]) -> Iterator[Impact]:
-        yield from self._on_paths([each for each in mentions if each.reference.kind == "path"], opened)
-        yield from self._on_names([each for each in mentions if each.reference.kind != "path"], opened)
+        yield from self._check_paths([each for each in mentions if each.reference.kind == "path"], opened)
+        yield from self._check_names([each for each in mentions if each.reference.kind != "path"], opened)
 
-    def _impact(self, mention: Mention, what: str, file: str, rule: str = "") -> Impact:
+    def _make_impact(self, mention: Mention, what: str, file: str, rule: str = "") -> Impact:
         page, reference = mention
         place = str(self._source.repository.root / file)
         return Impact(page.path, reference, bool(rule), f"{label(reference)} {what}", place, rule)
 
-    def _on_paths(self, mentions: list[Mention], opened: list[Source]) -> Iterator[Impact]:
+    def _check_paths(self, mentions: list[Mention], opened: list[Source]) -> Iterator[Impact]:
         source, departures = self._source, Departures(self._source, self.changes)
         changed = {each.new or each.old for each in self.changes}
         for mention in mentions:
@@ -85,16 +85,16 @@ class _Diff:
             if gone := [each for each in gone if source.repository.read(each, self._base) is not None]:
                 new = departures.renamed_to(gone[0]).removeprefix(source.prefix)
                 what = f"was renamed to `{one_line(new, 120)}`" if new else "was removed"
-                yield self._impact(mention, what, departures.change(gone[0]).old, "missing-code")
+                yield self._make_impact(mention, what, departures.change(gone[0]).old, "missing-code")
                 continue
             paths = current_paths(source, page, reference)
             # Nearly every change is inside some folder that a page mentions.
             folders = tuple(f"{each}/" for each in paths if reference.described)
             touched = changed.intersection(paths) or {each for each in changed if folders and each.startswith(folders)}
             if touched := touched - {f"{source.docs}{page}"}:
-                yield self._impact(mention, "changed", min(touched))
+                yield self._make_impact(mention, "changed", min(touched))
 
-    def _on_names(self, mentions: list[Mention], opened: list[Source]) -> Iterator[Impact]:
+    def _check_names(self, mentions: list[Mention], opened: list[Source]) -> Iterator[Impact]:
         repository, suspects = self._source.repository, []
         words = [(each, make_probe(each.reference).word) for each in mentions]
         for change in (each for each in self.changes if each.old and is_code(each.old)):
@@ -114,9 +114,9 @@ class _Diff:
             reference = mention.reference
             if any(each.has(mention) for each in presences.values()):
                 if differs:
-                    yield self._impact(mention, "changed", change.old)
+                    yield self._make_impact(mention, "changed", change.old)
             elif reference.kind != "value":
-                yield self._impact(mention, "was removed", change.old, "missing-code")
+                yield self._make_impact(mention, "was removed", change.old, "missing-code")
             elif value := presences[self._source].new_value(reference, change.new):
                 what = f"changed from {one_line(reference.detail, 60)} to {value}"
-                yield self._impact(mention, what, change.old, "changed-value")
+                yield self._make_impact(mention, what, change.old, "changed-value")

@@ -107,7 +107,7 @@ def current_references(wiki: Wiki, path: str) -> list[Reference]:
     if not is_checked(wiki, path) or not (found := references(wiki, path)):
         return []
     lines, headings = wiki.store.text(path).split("\n"), wiki.files[path].body.headings
-    removed, history = _removed_sections(lines, headings), _history(path, lines, headings)
+    removed, history = _find_removed_sections(lines, headings), _find_history(path, lines, headings)
 
     def is_past(each: Reference) -> bool:
         # A link in a record is still there to be followed.
@@ -116,25 +116,25 @@ def current_references(wiki: Wiki, path: str) -> list[Reference]:
     return [each for each in found if each.line <= len(lines) and (each.described or not is_past(each))]
 
 
-def _section(lines: list[str], headings: Sequence[Heading], index: int) -> range:
+def _find_section(lines: list[str], headings: Sequence[Heading], index: int) -> range:
     """The numbers of its lines, with those of its subsections."""
     ends = (headings[at].line for at in range(index + 1, len(headings)) if headings[at].level <= headings[index].level)
     return range(headings[index].line, next(ends, len(lines) + 1))
 
 
-def _removed_sections(lines: list[str], headings: Sequence[Heading]) -> set[int]:
+def _find_removed_sections(lines: list[str], headings: Sequence[Heading]) -> set[int]:
     indexes = (index for index, each in enumerate(headings) if _PAST_HEADING.fullmatch(each.text))
-    return {number for index in indexes for number in _section(lines, headings, index)}
+    return {number for index in indexes for number in _find_section(lines, headings, index)}
 
 
-def _history(path: str, lines: list[str], headings: Sequence[Heading]) -> set[int]:
+def _find_history(path: str, lines: list[str], headings: Sequence[Heading]) -> set[int]:
     """The numbers of the lines that record the past: a whole page, a section, or a list under its lead-in."""
     if _is_record(path, lines, headings):
         return set(range(1, len(lines) + 1))
     found = set[int]()
     for index, heading in enumerate(headings):
         if _SAYS_HISTORY.match(" ".join(lines[heading.line : heading.line + 2])):
-            found.update(_section(lines, headings, index))
+            found.update(_find_section(lines, headings, index))
     in_list = False
     for number, line in enumerate(lines, 1):
         if in_list := bool(_PAST_LEAD_IN.match(line) or (in_list and _LIST_LINE.match(line))):

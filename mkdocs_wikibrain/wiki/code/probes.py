@@ -82,9 +82,9 @@ def holds(probe: Probe, path: str, data: bytes | None) -> bool:
     if probe.kind == "target":
         return bool(_TARGET_FILES[probe.detail].search(path)) and probe.name in _read_targets(probe.detail, data)
     if probe.kind == "name":
-        return any(_lines_with(probe.name, data))
+        return any(_find_lines(probe.name, data))
     if probe.kind == "definition":
-        return any(_defines(probe.name, line) for _, line in _lines_with(probe.name, data))
+        return any(_defines(probe.name, line) for _, line in _find_lines(probe.name, data))
     values = {} if is_incidental(path) else read_values(probe.name, data)
     return probe.detail in values if probe.kind == "value" else bool(values)
 
@@ -96,15 +96,15 @@ def provides(probe: Probe, path: str, data: bytes | None) -> bool:
     name = probe.name
     if not is_compound(name):
         declared = re.compile(rf"\b(?:{_KEYWORDS})\s+(?:\([^()]*\)\s*)?{name}\b")
-        return not is_incidental(path) and any(declared.search(line) for _, line in _lines_with(name, data))
+        return not is_incidental(path) and any(declared.search(line) for _, line in _find_lines(name, data))
     # An environment variable, a key or a column is only ever named in a string.
     quoted = re.compile(rf"""["'`](?:[\w-]+\.)*{name}["'`,]|(?:env\.|\$\{{?){name}\b""")
     return any(
-        _defines(name, line) or (quoted.search(line) and not is_incidental(path)) for _, line in _lines_with(name, data)
+        _defines(name, line) or (quoted.search(line) and not is_incidental(path)) for _, line in _find_lines(name, data)
     )
 
 
-def _lines_with(name: str, data: bytes) -> Iterator[tuple[int, str]]:
+def _find_lines(name: str, data: bytes) -> Iterator[tuple[int, str]]:
     """The start and text of each line that has the name as a word outside a comment."""
     word, at = name.encode(), 0
     while word and (at := data.find(word, at)) >= 0:
@@ -120,7 +120,7 @@ def _lines_with(name: str, data: bytes) -> Iterator[tuple[int, str]]:
 
 
 @lru_cache(maxsize=1024)
-def _definition(name: str) -> re.Pattern[str]:
+def _compile_definition(name: str) -> re.Pattern[str]:
     return re.compile(
         rf"""\b(?:{_KEYWORDS})\s+(?:\([^()]*\)\s*|self\.|mut\s+)?{name}\b
            | ^\s*(?:-\s+)?(?:(?!return|await|new|else|yield|throw|raise|import|from|if|case)[\w<>\[\]*&?]+\s+){{0,5}}
@@ -135,13 +135,13 @@ def _definition(name: str) -> re.Pattern[str]:
 
 
 def _defines(name: str, line: str) -> bool:
-    return bool(_definition(name).search(line))
+    return bool(_compile_definition(name).search(line))
 
 
 def read_definition(name: str, data: bytes | None) -> list[bytes]:
     """The lines that define a name and those indented below them, without blank lines or indentation."""
     found, lines, end = [], io.BytesIO(data or b""), 0
-    for start, line in _lines_with(name, data or b""):
+    for start, line in _find_lines(name, data or b""):
         if start >= end and _defines(name, line):
             lines.seek(start)
             first = lines.readline()
@@ -181,7 +181,7 @@ def read_values(name: str, data: bytes) -> dict[str, str]:
             ({LITERAL})\s*(?:$|[,;)}}]|as\ const)""",
         re.X,
     )
-    found = (each[1] for _, line in _lines_with(name, data) for each in assignment.finditer(line))
+    found = (each[1] for _, line in _find_lines(name, data) for each in assignment.finditer(line))
     return {normalise_value(each): each for each in found}
 
 

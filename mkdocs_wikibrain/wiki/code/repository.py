@@ -149,7 +149,7 @@ class Repository:
         try:
             status = (self.root / path).lstat()
             is_small = stat.S_ISREG(status.st_mode) and status.st_size <= MAX_FILE_BYTES
-            return _as_text((self.root / path).read_bytes()) if is_small else UNREAD
+            return _normalise_contents((self.root / path).read_bytes()) if is_small else UNREAD
         except OSError:
             return None
 
@@ -166,7 +166,7 @@ class Repository:
         if not header[-1].isdigit():
             return None
         data = answers.read(int(header[-1]) + 1)[:-1]
-        return _as_text(data) if header[1] == b"blob" and len(data) <= MAX_FILE_BYTES else UNREAD
+        return _normalise_contents(data) if header[1] == b"blob" and len(data) <= MAX_FILE_BYTES else UNREAD
 
     def ignored(self, paths: list[str]) -> set[str]:
         names = "".join(f"./{path}\0" for path in paths)
@@ -223,5 +223,5 @@ class Repository:
         return {commit: at for at, commit in enumerate(self.run("rev-list", "--date-order", self.head, "--").split())}
 
 
-def _as_text(data: bytes) -> bytes:
+def _normalise_contents(data: bytes) -> bytes:
     return UNREAD if b"\0" in data[:8000] else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")

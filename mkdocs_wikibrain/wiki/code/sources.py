@@ -16,10 +16,10 @@ class Source:
 
     def __init__(self, repository: Repository, folder: Path, hidden: list[Path], docs_dir: Path) -> None:
         self.repository, root = repository, repository.root
-        self.prefix = _prefix(folder, root)
-        self.hidden = tuple(sorted(_prefix(each, root) for each in hidden if folder in each.parents))
+        self.prefix = _make_prefix(folder, root)
+        self.hidden = tuple(sorted(_make_prefix(each, root) for each in hidden if folder in each.parents))
         # None if the wiki is kept elsewhere.
-        self.docs = _prefix(docs_dir, root) if docs_dir.is_relative_to(root) else None
+        self.docs = _make_prefix(docs_dir, root) if docs_dir.is_relative_to(root) else None
 
     def admits(self, path: str) -> bool:
         return path.startswith(self.prefix) and not path.startswith(self.hidden)
@@ -54,7 +54,7 @@ def index_by_name(files: set[str]) -> dict[str, list[str]]:
     return index
 
 
-def _prefix(folder: Path, root: Path) -> str:
+def _make_prefix(folder: Path, root: Path) -> str:
     return "".join(f"{part}/" for part in folder.relative_to(root).parts)
 
 
@@ -95,14 +95,14 @@ class Sources:
             if not place or not (root := find_root(place)):
                 raise NotCheckedError("is not in git")
             self._sources[folder, client] = Source(
-                self.repository(root), place, self._hidden_from(client), self._project.docs_dir
+                self.repository(root), place, self._list_hidden(client), self._project.docs_dir
             )
         return self._sources[folder, client]
 
     def _locate(self, folder: str) -> Path:
         return locate_folder(self._project, folder)
 
-    def _hidden_from(self, client: str | None) -> list[Path]:
+    def _list_hidden(self, client: str | None) -> list[Path]:
         """The wiki's folder of clients, and the code of other clients."""
         settings, own, others = self._wiki.settings, set[str](), set[str]()
         for pattern, each in settings.paths.items():

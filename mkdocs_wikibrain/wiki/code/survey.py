@@ -66,7 +66,7 @@ def survey_code(wiki: Wiki) -> Survey:
     results = {path: PageDrift(page.sha256) for path, page in wiki.pages.items()} if has_code(wiki) else {}
     with closing(Sources(wiki)) as sources:
         groups = _group_outlined(wiki, sources, outlines := _outline_all(wiki))
-        authorship = Authorship(wiki, _with_history(sources.home) if groups else None)
+        authorship = Authorship(wiki, _keep_if_complete(sources.home) if groups else None)
         # Shared pages first, so that a line about a shared repository is not put on a client's page.
         for (folders, client), pages in sorted(groups.items(), key=lambda each: each[0][1] or ""):
             opened, failures = _open_all(sources, folders, client)
@@ -102,11 +102,11 @@ def _check_changed(
         if (known := cached.get(page.path)) and (known.sha256, known.state) == (page.sha256, state)
     }
     if due := [page for page in pages if page.path not in found]:
-        found |= _check(wiki, sources, opened, authorship, due)
+        found |= _check_pages(wiki, sources, opened, authorship, due)
     return {page.path: PageDrift(page.sha256, state, found.get(page.path, ()), heads) for page in pages}
 
 
-def _with_history(repository: Repository | None) -> Repository | None:
+def _keep_if_complete(repository: Repository | None) -> Repository | None:
     try:
         if repository:
             repository.require_history()
@@ -143,7 +143,7 @@ def _describe_state(wiki: Wiki, opened: dict[str | None, Source], home: Reposito
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def _check(
+def _check_pages(
     wiki: Wiki, sources: Sources, opened: dict[str | None, Source], authorship: Authorship, pages: list[Page]
 ) -> dict[str, tuple[Drift, ...]]:
     mentions = [Mention(page, each) for page in pages for each in current_references(wiki, page.path)]
