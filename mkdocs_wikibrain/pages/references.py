@@ -105,6 +105,8 @@ def _is_commented(offset: int, structure: Structure) -> bool:
 
 def _read_described(start: int, entries: str) -> Iterator[tuple[int, str, list[_Named], bool]]:
     for entry in filter(None, (each.strip(" \t`") for each in entries.split(",") if len(each) <= _MAX_LENGTH)):
+        # A list may end as a sentence does.
+        entry = re.sub(r"(?<=[\w)])`?[.:]+$", "", entry)
         path = _PATH.fullmatch(entry)
         if "*" in entry:
             yield start, entry, [("path", entry, "")], True

@@ -122,3 +122,11 @@ def test_a_name_is_missed_from_a_file_of_any_name(tmp_path, name):
     commit(root, {name: BEFORE["src/limits.py"]}, "2026-03-01")
     change = commit(root, {name: AFTER["src/limits.py"]}, "2026-05-01")
     assert notes(root) == [f"`refresh_token` was removed on 2026-05-01 (commit {change})"]
+
+
+@pytest.mark.parametrize("entry", ["a.py", "a.py::run", "`a.py::run`", "run_all()"])
+@pytest.mark.parametrize("end", [".", ":", "::"])
+def test_a_described_name_is_read_without_the_punctuation_after_it(entry, end):
+    plain, ended = (parse_page("a.md", f"DESCRIBES: {each}\n".encode()).body for each in (entry, entry + end))
+    assert any(each.described for each in plain.references)
+    assert ended.references == plain.references
