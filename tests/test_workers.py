@@ -11,7 +11,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 START = """\
 import os, signal, time
-from mkdocs_wikibrain.workers import Background, in_batches
+from mkdocs_wikibrain.workers.background import Background
+from mkdocs_wikibrain.workers.batches import in_batches
 os.sched_getaffinity = lambda _: {0, 1, 2}
 parent, items = os.getpid(), list(range(2000))
 def joined(work):

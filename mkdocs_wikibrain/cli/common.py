@@ -14,7 +14,7 @@ from ..brain.base import find_source
 from ..errors import WikibrainError
 from ..pages.text import MAX_PAGE_BYTES, UnreadableError, decode, one_line, printable
 from ..settings.presets import PRESETS
-from ..workers import on_progress
+from ..workers.batches import on_progress
 
 Command = Callable[..., Any]
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..workers import is_awaiting_worker
+from ..workers.processes import is_awaiting_worker
 
 SECONDS = 4
 # On an overloaded machine, work that is getting on may take this long. It is less than the hosts are told to wait.

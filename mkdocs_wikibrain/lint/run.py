@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
+from ..collector import collector_paused
 from ..pages.model import Page
 from ..settings.model import FailOn, Level
 from ..state.baseline import Key, read_baseline, without_advice, write_baseline
 from ..wiki.per_page import OnePage, per_page
 from ..wiki.wiki import Wiki
-from ..workers import collector_paused
 from .finding import Finding, LintReport, Problem, Summary
 from .registry import load_rules
 from .rule import Rule

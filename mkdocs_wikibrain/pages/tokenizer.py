@@ -4,7 +4,7 @@ import atexit
 import sys
 from collections.abc import Sequence
 
-from ..workers import Standby
+from ..workers.standby import Standby
 
 TOKENIZER = "cl100k_base"
 

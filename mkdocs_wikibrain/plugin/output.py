@@ -13,7 +13,7 @@ from mkdocs.utils import clean_directory
 from ..lint.formats import pluralize
 from ..publish.leaks import Leak, LeakCheck, texts_in
 from ..publish.publication import Publication
-from ..workers import Background
+from ..workers.background import Background
 from .gate import log
 
 _MAX_SHOWN = 10

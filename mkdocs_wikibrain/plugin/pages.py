@@ -13,7 +13,7 @@ from msgspec import Struct
 from ..pages.text import UnreadableError
 from ..publish.publication import Publication
 from ..render.page import SitePages
-from ..workers import Background
+from ..workers.background import Background
 from .source import read_source
 
 # Few, since MkDocs waits for the first batch.

@@ -32,7 +32,7 @@ from ..render.front_page import FRONT_PAGE
 from ..render.page import SitePages, strike_through
 from ..wiki.layout import LLMS_NAME, name_of, view_path
 from ..wiki.wiki import Wiki
-from ..workers import Background
+from ..workers.background import Background
 from . import privacy, source
 from .front_page import add_front_page
 from .gate import AlreadyChecked, log, report_findings

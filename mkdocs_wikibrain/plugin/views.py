@@ -20,7 +20,7 @@ from ..publish.views.page import PagePanels
 from ..publish.views.view import View
 from ..wiki.layout import LLMS_NAME, MANIFEST_NAME, view_path
 from ..wiki.wiki import Wiki
-from ..workers import Background
+from ..workers.background import Background
 from .live import INJECT_ROUTE, live_region
 
 if TYPE_CHECKING:

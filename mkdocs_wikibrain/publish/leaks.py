@@ -18,7 +18,7 @@ from msgspec import Struct
 
 from ..pages.keywords import Keywords
 from ..wiki.layout import REPORT_NAME, folder_of, name_of
-from ..workers import in_batches
+from ..workers.batches import in_batches
 from .publication import Publication
 from .text_runs import FULL_RUN, Sentence, split_lines, split_sentences, squeeze_output, squeeze_source
 

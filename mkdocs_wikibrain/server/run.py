@@ -11,7 +11,7 @@ import watchfiles
 from ..brain import Brain
 from ..errors import WikibrainError
 from ..settings.addresses import is_loopback
-from ..workers import can_spawn, count_cores
+from ..workers.processes import can_spawn, count_cores
 from .http import http_app
 from .pool import Pool
 

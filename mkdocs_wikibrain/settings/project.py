@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from ..errors import WikibrainError
+from .cache_folder import find_cache_folder
 from .model import Settings
 from .omc import omc_options
 from .presets import PRESETS, Preset
@@ -50,11 +51,7 @@ class Project(Struct, frozen=True):
 
 
 def cache_dir_for(wiki: str) -> Path:
-    if not (base := os.environ.get("WIKIBRAIN_CACHE")):
-        from platformdirs import user_cache_dir
-
-        base = user_cache_dir("wikibrain")
-    return Path(base) / hashlib.sha256(os.fsencode(wiki)).hexdigest()[:16]
+    return Path(find_cache_folder()) / hashlib.sha256(os.fsencode(wiki)).hexdigest()[:16]
 
 
 def today() -> datetime.date:

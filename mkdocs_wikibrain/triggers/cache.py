@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 import zlib
 
+from ..settings.cache_folder import find_cache_folder
 from . import table
 from .changes import Removals
 from .globs import names_file, relative_path
@@ -37,7 +37,7 @@ class TriggerCache:
         )
         # Set by `pack`. It changes whenever the triggers or their pages may have.
         self.version = ""
-        self.file = os.path.join(_find_cache_folder(), "triggers", f"{zlib.crc32(self._key.encode()):08x}")
+        self.file = os.path.join(find_cache_folder(), "triggers", f"{zlib.crc32(self._key.encode()):08x}")
 
     def rules_out(self, turn: Turn, conversation: str) -> bool:
         """Whether the tool call certainly gets nothing, and adds nothing to the usage records."""
@@ -144,14 +144,3 @@ def _read_stamp(path: str) -> list[int]:
 
 def _is_recent(stamp: list[int], loaded_at: int) -> bool:
     return bool(stamp) and stamp[1] > loaded_at - (_TICK if stamp[1] % 1_000_000_000 else _COARSE_TICK)
-
-
-def _find_cache_folder() -> str:
-    """What platformdirs gives, where that is simple: importing it would take a third of the time allowed."""
-    if folder := os.environ.get("WIKIBRAIN_CACHE"):
-        return folder
-    if usual := {"linux": "~/.cache", "darwin": "~/Library/Caches"}.get(sys.platform):
-        return os.path.join(os.environ.get("XDG_CACHE_HOME", "").strip() or os.path.expanduser(usual), "wikibrain")
-    from platformdirs import user_cache_dir
-
-    return user_cache_dir("wikibrain")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ..pages.model import Link, Page, Status
 from ..settings.project import Project
-from ..workers import in_batches
+from ..workers.batches import in_batches
 from .freshness import Freshness
 from .groups import PageGroups
 from .layout import INDEX_NAMES, Layout, Run, drop_pages, folder_of, inside, is_index, name_of, stem_of

@@ -22,7 +22,7 @@ from ...settings.project import Project
 from ...state.cache import read_cache, write_cache
 from ...state.locks import hold_lock
 from ...wiki.wiki import Wiki
-from ...workers import in_batches
+from ...workers.batches import in_batches
 from ..search.searcher import Searcher
 from .entries import Entry, find_outdated, make_entry
 from .fingerprint import Fingerprint, take_fingerprint

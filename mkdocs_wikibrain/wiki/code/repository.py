@@ -15,7 +15,7 @@ from typing import IO, cast
 from msgspec import Struct
 
 from ...state.cache import read_cache, write_cache
-from ...workers import on_progress
+from ...workers.batches import on_progress
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_COMMITS = 100_000

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ...pages.model import Page
 from ...state.cache import read_cache, write_cache
-from ...workers import in_batches
+from ...workers.batches import in_batches
 from ..layout import INDEX_NAMES, LOCALE, MARKDOWN_SUFFIXES, folder_of, is_index
 from ..scope import Scope, cache_key
 from .names import normalize_name, without_suffix

@@ -7,7 +7,7 @@ import msgspec
 
 from ...settings.project import Project
 from ...state.journal_status import may_be_unfinished, read_mark
-from ...workers import Background
+from ...workers.background import Background
 from ..layout import Layout
 from .scan import Listing, scan
 

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import msgspec
 
+from ...collector import collector_paused
 from ...pages.model import Page
 from ...pages.text import MAX_PAGE_BYTES
 from ...settings.project import Project, today
 from ...state.journal_status import Mark, may_be_unfinished, read_mark
-from ...workers import collector_paused, in_batches
+from ...workers.batches import in_batches
 from ..code.heads import read_heads
 from ..layout import Layout
 from ..wiki import Contents, Wiki

@@ -15,7 +15,7 @@ from ...pages.sketch import estimate_similarity
 from ...pages.statements import Statement, content_words, read_statements, unpack_fingerprints
 from ...pages.text import UnreadableError
 from ...state.cache import read_cache, write_cache
-from ...workers import in_batches
+from ...workers.batches import in_batches
 from ..layout import is_index
 from ..scope import cache_key
 from ..wiki import Wiki

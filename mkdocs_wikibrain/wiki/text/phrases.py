@@ -16,7 +16,7 @@ from ...pages.keywords import Keywords
 from ...pages.model import Page
 from ...pages.text import CJK
 from ...state.cache import read_cache, write_cache
-from ...workers import in_batches
+from ...workers.batches import in_batches
 from ..scope import cache_key
 from ..wiki import Wiki
 
