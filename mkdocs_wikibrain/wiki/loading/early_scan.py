@@ -1,4 +1,4 @@
-"""Listing a wiki's files on another core, while this one imports the code that will need them."""
+"""Listing a wiki's files on another core, while this one imports code or reads the cache."""
 
 import time
 from contextlib import closing, suppress

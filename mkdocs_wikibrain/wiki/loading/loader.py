@@ -18,7 +18,7 @@ from ...workers.batches import in_batches
 from ..code.heads import read_heads
 from ..layout import Layout
 from ..wiki import Contents, Wiki
-from .early_scan import EarlyScan
+from .early_scan import EarlyScan, start_scan
 from .folder_tags import with_folder_tags
 from .git_history import GitHistory
 from .included_files import Included, find_included
@@ -62,6 +62,8 @@ class Loader:
 
     def _load(self, early: EarlyScan | None) -> Wiki:
         with collector_paused():
+            if not (early or self._known):
+                early = start_scan(self.project)
             started = early.started if early else time.time_ns()
             pages, stamps = self._known or self._cache.read()
             listing = early.finish() if early else scan(self.project, self._layout)
