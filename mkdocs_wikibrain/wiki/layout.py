@@ -1,9 +1,9 @@
 """What a path says about a page: its layer, domain and client, and whether it is a page at all."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from itertools import groupby, islice
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -98,13 +98,11 @@ class Layout:
         # Cached, because it is called many times for every page and link.
         self.place = lru_cache(maxsize=200_000)(self._find_place)
 
-    def group(self, paths: Collection[str]) -> list[Run]:
+    def group(self, paths: Iterable[str]) -> list[Run]:
         """Most folders are one run, so asking each run is many times quicker than asking each path for its place."""
         runs: list[Run] = []
-        remaining = iter(paths)
-        # Calling `folder_of` for each path would double the time.
-        for folder, members in groupby([path.rpartition("/")[0] for path in paths]):
-            place, run = self._place_folder(folder), list(islice(remaining, len(list(members))))
+        for folder, members in groupby(paths, folder_of):
+            place, run = self._place_folder(folder), list(members)
             names = "/".join(run).lower()
             if place.top or place.pitfalls or any(name in names for name in self._special_names):
                 runs += [(own, list(part)) for own, part in groupby(run, self.place)]
