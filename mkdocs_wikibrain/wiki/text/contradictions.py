@@ -160,12 +160,11 @@ def _read_candidates(wiki: Wiki, groups: list[_Group]) -> _Statements:
 
     for batch in in_batches("Comparing sentences", read, due):
         found |= msgspec.msgpack.decode(batch, type=_Statements)
-    by_hash = {wiki.files[path].sha256: own for path, own in found.items()}
-    if due and wiki.graph.is_saved:
-        write_cache(cache_file, by_hash)
-    elif len(due) >= _WORTH_SAVING:
-        # A large change is linted several times over, and may not be made in the end.
-        write_cache(cache_file, cached | by_hash)
+    is_saved = wiki.graph.is_saved
+    if len(due) >= (1 if is_saved else _WORTH_SAVING):
+        by_hash = {wiki.files[path].sha256: own for path, own in found.items()}
+        # A large planned change is linted several times over, and may not be made in the end.
+        write_cache(cache_file, by_hash if is_saved else cached | by_hash)
     return found
 
 
