@@ -88,11 +88,14 @@ def test_spaces_at_the_ends_of_lines_change_no_reference():
     assert [(each.name, each.detail) for each in references] == expected
 
 
-@pytest.mark.parametrize(("entry", "changes"), [("src/limits.py::", 1), ("src/limits.py::keep_alive.", 0)])
-def test_a_described_name_may_end_in_punctuation(tmp_path, entry, changes):
+@pytest.mark.parametrize(
+    ("entry", "changed"), [("src/limits.py::", ["src/limits.py"]), ("src/limits.py::keep_alive.", [])]
+)
+def test_a_described_name_may_end_in_punctuation(tmp_path, entry, changed):
     root = project(tmp_path, {"a.md": f"# A\n\nDESCRIBES: {entry}\n"})
-    commit(root, {".gitignore": "site/\n", "src/limits.py": BEFORE["src/limits.py"] + "OTHER = 1\n"}, "2026-05-01")
-    assert len(notes(root)) == changes
+    files = {".gitignore": "site/\n", "src/limits.py": BEFORE["src/limits.py"] + "OTHER = 1\n"}
+    change = commit(root, files, "2026-05-01")
+    assert notes(root) == [f"`{path}` changed on 2026-05-01 (commit {change})" for path in changed]
 
 
 SAVED = {

@@ -91,7 +91,7 @@ def find_followers(known: Mapping[str, LinkSummary], files: Mapping[str, Page], 
 
 
 def _hash_settings(links: PageLinks) -> bytes:
-    """A hash of the resolver's inputs other than pages: the settings, the site's options and the attachments."""
+    """A hash of what can turn any link: the settings, the site's options, the attachments and a blog's posts."""
     # The nav decides nothing here, and a set is printed in another order by each process.
     site = repr(replace(links.project.site, nav=frozenset()))
     inputs = [site, links.project.settings, sorted(links.attachments), (links.project.docs_dir / ".obsidian").is_dir()]
